@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(f90cuda VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+option(F90CUDA_WERROR "Treat warnings as errors" ON)
+option(F90CUDA_TESTS "Build the tests" ON)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${F90CUDA_WERROR}>:-Werror>)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# The build tree has the layout of an installed one, so the driver finds its parts the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+set(F90CUDA_PRIVATE_DIR ${CMAKE_BINARY_DIR}/lib/f90cuda)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Helpers.cmake)
+if(F90CUDA_TESTS)
+  enable_testing()
+endif()
+
+foreach(part runtime src/ir src/frontend src/analysis src/transform src/codegen src/host src/translate
+             src/driver tools bench tests)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

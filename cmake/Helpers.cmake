@@ -1,0 +1,20 @@
+# f90cuda_library(NAME [LIBRARY...]): the .cpp files of the current folder, as one part of the compiler.
+function(f90cuda_library name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+# f90cuda_unit_tests(FOLDER LIBRARY...): the GoogleTest program made of tests/unit/FOLDER.
+function(f90cuda_unit_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/unit/${folder}/*.cpp)
+  if(NOT F90CUDA_TESTS OR NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gtest_main)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
+endfunction()

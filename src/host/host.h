@@ -1,0 +1,25 @@
+// The host program: the user's source with guards around regions and notices before host accesses.
+#pragma once
+
+#include "ir/region.h"
+#include "ir/remark.h"
+
+namespace f90cuda::host {
+
+struct HostCode {
+  std::string fortran; ///< In the source's own form.
+  /// C++ without includes, for the same object file: the markers of this file's procedures, and the weak
+  /// references to those of its callees.
+  std::string linkage;
+  std::vector<ir::Remark> remarks;
+};
+
+/// `unit` is an identifier that no other object file of a program has. `regions` are in source order, an
+/// outer one before any in its original code.
+HostCode generateHostCode(const ir::Program &program, const std::vector<ir::Region> &regions,
+                          const std::string &unit);
+
+/// Whether host code in `procedure` can name `designator`, which may come from a procedure that it calls.
+bool canName(const ir::Procedure &procedure, const ir::ExprPtr &designator);
+
+} // namespace f90cuda::host

@@ -1,0 +1,43 @@
+// What the host program needs to know to call a region. The kernels are in transform/plan.h.
+#pragma once
+
+#include "ir/program.h"
+
+namespace f90cuda::ir {
+
+/// Something of the host program's that a region uses, described to the launcher as 64-bit words.
+struct Operand {
+  /// What must exist (be present, allocated, associated, within bounds) for `words` to be evaluated. If it
+  /// does not, they are all zero. Its subscripts are made of constants and scalars that always exist.
+  ExprPtr object;
+  /// Integer expressions: Address of a scalar or an element, LowerBound, UpperBound. An Address may name an
+  /// element outside the bounds, which is how strides are measured.
+  std::vector<ExprPtr> words;
+};
+
+/// What a launcher reports through its second argument.
+enum class LaunchStatus : std::uint8_t {
+  Declined = 0, ///< Nothing has changed: run the original code.
+  Ran = 1,
+  Reshape =
+      2, ///< Allocate `reallocated` with the bounds now in the first words (lower, upper...), and retry.
+};
+
+/// Statements, or one reduction in a statement, that a launcher can run in place of the original code.
+struct Region {
+  std::string launcher; ///< `void launcher(std::int64_t *words, std::int32_t *status)`, with C linkage.
+  const Procedure *procedure = nullptr;
+  const Stmt *first = nullptr; ///< first..last are neighbours in one Body, which no jump enters or leaves
+  const Stmt *last = nullptr;  ///< when the launcher runs them; only `first` may have a label.
+  /// If set, the region only computes this part of `first`, into `result`, which the host program declares (a
+  /// scalar, or an array of constant bounds) and puts in its place.
+  const ReductionReference *reduction = nullptr;
+  const Variable *result = nullptr;
+  std::vector<Operand> operands;
+  ExprPtr reallocated; ///< The allocatable left side of an assignment, if the launcher may ask to reshape it.
+  /// An integer estimate of the operations, cheap and always safe to evaluate. The launcher is called only if
+  /// this reaches f90cuda1_least_work. Null if it is to be called only while data is on the device.
+  ExprPtr work;
+};
+
+} // namespace f90cuda::ir

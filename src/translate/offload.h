@@ -1,0 +1,28 @@
+// From a lowered file to its regions and their code.
+#pragma once
+
+#include "ir/region.h"
+#include "ir/remark.h"
+
+namespace f90cuda::translate {
+
+struct OffloadOptions {
+  std::string unit; ///< An identifier that no other object file of a program has.
+  std::string stem; ///< The generated files are STEM.kernels.h, STEM.cu and STEM.cpp.
+  bool strictFp = false;
+  bool cuda = true;
+};
+
+struct Offload {
+  std::vector<ir::Region> regions;
+  std::vector<ir::Remark> remarks;
+  /// Empty if there are no regions. `cpp` expects the fat binary made of `cuda` at the symbol
+  /// f90cuda_image_UNIT.
+  std::string kernels;
+  std::string cuda;
+  std::string cpp;
+};
+
+Offload offload(ir::Program &program, const OffloadOptions &options);
+
+} // namespace f90cuda::translate
