@@ -1,0 +1,23 @@
+# The library that compiled programs link with. It needs neither CUDA's headers nor nvcc.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp cost/*.cpp memory/*.cpp report/*.cpp support/*.cpp targets/*.cpp)
+add_library(f90cuda_runtime STATIC ${sources})
+set_target_properties(f90cuda_runtime PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  ARCHIVE_OUTPUT_DIRECTORY ${F90CUDA_PRIVATE_DIR})
+target_include_directories(f90cuda_runtime PUBLIC include PRIVATE .)
+target_compile_options(f90cuda_runtime PRIVATE
+  $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition -ffunction-sections -fdata-sections>)
+target_link_libraries(f90cuda_runtime PUBLIC gomp pthread ${CMAKE_DL_LIBS})
+
+# Generated code is compiled against these headers, which the driver looks for beside the library.
+file(MAKE_DIRECTORY ${F90CUDA_PRIVATE_DIR})
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${F90CUDA_PRIVATE_DIR}/include SYMBOLIC)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/kernels/CMakeLists.txt)
+  add_subdirectory(kernels)
+endif()
+
+f90cuda_unit_tests(runtime f90cuda_runtime)
+if(TARGET runtime_tests)
+  target_include_directories(runtime_tests PRIVATE .)
+endif()
