@@ -1,0 +1,95 @@
+// Fortran arrays as kernels see them.
+#pragma once
+
+#include "f90cuda/base.h"
+
+namespace f90cuda {
+
+/// Reads memory that the kernel does not write, which lets nvcc move the load ahead of stores.
+template <class T> F90CUDA_INLINE T loadConstant(const T *address) {
+#ifdef __CUDA_ARCH__
+  if constexpr (!__is_class(T))
+    return __ldg(address);
+  else
+#endif
+    return *address;
+}
+
+/// Subscripted with the user's own indices. `origin` is where element (0, 0, ...) would be. `Dense` says that
+/// the first stride is 1.
+template <class T, int Rank, bool Dense = true> struct Array {
+  T *origin;
+  Index stride[Rank];
+
+  template <class... Rest> F90CUDA_INLINE T *address(Index first, Rest... rest) const {
+    static_assert(sizeof...(Rest) + 1 == Rank);
+    Index offset = Dense ? first : first * stride[0];
+    [[maybe_unused]] int dimension = 1;
+    ((offset += rest * stride[dimension++]), ...);
+    return origin + offset;
+  }
+  template <class... Subscripts> F90CUDA_INLINE T &operator()(Subscripts... subscripts) const {
+    return *address(subscripts...);
+  }
+};
+
+/// An array that the kernel only reads.
+template <class T, int Rank, bool Dense = true> struct Input : Array<T, Rank, Dense> {
+  template <class... Subscripts> F90CUDA_INLINE T operator()(Subscripts... subscripts) const {
+    return loadConstant(this->address(subscripts...));
+  }
+};
+
+struct Dimension {
+  Index lower;
+  Index extent;
+};
+
+/// A small array of one thread's own, in registers or local memory.
+template <class T, Dimension... Dimensions> struct LocalArray {
+  T values[(Dimensions.extent * ...)];
+
+  template <class... Subscripts> F90CUDA_INLINE T &operator()(Subscripts... subscripts) {
+    Index offset = 0;
+    Index stride = 1;
+    ((offset += (subscripts - Dimensions.lower) * stride, stride *= Dimensions.extent), ...);
+    return values[offset];
+  }
+};
+
+/// One copy of an array for each worker. On a device the copies are interleaved, so that a warp's accesses
+/// coalesce; on the CPU each is contiguous.
+template <class T, int Rank> struct WorkerArray {
+  Array<T, Rank, false> first;
+  Index spacing;
+
+  F90CUDA_INLINE Array<T, Rank, false> of(Index worker) const {
+    Array<T, Rank, false> copy = first;
+    copy.origin += worker * spacing;
+    return copy;
+  }
+};
+
+/// The elements of neighbouring iterations, moved by one instruction.
+template <class T, int Lanes> struct alignas(Lanes == 1 ? alignof(T) : sizeof(T) * Lanes) Pack {
+  T values[Lanes];
+  F90CUDA_INLINE T &operator[](int lane) { return values[lane]; }
+};
+
+/// The elements of an array that a single loop visits, one for each iteration.
+template <class T> struct Stream {
+  T *first;
+  Index step;
+
+  Stream() = default;
+  Stream(T *first, T *second) : first(first), step(second - first) {}
+
+  bool alignedAt(Index iteration, int lanes) const {
+    return step == 1 && reinterpret_cast<std::uintptr_t>(first + iteration) % (sizeof(T) * lanes) == 0;
+  }
+  template <int Lanes> F90CUDA_INLINE Pack<T, Lanes> &at(Index iteration) const {
+    return *reinterpret_cast<Pack<T, Lanes> *>(first + (Lanes == 1 ? iteration * step : iteration));
+  }
+};
+
+} // namespace f90cuda

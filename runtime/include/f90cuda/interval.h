@@ -1,0 +1,54 @@
+// Interval arithmetic, with which a launcher finds the elements that its loops can reach before it runs them.
+#pragma once
+
+#include "f90cuda/base.h"
+
+namespace f90cuda {
+
+struct Interval {
+  static constexpr Index infinity = Index{1} << 60;
+  Index low = -infinity;
+  Index high = infinity;
+
+  Interval() = default;
+  Interval(Index value) : Interval(value, value) {}
+  Interval(Index from, Index to)
+      : low(from <= -infinity || from >= infinity ? -infinity : from),
+        high(to >= infinity || to <= -infinity ? infinity : to) {}
+
+  bool empty() const { return low > high; }
+  bool boundedBelow() const { return low > -infinity; }
+  bool boundedAbove() const { return high < infinity; }
+  bool bounded() const { return boundedBelow() && boundedAbove(); }
+};
+
+Interval operator+(Interval left, Interval right);
+Interval operator-(Interval operand);
+Interval operator-(Interval left, Interval right);
+Interval operator*(Interval left, Interval right);
+Interval operator/(Interval left, Interval right);
+
+namespace interval {
+
+Interval min(Interval left, Interval right);
+Interval max(Interval left, Interval right);
+Interval abs(Interval operand);
+Interval mod(Interval dividend, Interval divisor);
+Interval modulo(Interval dividend, Interval divisor);
+Interval either(Interval left, Interval right);
+Interval atLeast(Interval value, Interval bound);
+Interval atMost(Interval value, Interval bound);
+/// The values that a DO variable takes: empty if the loop never runs.
+Interval loop(Interval first, Interval last, Interval step);
+/// The most iterations that such a loop makes.
+Index mostTrips(Interval first, Interval last, Interval step);
+/// A guess at how many it makes, for the cost model.
+double typicalTrips(Interval first, Interval last, Interval step);
+
+} // namespace interval
+
+/// Integer division for values that a launcher computes ahead of the guards that protect them.
+template <class T> T safeQuotient(T dividend, T divisor) { return divisor == 0 ? 0 : dividend / divisor; }
+template <class T> T safeDivisor(T divisor) { return divisor == 0 ? 1 : divisor; }
+
+} // namespace f90cuda

@@ -1,0 +1,110 @@
+// The host program's arrays and scalars, as a launcher describes them to the runtime.
+#pragma once
+
+#include "f90cuda/array.h"
+#include "f90cuda/execution.h"
+#include "f90cuda/interval.h"
+
+namespace f90cuda {
+
+/// How far an array's bounds can be believed.
+enum class Trust : std::uint8_t {
+  Whole,       ///< They are true, and it is all of a variable.
+  True,        ///< They come from a descriptor, or it is part of a variable.
+  Declared,    ///< An explicit-shape dummy, whose actual argument may be smaller.
+  AssumedSize, ///< The last upper bound means nothing.
+};
+
+enum class Use : std::uint8_t { Read, Write, Overwrite };
+
+/// The bounds and strides of an array, and the hull of what a region does to it.
+class ArrayLayout : public Footprint {
+public:
+  static constexpr int maxRank = 15;
+
+  Index lower(int dimension) const { return lower_[dimension]; }
+  Index upper(int dimension) const { return upper_[dimension]; }
+  Index extent(int dimension) const;
+  bool exists() const { return first_ != 0; }
+  /// False if it cannot be subscripted as a kernel would, or the region surely leaves its bounds.
+  bool usable() const { return usable_; }
+  /// Gives a temporary its memory, for `copies` workers. False if there is none.
+  bool allocate(Execution &execution, Index copies = 1);
+  Index bytes() const;
+
+protected:
+  /// `words` hold the first element's address and each pair of bounds; then, unless it is contiguous, the
+  /// address one step along each dimension.
+  ArrayLayout(const char *label, int elementBytes, int rank, Trust trust, const std::int64_t *words,
+              bool contiguous);
+  /// `sure` says that the elements at both ends of the subscripts' ranges are really used.
+  void touch(Use use, bool sure, const Interval *subscripts);
+  /// Null if there is no such element.
+  const void *addressOf(const Index *subscripts) const;
+  /// Where element (0, 0, ...) is at the execution's place. Stores the strides, in elements.
+  void *origin(Index *strides) const;
+  Index spacing() const { return spacing_; }
+
+private:
+  std::uintptr_t first_;
+  Index lower_[maxRank];
+  Index upper_[maxRank];
+  Index stride_[maxRank];
+  Index spacing_ = 0;
+  int elementBytes_;
+  int rank_;
+  Trust trust_;
+  bool usable_ = true;
+};
+
+template <class T, int Rank, bool Dense> class ArrayOperand : public ArrayLayout {
+public:
+  ArrayOperand(const char *label, Trust trust, const std::int64_t *words, bool contiguous = Dense)
+      : ArrayLayout(label, sizeof(T), Rank, trust, words, contiguous) {}
+  /// A temporary: `words` is 0, then its bounds.
+  explicit ArrayOperand(const std::int64_t (&words)[2 * Rank + 1])
+      : ArrayOperand("", Trust::True, words, true) {}
+
+  void surely(Use use, const Interval (&subscripts)[Rank]) { touch(use, true, subscripts); }
+  void perhaps(Use use, const Interval (&subscripts)[Rank]) { touch(use, false, subscripts); }
+  std::int64_t hostAddress(const Index (&subscripts)[Rank]) const {
+    return reinterpret_cast<std::int64_t>(addressOf(subscripts));
+  }
+
+  Array<T, Rank, Dense> array() const {
+    Array<T, Rank, Dense> view;
+    view.origin = static_cast<T *>(origin(view.stride));
+    return view;
+  }
+  Input<T, Rank, Dense> input() const { return {array()}; }
+  WorkerArray<T, Rank> perWorker() const { return {array(), spacing()}; }
+};
+
+/// A scalar that the launcher reads on entry and may store on exit. Its address is 0 if it does not exist.
+template <class T> class ScalarOperand : public Footprint {
+public:
+  ScalarOperand(Execution &execution, const char *label, std::int64_t address, bool written) {
+    name = label;
+    hostOnly = true;
+    if (address == 0) return;
+    reads =
+        certain = {static_cast<std::uintptr_t>(address), static_cast<std::uintptr_t>(address) + sizeof(T)};
+    if (written) writes = reads;
+    execution.fetch(pointer(), sizeof(T));
+  }
+
+  bool exists() const { return !reads.empty(); }
+  T load() const { return exists() ? *pointer() : T{}; }
+  /// An unchanged value is not stored: the actual argument may be a constant, in read-only memory.
+  void store(T value) const {
+    if (exists() && __builtin_memcmp(pointer(), &value, sizeof value) != 0) *pointer() = value;
+  }
+
+private:
+  T *pointer() const { return reinterpret_cast<T *>(reads.begin); }
+};
+
+/// How many workers the execution may use when each needs `bytes` of its own.
+Index workersFor(const Execution &execution, Index bytes, double iterations);
+
+} // namespace f90cuda

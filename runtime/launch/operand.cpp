@@ -1,0 +1,135 @@
+#include "f90cuda/operand.h"
+
+#include "f90cuda/map.h"
+
+#include <algorithm>
+
+namespace f90cuda {
+namespace {
+
+void widen(Span &span, Span more) {
+  span = span.empty() ? more : Span{std::min(span.begin, more.begin), std::max(span.end, more.end)};
+}
+
+} // namespace
+
+ArrayLayout::ArrayLayout(const char *label, int elementBytes, int rank, Trust trust,
+                         const std::int64_t *words, bool contiguous)
+    : first_(words[0]), elementBytes_(elementBytes), rank_(rank), trust_(trust) {
+  name = label;
+  assumedSize = trust == Trust::AssumedSize;
+  wholeObject = trust == Trust::Whole;
+  Index packedStride = elementBytes;
+  Span whole{first_, first_ + elementBytes};
+  bool hasElements = exists();
+  for (int dimension = 0; dimension < rank; ++dimension) {
+    lower_[dimension] = words[1 + 2 * dimension];
+    upper_[dimension] = words[2 + 2 * dimension];
+    stride_[dimension] = contiguous ? packedStride : words[1 + 2 * rank + dimension] - words[0];
+    usable_ = usable_ && stride_[dimension] % elementBytes == 0;
+    hasElements = hasElements && extent(dimension) > 0;
+    if (__builtin_mul_overflow(packedStride, extent(dimension), &packedStride)) packedStride = 0;
+    const auto reach = static_cast<std::uintptr_t>(stride_[dimension]) * (extent(dimension) - 1);
+    (stride_[dimension] < 0 ? whole.begin : whole.end) += reach;
+  }
+  if (trust <= Trust::True && hasElements) certain = whole;
+}
+
+Index ArrayLayout::extent(int dimension) const {
+  return std::max(upper_[dimension] - lower_[dimension] + 1, Index{0});
+}
+
+Index ArrayLayout::bytes() const {
+  Index total = elementBytes_;
+  for (int dimension = 0; dimension < rank_; ++dimension)
+    if (__builtin_mul_overflow(total, extent(dimension), &total)) return Interval::infinity;
+  return std::min(total, Interval::infinity);
+}
+
+void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {
+  if (!exists()) {
+    usable_ = usable_ && !sure;
+    return;
+  }
+  Span hull{first_, first_ + elementBytes_};
+  Index touchedBytes = elementBytes_;
+  bool openEnded = false;
+  bool laterOnesAreFirst = true;
+  for (int dimension = rank_ - 1; dimension >= 0; --dimension) {
+    Interval range = subscripts[dimension];
+    if (range.empty()) return;
+    const bool isLast = dimension == rank_ - 1;
+    const bool mayPassEnd = isLast && (trust_ == Trust::AssumedSize || (sure && trust_ == Trust::Declared));
+    const bool passesEnd = range.high > upper_[dimension] && !mayPassEnd;
+    // Old code walks over a whole array as a(i, 1), which the dependence tests do not allow for.
+    const bool runsIntoNextColumn = passesEnd && !isLast && laterOnesAreFirst && range.bounded() &&
+                                    range.high - upper_[dimension] >= extent(dimension);
+    if (runsIntoNextColumn || (sure && (passesEnd || range.low < lower_[dimension]))) {
+      usable_ = false;
+      return;
+    }
+    range.low = std::max(range.low, lower_[dimension]);
+    if (passesEnd) range.high = upper_[dimension];
+    if (range.empty()) return;
+    laterOnesAreFirst = laterOnesAreFirst && range.high == lower_[dimension];
+    if (!range.boundedAbove()) {
+      openEnded = true;
+      range.high = range.low;
+    }
+    const Index from = (range.low - lower_[dimension]) * stride_[dimension];
+    const Index to = (range.high - lower_[dimension]) * stride_[dimension];
+    hull.begin += std::min(from, to);
+    hull.end += std::max(from, to);
+    touchedBytes *= range.high - range.low + 1;
+  }
+  if (sure && trust_ > Trust::True) widen(certain, hull);
+  overwritten = use == Use::Overwrite && reads.empty() && writes.empty() &&
+                static_cast<std::uintptr_t>(touchedBytes) == hull.end - hull.begin;
+  if (openEnded) hull.end = Span::unbounded;
+  widen(use == Use::Read ? reads : writes, hull);
+}
+
+const void *ArrayLayout::addressOf(const Index *subscripts) const {
+  if (!exists()) return nullptr;
+  std::uintptr_t address = first_;
+  for (int dimension = 0; dimension < rank_; ++dimension) {
+    const bool mayPassEnd = dimension == rank_ - 1 && trust_ > Trust::True;
+    if (subscripts[dimension] < lower_[dimension] ||
+        (subscripts[dimension] > upper_[dimension] && !mayPassEnd))
+      return nullptr;
+    address += (subscripts[dimension] - lower_[dimension]) * stride_[dimension];
+  }
+  return reinterpret_cast<const void *>(address);
+}
+
+void *ArrayLayout::origin(Index *strides) const {
+  std::uintptr_t address = first_ + shift;
+  for (int dimension = 0; dimension < rank_; ++dimension) {
+    strides[dimension] = stride_[dimension] / elementBytes_;
+    address -= lower_[dimension] * stride_[dimension];
+  }
+  return reinterpret_cast<void *>(address);
+}
+
+bool ArrayLayout::allocate(Execution &execution, Index copies) {
+  constexpr Index cacheLine = 64;
+  const bool interleaved = execution.onDevice();
+  const Index eachCopy = interleaved ? bytes() : (bytes() + cacheLine - 1) / cacheLine * cacheLine;
+  if (eachCopy >= Interval::infinity / copies) return false;
+  first_ = reinterpret_cast<std::uintptr_t>(execution.scratch(std::max(eachCopy * copies, Index{1})));
+  spacing_ = interleaved ? 1 : eachCopy / elementBytes_;
+  if (interleaved)
+    for (int dimension = 0; dimension < rank_; ++dimension) stride_[dimension] *= copies;
+  return exists();
+}
+
+Index workersFor(const Execution &execution, Index bytes, double iterations) {
+  if (!execution.onDevice()) return execution.threads();
+  if (execution.place() == Place::Sim) return 5;
+  constexpr double mostWorkers = 1 << 18;
+  constexpr double mostBytes = 2e9;
+  const double wanted = std::min({iterations, mostWorkers, mostBytes / static_cast<double>(bytes + 1)});
+  return (static_cast<Index>(wanted) / threadsPerBlock + 1) * threadsPerBlock;
+}
+
+} // namespace f90cuda

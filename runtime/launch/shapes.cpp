@@ -1,0 +1,78 @@
+// Block and grid shapes for the kernels of map.h.
+#include "f90cuda/map.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace f90cuda {
+namespace {
+
+constexpr Index mostBlocksAlongYOrZ = 65535;
+
+Index dividedUp(Index dividend, Index divisor) { return (dividend + divisor - 1) / divisor; }
+
+unsigned powerOfTwoFor(Index count, unsigned most) {
+  return std::bit_ceil(static_cast<unsigned>(std::min<Index>(count, most)));
+}
+
+/// A block of exactly `threads` threads: long along memory, and a few rows deep so that stencils share loads.
+void shapeBlock(const Layout &layout, const Grid &grid, Index rows, unsigned threads, unsigned *block) {
+  constexpr unsigned preferredWidth = 64;
+  constexpr unsigned deepest = 64;
+  if (layout.rank == 1) {
+    block[0] = threads;
+    return;
+  }
+  const unsigned width = powerOfTwoFor(grid.count[0], preferredWidth);
+  block[1] = powerOfTwoFor(rows, threads / width);
+  block[2] = powerOfTwoFor(grid.outer, std::min(threads / width / block[1], deepest));
+  block[0] = threads / block[1] / block[2];
+}
+
+Index packsOf(const Layout &layout, const Grid &grid) {
+  return dividedUp(grid.count[0] - grid.origin[0], layout.lanes);
+}
+
+} // namespace
+
+bool nextCoveringShape(const Layout &layout, Grid &grid, LaunchShape &shape, bool isFirst) {
+  if (isFirst) {
+    shapeBlock(layout, grid, dividedUp(grid.count[1], layout.batch), threadsPerBlock, shape.block);
+  } else {
+    grid.origin[1] += Index{shape.grid[1]} * shape.block[1] * layout.batch;
+    if (grid.origin[1] >= grid.count[1]) {
+      grid.origin[1] = 0;
+      grid.origin[2] += Index{shape.grid[2]} * shape.block[2];
+    }
+    if (grid.origin[2] >= grid.outer) return false;
+  }
+  shape.grid[0] = dividedUp(packsOf(layout, grid), shape.block[0]);
+  shape.grid[1] = std::min(dividedUp(grid.count[1] - grid.origin[1], Index{shape.block[1]} * layout.batch),
+                           mostBlocksAlongYOrZ);
+  shape.grid[2] = std::min(dividedUp(grid.outer - grid.origin[2], shape.block[2]), mostBlocksAlongYOrZ);
+  return true;
+}
+
+LaunchShape stridingShape(const Layout &layout, const Grid &grid, Index blocks, unsigned threads) {
+  LaunchShape shape;
+  shapeBlock(layout, grid, grid.count[1], threads, shape.block);
+  const Index counts[3] = {packsOf(layout, grid), grid.count[1], grid.outer};
+  // Rows come last, because a thread keeps several of them in flight.
+  for (const int axis : {0, 2, 1}) {
+    const Index needed = dividedUp(counts[axis], shape.block[axis]);
+    const Index rounds = dividedUp(needed, blocks);
+    shape.grid[axis] = layout.rank == 1 ? std::min(needed, blocks) : dividedUp(needed, rounds);
+    blocks /= shape.grid[axis];
+  }
+  return shape;
+}
+
+Index scramblingStep(Index count) {
+  constexpr double goldenRatio = 0.618;
+  Index step = std::max(static_cast<Index>(goldenRatio * static_cast<double>(count)), Index{1});
+  while (std::gcd(step, count) != 1) ++step;
+  return step;
+}
+
+} // namespace f90cuda
