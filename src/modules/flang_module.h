@@ -1,0 +1,21 @@
+// The header of Flang's module files: a checksum, and the checksums of the modules that this one uses.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace f90cuda::modules {
+
+struct Need {
+  std::string module;
+  std::string checksum;
+};
+
+/// Empty if the text has no header.
+std::string checksumOf(std::string_view moduleFile);
+/// Intrinsic modules aside.
+std::vector<Need> needsOf(std::string_view moduleFile);
+/// Makes a module file of a module's source. The header is a comment, so the result is still Fortran.
+std::string withHeader(const std::string &source, const std::vector<Need> &needs);
+
+} // namespace f90cuda::modules
