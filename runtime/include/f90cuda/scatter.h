@@ -1,0 +1,184 @@
+// Sums into array elements that are chosen at run time: histograms, and scatters through an index array.
+//
+// A histogram's Body is a struct of its arrays and scalars, with
+//   template <class Bins> void operator()(Bins &bins, Index iteration) const;
+// which calls bins.add(address, value) instead of adding to *address, and does not read the bins.
+#pragma once
+
+#include "f90cuda/collective.h"
+#include "f90cuda/numeric.h"
+
+namespace f90cuda {
+
+/// T is std::int32_t, std::int64_t, float or double. The order of real sums may differ from run to run.
+template <class T, class Value> F90CUDA_INLINE void atomicAdd(T *address, Value term) {
+  const T value = static_cast<T>(term);
+#ifdef __CUDA_ARCH__
+  if constexpr (fortran::Integer<T> && sizeof(T) == 8)
+    ::atomicAdd(reinterpret_cast<unsigned long long *>(address), static_cast<unsigned long long>(value));
+  else
+    ::atomicAdd(address, value);
+#else
+  if constexpr (fortran::Real<T>) {
+    T seen, sum;
+    __atomic_load(address, &seen, __ATOMIC_RELAXED);
+    do sum = seen + value;
+    while (!__atomic_compare_exchange(address, &seen, &sum, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+  } else {
+    __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
+  }
+#endif
+}
+
+/// Adds straight to the program's array.
+struct AtomicBins {
+  template <class T, class Value> F90CUDA_INLINE void add(T *address, Value value) const {
+    f90cuda::atomicAdd(address, value);
+  }
+};
+
+/// Adds to a copy of the bins, whose elements are `spacing` apart and which other threads use if it is
+/// `Shared`. An address outside the bins is added to directly.
+template <bool Shared, class Offset> struct CopiedBins {
+  const void *bins;
+  Offset bytes;
+  void *copy;
+  Offset spacing;
+
+  template <class T, class Value> F90CUDA_INLINE void add(T *address, Value value) const {
+    const auto offset = reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(bins);
+    if (__builtin_expect(offset >= bytes, 0)) return f90cuda::atomicAdd(address, value);
+    T *own = reinterpret_cast<T *>(static_cast<char *>(copy) + static_cast<Offset>(offset) * spacing);
+    if constexpr (Shared)
+      f90cuda::atomicAdd(own, value);
+    else
+      *own += static_cast<T>(value);
+  }
+};
+
+struct Histogram {
+  Index iterations;
+  void *bins;
+  Index binCount;
+  unsigned binBytes;
+  bool isReal;
+  unsigned copies = 0; ///< In a block's shared memory: 0 or a power of two, up to one for each thread.
+};
+
+void launchHistogram(Execution &execution, Kernel &kernel, void *body, Histogram histogram);
+
+/// Copies of the bins for the CPU's threads, unless they would cost more than they save.
+class ThreadBins {
+public:
+  ThreadBins(const Histogram &histogram, int threads);
+  ~ThreadBins();
+  ThreadBins(const ThreadBins &) = delete;
+  ThreadBins &operator=(const ThreadBins &) = delete;
+
+  bool exist() const { return memory_ != nullptr; }
+  void *of(Index thread) const { return memory_ + thread * spacing_; }
+
+private:
+  char *memory_ = nullptr;
+  std::size_t spacing_;
+};
+
+#ifdef __CUDACC__
+
+template <int Batch, class Body, class Bins>
+F90CUDA_DEVICE void fillBins(const Body &body, Bins bins, Index iterations) {
+  constexpr Index tile = Batch * threadsPerBlock;
+  Index first = blockIdx.x * tile + threadIdx.x;
+#pragma unroll 1
+  for (; first + tile - threadsPerBlock < iterations; first += gridDim.x * tile) {
+#pragma unroll
+    for (int item = 0; item < Batch; ++item) body(bins, first + item * threadsPerBlock);
+  }
+#pragma unroll 1
+  for (; first < iterations; first += threadsPerBlock) body(bins, first);
+}
+
+template <class T> F90CUDA_DEVICE void flushBins(const void *shared, const Histogram &histogram) {
+  const unsigned copies = histogram.copies;
+#pragma unroll 1
+  for (unsigned bin = threadIdx.x; bin < histogram.binCount; bin += threadsPerBlock) {
+    T sum = 0;
+#pragma unroll 4
+    for (unsigned copy = 0; copy < copies; ++copy)
+      sum += static_cast<const T *>(shared)[bin * copies + ((copy + bin) & (copies - 1))];
+    if (sum != 0) f90cuda::atomicAdd(static_cast<T *>(histogram.bins) + bin, sum);
+  }
+}
+
+template <class Body> F90CUDA_DEVICE void histogramKernel(const Body &body, const Histogram &histogram) {
+  extern __shared__ __align__(16) unsigned char dynamicShared[];
+  const unsigned copies = histogram.copies, bytes = histogram.binCount * histogram.binBytes;
+  if (copies == 0) return fillBins<2>(body, AtomicBins{}, histogram.iterations);
+
+  for (unsigned word = threadIdx.x; word < bytes * copies / 4; word += threadsPerBlock)
+    reinterpret_cast<unsigned *>(dynamicShared)[word] = 0;
+  __syncthreads();
+  // The copies of one bin are neighbours, so that a warp's threads use different banks.
+  void *own = dynamicShared + (threadIdx.x & (copies - 1)) * histogram.binBytes;
+  if (copies == threadsPerBlock)
+    fillBins<8>(body, CopiedBins<false, unsigned>{histogram.bins, bytes, own, threadsPerBlock},
+                histogram.iterations);
+  else
+    fillBins<4>(body, CopiedBins<true, unsigned>{histogram.bins, bytes, own, copies}, histogram.iterations);
+  __syncthreads();
+  const bool isWide = histogram.binBytes == 8;
+  if (histogram.isReal)
+    isWide ? flushBins<double>(dynamicShared, histogram) : flushBins<float>(dynamicShared, histogram);
+  else
+    isWide ? flushBins<std::int64_t>(dynamicShared, histogram) : flushBins<int>(dynamicShared, histogram);
+}
+
+#define F90CUDA_HISTOGRAM_KERNEL(Body)                                                                       \
+  F90CUDA_KERNEL Body##_kernel(const Body body, const f90cuda::Histogram histogram) {                        \
+    f90cuda::histogramKernel(body, histogram);                                                               \
+  }
+
+#endif
+
+template <class Body, class T>
+void fillBinsOnThreads(Execution &execution, const Body &body, const Histogram &histogram, T *bins) {
+  const int threads = execution.threads();
+  const Index count = histogram.iterations, binCount = histogram.binCount;
+  const ThreadBins copies(histogram, threads);
+  forEachPart(execution, threads, [=, &copies](Index thread) {
+    const Index begin = partStart(count, thread, threads), end = partStart(count, thread + 1, threads);
+    if (copies.exist()) {
+      CopiedBins<false, std::size_t> own{bins, binCount * sizeof(T), copies.of(thread), 1};
+      __builtin_memset(own.copy, 0, own.bytes);
+      for (Index iteration = begin; iteration < end; ++iteration) body(own, iteration);
+    } else {
+      AtomicBins direct;
+      for (Index iteration = begin; iteration < end; ++iteration) body(direct, iteration);
+    }
+  });
+  if (!copies.exist()) return;
+  constexpr Index binsForAThread = 4096;
+  const Index parts = partsNeeded(binCount, binsForAThread);
+  forEachPart(execution, parts, [=, &copies](Index part) {
+    const Index begin = partStart(binCount, part, parts), end = partStart(binCount, part + 1, parts);
+    for (int thread = 0; thread < threads; ++thread) {
+      const T *sums = static_cast<const T *>(copies.of(thread));
+      for (Index bin = begin; bin < end; ++bin)
+        if (sums[bin] != 0) bins[bin] += sums[bin];
+    }
+  });
+}
+
+/// Runs iterations 0...count-1, which add to the `binCount` elements from `bins` on. The kernel is
+/// Body_kernel.
+template <class Body, class T>
+void runHistogram(Execution &execution, Kernel &kernel, Body body, Index count, T *bins, Index binCount) {
+  if (count <= 0) return;
+  const Histogram histogram{count, bins, binCount > 0 ? binCount : 0, sizeof(T), fortran::Real<T>};
+  if (execution.place() == Place::Gpu) return launchHistogram(execution, kernel, &body, histogram);
+  if (execution.place() == Place::Cpu) return fillBinsOnThreads(execution, body, histogram, bins);
+  AtomicBins direct;
+  forEachScrambled(count, [&](Index iteration) { body(direct, iteration); });
+}
+
+} // namespace f90cuda
