@@ -29,9 +29,14 @@ if(F90CUDA_TESTS)
   enable_testing()
 endif()
 
-foreach(part runtime src/ir src/frontend src/modules src/analysis src/transform src/codegen src/host src/translate
+foreach(part runtime src/support src/ir src/frontend src/modules src/analysis src/transform src/codegen src/host src/translate
              src/driver tools bench tests)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()
 endforeach()
+
+# Everything but the tests.
+add_custom_target(programs)
+set_target_properties(programs PROPERTIES EXCLUDE_FROM_ALL ON)
+f90cuda_collect_programs(${PROJECT_SOURCE_DIR})

@@ -5,6 +5,15 @@ add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${F90CUDA_LLVM_DIR}/include)
 target_link_libraries(llvm INTERFACE ${LLVM_LIBRARY})
 
+# Loading the shared LLVM library takes longer than compiling a small file, so the driver takes only what it
+# uses, from the static ones.
+add_library(llvm_static INTERFACE)
+target_include_directories(llvm_static SYSTEM INTERFACE ${F90CUDA_LLVM_DIR}/include)
+foreach(component Object TextAPI MCParser IRReader AsmParser MC DebugInfoDWARFLowLevel BitReader Core Remarks
+                  BinaryFormat TargetParser BitstreamReader Support Demangle)
+  target_link_libraries(llvm_static INTERFACE ${F90CUDA_LLVM_DIR}/lib/libLLVM${component}.a)
+endforeach()
+
 find_library(ISL_LIBRARY isl REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_program(NVCC nvcc HINTS /usr/local/cuda/bin)

@@ -1,0 +1,20 @@
+// Object files that hold only data, made by the assembler.
+#pragma once
+
+#include "driver/toolchain.h"
+
+#include <map>
+
+namespace f90cuda::driver {
+
+/// A string literal, as the assembler and line markers read it.
+std::string stringLiteral(const std::string &text);
+
+/// Makes `object`, with the contents of `file` at the hidden, 8-aligned `symbol`.
+void embedFile(const Toolchain &tools, const std::string &file, const std::string &symbol,
+               const std::string &object);
+
+/// Makes `object`, with a byte of the given value at each hidden, weak symbol.
+void defineBytes(const Toolchain &tools, const std::map<std::string, int> &bytes, const std::string &object);
+
+} // namespace f90cuda::driver

@@ -1,0 +1,272 @@
+#include "driver/compile.h"
+
+#include "driver/assembly.h"
+#include "driver/cuda.h"
+#include "driver/dialect.h"
+#include "driver/generated_code.h"
+#include "driver/tool_flags.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <iostream>
+#include <unistd.h>
+
+namespace f90cuda::driver {
+namespace fs = std::filesystem;
+namespace {
+
+/// The file's name without its extension, in characters that are safe in an #include and for nvcc.
+std::string stemOf(const std::string &path) {
+  std::string stem = fs::path(path).stem();
+  std::ranges::replace_if(
+      stem, [](unsigned char c) { return !std::isalnum(c) && c != '-' && c != '.'; }, '_');
+  return stem;
+}
+
+/// gfortran writes to a file here, and cannot see that its messages will reach a terminal.
+Arguments colourFlags() {
+  const char *terminal = std::getenv("TERM");
+  const bool coloured = isatty(STDERR_FILENO) && terminal && std::string_view(terminal) != "dumb";
+  return coloured ? Arguments{"-fdiagnostics-color=always"} : Arguments{};
+}
+
+void show(const Completion &completion) {
+  std::cout << completion.output << std::flush;
+  std::cerr << completion.errors;
+}
+
+std::string firstLines(const std::string &text, int count) {
+  std::size_t end = 0;
+  while (count-- > 0 && end < text.size()) end = std::min(text.find('\n', end), text.size() - 1) + 1;
+  return text.substr(0, end);
+}
+
+class Compilation {
+public:
+  Compilation(const CommandLine &line, Toolchain &tools, const Input &source,
+              std::vector<ir::Remark> &remarks)
+      : line_(line), tools_(tools), source_(source), remarks_(remarks), obstacle_(findObstacle(line.flags)) {}
+
+  int compileTo(const std::string &object) {
+    // gfortran's verdict on the original gives the diagnostics, the .mod files and the dependency file.
+    Process check(tools_.quiet(checkCommand()));
+    std::optional<Process> translator;
+    if ((!obstacle_ || obstacle_->keepsInterfaces) && prepareRequest()) startTranslator(translator);
+    Completion verdict = check.wait();
+    if (translator) finishTranslator(*translator, verdict.status == 0);
+
+    const bool refusedAsWritten = verdict.status != 0;
+    if (refusedAsWritten && reply_.generated && reply_.hasLocalitySpecifiers) verdict = checkHostCode();
+    if (verdict.status != 0) {
+      show(verdict);
+      return verdict.status;
+    }
+    updateSideFiles();
+    emit();
+
+    if (const std::optional<std::string> translated = compileTranslation()) {
+      show(verdict);
+      support::replaceFile(object, support::readFile(*translated));
+      std::ranges::copy(reply_.remarks, std::back_inserter(remarks_));
+      return 0;
+    }
+    if (failure_) warn(*failure_);
+    return compileUnchanged(line_, tools_, source_, object);
+  }
+
+private:
+  Arguments checkCommand() const {
+    // -c and -o decide the name and the target of a dependency file.
+    Arguments command = Arguments{tools_.gfortran(), "-fsyntax-only"} + colourFlags() + originalFlags(line_);
+    if (line_.action == Action::Compile) command.emplace_back("-c");
+    if (line_.output) command = command + Arguments{"-o", *line_.output};
+    return command + source_.words();
+  }
+
+  /// False if the source cannot be preprocessed, which gfortran's check reports.
+  bool prepareRequest() {
+    static int count = 0;
+    const fs::path folder = tools_.scratch() / ("source" + std::to_string(++count));
+    frontend::Options &options = request_.frontend;
+    options = dialectOf(line_.flags, source_, tools_.gfortranVersion());
+    options.path = source_.path;
+    options.searchFolders = searchFolders(line_.flags, source_) + Arguments{tools_.gfortranModules()};
+    options.intrinsicModuleFolder = Toolchain::privateFile("") + "modules";
+    options.workFolder = folder / "flang-modules";
+    request_.source = source_.path;
+    request_.moduleSearch = Arguments{"."} + options.searchFolders;
+    request_.moduleFolder = moduleFolder(line_.flags);
+    request_.outputFolder = folder;
+    request_.stem = stemOf(source_.path);
+    request_.generate = !obstacle_;
+    request_.writeIr = !line_.emitFolder.empty();
+    request_.strictFp = line_.strictFp;
+    request_.cuda = wantsDeviceCode(line_);
+    fs::create_directories(options.workFolder);
+
+    if (!needsPreprocessing(line_.flags, source_)) return true;
+    options.path = folder / (options.fixedForm ? "preprocessed.f" : "preprocessed.f90");
+    const Arguments command =
+        Arguments{tools_.gfortran(), "-E", "-o", options.path} + preprocessorFlags(line_);
+    const Completion result = run(tools_.quiet(command + source_.words()));
+    if (result.status != 0) failure_.emplace("gfortran could not preprocess it", result.errors);
+    return result.status == 0;
+  }
+
+  std::string inFolder(const std::string &name) const { return fs::path(request_.outputFolder) / name; }
+
+  void startTranslator(std::optional<Process> &translator) const {
+    support::writeFile(inFolder("request.json"), translate::encode(request_));
+    Command command = tools_.quiet(
+        {Toolchain::privateFile("f90cuda-translate"), inFolder("request.json"), inFolder("reply.json")});
+    command.takesMessage = true;
+    translator.emplace(std::move(command));
+  }
+
+  void finishTranslator(Process &translator, bool modFilesReady) {
+    translator.send(modFilesReady ? translate::modFilesReady : "");
+    const Completion result = translator.wait();
+    try {
+      reply_ = translate::decodeReply(support::readFile(inFolder("reply.json")));
+    } catch (const std::runtime_error &error) {
+      failure_.emplace("the translator gave no reply", error.what() + std::string("\n"));
+    }
+    if (result.signal)
+      failure_.emplace("the translator crashed (" + std::string(strsignal(result.signal)) + ")",
+                       result.errors);
+    else if (result.status != 0)
+      failure_.emplace("the translator failed", result.errors);
+    if (failure_) reply_.generated = false;
+    if (reply_.generated) nameHostCode();
+  }
+
+  /// Makes the host code pass for the user's file. gfortran takes the first two lines of a preprocessed file
+  /// for markers, and loses a character if the second is none.
+  void nameHostCode() const {
+    const std::string path = inFolder(translate::GeneratedFiles(request_).host);
+    const std::string marker = "# 1 " + stringLiteral(source_.path) + "\n";
+    // A file that a build system has preprocessed starts with the name of the real source.
+    std::string original = marker;
+    if (isEnabled(line_.flags, "preprocessed"))
+      if (const std::string first = firstLines(support::readFile(source_.path), 1); first.starts_with("# "))
+        original = first;
+    support::writeFile(path, original + marker + support::readFile(path));
+  }
+
+  /// For a source that is valid only once its DO CONCURRENT statements are lowered.
+  Completion checkHostCode() {
+    Completion verdict = run(tools_.quiet(
+        Arguments{tools_.gfortran(), "-fsyntax-only"} + colourFlags() +
+        hostFlags(line_, source_, request_.frontend.fixedForm, true) +
+        Arguments{"-J", request_.moduleFolder, inFolder(translate::GeneratedFiles(request_).host)}));
+    if (verdict.status != 0) return verdict;
+    // Only now are there .mod files for the side files to match.
+    std::optional<Process> translator;
+    startTranslator(translator);
+    finishTranslator(*translator, true);
+    return verdict;
+  }
+
+  /// Checks the original again, writing its modules to a folder of their own.
+  Completion probe(const std::string &moduleFolder) const {
+    return run(tools_.quiet(Arguments{tools_.gfortran(), "-fsyntax-only", "-J", moduleFolder} +
+                            probeFlags(line_, source_) + source_.words()));
+  }
+
+  void updateSideFiles() const {
+    for (const auto &[draft, destination] : reply_.sideFiles) {
+      fs::create_directories(fs::path(destination).parent_path());
+      support::replaceFile(destination, support::readFile(draft));
+    }
+    // A procedure can change while its .mod file does not, so an earlier side file could pass for current.
+    const fs::path sideFolder = fs::path(moduleFolder(line_.flags)) / ".f90cuda";
+    if (reply_.lowered || !fs::exists(sideFolder)) return;
+    const support::TemporaryFolder modules;
+    probe(modules.path());
+    for (const fs::directory_entry &module : fs::directory_iterator(modules.path()))
+      fs::remove(sideFolder / module.path().filename().replace_extension(".json"));
+  }
+
+  void emit() const {
+    if (line_.emitFolder.empty() || !reply_.lowered) return;
+    const translate::GeneratedFiles names(request_);
+    for (const std::string &name : {names.host, names.kernels, names.cuda, names.cpp, names.ir})
+      if (fs::exists(inFolder(name)))
+        support::replaceFile(fs::path(line_.emitFolder) / name, support::readFile(inFolder(name)));
+  }
+
+  /// Under a strict standard, a name such as ERF may mean the user's procedure. In the host code, which is in
+  /// the GNU dialect, it would mean the intrinsic one.
+  bool standardHidesIntrinsic() const {
+    if (!strictStandard(line_.flags) || isEnabled(line_.flags, "all-intrinsics")) return false;
+    const support::TemporaryFolder modules;
+    return probe(modules.path()).errors.find("[-Wintrinsics-std]") != std::string::npos;
+  }
+
+  /// The object file, unless the source has to go to gfortran, for which this leaves a remark.
+  std::optional<std::string> compileTranslation() {
+    if (obstacle_) return leave("kernels cannot honour '" + obstacle_->flag + "'");
+    if (failure_) return leave(failure_->what());
+    if (!reply_.generated) {
+      std::ranges::copy(reply_.remarks, std::back_inserter(remarks_));
+      return std::nullopt;
+    }
+    if (standardHidesIntrinsic())
+      return leave("it calls a procedure that is intrinsic in GNU Fortran but not under '" +
+                   *strictStandard(line_.flags) + "'");
+    try {
+      return compileGeneratedCode(line_, tools_, source_, request_, reply_);
+    } catch (const InternalFailure &failure) {
+      failure_ = failure;
+      return leave(failure.what());
+    }
+  }
+
+  std::nullopt_t leave(const std::string &reason) {
+    remarks_.push_back({{source_.path, 1, 1}, ir::Outcome::Untranslated, "file left to gfortran: " + reason});
+    return std::nullopt;
+  }
+
+  void warn(const InternalFailure &failure) const {
+    std::cerr << "f90cuda: warning: '" << source_.path << "' is left to gfortran, because " << failure.what()
+              << "\n"
+              << firstLines(failure.details, 20);
+  }
+
+  const CommandLine &line_;
+  Toolchain &tools_;
+  const Input &source_;
+  std::vector<ir::Remark> &remarks_;
+  std::optional<Obstacle> obstacle_;
+  translate::Request request_;
+  translate::Reply reply_;
+  std::optional<InternalFailure> failure_;
+};
+
+/// When gfortran compiles and links at once, it names files such as those of --coverage after the program,
+/// and not after the temporary object.
+Arguments auxiliaryNames(const CommandLine &line, const Input &source) {
+  if (line.action != Action::Link || line.has("-dumpdir") || line.has("-dumpbase")) return {};
+  const fs::path program = line.output.value_or("a");
+  const fs::path name = fs::path(source.path).filename();
+  const std::string prefix = program.filename() == name.stem() ? fs::path(program).remove_filename().string()
+                                                               : program.string() + "-";
+  return {"-dumpdir", prefix, "-dumpbase", name, "-dumpbase-ext", name.extension()};
+}
+
+} // namespace
+
+int compileFortran(const CommandLine &line, Toolchain &tools, const Input &source, const std::string &object,
+                   std::vector<ir::Remark> &remarks) {
+  return Compilation(line, tools, source, remarks).compileTo(object);
+}
+
+int compileUnchanged(const CommandLine &line, const Toolchain &tools, const Input &source,
+                     const std::string &object) {
+  Arguments command = Arguments{tools.gfortran(), "-c"} + originalFlags(line) + auxiliaryNames(line, source);
+  if (line.action == Action::Link || line.output) command = command + Arguments{"-o", object};
+  return run(tools.loud(command + source.words())).status;
+}
+
+} // namespace f90cuda::driver

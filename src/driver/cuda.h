@@ -1,0 +1,27 @@
+// Which GPUs the device code is compiled for.
+#pragma once
+
+#include "driver/command_line.h"
+#include "driver/toolchain.h"
+
+#include <set>
+
+namespace f90cuda::driver {
+
+/// Compute capabilities, as in 90.
+using Architectures = std::set<int>;
+
+/// Reads "90", "sm_90", "compute_90" and "9.0", between commas, semicolons or white space. Throws
+/// std::runtime_error on anything else.
+Architectures parseArchitectures(const std::string &list);
+
+/// nvcc's flags for PTX of the oldest architecture that it supports, and for machine code of those requested
+/// and of those present. Throws std::runtime_error if a requested one is not supported.
+Arguments architectureFlags(const Architectures &supported, const Architectures &requested,
+                            const Architectures &present);
+
+bool wantsDeviceCode(const CommandLine &line);
+/// nvcc and its flags. Throws std::runtime_error if it cannot do what the user asks.
+Arguments cudaCommand(const CommandLine &line, const Toolchain &tools);
+
+} // namespace f90cuda::driver

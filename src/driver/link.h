@@ -1,0 +1,12 @@
+// Linking, by gfortran, with the runtime.
+#pragma once
+
+#include "driver/command_line.h"
+#include "driver/toolchain.h"
+
+namespace f90cuda::driver {
+
+/// `inputs` are those of the command line, with each source replaced by its object. Returns the exit status.
+int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools);
+
+} // namespace f90cuda::driver

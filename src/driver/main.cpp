@@ -1,0 +1,113 @@
+// f90cuda: takes gfortran's command line, and compiles and links with the translator and the runtime.
+#include "driver/compile.h"
+#include "driver/cuda.h"
+#include "driver/explain.h"
+#include "driver/link.h"
+
+#include <algorithm>
+#include <iostream>
+
+namespace f90cuda::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view help = R"(Usage: f90cuda [options] file...
+
+Compiles Fortran as gfortran does, and runs its parallel loops and array expressions on a GPU or on
+CPU threads. It takes all of gfortran's options (see 'gfortran --help'), and these:
+
+  --explain          Say what became of each loop and array statement, on stderr.
+  --explain=json     The same as one JSON document, on stdout.
+  --emit=DIR         Keep the generated Fortran, C++, CUDA and IR in DIR.
+  --gpu-arch=LIST    Embed machine code for these GPUs, as in --gpu-arch=80,90.
+  --no-gpu           Generate no CUDA. This is the default without nvcc.
+  --strict-fp        Give the results of gfortran's -ffp-contract=off build, bit for bit.
+  --help             Print this text.
+
+The compiler reads:
+  F90CUDA_FC, F90CUDA_CXX, F90CUDA_NVCC, F90CUDA_LD
+                     The programs to use for gfortran, g++, nvcc and ld.
+  F90CUDA_GPU_ARCH   Further architectures, as for --gpu-arch.
+
+A compiled program reads:
+  F90CUDA_TARGET     auto (the default), gpu, cpu, sim or serial.
+  F90CUDA_PROFILE    1 for a table on stderr at exit, or NAME.json for a file.
+)";
+
+int forward(const CommandLine &line) {
+  const Arguments command = Arguments{findGfortran()} + line.forwarded;
+  tryBecome(command);
+  return run(Toolchain().loud(command)).status;
+}
+
+/// Reports the mistakes that would otherwise show only after work is done, or not at all.
+void checkRequest(const CommandLine &line, const Toolchain &tools) {
+  std::error_code error;
+  for (const Input &input : line.inputs)
+    if (line.output && fs::is_regular_file(*line.output, error) &&
+        fs::equivalent(input.path, *line.output, error))
+      throw std::runtime_error("input file '" + input.path + "' is the same as the output file");
+  if (line.gpu && !line.gpuArchitectures.empty()) cudaCommand(line, tools);
+  if (line.emitFolder.empty()) return;
+  if (fs::create_directories(line.emitFolder, error); error)
+    throw std::runtime_error("cannot make the folder '" + line.emitFolder +
+                             "' for --emit: " + error.message());
+}
+
+std::string objectFor(const CommandLine &line, const Toolchain &tools, const Input &source,
+                      std::size_t number) {
+  const std::string name = fs::path(source.path).stem().string() + ".o";
+  if (line.action == Action::Compile) return line.output.value_or(name);
+  return tools.scratch() / (std::to_string(number) + "-" + name);
+}
+
+int build(const CommandLine &line) {
+  Toolchain tools;
+  checkRequest(line, tools);
+  std::vector<ir::Remark> remarks;
+  std::vector<Input> linkerInputs;
+  int status = 0;
+  // In order, as a source may use the modules of those before it. Like gfortran, carry on after a failure.
+  for (const Input &input : line.inputs) {
+    if (input.kind == InputKind::LinkerFile || input.kind == InputKind::LinkerOption) {
+      linkerInputs.push_back(input);
+      continue;
+    }
+    const std::string object = objectFor(line, tools, input, linkerInputs.size());
+    status = std::max(status, input.kind == InputKind::Fortran
+                                  ? compileFortran(line, tools, input, object, remarks)
+                                  : compileUnchanged(line, tools, input, object));
+    linkerInputs.push_back({InputKind::LinkerFile, object});
+  }
+  if (line.explain == Explain::Text) std::cerr << remarksAsText(remarks);
+  if (line.explain == Explain::Json) std::cout << remarksAsJson(remarks) << std::flush;
+  return status == 0 && line.action == Action::Link ? link(line, linkerInputs, tools) : status;
+}
+
+int runDriver(const Arguments &arguments) {
+  const CommandLine line = parseCommandLine(arguments);
+  if (line.action == Action::Help) {
+    std::cout << help;
+    return 0;
+  }
+  return line.action == Action::Forward ? forward(line) : build(line);
+}
+
+} // namespace
+} // namespace f90cuda::driver
+
+int main(int argc, char **argv) {
+  using namespace f90cuda::driver;
+  catchSignals();
+  int status = 1;
+  try {
+    status = runDriver({argv + 1, argv + argc});
+  } catch (const Interrupted &) {
+    raiseCaughtSignal();
+  } catch (const std::exception &error) {
+    std::cerr << "f90cuda: error: " << error.what() << '\n';
+  }
+  raiseCaughtSignal();
+  return status;
+}

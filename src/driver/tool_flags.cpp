@@ -1,0 +1,122 @@
+#include "driver/tool_flags.h"
+
+#include "driver/dialect.h"
+
+namespace f90cuda::driver {
+namespace {
+
+bool concernsDependencies(std::string_view flag) { return isOneOf(flag, {"-M*", "-Wp,-M*"}); }
+
+bool concernsPreprocessor(std::string_view flag) {
+  return isOneOf(flag, {"-cpp", "-nocpp", "-D", "-U", "-A", "-C", "-CC", "-P", "-H", "-undef", "-Wp,*",
+                        "-Xpreprocessor", "-include", "-imacros", "-iquote", "-isystem", "-idirafter",
+                        "-fworking-directory"});
+}
+
+/// These print something, and once is enough.
+bool reports(std::string_view flag) {
+  return isOneOf(flag, {"-v", "-H", "-Q", "-fc-prototypes*", "-ftime-report*", "-fdump-*", "-save-temps*",
+                        "--save-temps*"});
+}
+
+bool warns(std::string_view flag) {
+  return isOneOf(flag, {"-W*", "-fimplicit-none"}) && !isOneOf(flag, {"-Wa,*", "-Wno-*"});
+}
+
+bool wantsDebugInformation(const Flags &flags) {
+  bool wanted = false;
+  for (const Flag &flag : flags)
+    if (isOneOf(flag.name, {"-g", "-g0", "-g1", "-g2", "-g3", "-ggdb*", "-gdwarf*"}))
+      wanted = !flag.name.ends_with('0');
+  return wanted;
+}
+
+bool forbidsContraction(const CommandLine &line) {
+  bool forbidden = false;
+  for (const Flag &flag : line.flags)
+    if (flag.name.starts_with("-ffp-contract=")) forbidden = flag.name == "-ffp-contract=off";
+  return forbidden || line.strictFp;
+}
+
+template <class Predicate> Arguments select(const Flags &flags, Predicate keep) {
+  Flags kept;
+  for (const Flag &flag : flags)
+    if (keep(flag.name)) kept.push_back(flag);
+  return wordsOf(kept);
+}
+
+Arguments strictFlags(const CommandLine &line) {
+  return line.strictFp ? Arguments{"-ffp-contract=off"} : Arguments{};
+}
+
+Arguments searchFlags(const CommandLine &line, const Input &source) {
+  Arguments flags;
+  for (const std::string &folder : searchFolders(line.flags, source)) flags.push_back("-I" + folder);
+  return flags;
+}
+
+} // namespace
+
+Arguments originalFlags(const CommandLine &line) { return wordsOf(line.flags) + strictFlags(line); }
+
+Arguments preprocessorFlags(const CommandLine &line) {
+  const auto keep = [](std::string_view flag) {
+    return !concernsDependencies(flag) && !reports(flag) && !isOneOf(flag, {"-P", "-fworking-directory"});
+  };
+  // -g3 would keep the #define lines.
+  return select(line.flags, keep) + Arguments{"-w", "-g0"};
+}
+
+Arguments probeFlags(const CommandLine &line, const Input &source) {
+  const auto keep = [](std::string_view flag) {
+    return !concernsDependencies(flag) && !reports(flag) && !isOneOf(flag, {"-I", "-J", "-Werror*", "-w"}) &&
+           !isOneOf(flag, {"-fdiagnostics-*", "-fno-diagnostics-*", "-fmax-errors=*", "--coverage",
+                           "-coverage", "-ftest-coverage", "-fstack-usage"});
+  };
+  // -w may be what lets a long line pass.
+  return searchFlags(line, source) + select(line.flags, keep) +
+         Arguments{"-Wintrinsics-std", "-Wno-line-truncation"};
+}
+
+Arguments hostFlags(const CommandLine &line, const Input &source, bool fixedForm, bool diagnostics) {
+  Arguments flags = searchFlags(line, source);
+  const std::optional<std::string> standard = strictStandard(line.flags);
+  flags = flags + select(line.flags, [&](std::string_view flag) {
+            return !concernsDependencies(flag) && !concernsPreprocessor(flag) && !reports(flag) &&
+                   (diagnostics || !warns(flag)) && !(standard && flag.starts_with("-std=")) &&
+                   !isOneOf(flag, {"-I", "-J", "-pedantic*", "-Wpedantic", "-fmax-identifier-length=*",
+                                   "-gsplit-dwarf", "-fwhole-program"});
+          });
+  if (standard == "-std=f95" && !isEnabled(line.flags, "realloc-lhs")) flags.emplace_back("-fno-realloc-lhs");
+  // The host code's own lines may well draw warnings, which must not stop the build.
+  if (diagnostics) std::erase_if(flags, [](const std::string &flag) { return flag.starts_with("-Werror"); });
+  if (!diagnostics) flags.emplace_back("-w");
+  // With -fpreprocessed, gfortran takes the name for debug information from the first line marker.
+  return flags + strictFlags(line) +
+         Arguments{fixedForm ? "-ffixed-form" : "-ffree-form", "-fpreprocessed", "-fno-lto"};
+}
+
+Arguments cxxFlags(const CommandLine &line) {
+  Arguments flags{"-std=c++20",           "-O3",
+                  "-fopenmp-simd",        "-fno-math-errno",
+                  "-fno-trapping-math",   "-fno-exceptions",
+                  "-fno-strict-aliasing", "-w"};
+  flags = flags + select(line.flags, [](std::string_view flag) {
+            return isOneOf(flag,
+                           {"-m*", "-fpic", "-fPIC", "-fpie", "-fPIE", "-fno-pic", "-fno-PIC", "-fno-pie",
+                            "-fno-PIE", "-fno-omit-frame-pointer", "-fcf-protection*", "-ffunction-sections",
+                            "-fdata-sections", "-fdebug-prefix-map=*", "-ffile-prefix-map=*", "-gdwarf*"});
+          });
+  flags.emplace_back(wantsDebugInformation(line.flags) ? "-g" : "-g0");
+  flags.emplace_back(forbidsContraction(line) ? "-ffp-contract=off" : "-ffp-contract=fast");
+  return flags;
+}
+
+Arguments nvccFlags(const CommandLine &line) {
+  Arguments flags{"-std=c++20", "-w"};
+  if (wantsDebugInformation(line.flags)) flags.emplace_back("-lineinfo");
+  if (forbidsContraction(line)) flags.emplace_back("-fmad=false");
+  return flags;
+}
+
+} // namespace f90cuda::driver

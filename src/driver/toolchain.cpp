@@ -1,0 +1,76 @@
+#include "driver/toolchain.h"
+
+#include <llvm/Support/Program.h>
+
+#include <cstdlib>
+#include <unistd.h>
+
+namespace f90cuda::driver {
+namespace fs = std::filesystem;
+namespace {
+
+const char *const self = "/proc/self/exe";
+
+/// The program that `variable` names, if it is set.
+std::optional<std::string> chosenBy(const char *variable) {
+  const char *name = std::getenv(variable);
+  if (!name || !*name) return std::nullopt;
+  if (auto path = findProgram(name)) return path;
+  throw std::runtime_error("cannot find the program '" + std::string(name) + "', which " + variable +
+                           " names");
+}
+
+std::string required(const char *variable, const std::string &name) {
+  if (auto path = chosenBy(variable)) return *path;
+  if (auto path = findProgram(name)) return *path;
+  throw std::runtime_error("cannot find " + name + ": install it, or set " + variable + " to its path");
+}
+
+} // namespace
+
+std::optional<std::string> findProgram(const std::string &name) {
+  const llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(name);
+  if (!path || access(path->c_str(), X_OK) != 0 || fs::is_directory(*path)) return std::nullopt;
+  return fs::absolute(*path);
+}
+
+std::string findGfortran() {
+  std::string path = required("F90CUDA_FC", "gfortran");
+  std::error_code ignored;
+  if (fs::equivalent(path, self, ignored))
+    throw std::runtime_error("'" + path + "' is f90cuda itself: set F90CUDA_FC to the real gfortran");
+  return path;
+}
+
+int Toolchain::gfortranVersion() {
+  if (!gfortranVersion_)
+    gfortranVersion_ = std::strtol(run(quiet({gfortran_, "-dumpversion"})).output.c_str(), nullptr, 10);
+  return *gfortranVersion_;
+}
+
+const std::string &Toolchain::gfortranModules() {
+  if (!gfortranModules_) {
+    const std::string output = run(quiet({gfortran_, "-print-file-name=finclude"})).output;
+    gfortranModules_ = output.substr(0, output.find('\n'));
+  }
+  return *gfortranModules_;
+}
+
+std::string Toolchain::cxx() { return required("F90CUDA_CXX", "g++"); }
+
+std::string Toolchain::linker() { return required("F90CUDA_LD", "ld"); }
+
+std::optional<std::string> Toolchain::nvcc() {
+  if (auto path = chosenBy("F90CUDA_NVCC")) return path;
+  if (auto path = findProgram("nvcc")) return path;
+  return findProgram("/usr/local/cuda/bin/nvcc");
+}
+
+std::string Toolchain::privateFile(const std::string &name) {
+  const fs::path path = fs::read_symlink(self).parent_path().parent_path() / "lib" / "f90cuda" / name;
+  if (!fs::exists(path))
+    throw std::runtime_error("f90cuda is not completely installed: '" + path.string() + "' is missing");
+  return path;
+}
+
+} // namespace f90cuda::driver

@@ -1,0 +1,43 @@
+// The programs and files that the driver works with, each looked for when it is first needed.
+#pragma once
+
+#include "driver/process.h"
+#include "support/files.h"
+
+#include <optional>
+
+namespace f90cuda::driver {
+
+/// The absolute path of a program on PATH, or of one named by its path.
+std::optional<std::string> findProgram(const std::string &name);
+/// F90CUDA_FC, or gfortran. Like all here, throws std::runtime_error if it is missing.
+std::string findGfortran();
+
+class Toolchain {
+public:
+  const std::string &gfortran() const { return gfortran_; }
+  int gfortranVersion();
+  /// The folder of omp_lib.mod and gfortran's other modules.
+  const std::string &gfortranModules();
+  static std::string cxx();
+  static std::string linker();
+  static std::optional<std::string> nvcc();
+  /// One of f90cuda's own files: the translator, the runtime, its headers.
+  static std::string privateFile(const std::string &name);
+
+  /// Holds all temporary files of this run of the driver.
+  const support::TemporaryFolder &scratch() const { return scratch_; }
+  /// A command whose output is the user's to see.
+  Command loud(Arguments arguments) const { return {std::move(arguments), scratch_.path()}; }
+  Command quiet(Arguments arguments) const {
+    return {std::move(arguments), scratch_.path(), false, true, true};
+  }
+
+private:
+  std::string gfortran_ = findGfortran();
+  support::TemporaryFolder scratch_;
+  std::optional<int> gfortranVersion_;
+  std::optional<std::string> gfortranModules_;
+};
+
+} // namespace f90cuda::driver

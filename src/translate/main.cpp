@@ -1,0 +1,133 @@
+// f90cuda-translate: one Fortran file to host Fortran, C++ and CUDA. Only the driver runs it; see protocol.h.
+#include "host/host.h"
+#include "ir/print.h"
+#include "ir/verify.h"
+#include "ir/walk.h"
+#include "modules/modules.h"
+#include "support/files.h"
+#include "translate/offload.h"
+#include "translate/protocol.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/thread.h>
+#include <llvm/Support/xxhash.h>
+
+#include <algorithm>
+#include <iostream>
+
+namespace f90cuda::translate {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The same on every compilation of the same text, so that builds can be reproduced.
+std::string unitOf(const Request &request, const ir::Program &program) {
+  const frontend::Options &options = request.frontend;
+  std::string identity = request.source + '\0';
+  for (const int setting : std::initializer_list<int>{
+           options.fixedForm, options.lineLength, options.defaultRealKind, options.doublePrecisionKind,
+           options.defaultIntegerKind, options.openMP, options.backslashEscapes, options.allSaved})
+    identity += std::to_string(setting) + '\0';
+  for (const ir::SourceBuffer &buffer : program.source.buffers) identity += buffer.text + '\0';
+  return "u" + llvm::utohexstr(llvm::xxh3_64bits(identity), true, 16);
+}
+
+bool hasLocalitySpecifiers(const ir::Program &program) {
+  return std::ranges::any_of(program.procedures, [](const ir::Procedure &procedure) {
+    return ir::contains(procedure.body, [](const ir::Stmt &stmt) {
+      return stmt.kind == ir::Kind::Concurrent && !stmt.controlText.empty();
+    });
+  });
+}
+
+/// Flang's "ancestor-name" is gfortran's ancestor@name.smod.
+std::string modFileName(std::string module) {
+  const std::size_t dash = module.find('-');
+  return dash == std::string::npos ? module + ".mod" : module.replace(dash, 1, "@") + ".smod";
+}
+
+std::vector<SideFile> draftSideFiles(const Request &request, const ir::Program &program) {
+  if (std::string message;
+      program.definedModules.empty() || !(std::cin >> message) || message != modFilesReady)
+    return {};
+  std::vector<SideFile> files;
+  for (const std::string &module : program.definedModules) {
+    const fs::path modFile = fs::path(request.moduleFolder) / modFileName(module);
+    const fs::path flangFile = fs::path(request.frontend.workFolder) / (module + ".mod");
+    if (!fs::exists(modFile) || !fs::exists(flangFile)) continue;
+    const SideFile &file = files.emplace_back(
+        SideFile{fs::path(request.outputFolder) / (module + ".side"), modules::sideFilePath(modFile)});
+    support::writeFile(file.draft, modules::makeSideFile(program, module, support::readFile(flangFile),
+                                                         support::readFile(modFile)));
+  }
+  return files;
+}
+
+void generate(const Request &request, ir::Program &program, Reply &reply) {
+  const GeneratedFiles names(request);
+  const auto write = [&](const std::string &name, const std::string &text) {
+    support::writeFile(fs::path(request.outputFolder) / name, text);
+  };
+  if (request.writeIr) write(names.ir, ir::toString(program));
+
+  const Offload offloaded = offload(program, {reply.unit, request.stem, request.strictFp, request.cuda});
+  const host::HostCode hostCode = host::generateHostCode(program, offloaded.regions, reply.unit);
+
+  reply.hasRegions = !offloaded.regions.empty();
+  write(names.host, hostCode.fortran);
+  write(names.cpp, offloaded.cpp + (reply.hasRegions ? "\n" : "") + hostCode.linkage);
+  if (reply.hasRegions) write(names.kernels, offloaded.kernels);
+  if (reply.hasRegions && request.cuda) write(names.cuda, offloaded.cuda);
+  std::ranges::copy(offloaded.remarks, std::back_inserter(reply.remarks));
+  std::ranges::copy(hostCode.remarks, std::back_inserter(reply.remarks));
+  reply.generated = true;
+}
+
+void translateFile(Request request, const std::string &replyPath) {
+  Reply reply;
+  modules::Library library(request.moduleSearch);
+  request.frontend.findModule = [&](const std::string &name) { return library.findModule(name); };
+  const auto lowered = frontend::lower(request.frontend);
+
+  if (const auto *refusal = std::get_if<ir::Remark>(&lowered)) {
+    reply.remarks.push_back(*refusal);
+  } else {
+    ir::Program &program = *std::get<0>(lowered);
+    ir::verify(program);
+    reply.lowered = true;
+    reply.unit = unitOf(request, program);
+    reply.hasLocalitySpecifiers = hasLocalitySpecifiers(program);
+    library.importBodies(program);
+    reply.sideFiles = draftSideFiles(request, program);
+    // The side files are of use even if the rest crashes.
+    support::replaceFile(replyPath, encode(reply));
+    if (request.generate) generate(request, program, reply);
+  }
+  for (const std::string &problem : library.problems())
+    reply.remarks.push_back({{request.source, 1, 1}, ir::Outcome::Untranslated, problem});
+  support::replaceFile(replyPath, encode(reply));
+}
+
+} // namespace
+} // namespace f90cuda::translate
+
+int main(int argc, char **argv) {
+  using namespace f90cuda;
+  if (argc != 3) {
+    std::cerr
+        << "usage: f90cuda-translate REQUEST REPLY\nThis program is a part of f90cuda, which runs it.\n";
+    return 2;
+  }
+  int status = 0;
+  // Long expressions and ELSE IF chains make deep trees.
+  constexpr std::optional<unsigned> stackBytes = 512U << 20;
+  llvm::thread(stackBytes, [&] {
+    try {
+      translate::translateFile(translate::decodeRequest(support::readFile(argv[1])), argv[2]);
+    } catch (const std::exception &error) {
+      std::cerr << error.what() << '\n';
+      status = 1;
+    }
+  }).join();
+  return status;
+}

@@ -1,0 +1,58 @@
+// What the driver and the translator tell each other. They are two programs, so that the driver starts
+// quickly and outlives a crash of the translator.
+//
+// The driver runs `f90cuda-translate REQUEST REPLY`, which are JSON files. Side files hold a hash of
+// gfortran's .mod files, which are being written meanwhile, so the translator reads its standard input before
+// it makes any: `modFilesReady`, or nothing if gfortran failed.
+#pragma once
+
+#include "frontend/frontend.h"
+
+namespace f90cuda::translate {
+
+constexpr std::string_view modFilesReady = "ready";
+
+struct Request {
+  frontend::Options frontend; ///< But for findModule.
+  std::string source;         ///< The user's name for the file.
+  std::vector<std::string> moduleSearch;
+  std::string moduleFolder; ///< Where gfortran writes this file's modules.
+  std::string outputFolder; ///< For the generated files, whose names start with `stem`.
+  std::string stem;
+  bool generate = true; ///< False if only the side files are wanted.
+  bool writeIr = false;
+  bool strictFp = false;
+  bool cuda = true;
+};
+
+struct SideFile {
+  std::string draft; ///< Where the translator left it.
+  std::string destination;
+};
+
+/// Written once the side files are made, and again when all is done.
+struct Reply {
+  bool lowered = false;
+  bool generated = false;
+  bool hasLocalitySpecifiers = false; ///< gfortran 12 refuses these; the host code has none.
+  bool hasRegions = false;
+  std::string unit;
+  std::vector<SideFile> sideFiles;
+  std::vector<ir::Remark> remarks;
+};
+
+/// The names of the generated files. There are kernels and CUDA only if there are regions.
+struct GeneratedFiles {
+  explicit GeneratedFiles(const Request &request);
+  std::string host, kernels, cuda, cpp, ir;
+};
+
+std::string encode(const Request &request);
+std::string encode(const Reply &reply);
+/// The document that --explain=json prints.
+std::string encode(const std::vector<ir::Remark> &remarks);
+/// Both throw std::runtime_error if the text is not what `encode` writes.
+Request decodeRequest(const std::string &json);
+Reply decodeReply(const std::string &json);
+
+} // namespace f90cuda::translate
