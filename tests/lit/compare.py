@@ -1,0 +1,237 @@
+#!/usr/bin/env python3
+"""Build a program with gfortran and with f90cuda, and hold its runs on each target against gfortran's.
+
+  compare.py SOURCE... [options]                        build and run
+  compare.py SOURCE... [options] --build-into FOLDER    only build, with CUDA, and add the program to FOLDER
+  FOLDER/compare.py --run FOLDER --target gpu           only run; this needs no compiler
+
+Marks in a source:
+  ... ! parallel        the line lies in a region that ran on the target (sim, cpu and gpu)
+  ... ! serial          it lies in none that ran on cpu
+  ! MOVES-AT-MOST: N    under sim, at most N bytes move between host and device
+"""
+
+import argparse
+import hashlib
+import json
+import math
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import asdict, dataclass, field
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+MARK = re.compile(r"\S.*! (parallel|serial)\s*$")
+MOVES = re.compile(r"^\s*! MOVES-AT-MOST: *(\d+)", re.MULTILINE)
+NUMBER = re.compile(r"([-+]?(?:\d+\.\d*|\.\d+)(?:[Ee][-+]?\d+)?)")
+TIME_LIMIT_SECONDS = 600
+
+
+class Mismatch(Exception):
+    """The program does not build, or does not do what it must."""
+
+
+@dataclass
+class Case:
+    """What a run must show. It is stored beside the program."""
+
+    arguments: list[str]
+    status: int
+    tolerance: float
+    output: str = ""
+    marks: list[tuple[str, int, str]] = field(default_factory=list)
+    most_bytes: int | None = None
+
+
+def execute(
+    command: list[str], folder: Path, status: int = 0, variables: dict[str, str] | None = None
+) -> subprocess.CompletedProcess[str]:
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            env={**os.environ, **(variables or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=TIME_LIMIT_SECONDS,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Mismatch(str(error)) from error
+    if done.returncode != status:
+        raise Mismatch(f"{shlex.join(command)} exited with {done.returncode}, not {status}\n{done.stderr}")
+    return done
+
+
+def compile_program(compiler: list[str], options: argparse.Namespace, program: Path) -> str:
+    """Compile file by file, as a build system would, and return the compiler's messages."""
+    flags = ["-O2", *shlex.split(options.flags)]
+    messages = ""
+    with tempfile.TemporaryDirectory() as scratch:
+        sources = [*options.foreign, *options.sources]
+        objects = [f"{number}.o" for number in range(len(sources))]
+        for source, target in zip(sources, objects, strict=True):
+            driver = [os.environ.get("F90CUDA_FC", "gfortran")] if source in options.foreign else compiler
+            messages += execute([*driver, *flags, "-c", str(source.resolve()), "-o", target], Path(scratch)).stderr
+        execute([*compiler, *objects, *flags, "-o", str(program)], Path(scratch))
+    return messages
+
+
+def build(options: argparse.Namespace, program: Path, cuda: bool) -> tuple[Case, str]:
+    """Return what gfortran's build does, and f90cuda's remarks."""
+    case = Case(shlex.split(" ".join(options.args)), options.status, options.tolerance)
+    for source in options.sources:
+        text = source.read_text(errors="replace")
+        for number, line in enumerate(text.split("\n"), 1):
+            if mark := MARK.search(line):
+                case.marks.append((source.name, number, mark[1]))
+        if moves := MOVES.search(text):
+            case.most_bytes = int(moves[1])
+
+    with tempfile.TemporaryDirectory() as scratch:
+        reference = Path(scratch, "gfortran-build")
+        compile_program([os.environ.get("F90CUDA_FC", "gfortran")], options, reference)
+        case.output = execute([str(reference), *case.arguments], Path(scratch), case.status).stdout
+    if not case.output.strip() and case.status == 0:
+        raise Mismatch("the program prints nothing, so there is nothing to compare")
+
+    remarks = compile_program([options.compiler, "--explain", *([] if cuda else ["--no-gpu"])], options, program)
+    if "f90cuda: warning:" in remarks:
+        raise Mismatch(f"f90cuda fell back after a fault of its own\n{remarks}")
+    return case, remarks
+
+
+def same_line(expected: str, actual: str, tolerance: float) -> bool:
+    """Reals may differ by the tolerance, and blanks with them. All else must be equal."""
+    want, got = NUMBER.split(expected), NUMBER.split(actual)
+    return (
+        len(want) == len(got)
+        and all(left.split() == right.split() for left, right in zip(want[::2], got[::2], strict=True))
+        and all(
+            left == right or (tolerance > 0 and math.isclose(float(left), float(right), rel_tol=tolerance))
+            for left, right in zip(want[1::2], got[1::2], strict=True)
+        )
+    )
+
+
+def check_output(case: Case, output: str) -> None:
+    for number, (want, got) in enumerate(zip_longest(case.output.splitlines(), output.splitlines()), 1):
+        if want is None or got is None or not same_line(want, got, case.tolerance):
+            raise Mismatch(f"line {number} of the output differs\n  gfortran: {want!r}\n  f90cuda:  {got!r}")
+
+
+def check_profile(case: Case, profile: dict[str, Any], target: str) -> None:
+    ran = [region for region in profile["regions"] if region["runs"].get(target, 0) > 0]
+    faults = []
+    for file, line, mark in case.marks:
+        inside = any(Path(r["file"]).name == file and r["line"] <= line <= r["end_line"] for r in ran)
+        if mark == "parallel" and not inside:
+            faults.append(f"{file}:{line}: marked parallel, but in no region that ran")
+        if mark == "serial" and inside and target == "cpu":
+            faults.append(f"{file}:{line}: marked serial, but in a region that ran")
+    moved = profile["bytes_to_device"] + profile["bytes_to_host"]
+    if target == "sim" and case.most_bytes is not None and moved > case.most_bytes:
+        faults.append(f"{moved} bytes moved, and the limit is {case.most_bytes}")
+    if faults:
+        raise Mismatch("\n".join(faults))
+
+
+def check(case: Case, command: list[str], target: str) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        profile = Path(scratch, "profile.json")
+        variables = {"F90CUDA_TARGET": target, "F90CUDA_PROFILE": str(profile), "OMP_NUM_THREADS": "3"}
+        try:
+            check_output(case, execute([*command, *case.arguments], Path(scratch), case.status, variables).stdout)
+            if target in ("sim", "cpu", "gpu") and (case.marks or case.most_bytes is not None):
+                if not profile.exists():
+                    raise Mismatch("the program wrote no profile")
+                check_profile(case, json.loads(profile.read_text()), target)
+        except Mismatch as mismatch:
+            raise Mismatch(f"on {target}: {mismatch}") from mismatch
+
+
+def build_and_run(options: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        program = Path(scratch, "f90cuda-build")
+        case, remarks = build(options, program, options.gpu)
+        try:
+            for target in ["sim", "cpu", "auto", *(["gpu"] if options.gpu else [])]:
+                check(case, [str(program)], target)
+        except Mismatch as mismatch:
+            raise Mismatch(f"{mismatch}\n\n{remarks}") from mismatch
+
+
+def build_into(options: argparse.Namespace, folder: Path) -> None:
+    # One test may build a source in several ways.
+    digest = hashlib.sha256(repr((options.sources, options.flags, options.args)).encode()).hexdigest()[:6]
+    name = f"{options.sources[-1].stem}-{digest}"
+    folder.mkdir(parents=True, exist_ok=True)
+    case, _ = build(options, folder / name, cuda=True)
+    (folder / f"{name}.json").write_text(json.dumps(asdict(case)))
+    shutil.copy(__file__, folder)
+
+
+def run_folder(folder: Path, target: str, wrapper: list[str]) -> None:
+    descriptions = sorted(folder.glob("*.json"))
+    failed = 0
+    for description in descriptions:
+        try:
+            check(Case(**json.loads(description.read_text())), [*wrapper, str(description.with_suffix(""))], target)
+            print(f"ok   {description.stem}", flush=True)
+        except Mismatch as mismatch:
+            failed += 1
+            print(f"FAIL {description.stem}: {mismatch}", flush=True)
+    if failed or not descriptions:
+        raise Mismatch(f"{failed} of the {len(descriptions)} programs in {folder} failed")
+    print(f"{len(descriptions)} passed")
+
+
+def parse_arguments(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sources", nargs="*", type=Path, help="compiled in this order")
+    parser.add_argument("--foreign", action="append", default=[], type=Path, help="compiled first, by gfortran")
+    parser.add_argument("--flags", default="", help="for both compilers, after -O2")
+    parser.add_argument("--args", nargs="+", default=[], help="for the program")
+    parser.add_argument("--status", type=int, default=0, help="the exit status that the program must have")
+    parser.add_argument("--tolerance", type=float, default=1e-9, help="relative, for reals")
+    parser.add_argument("--compiler", default="f90cuda", type=lambda name: os.path.abspath(shutil.which(name) or name))
+    parser.add_argument("--gpu", action="store_true", help="build with CUDA, and run on gpu too")
+    parser.add_argument("--build-into", type=Path, metavar="FOLDER")
+    parser.add_argument("--run", type=Path, metavar="FOLDER")
+    parser.add_argument("--target", default="gpu", choices=["auto", "gpu", "cpu", "sim", "serial"], help="for --run")
+    parser.add_argument("--under", default="", help="for --run: a command to start each program with")
+    # argparse would take a value such as -O3 for an option.
+    while "--flags" in words[:-1]:
+        at = words.index("--flags")
+        words[at : at + 2] = [f"--flags={words[at + 1]}"]
+    options = parser.parse_intermixed_args(words)
+    if bool(options.sources) == bool(options.run):
+        parser.error("give either sources or --run")
+    return options
+
+
+def main() -> int:
+    options = parse_arguments(sys.argv[1:])
+    try:
+        if options.run:
+            run_folder(options.run.resolve(), options.target, shlex.split(options.under))
+        elif options.build_into:
+            build_into(options, options.build_into.resolve())
+        else:
+            build_and_run(options)
+    except (Mismatch, OSError) as failure:
+        print(failure, file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

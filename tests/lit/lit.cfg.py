@@ -1,0 +1,56 @@
+"""Lit's set-up. Parameters: -Dbuild=FOLDER (default: build), and -Dexport=FOLDER, as for `./dev export`."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+here = Path(__file__).resolve().parent
+build = Path(lit_config.params.get("build", here.parent.parent / "build")).resolve()
+compiler = build / "bin" / "f90cuda"
+if not compiler.exists():
+    lit_config.fatal(f"{compiler} is missing: run ./dev build, or name another folder with -Dbuild=FOLDER")
+
+config.name = "f90cuda"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".f90", ".F90", ".f", ".F", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(here)
+config.test_exec_root = str(build / "tests" / "lit")
+
+llvm_tools = lit_config.params.get("llvm", "/usr/lib/llvm-22") + "/bin"
+config.environment["PATH"] = os.pathsep.join([str(build / "bin"), os.environ["PATH"], llvm_tools])
+for variable in ("HOME", "CUDA_VISIBLE_DEVICES", "F90CUDA_FC", "F90CUDA_CXX", "F90CUDA_NVCC"):
+    if variable in os.environ:
+        config.environment[variable] = os.environ[variable]
+
+
+def has_gpu():
+    if not shutil.which("nvidia-smi"):
+        return False
+    return subprocess.run(["nvidia-smi", "-L"], capture_output=True, check=False).stdout.startswith(b"GPU")
+
+
+if shutil.which(os.environ.get("F90CUDA_NVCC", "nvcc")) or shutil.which("/usr/local/cuda/bin/nvcc"):
+    config.available_features.add("nvcc")
+    if has_gpu():
+        config.available_features.add("gpu")
+if shutil.which("mpif90"):
+    config.available_features.add("mpi")
+
+compare = [sys.executable, str(here / "compare.py"), "--compiler", str(compiler)]
+if "export" in lit_config.params:
+    compare += ["--build-into", str(Path(lit_config.params["export"]).resolve())]
+elif "gpu" in config.available_features:
+    compare.append("--gpu")
+else:
+    lit_config.note("no GPU or no nvcc: runs on the gpu target are skipped")
+
+config.substitutions.append(("%compare", shlex.join(compare)))
+config.substitutions.append(("%f90cuda", shlex.quote(str(compiler))))
+config.substitutions.append(("%private", shlex.quote(str(build / "lib" / "f90cuda"))))
+config.substitutions.append(("%python", shlex.quote(sys.executable)))
