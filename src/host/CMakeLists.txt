@@ -1,0 +1,2 @@
+f90cuda_library(f90cuda_host f90cuda_ir f90cuda_modules)
+f90cuda_unit_tests(host f90cuda_host)

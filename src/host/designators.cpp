@@ -1,0 +1,139 @@
+#include "host/designators.h"
+
+#include "ir/build.h"
+
+#include <algorithm>
+
+namespace f90cuda::host {
+using namespace ir;
+namespace {
+
+constexpr std::int64_t smallCount = 32;
+
+/// The scalars in an object of this type, counted no further than just past smallCount.
+std::int64_t countScalars(const Type &type) {
+  if (!type.derived) return 1;
+  std::int64_t total = 0;
+  for (const Variable *member : type.derived->components) {
+    if (member->isIndirect()) return smallCount + 1;
+    std::int64_t count = countScalars(member->type);
+    for (const Bounds &bounds : member->bounds) {
+      const auto lower = constantOf(bounds.lower);
+      const auto upper = constantOf(bounds.upper);
+      if (!lower || !upper) return smallCount + 1;
+      count =
+          std::min(count * std::clamp<std::int64_t>(*upper - *lower + 1, 0, smallCount + 1), smallCount + 1);
+    }
+    total += count;
+  }
+  return std::min(total, smallCount + 1);
+}
+
+bool mayFinalize(const Type &type, std::set<const DerivedType *> &seen) {
+  if (type.polymorphic) return true;
+  if (!type.derived || !seen.insert(type.derived).second) return false;
+  return type.derived->finalizable ||
+         std::ranges::any_of(type.derived->components, [&](const Variable *member) {
+           return !member->pointer && mayFinalize(member->type, seen);
+         });
+}
+
+} // namespace
+
+bool Part::hasRank() const {
+  if (subscripts.empty()) return isArray();
+  return std::ranges::any_of(subscripts, [](const ExprPtr &subscript) { return subscript->rank > 0; });
+}
+
+Path pathOf(const ExprPtr &designator) {
+  if (designator->op == Op::Variable) return {{designator->variable, {}}};
+  Path path = pathOf(designator->args[0]);
+  if (designator->op == Op::Component) path.push_back({designator->variable, {}});
+  if (designator->op == Op::Index)
+    path.back().subscripts.assign(designator->args.begin() + 1, designator->args.end());
+  return path;
+}
+
+ExprPtr designatorOf(const Path &path) {
+  ExprPtr result;
+  for (const Part &part : path) {
+    result = result ? component(result, part.variable) : reference(part.variable);
+    if (!part.subscripts.empty()) result = element(result, part.subscripts);
+  }
+  return result;
+}
+
+ExprPtr wholeOf(const Path &path, std::size_t count) {
+  Path prefix(path.begin(), path.begin() + static_cast<std::ptrdiff_t>(count));
+  prefix.back().subscripts.clear();
+  return designatorOf(prefix);
+}
+
+std::size_t storageStart(const Path &path) {
+  std::size_t start = path.size() - 1;
+  while (start > 0 && !path[start].variable->isIndirect()) --start;
+  return start;
+}
+
+bool hasVectorSubscript(const Path &path) {
+  return std::ranges::any_of(path, [](const Part &part) {
+    return std::ranges::any_of(part.subscripts, [](const ExprPtr &subscript) {
+      return subscript->rank > 0 && subscript->op != Op::Triplet;
+    });
+  });
+}
+
+bool mayBeStrided(const Variable &array) {
+  if (array.storage == Storage::Associate) return true;
+  return !array.contiguous &&
+         (array.pointer || array.shape == Shape::AssumedShape || array.shape == Shape::AssumedRank);
+}
+
+bool isOpenEnded(const Variable &array) {
+  if (array.shape == Shape::AssumedSize) return true;
+  const bool borrowed =
+      array.storage == Storage::Dummy || array.storage == Storage::Common || array.equivalenced;
+  return borrowed && array.shape == Shape::Explicit && constantOf(array.bounds.back().upper) == 1;
+}
+
+bool isSimplyContiguous(const Path &path) {
+  const Part &last = path.back();
+  if (mayBeStrided(*last.variable) || hasVectorSubscript(path) ||
+      std::any_of(path.begin(), path.end() - 1, [](const Part &part) { return part.hasRank(); }))
+    return false;
+  bool wholeSoFar = true;
+  for (const ExprPtr &subscript : last.subscripts) {
+    if (subscript->op != Op::Triplet) {
+      wholeSoFar = false;
+      continue;
+    }
+    if (!wholeSoFar || (subscript->args[2] && constantOf(subscript->args[2]) != 1)) return false;
+    wholeSoFar = !subscript->args[0] && !subscript->args[1];
+  }
+  return true;
+}
+
+bool holds(const Type &type, bool (*matches)(const Variable &)) {
+  return type.derived && std::ranges::any_of(type.derived->components, [&](const Variable *member) {
+           return matches(*member) || (!member->isIndirect() && holds(member->type, matches));
+         });
+}
+
+bool holdsArrays(const Type &type) {
+  return holds(type, [](const Variable &member) { return member.rank() > 0 && !member.isIndirect(); });
+}
+
+bool holdsDescriptors(const Type &type) {
+  return holds(type, [](const Variable &member) { return member.isIndirect(); });
+}
+
+bool isSmall(const Type &type) {
+  return !type.polymorphic && type.category != Category::Other && countScalars(type) <= smallCount;
+}
+
+bool mayFinalize(const Type &type) {
+  std::set<const DerivedType *> seen;
+  return mayFinalize(type, seen);
+}
+
+} // namespace f90cuda::host

@@ -1,0 +1,252 @@
+#include "host/editor.h"
+
+#include "host/layout.h"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+#include <utility>
+
+namespace f90cuda::host {
+using namespace ir;
+namespace {
+
+void append(Lines &to, const Lines &more) { to.insert(to.end(), more.begin(), more.end()); }
+
+std::vector<std::string_view> splitLines(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::vector<std::string_view> lines{""}; // Lines count from 1.
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find('\n'), text.size());
+    lines.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return lines;
+}
+
+bool isLoopDirective(std::string_view line) {
+  const std::string text = squeezed(line);
+  return text.size() > 5 && text.compare(1, 4, "gcc$") == 0 && text.compare(5, 10, "attributes") != 0;
+}
+
+bool generatesCode(std::string_view text) {
+  return !text.starts_with("end ") && text != "else" && text != "do" && !text.starts_with("use ") &&
+         text.find(" :: ") == std::string_view::npos;
+}
+
+} // namespace
+
+/// Walks through the buffers, copying lines and putting the edits in.
+class Editor::Writer {
+public:
+  Writer(const Editor &editor, Layout &layout) : editor_(editor), source_(editor.source_), layout_(layout) {
+    for (const auto &[id, edit] : editor.edits_)
+      for (int buffer = source_.statements[id].buffer; buffer >= 0; buffer = source_.buffers[buffer].parent)
+        edited_.insert(buffer);
+  }
+
+  void writeBuffer(int buffer) {
+    Cursor cursor{buffer, splitLines(source_.buffers[buffer].text)};
+    layout_.mark(source_.buffers[buffer].path, 1);
+    inStep_ = true;
+    const auto count = static_cast<StatementId>(source_.statements.size());
+    for (StatementId first = 0, last = 0; first < count; first = ++last) {
+      if (at(first).buffer != buffer) continue;
+      while (last + 1 < count && at(last + 1).buffer == buffer && at(last + 1).firstLine <= at(last).lastLine)
+        ++last;
+      writeLogicalLine(cursor, first, last);
+    }
+    copyUpTo(cursor, static_cast<int>(cursor.lines.size()));
+    inStep_ = false;
+  }
+
+  void writeLines(const Lines &lines, std::size_t indent, const Location *location) {
+    for (const std::string &line : lines) {
+      const std::size_t own = line.find_first_not_of(' ');
+      const std::string_view text = std::string_view(line).substr(own);
+      if (text.starts_with('!'))
+        layout_.verbatim(text);
+      else
+        layout_.statement(text, 0, indent + own, generatesCode(text) ? location : nullptr);
+      inStep_ = false;
+    }
+  }
+
+private:
+  struct Cursor {
+    int buffer;
+    std::vector<std::string_view> lines;
+    int next = 1;
+  };
+
+  const SourceStatement &at(StatementId id) const { return source_.statements[id]; }
+
+  const Edit &editOf(StatementId id) const {
+    static const Edit none;
+    const auto found = editor_.edits_.find(id);
+    return found == editor_.edits_.end() ? none : found->second;
+  }
+
+  /// Copies lines that hold no statement, and expands the INCLUDE lines of edited files.
+  void copyUpTo(Cursor &cursor, int end) {
+    for (; cursor.next < end; ++cursor.next) {
+      const auto included = std::ranges::find_if(edited_, [&](int buffer) {
+        return source_.buffers[buffer].parent == cursor.buffer &&
+               source_.buffers[buffer].parentLine == cursor.next;
+      });
+      if (included != edited_.end())
+        writeBuffer(*included);
+      else
+        layout_.verbatim(cursor.lines[cursor.next]);
+    }
+  }
+
+  bool mustBeRewritten(StatementId first, StatementId last) const {
+    for (StatementId id = first; id <= last; ++id) {
+      const Edit &edit = editOf(id);
+      const bool losesLabel = edit.label || (at(id).label > 0 && !edit.before.empty());
+      if (losesLabel || !edit.replacements.empty() || (id < last && !edit.after.empty()) ||
+          (id > first && !(edit.above.empty() && edit.before.empty())))
+        return true;
+    }
+    return false;
+  }
+
+  void writeLogicalLine(Cursor &cursor, StatementId first, StatementId last) {
+    const int firstLine = at(first).firstLine;
+    int directives = firstLine;
+    for (int line = firstLine - 1; line >= cursor.next; --line) {
+      const std::string text = squeezed(cursor.lines[line]);
+      if (isLoopDirective(text))
+        directives = line;
+      else if (!text.empty() && !text.starts_with('!') && !text.starts_with('#'))
+        break;
+    }
+    copyUpTo(cursor, directives);
+    const std::size_t indent = cursor.lines[firstLine].find_first_not_of(" 0123456789");
+    const bool rewritten = mustBeRewritten(first, last);
+    for (StatementId id = first; id <= (rewritten ? last : first); ++id) {
+      const int label = writeWhatPrecedes(id, indent);
+      copyUpTo(cursor, firstLine);
+      if (!rewritten) break;
+      const auto length = static_cast<int>(at(id).text.size());
+      layout_.statement(editor_.text(id, {0, length}), label, indent, &at(id).location);
+      if (id < last) writeLines(editOf(id).after, indent, &at(id).location);
+    }
+    if (!rewritten && !inStep_) layout_.mark(at(first).location.file, at(first).location.line);
+    inStep_ = !rewritten;
+    for (; cursor.next <= at(last).lastLine; ++cursor.next)
+      if (!rewritten || cursor.lines[cursor.next].starts_with('#'))
+        layout_.verbatim(cursor.lines[cursor.next]);
+    writeLines(editOf(last).after, indent, &at(last).location);
+  }
+
+  /// Returns the label that the statement itself still has.
+  int writeWhatPrecedes(StatementId id, std::size_t indent) {
+    const Edit &edit = editOf(id);
+    const int label = edit.label.value_or(at(id).label);
+    writeLines(edit.above, indent, &at(id).location);
+    if (edit.before.empty()) return label;
+    if (label > 0) layout_.statement("continue", label, indent, &at(id).location);
+    writeLines(edit.before, indent, &at(id).location);
+    return 0;
+  }
+
+  const Editor &editor_;
+  const Source &source_;
+  Layout &layout_;
+  std::set<int> edited_;
+  bool inStep_ = false; ///< Whether gfortran's count of lines is the user's.
+};
+
+void Editor::before(StatementId id, const Lines &lines) {
+  if (!lines.empty()) append(edits_[id].before, lines);
+}
+
+void Editor::above(StatementId id, const Lines &lines) {
+  if (!lines.empty()) append(edits_[id].above, lines);
+}
+
+void Editor::after(StatementId id, const Lines &lines) {
+  if (!lines.empty()) append(edits_[id].after, lines);
+}
+
+void Editor::replace(StatementId id, TextRange range, std::string text) {
+  std::vector<Replacement> &all = edits_[id].replacements;
+  std::erase_if(all, [&](const Replacement &old) {
+    return old.range.begin >= range.begin && old.range.end <= range.end;
+  });
+  const auto position =
+      std::ranges::find_if(all, [&](const Replacement &old) { return old.range.begin > range.begin; });
+  all.insert(position, {range, std::move(text)});
+}
+
+void Editor::replace(StatementId id, std::string text) {
+  replace(id, {0, static_cast<int>(source_.statements[id].text.size())}, std::move(text));
+}
+
+void Editor::moveLabel(StatementId from, StatementId to) {
+  edits_[from].label = 0;
+  edits_[to].label = source_.statements[from].label;
+}
+
+void Editor::endLabelledDo(StatementId head, TextRange label, StatementId tail) {
+  Edit &edit = edits_[tail];
+  edit.loopsEnded.push_back({head, label, edit.after.size()});
+}
+
+std::string Editor::text(StatementId id, TextRange range) const {
+  const std::string &original = source_.statements[id].text;
+  std::string result;
+  int position = range.begin;
+  if (const auto edit = edits_.find(id); edit != edits_.end())
+    for (const auto &[replaced, text] : edit->second.replacements) {
+      if (replaced.begin < position || replaced.end > range.end) continue;
+      result += original.substr(position, replaced.begin - position) + text;
+      position = replaced.end;
+    }
+  return result + original.substr(position, range.end - position);
+}
+
+void Editor::convertLabelledLoops() {
+  std::vector<LabelledDo> converted;
+  for (auto &[id, edit] : edits_) {
+    const std::vector<LabelledDo> loops = std::exchange(edit.loopsEnded, {});
+    if (loops.empty() || (edit.before.empty() && edit.after.empty())) continue;
+    for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
+      edit.after.insert(edit.after.begin() + static_cast<std::ptrdiff_t>(loop->position), "end do");
+      converted.push_back(*loop);
+    }
+  }
+  for (const LabelledDo &loop : converted) {
+    const std::string &head = source_.statements[loop.head].text;
+    const std::size_t next = head.find_first_not_of(' ', loop.label.end);
+    const bool comma = next != std::string::npos && head[next] == ',';
+    const bool alreadyReplaced =
+        comma && text(loop.head, {0, static_cast<int>(head.size())}).find(',') == std::string::npos;
+    replace(loop.head,
+            {loop.label.begin, comma && !alreadyReplaced ? static_cast<int>(next) + 1 : loop.label.end}, " ");
+  }
+}
+
+std::string Editor::result(const Lines &preamble) {
+  convertLabelledLoops();
+  Layout layout(source_.fixedForm, source_.lineLength);
+  Writer writer(*this, layout);
+  if (!preamble.empty()) {
+    layout.mark(source_.buffers.front().path, 1);
+    layout.mark("<f90cuda>", 1);
+    writer.writeLines(preamble, source_.fixedForm ? 6 : 0, nullptr);
+  }
+  writer.writeBuffer(0);
+  return layout.take();
+}
+
+std::string squeezed(std::string_view text) {
+  std::string result;
+  for (const unsigned char c : text)
+    if (!std::isspace(c)) result += static_cast<char>(std::tolower(c));
+  return result;
+}
+
+} // namespace f90cuda::host

@@ -1,0 +1,68 @@
+// Splices lines between the statements of a source file. What is not edited stays as it is, and line markers
+// keep every line at the user's line number.
+#pragma once
+
+#include "ir/source.h"
+
+#include <map>
+#include <optional>
+#include <string_view>
+
+namespace f90cuda::host {
+
+/// Statements, one to a string, of any length. Leading blanks are their indentation, relative to the
+/// statement that they are put next to.
+using Lines = std::vector<std::string>;
+
+class Editor {
+public:
+  explicit Editor(const ir::Source &source) : source_(source) {}
+
+  /// Adds lines that run before the statement, also when a jump reaches its label.
+  void before(ir::StatementId id, const Lines &lines);
+  /// Adds lines that come before its label.
+  void above(ir::StatementId id, const Lines &lines);
+  void after(ir::StatementId id, const Lines &lines);
+  /// A replacement supersedes those that lie inside its range.
+  void replace(ir::StatementId id, ir::TextRange range, std::string text);
+  void replace(ir::StatementId id, std::string text);
+  /// Gives the label of `from` to `to`, which has none.
+  void moveLabel(ir::StatementId from, ir::StatementId to);
+  /// Marks the end of a `DO label` loop. If anything is put next to `tail`, the loop becomes a block DO.
+  void endLabelledDo(ir::StatementId head, ir::TextRange label, ir::StatementId tail);
+
+  /// Part of a statement, with the replacements made so far.
+  std::string text(ir::StatementId id, ir::TextRange range) const;
+  /// The edited file, after `preamble`.
+  std::string result(const Lines &preamble);
+
+private:
+  struct Replacement {
+    ir::TextRange range;
+    std::string text;
+  };
+  struct LabelledDo {
+    ir::StatementId head = ir::noStatement;
+    ir::TextRange label;
+    std::size_t position = 0; ///< Of its END DO among the lines after the tail.
+  };
+  struct Edit {
+    Lines above;
+    Lines before;
+    Lines after;
+    std::vector<Replacement> replacements;
+    std::vector<LabelledDo> loopsEnded;
+    std::optional<int> label;
+  };
+  class Writer;
+
+  void convertLabelledLoops();
+
+  const ir::Source &source_;
+  std::map<ir::StatementId, Edit> edits_;
+};
+
+/// In lower case and without blanks.
+std::string squeezed(std::string_view text);
+
+} // namespace f90cuda::host

@@ -1,0 +1,402 @@
+#include "host/effects.h"
+
+#include "host/names.h"
+#include "host/routines.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace f90cuda::host {
+using namespace ir;
+namespace {
+
+constexpr int deepestListed = 4;
+
+bool holdsAllocatables(const Type &type) {
+  return holds(type, [](const Variable &member) { return member.allocatable; });
+}
+
+bool hasDefaults(const Type &type) {
+  return holds(type, [](const Variable &member) { return member.initial != nullptr; });
+}
+
+/// The value of a statement function, in terms of its actual arguments.
+ExprPtr expandStatementFunction(const Expr &call) {
+  const Procedure &function = *call.procedure;
+  return rewrite(function.body.front().value, [&](const ExprPtr &node) -> ExprPtr {
+    if (node->op != Op::Variable) return nullptr;
+    const auto position = std::ranges::find(function.dummies, node->variable) - function.dummies.begin();
+    return position < std::ssize(call.args) && position < std::ssize(function.dummies) ? call.args[position]
+                                                                                       : nullptr;
+  });
+}
+
+class Collector {
+public:
+  Collector(const Aliases &aliases, const Procedure &procedure) : aliases_(aliases), procedure_(procedure) {}
+
+  Effects take() { return std::move(effects_); }
+
+  void statement(const Stmt &stmt) {
+    for (const Range &range : stmt.ranges) {
+      values({range.first, range.last, range.step});
+      if (stmt.kind == Kind::Do)
+        use(reference(range.index), Mode::Write);
+      else
+        effects_.modified.push_back(reference(range.index));
+    }
+    switch (stmt.kind) {
+    case Kind::Assign: assignment(stmt); break;
+    case Kind::PointerAssign:
+      values(stmt.reads);
+      locate(stmt.value);
+      rebind(stmt.target);
+      break;
+    case Kind::Call: invoke(stmt.value, true); break;
+    case Kind::Concurrent:
+    case Kind::Forall:
+    case Kind::Where: maskedConstruct(stmt); break;
+    case Kind::SelectType: select(stmt.value); break;
+    case Kind::Io: transfer(stmt); break;
+    case Kind::Allocate:
+    case Kind::Deallocate:
+    case Kind::Nullify: allocation(stmt); break;
+    case Kind::Unknown:
+    case Kind::Abandon:
+      effects_.opaque = true;
+      for (const ExprPtr &seen : stmt.reads) use(seen, Mode::Write);
+      break;
+    default:
+      values({stmt.value, stmt.condition});
+      values(stmt.reads);
+      for (const Association &association : stmt.associations) select(association.selector);
+    }
+  }
+
+  void values(const std::vector<ExprPtr> &list) {
+    for (const ExprPtr &expr : list) use(expr, Mode::Read);
+  }
+
+private:
+  /// Evaluates `expr`; if it is a variable, uses all that it holds.
+  void use(const ExprPtr &expr, Mode mode) {
+    if (!expr) return;
+    if (isDesignator(*expr)) {
+      locate(expr);
+      touch(expr, mode);
+      touchComponents(expr, mode, 0);
+      return;
+    }
+    switch (expr->op) {
+    case Op::LowerBound:
+    case Op::UpperBound:
+    case Op::Extent:
+    case Op::Address: inquire(expr->args[0]); break;
+    case Op::And:
+    case Op::Or: conditionally([&] { values(expr->args); }); break;
+    case Op::Intrinsic: invoke(expr, false); break;
+    case Op::Call:
+      invoke(expr, false);
+      // The target of a pointer result has no designator.
+      effects_.opaque |= expr->procedure && expr->procedure->result && expr->procedure->result->pointer;
+      break;
+    case Op::ImpliedDo:
+      values({expr->args[0], expr->args[1], expr->args[2]});
+      use(reference(expr->variable), Mode::Write);
+      loops_.push_back(
+          {expr->variable, expr->args[0], expr->args[1], expr->args[2] ? expr->args[2] : integer(1)});
+      conditionally([&] {
+        std::for_each(expr->args.begin() + 3, expr->args.end(), [&](auto &item) { use(item, mode); });
+      });
+      loops_.pop_back();
+      break;
+    case Op::Unknown:
+      effects_.opaque = true;
+      for (const ExprPtr &seen : expr->args) use(seen, Mode::Write);
+      break;
+    default: values(expr->args);
+    }
+  }
+
+  void conditionally(const std::function<void()> &collect) {
+    const bool before = std::exchange(conditional_, true);
+    collect();
+    conditional_ = before;
+  }
+
+  /// Works out where `expr` is, without using its data.
+  void locate(const ExprPtr &expr) {
+    if (!expr) return;
+    if (!isDesignator(*expr)) {
+      if (expr->op == Op::Call)
+        invoke(expr, false);
+      else
+        use(expr, Mode::Read);
+    } else if (expr->op != Op::Variable) {
+      const Expr *call = std::exchange(call_, nullptr);
+      locate(expr->args[0]);
+      values({expr->args.begin() + 1, expr->args.end()});
+      call_ = call;
+    }
+  }
+
+  void inquire(const ExprPtr &expr) {
+    if (expr && isDesignator(*expr))
+      locate(expr);
+    else
+      use(expr, Mode::Read);
+  }
+
+  Access &touch(const ExprPtr &designator, Mode mode) {
+    if (mode != Mode::Read) effects_.modified.push_back(designator);
+    return effects_.accesses.emplace_back(Access{
+        .designator = designator, .mode = mode, .loops = loops_, .conditional = conditional_, .call = call_});
+  }
+
+  void touchComponents(const ExprPtr &object, Mode mode, int depth) {
+    const Type &type = object->type;
+    if (!type.polymorphic && !holdsAllocatables(type)) return;
+    if (type.polymorphic || object->rank > 0 || depth == deepestListed) {
+      touch(object, mode).unlisted = true;
+      return;
+    }
+    for (const Variable *member : type.derived->components) {
+      if (member->pointer || (!member->allocatable && !holdsAllocatables(member->type))) continue;
+      if (!isAccessible(procedure_, *member)) {
+        touch(object, mode).unlisted = true;
+        return;
+      }
+      const ExprPtr part = component(object, member);
+      if (member->allocatable) touch(part, mode);
+      touchComponents(part, mode, depth + 1);
+    }
+  }
+
+  void rebind(const ExprPtr &object) {
+    locate(object);
+    if (object && isDesignator(*object)) effects_.rebound.push_back(object);
+  }
+
+  void destroy(const ExprPtr &object) {
+    if (object && isDesignator(*object) && mayFinalize(object->type)) effects_.finalized.push_back(object);
+  }
+
+  void assignment(const Stmt &stmt) {
+    use(stmt.value, Mode::Read);
+    const ExprPtr &target = stmt.target;
+    if (!isDesignator(*target)) {
+      use(target, Mode::Write);
+      effects_.opaque = true;
+      return;
+    }
+    locate(target);
+    // The allocatable components of the left side are freed and allocated afresh, and never stored into.
+    const Path path = pathOf(target);
+    const bool whole = target->op == Op::Variable || target->op == Op::Component || target->op == Op::Index;
+    const bool exact = whole && !conditional_ && target->type.isArithmeticOrLogical() &&
+                       (target->rank == 0 || isSimplyContiguous(path));
+    touch(target, exact ? Mode::Overwrite : Mode::Write);
+    if (path.back().variable->allocatable && path.back().subscripts.empty())
+      effects_.rebound.push_back(target);
+    effects_.opaque |= target->type.derived && target->type.derived->definedAssignment;
+    destroy(target);
+  }
+
+  void maskedConstruct(const Stmt &stmt) {
+    if (stmt.kind == Kind::Where) use(stmt.condition, Mode::Read);
+    loops_.insert(loops_.end(), stmt.ranges.begin(), stmt.ranges.end());
+    conditionally([&] {
+      if (stmt.kind != Kind::Where) use(stmt.condition, Mode::Read);
+      for (const Variable *local : stmt.initializedLocals) use(reference(local), Mode::Read);
+      if (!isIndivisible(stmt)) return;
+      for (const Body *body : {&stmt.body, &stmt.otherwise})
+        for (const Stmt &inner : *body) statement(inner);
+    });
+    loops_.resize(loops_.size() - stmt.ranges.size());
+  }
+
+  void select(const ExprPtr &selector) {
+    if (selector && isDesignator(*selector) && !hasVectorSubscript(pathOf(selector)))
+      locate(selector);
+    else
+      use(selector, Mode::Read);
+  }
+
+  void transfer(const Stmt &stmt) {
+    const std::size_t first = effects_.accesses.size();
+    values(stmt.reads);
+    // An input item's subscripts may be read by the same statement.
+    conditionally([&] {
+      for (const ExprPtr &item : stmt.writes) use(item, Mode::Write);
+    });
+    // An item of derived type may have a procedure that does its input and output.
+    for (std::size_t i = first; i < effects_.accesses.size(); ++i)
+      effects_.opaque |= effects_.accesses[i].designator->type.category == Category::Derived;
+    for (const ExprPtr &item : stmt.reads)
+      effects_.opaque |= item && item->type.category == Category::Derived;
+  }
+
+  void allocation(const Stmt &stmt) {
+    values(stmt.reads);
+    for (const ExprPtr &status : stmt.writes) use(status, Mode::Write);
+    for (const ExprPtr &object : stmt.objects) {
+      rebind(object);
+      if (stmt.kind == Kind::Deallocate) destroy(object);
+    }
+  }
+
+  void invoke(const ExprPtr &expr, bool isSubroutine) {
+    if (expr->op != Op::Call && expr->op != Op::Intrinsic) return use(expr, Mode::Write);
+    const Behavior behavior = behaviorOf(*expr, isSubroutine);
+    const Expr *outer = std::exchange(call_, nullptr);
+    if (behavior == Behavior::Unknown)
+      call(expr, isSubroutine);
+    else
+      knownRoutine(*expr, behavior);
+    call_ = outer;
+  }
+
+  void knownRoutine(const Expr &routine, Behavior behavior) {
+    const std::vector<ExprPtr> &args = routine.args;
+    effects_.readsClock |= behavior == Behavior::Times;
+    for (std::size_t i = 0; i < args.size(); ++i) {
+      if (!args[i]) continue;
+      const bool comparesObjects =
+          routine.name == "associated" || routine.name.find("_type_") != std::string::npos;
+      const bool setsPointer = routine.name == "c_f_pointer" && i == 1;
+      if (behavior == Behavior::Inquires && (i == 0 || comparesObjects)) {
+        inquire(args[i]);
+      } else if ((behavior == Behavior::Rebinds && i < 2) || setsPointer) {
+        rebind(args[i]);
+        if (routine.name == "move_alloc" && i == 1) destroy(args[i]);
+      } else if (routine.name == "merge") {
+        conditionally([&] { use(args[i], Mode::Read); });
+      } else {
+        effects_.opaque |= args[i]->op == Op::ProcedureName;
+        use(args[i],
+            behavior == Behavior::Reads || behavior == Behavior::Inquires ? Mode::Read : Mode::Write);
+      }
+    }
+  }
+
+  void call(const ExprPtr &expr, bool isSubroutine) {
+    const Procedure *callee = expr->procedure;
+    if (callee && callee->kind == ProcedureKind::StatementFunction && !callee->body.empty()) {
+      values(expr->args);
+      return use(expandStatementFunction(*expr), Mode::Read);
+    }
+    locate(expr->callee);
+    const bool elementwise = callee && callee->elemental &&
+                             std::ranges::any_of(expr->args, [](auto &arg) { return arg && arg->rank > 0; });
+    CallSite site{expr, isSubroutine};
+    for (std::size_t i = 0; i < expr->args.size(); ++i) {
+      const ExprPtr &actual = expr->args[i];
+      if (!actual) continue;
+      const bool known = callee && callee->explicitInterface && i < callee->dummies.size();
+      site.scalarArguments &= actual->rank == 0 && actual->type.category <= Category::Character &&
+                              (!isDesignator(*actual) || isLoneScalar(actual));
+      call_ = isDesignator(*actual) ? expr.get() : nullptr;
+      pass(actual, known ? callee->dummies[i] : nullptr, elementwise);
+    }
+    effects_.calls.push_back(site);
+  }
+
+  static bool isLoneScalar(const ExprPtr &designator) {
+    const Variable &root = *rootOf(designator);
+    return designator->op == Op::Variable && !root.isIndirect() && !root.equivalenced &&
+           root.shape == Shape::Scalar && root.storage != Storage::Common &&
+           root.storage != Storage::Associate;
+  }
+
+  void pass(const ExprPtr &actual, const Variable *dummy, bool elementwise) {
+    if (!isDesignator(*actual) || rootOf(actual)->storage == Storage::Constant) {
+      use(actual, Mode::Read);
+      effects_.temporaries |= !elementwise && (actual->rank > 0 || holdsArrays(actual->type));
+      return;
+    }
+    if (dummy && dummy->value) return use(actual, Mode::Read);
+    const Mode mode = dummy && dummy->intent == Intent::In ? Mode::Read : Mode::Write;
+    locate(actual);
+    if (mode == Mode::Write) effects_.modified.push_back(actual);
+    if (dummy && dummy->intent == Intent::Out && !dummy->pointer) destroy(actual);
+    if (dummy && dummy->isIndirect()) {
+      if (mode == Mode::Write) effects_.rebound.push_back(actual);
+      effects_.passed.push_back(actual);
+      return;
+    }
+    // Default initialisation happens before the callee's first statement.
+    if (dummy ? dummy->intent == Intent::Out && actual->type.derived : hasDefaults(actual->type))
+      touch(actual, Mode::Write);
+    if (elementwise)
+      touch(actual, mode);
+    else if (actual->rank > 0 || pathOf(actual).back().variable->shape == Shape::AssumedRank)
+      passArray(actual, dummy, mode);
+    else
+      passScalar(actual, dummy, mode);
+  }
+
+  void passArray(const ExprPtr &actual, const Variable *dummy, Mode mode) {
+    const Copy copy = copyOf(actual, dummy, aliases_);
+    const bool calleeIsSilent =
+        actual->type.category == Category::Character || (dummy && dummy->shape == Shape::Scalar);
+    if (calleeIsSilent) touch(actual, mode);
+    if (copy != Copy::Always) effects_.passed.push_back(actual);
+    if (copy == Copy::Never) return;
+    Access &access = touch(actual, mode);
+    access.copied = true;
+    access.ifScattered = copy == Copy::IfScattered;
+    if (copy == Copy::IfScattered) return;
+    effects_.temporaries = true;
+    touchComponents(actual, mode, 0);
+  }
+
+  void passScalar(const ExprPtr &actual, const Variable *dummy, Mode mode) {
+    const Path path = pathOf(actual);
+    const bool isElement = path.back().isArray();
+    const bool isText = actual->type.category == Category::Character;
+    const bool wantsArray = dummy && dummy->shape != Shape::Scalar;
+    effects_.passed.push_back(actual);
+    if (wantsArray && isElement && !isText) return;
+    effects_.opaque |= wantsArray && !isElement && !isText && dummy->shape != Shape::AssumedRank;
+    if (isSmall(actual->type) || (actual->type.polymorphic && dummy && isSmall(dummy->type)))
+      touch(actual, mode);
+    const bool plain = std::ranges::none_of(path, [](const Part &part) { return part.isArray(); });
+    if (!dummy && plain && actual->type.isArithmeticOrLogical()) effects_.untyped.push_back(actual);
+  }
+
+  const Aliases &aliases_;
+  const Procedure &procedure_;
+  Effects effects_;
+  std::vector<Range> loops_;
+  bool conditional_ = false;
+  const Expr *call_ = nullptr;
+};
+
+} // namespace
+
+Effects effectsOf(const Stmt &stmt, const Aliases &aliases, const Procedure &procedure) {
+  Collector collector(aliases, procedure);
+  collector.statement(stmt);
+  return collector.take();
+}
+
+Effects effectsOf(const std::vector<ExprPtr> &values, const Aliases &aliases, const Procedure &procedure) {
+  Collector collector(aliases, procedure);
+  collector.values(values);
+  return collector.take();
+}
+
+bool isIndivisible(const Stmt &stmt) { return stmt.kind == Kind::Where || stmt.kind == Kind::Forall; }
+
+void forEachStep(const Body &body, const std::function<void(const Stmt &)> &visit) {
+  for (const Stmt &stmt : body) {
+    visit(stmt);
+    if (isIndivisible(stmt)) continue;
+    forEachStep(stmt.body, visit);
+    forEachStep(stmt.otherwise, visit);
+  }
+}
+
+} // namespace f90cuda::host

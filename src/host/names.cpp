@@ -1,0 +1,169 @@
+#include "host/names.h"
+
+#include "host/host.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+
+namespace f90cuda::host {
+using namespace ir;
+namespace {
+
+const std::string &moduleOf(const Procedure &procedure) {
+  return procedure.host && procedure.module.empty() ? moduleOf(*procedure.host) : procedure.module;
+}
+
+bool declares(const Procedure &procedure, const std::string &name) {
+  return procedure.declaredNames.contains(name) || (procedure.host && declares(*procedure.host, name));
+}
+
+/// The same storage, of the same type and shape, in another declaration of a COMMON block.
+bool isSameInCommon(const Variable &a, const Variable &b) {
+  const auto sameBounds = [](const Bounds &x, const Bounds &y) {
+    return equal(x.lower, y.lower) && equal(x.upper, y.upper);
+  };
+  return a.storage == Storage::Common && b.storage == Storage::Common && a.commonSymbol == b.commonSymbol &&
+         a.commonOffset == b.commonOffset && a.type == b.type && a.pointer == b.pointer &&
+         a.type.category != Category::Character && std::ranges::equal(a.bounds, b.bounds, sameBounds);
+}
+
+/// The name under which the variable is visible without another USE; empty if there is none.
+std::string visibleName(const Procedure &procedure, const Variable &variable) {
+  if (const auto known = procedure.spellings.find(&variable); known != procedure.spellings.end())
+    return known->second;
+  if (variable.owner == &procedure) return variable.name;
+  if (variable.storage == Storage::Common)
+    for (const Variable *local : procedure.locals)
+      if (isSameInCommon(*local, variable)) return local->name;
+  const bool ofOwnModule =
+      !variable.owner && !variable.module.empty() && variable.module == moduleOf(procedure);
+  const std::string outer = procedure.host ? visibleName(*procedure.host, variable)
+                            : ofOwnModule  ? variable.name
+                                           : "";
+  return procedure.declaredNames.contains(outer) ? "" : outer;
+}
+
+bool canImport(const Procedure &procedure, const Variable &variable) {
+  return !variable.owner && !variable.module.empty() && !variable.isPrivate &&
+         variable.module != moduleOf(procedure);
+}
+
+/// Whether a BLOCK or an ASSOCIATE gives the name to something else.
+bool isHiddenInConstruct(const Procedure &procedure, const Variable &variable, const std::string &name) {
+  const auto hides = [&](const Variable *other) { return other != &variable && other->name == name; };
+  return contains(procedure.body, [&](const Stmt &stmt) {
+    return std::ranges::any_of(stmt.locals, hides) ||
+           std::ranges::any_of(stmt.associations, hides, &Association::name);
+  });
+}
+
+bool mentionsWord(const Source &source, const std::string &word) {
+  const auto isLetter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  const auto sameLetter = [](unsigned char a, unsigned char b) { return std::tolower(a) == b; };
+  return std::ranges::any_of(source.statements, [&](const SourceStatement &statement) {
+    const std::string &text = statement.text;
+    for (auto start = text.begin(); start != text.end();) {
+      const auto end = std::find_if_not(start, text.end(), isLetter);
+      if (std::equal(start, end, word.begin(), word.end(), sameLetter)) return true;
+      start = end == start ? end + 1 : end;
+    }
+    return false;
+  });
+}
+
+} // namespace
+
+bool isAccessible(const Procedure &procedure, const Variable &member) {
+  return !member.isPrivate || member.module.empty() || member.module == moduleOf(procedure);
+}
+
+bool isParentComponent(const Type &parent, const Variable &member) {
+  return parent.derived && parent.derived->extends && parent.derived->components.front() == &member;
+}
+
+bool canName(const Procedure &procedure, const ExprPtr &designator) {
+  if (!designator) return true;
+  const Expr &node = *designator;
+  if (node.op == Op::Call || node.op == Op::Unknown) return false;
+  if (node.op == Op::Variable) {
+    const Variable &variable = *node.variable;
+    if (variable.storage == Storage::Temporary || variable.storage == Storage::Associate ||
+        variable.storage == Storage::Index)
+      return variable.owner == &procedure || procedure.spellings.contains(&variable);
+    const std::string name = visibleName(procedure, variable);
+    const bool own = variable.owner == &procedure || procedure.spellings.contains(&variable);
+    return name.empty() ? canImport(procedure, variable)
+                        : own || !isHiddenInConstruct(procedure, variable, name);
+  }
+  if (node.op == Op::Component) {
+    if (!isAccessible(procedure, *node.variable)) return false;
+    ExprPtr parent = node.args[0];
+    while (parent->op == Op::Component && isParentComponent(parent->args[0]->type, *parent->variable))
+      parent = parent->args[0];
+    return canName(procedure, parent);
+  }
+  return std::ranges::all_of(node.args, [&](const ExprPtr &arg) { return canName(procedure, arg); });
+}
+
+std::string Names::variable(const Variable &variable) {
+  if (const auto known = adopted_.find(&variable); known != adopted_.end()) return known->second;
+  if (std::string name = visibleName(procedure_, variable); !name.empty()) return name;
+  if (variable.storage == Storage::Associate || variable.storage == Storage::Index) return variable.name;
+  if (!canImport(procedure_, variable))
+    throw std::logic_error("'" + variable.name + "' cannot be named in '" + procedure_.name + "'");
+  constexpr std::size_t longestStem = 48;
+  const std::string alias =
+      "f90cuda_" + variable.name.substr(0, longestStem) + "_" + std::to_string(adopted_.size() + 1);
+  imports_[variable.module].insert(alias + " => " + variable.name);
+  return adopted_[&variable] = alias;
+}
+
+// A module's procedure may get the name from that module, which the IR does not record.
+std::string Names::intrinsic(const std::string &name) {
+  const auto [entry, isNew] = intrinsics_.try_emplace(name, name);
+  // gfortran takes IS_CONTIGUOUS for impure once it has been through a module.
+  const bool inModule = !moduleOf(procedure_).empty() && name != "is_contiguous";
+  if (!isNew || (!inModule && !declares(procedure_, name))) return entry->second;
+  if (declares(procedure_, name) || mentionsWord(source_, name)) entry->second = "f90cuda_" + name;
+  support_.requireIntrinsic(name);
+  imports_[support_.moduleName()].insert(entry->second == name ? name : entry->second + " => " + name);
+  return entry->second;
+}
+
+std::string Names::entity(const std::string &name) {
+  return *imports_[support_.moduleName()].insert(support_.require(name)).first;
+}
+
+std::string Names::launcher(const std::string &symbol) {
+  return *imports_[support_.moduleName()].insert(support_.requireLauncher(symbol)).first;
+}
+
+std::string Names::marker(const std::string &symbol) {
+  return entity("markers") + "(" + std::to_string(support_.markerIndex(symbol)) + ")";
+}
+
+std::string Names::local(const std::string &name, const std::string &type, const std::string &shape) {
+  const std::string fullName = "f90cuda_" + name;
+  declarations_[fullName] = type + " :: " + fullName + shape;
+  return fullName;
+}
+
+Lines Names::useStatements() const {
+  Lines lines;
+  for (const auto &[module, items] : imports_) {
+    std::string line = "use " + module + ", only:";
+    for (const std::string &item : items) line += (line.back() == ':' ? " " : ", ") + item;
+    lines.push_back(line);
+  }
+  return lines;
+}
+
+Lines Names::declarations() const {
+  Lines lines;
+  for (const auto &[name, declaration] : declarations_) lines.push_back(declaration);
+  return lines;
+}
+
+} // namespace f90cuda::host

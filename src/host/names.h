@@ -1,0 +1,44 @@
+// How the code that is added to one procedure spells the user's variables, intrinsics and the support
+// module's entities.
+#pragma once
+
+#include "host/support.h"
+
+namespace f90cuda::host {
+
+/// Whether code in `procedure` may select this component.
+bool isAccessible(const ir::Procedure &procedure, const ir::Variable &member);
+/// Whether `member` is the part that `parent` inherits.
+bool isParentComponent(const ir::Type &parent, const ir::Variable &member);
+
+class Names {
+public:
+  Names(const ir::Source &source, const ir::Procedure &procedure, Support &support)
+      : source_(source), procedure_(procedure), support_(support) {}
+
+  std::string variable(const ir::Variable &variable);
+  std::string intrinsic(const std::string &name);
+  /// See Support::require.
+  std::string entity(const std::string &name);
+  std::string launcher(const std::string &symbol);
+  std::string marker(const std::string &symbol);
+  /// Declares a local variable, once. Returns its name.
+  std::string local(const std::string &name, const std::string &type, const std::string &shape = "");
+  /// Names a variable that a pass has made.
+  void adopt(const ir::Variable &variable, std::string name) { adopted_[&variable] = std::move(name); }
+
+  /// What the procedure needs for the names that were asked for.
+  Lines useStatements() const;
+  Lines declarations() const;
+
+private:
+  const ir::Source &source_;
+  const ir::Procedure &procedure_;
+  Support &support_;
+  std::map<const ir::Variable *, std::string> adopted_;
+  std::map<std::string, std::string> intrinsics_;
+  std::map<std::string, std::set<std::string>> imports_; ///< The ONLY list of each module.
+  std::map<std::string, std::string> declarations_;
+};
+
+} // namespace f90cuda::host

@@ -1,0 +1,221 @@
+#include "host/plan.h"
+
+#include "host/hoist.h"
+#include "host/step.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace f90cuda::host {
+using namespace ir;
+namespace {
+
+/// gfortran's smallest default for -fmax-stack-var-size.
+constexpr double largeBytes = 32768;
+
+double bytesOf(const Variable &variable) {
+  double bytes = variable.type.isArithmeticOrLogical() ? variable.type.bytes() : 0;
+  if (variable.type.derived)
+    for (const Variable *member : variable.type.derived->components)
+      bytes += member->isIndirect() ? 0 : bytesOf(*member);
+  for (const Bounds &bounds : variable.bounds) {
+    const auto lower = constantOf(bounds.lower);
+    const auto upper = constantOf(bounds.upper);
+    bytes *= lower && upper ? static_cast<double>(*upper - *lower + 1) : 0;
+  }
+  return bytes;
+}
+
+/// Whether the variable is an array, or holds one, in storage of its own that is not on the heap.
+bool ownsArrayStorage(const Variable &variable) {
+  const bool borrowed = variable.isIndirect() || variable.storage == Storage::Associate ||
+                        (variable.storage == Storage::Dummy && !variable.value) ||
+                        variable.storage == Storage::Result;
+  return !borrowed && variable.type.category != Category::Character &&
+         (variable.rank() > 0 || holdsArrays(variable.type)) && noticeFor(reference(&variable), Mode::Read);
+}
+
+template <class Item> void addOnce(std::vector<Item> &list, const Item &item) {
+  if (std::ranges::find(list, item) == list.end()) list.push_back(item);
+}
+
+void append(ScopeEnd &to, const ScopeEnd &more) {
+  to.forgotten.insert(to.forgotten.end(), more.forgotten.begin(), more.forgotten.end());
+  to.finalized.insert(to.finalized.end(), more.finalized.begin(), more.finalized.end());
+}
+
+/// The statement without the reductions that regions compute for it.
+Stmt withoutReductions(Stmt stmt, const std::vector<Launch> &launches) {
+  for (const Launch &launch : launches) {
+    const ExprPtr &value = launch.region->reduction->value;
+    auto unreplaced = -std::ranges::count_if(
+        launches, [&](const Launch &other) { return equal(other.region->reduction->value, value); });
+    forEachExpr(stmt, [&](const ExprPtr &expr) {
+      walk(expr, [&](const ExprPtr &node) { unreplaced += equal(node, value) ? 1 : 0; });
+    });
+    if (unreplaced > 0) continue;
+    const ExprPtr result = makeExpr({.op = Op::Parentheses,
+                                     .type = value->type,
+                                     .rank = value->rank,
+                                     .args = {reference(launch.region->result)}});
+    replaceEachExpr(stmt, [&](const ExprPtr &expr) {
+      return rewrite(expr, [&](const ExprPtr &node) { return equal(node, value) ? result : nullptr; });
+    });
+  }
+  return stmt;
+}
+
+class Planner {
+public:
+  Planner(const Procedure &procedure, const Survey &survey) : procedure_(procedure), survey_(survey) {}
+
+  Plan plan(const std::vector<Region> &regions) {
+    const bool isMain = procedure_.kind == ProcedureKind::Main;
+    plan_.takesToken = survey_.mayOffload(procedure_);
+    for (const Region &region : regions)
+      if (region.procedure == &procedure_) addRegion(region);
+    planBody(procedure_.body);
+    if (isMain || !plan_.takesToken) return std::move(plan_);
+    std::vector<const Variable *> owned = procedure_.locals;
+    std::ranges::copy_if(procedure_.dummies, std::back_inserter(owned),
+                         [](auto *dummy) { return dummy && dummy->value; });
+    plan_.atEnd = scopeEndOf(owned);
+    if (procedure_.result && !procedure_.result->pointer) {
+      std::vector<Access> accesses = effectsOfValues({reference(procedure_.result)}).accesses;
+      for (Access &access : accesses) access.mode = Mode::Write;
+      plan_.result = noticesFor(accesses, survey_);
+    }
+    return std::move(plan_);
+  }
+
+private:
+  Effects effectsOfValues(const std::vector<ExprPtr> &values) const {
+    return effectsOf(values, survey_.aliases(), procedure_);
+  }
+
+  void addRegion(const Region &region) {
+    std::vector<ExprPtr> addresses;
+    for (const Operand &operand : region.operands)
+      if (operand.object) addresses.push_back(inquiry(Op::Address, operand.object));
+    Launch launch{.region = &region, .forOperands = noticesFor(effectsOfValues(addresses).accesses, survey_)};
+    if (region.reduction) {
+      plan_.steps[region.first].reductions.push_back(std::move(launch));
+      return;
+    }
+    plan_.steps[region.first].launches.push_back(std::move(launch));
+    ++plan_.steps[region.last].regionsEnded;
+  }
+
+  ScopeEnd scopeEndOf(const std::vector<const Variable *> &locals) const {
+    ScopeEnd end;
+    for (const Variable *local : locals) {
+      if (!diesWithScope(*local)) continue;
+      if (ownsArrayStorage(*local) && survey_.isExposed(*local)) end.forgotten.push_back(local);
+      if (mayFinalize(local->type)) end.finalized.push_back(reference(local));
+    }
+    return end;
+  }
+
+  ScopeEnd scopeEndOf(const Stmt &construct) const {
+    if (!survey_.mayOffload(procedure_)) return {};
+    ScopeEnd end = scopeEndOf(construct.locals);
+    for (const auto &[name, selector] : construct.associations) {
+      const bool isTemporary = !isDesignator(*selector) || hasVectorSubscript(pathOf(selector));
+      if (isTemporary && (name->rank() > 0 || holdsArrays(name->type)) &&
+          noticeFor(reference(name), Mode::Read))
+        end.forgotten.push_back(name);
+    }
+    return end;
+  }
+
+  void planBody(const Body &body) {
+    for (const Stmt &stmt : body) {
+      Step &step = plan_.steps[&stmt];
+      planHead(step, stmt);
+      planJumps(step, stmt);
+      if (isIndivisible(stmt)) continue;
+      step.atEnd = scopeEndOf(stmt);
+      enclosing_.push_back(&stmt);
+      planBody(stmt.body);
+      planBody(stmt.otherwise);
+      enclosing_.pop_back();
+    }
+  }
+
+  void planHead(Step &step, const Stmt &stmt) {
+    if (step.reductions.empty()) {
+      planStep(step, stmt, survey_.effectsOf(stmt), survey_);
+    } else {
+      const Stmt rest = withoutReductions(stmt, step.reductions);
+      planStep(step, rest, effectsOf(rest, survey_.aliases(), procedure_), survey_);
+      for (Launch &launch : step.reductions) planReduction(launch);
+    }
+    if (!step.calling.needed) return;
+    for (const ExprPtr &actual : survey_.effectsOf(stmt).passed) {
+      const Variable *root = rootOf(actual);
+      const bool inConstruct = std::ranges::any_of(enclosing_, [&](const Stmt *construct) {
+        return std::ranges::find(construct->locals, root) != construct->locals.end() ||
+               (construct->kind == Kind::Block && construct->associations.empty() &&
+                root->storage == Storage::Module);
+      });
+      if (storageStart(pathOf(actual)) > 0 || !ownsArrayStorage(*root) || isOpenEnded(*root)) continue;
+      if (isLarge(*root) && !inConstruct)
+        addOnce(plan_.declared, root);
+      else
+        addOnce(step.declared, root);
+    }
+  }
+
+  void planReduction(Launch &launch) {
+    const Region &region = *launch.region;
+    const Stmt original =
+        assignment(region.first->location, reference(region.result), region.reduction->value);
+    Step step;
+    planStep(step, original, effectsOf(original, survey_.aliases(), procedure_), survey_);
+    launch.forReduction = std::move(step.before);
+    launch.forReduction.list = merged(launch.forReduction.list);
+    launch.reductionCalls = std::move(step.calling);
+  }
+
+  /// Ends the scopes that a jump leaves. If the jump may not be taken, their data is brought back instead.
+  void planJumps(Step &step, const Stmt &stmt) {
+    const bool conditional = stmt.kind == Kind::Goto ? stmt.value != nullptr : !stmt.jumps.empty();
+    for (auto construct = enclosing_.rbegin(); construct != enclosing_.rend() && leaves(stmt, **construct);
+         ++construct) {
+      const ScopeEnd &end = plan_.steps[*construct].atEnd;
+      if (!conditional)
+        append(step.leaving, end);
+      else if (!end.empty())
+        step.calling = {.needed = true, .foreign = true};
+      if (stmt.kind == Kind::Exit && stmt.construct == (*construct)->id) break;
+    }
+  }
+
+  static bool leaves(const Stmt &jump, const Stmt &construct) {
+    if (jump.kind == Kind::Return || jump.kind == Kind::Exit) return true;
+    if (jump.kind == Kind::Cycle) return jump.construct != construct.id;
+    return std::ranges::any_of(jump.jumps, [&](int label) {
+      const auto hasLabel = [&](const Stmt &stmt) { return stmt.label == label; };
+      return !contains(construct.body, hasLabel) && !contains(construct.otherwise, hasLabel);
+    });
+  }
+
+  const Procedure &procedure_;
+  const Survey &survey_;
+  Plan plan_;
+  std::vector<const Stmt *> enclosing_;
+};
+
+} // namespace
+
+bool isLarge(const Variable &variable) { return bytesOf(variable) > largeBytes; }
+
+Plan planProcedure(const Program &program, const Procedure &procedure, const Survey &survey,
+                   const std::vector<Region> &regions) {
+  Plan plan = Planner(procedure, survey).plan(regions);
+  hoistNotices(plan, program.source, procedure, survey);
+  return plan;
+}
+
+} // namespace f90cuda::host

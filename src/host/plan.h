@@ -1,0 +1,83 @@
+// Decides what goes around each statement of a procedure: notices, hoisted as far as they can be, and what
+// the callees are told. Nothing here knows how that is written.
+#pragma once
+
+#include "host/notice.h"
+#include "host/survey.h"
+
+namespace f90cuda::host {
+
+/// What the host does before it uses data.
+struct Notices {
+  std::vector<Notice> list;
+  /// Bring everything back. These variables are then named to the runtime, or GCC might assume them
+  /// unchanged.
+  bool everything = false;
+  std::vector<const ir::Variable *> named;
+
+  bool empty() const { return list.empty() && !everything; }
+};
+
+/// A callee in another file.
+struct MarkerTest {
+  std::string symbol;
+  bool mayBeSealed = false; ///< Its arguments are such that a sealed callee reaches no array.
+};
+
+/// The value for f90cuda1_caller.
+struct Calling {
+  bool needed = false;
+  bool foreign = false;
+  bool temporaries = false;
+  std::vector<MarkerTest> markers;             ///< Foreign unless these say otherwise.
+  std::vector<ir::ExprPtr> foreignIfScattered; ///< Foreign if one of these is not contiguous.
+  std::vector<ir::ExprPtr> foreignIfPresent;   ///< Foreign if one of these exists.
+};
+
+/// What ends with a procedure or a BLOCK.
+struct ScopeEnd {
+  std::vector<const ir::Variable *> forgotten; ///< Arrays that may be on the stack.
+  std::vector<ir::ExprPtr> finalized;
+
+  bool empty() const { return forgotten.empty() && finalized.empty(); }
+};
+
+/// A region, with the notices for what its launch and, for a reduction, its original code read.
+struct Launch {
+  const ir::Region *region = nullptr;
+  Notices forOperands;
+  Notices forReduction;
+  Calling reductionCalls;
+};
+
+/// In the order in which they run. For an ELSE IF or a DO WHILE, all but `hoisted` go before each test of the
+/// condition.
+struct Step {
+  std::vector<Launch> launches; ///< Of the regions that start here, outermost first.
+  Notices hoisted;              ///< Out of the loop that starts here.
+  std::vector<Launch> reductions;
+  Notices before;
+  bool waits = false;
+  std::vector<const ir::Variable *> declared; ///< Small objects that it passes.
+  Calling calling;
+  ScopeEnd leaving; ///< The BLOCKs that it jumps out of.
+  Notices after;
+  int regionsEnded = 0;
+  ScopeEnd atEnd; ///< Of a BLOCK.
+};
+
+struct Plan {
+  std::map<const ir::Stmt *, Step> steps;
+  bool takesToken = false;
+  std::vector<const ir::Variable *> declared; ///< Large objects, on entry.
+  Notices result;
+  ScopeEnd atEnd;
+};
+
+Plan planProcedure(const ir::Program &program, const ir::Procedure &procedure, const Survey &survey,
+                   const std::vector<ir::Region> &regions);
+
+/// Whether it is so large that gfortran makes it static, and a device may be started for its sake.
+bool isLarge(const ir::Variable &variable);
+
+} // namespace f90cuda::host

@@ -1,0 +1,285 @@
+#include "host/snippets.h"
+
+#include "ir/build.h"
+
+#include <algorithm>
+
+namespace f90cuda::host {
+using namespace ir;
+namespace {
+
+// The values of f90cuda::Caller, Marker and LaunchStatus, as the generated code spells them.
+constexpr const char *awareCaller = "0_4";
+constexpr const char *foreignCaller = "1_4";
+constexpr const char *callerWithTemporaries = "2_4";
+
+constexpr std::size_t longestLine = 100;
+
+/// Which subscript of which part.
+using Position = std::pair<std::size_t, std::size_t>;
+
+/// The element at the low end of every range, except where `isHigh`.
+ExprPtr corner(Path path, const std::function<bool(Position)> &isHigh) {
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    const ExprPtr whole = wholeOf(path, i + 1);
+    for (std::size_t d = 0; d < path[i].subscripts.size(); ++d) {
+      ExprPtr &subscript = path[i].subscripts[d];
+      if (subscript->op != Op::Triplet) continue;
+      const bool high = isHigh({i, d});
+      const ExprPtr end = subscript->args[high ? 1 : 0];
+      subscript = end ? end : inquiry(high ? Op::UpperBound : Op::LowerBound, whole, static_cast<int>(d));
+    }
+  }
+  return designatorOf(path);
+}
+
+ExprPtr firstElement(const Path &path) {
+  return corner(path, [](Position) { return false; });
+}
+
+std::vector<Position> rangesOf(const Path &path) {
+  std::vector<Position> ranges;
+  for (std::size_t i = 0; i < path.size(); ++i)
+    for (std::size_t d = 0; d < path[i].subscripts.size(); ++d)
+      if (path[i].subscripts[d]->op == Op::Triplet) ranges.emplace_back(i, d);
+  return ranges;
+}
+
+bool reachesPastDeclaration(const Path &path) {
+  const Part &first = path[storageStart(path)];
+  if (first.subscripts.empty() || !isOpenEnded(*first.variable)) return false;
+  return first.subscripts.back()->op == Op::Triplet && !first.subscripts.back()->args[1];
+}
+
+} // namespace
+
+void append(Lines &to, const Lines &more, int indent) {
+  for (const std::string &line : more) to.push_back(std::string(indent, ' ') + line);
+}
+
+std::string Snippets::call(const std::string &routine, const std::string &arguments) {
+  return "call " + names_.entity(routine) + "(" + arguments + ")";
+}
+
+/// Neighbours share the IF blocks of the guards that they have in common.
+Lines Snippets::nest(const std::vector<Guarded> &statements) {
+  Lines lines;
+  for (auto first = statements.begin(); first != statements.end();) {
+    if (first->guards.empty()) {
+      lines.push_back((first++)->statement);
+      continue;
+    }
+    const std::string &guard = first->guards.front();
+    std::vector<Guarded> group;
+    for (; first != statements.end() && !first->guards.empty() && first->guards.front() == guard; ++first)
+      group.push_back({{first->guards.begin() + 1, first->guards.end()}, first->statement});
+    if (group.size() == 1 && group.front().guards.empty() &&
+        group.front().statement.find(';') == std::string::npos) {
+      lines.push_back("if (" + guard + ") " + group.front().statement);
+      continue;
+    }
+    lines.push_back("if (" + guard + ") then");
+    append(lines, nest(group), 2);
+    lines.emplace_back("end if");
+  }
+  return lines;
+}
+
+std::string Snippets::bytesOf(const Path &path) {
+  const ExprPtr first = firstElement(path);
+  if (reachesPastDeclaration(path)) return printer_.address(first) + ", -1_8";
+  return printer_.address(first) + ", " + printer_.address(corner(path, [](Position) { return true; })) +
+         " + " + printer_.sizeOf(first);
+}
+
+std::string Snippets::scatteredTest(const ExprPtr &designator) {
+  return ".not. " + names_.intrinsic("is_contiguous") + "(" + printer_.print(designator) + ")";
+}
+
+Snippets::Guarded Snippets::notice(const Notice &notice) {
+  const Path &path = notice.path;
+  const std::size_t start = storageStart(path);
+  const std::vector<Position> ranges = rangesOf(path);
+  Guarded result;
+  for (auto condition = notice.conditions.rbegin(); condition != notice.conditions.rend(); ++condition)
+    if (constantOf(*condition) != 1) result.guards.push_back(printer_.print(*condition));
+  // The address of one element is harmless to work out even if there is no array.
+  const bool checksLast = !ranges.empty() || !path[start].variable->isIndirect() ||
+                          path[start].variable->optional ||
+                          !path.back().variable->type.isArithmeticOrLogical();
+  const Path checked(path.begin(),
+                     path.begin() + static_cast<std::ptrdiff_t>(checksLast ? start + 1 : start));
+  append(result.guards, printer_.guardsOf(checked, notice.early ? start : 0));
+  if (notice.ifScattered) result.guards.push_back(scatteredTest(notice.ifScattered));
+
+  const bool exact = notice.mode == Mode::Overwrite && !reachesPastDeclaration(path);
+  const std::string routine = notice.mode == Mode::Read ? "read" : "write";
+  if (ranges.empty() || ranges.front().first != start || !mayBeStrided(*path[start].variable)) {
+    result.statement = call(exact ? "overwrite" : routine, bytesOf(path));
+    return result;
+  }
+  std::vector<std::string> corners{printer_.address(firstElement(path))};
+  for (const Position &range : ranges)
+    corners.push_back(printer_.address(corner(path, [&](Position position) { return position == range; })));
+  result.statement =
+      call(routine + "_strided", printer_.sizeOf(firstElement(path)) + ", " + std::to_string(ranges.size()) +
+                                     "_8, [" + joined(corners) + "]");
+  return result;
+}
+
+/// An empty notice, whose only effect is that GCC sees the address escape.
+Snippets::Guarded Snippets::naming(const Variable &variable) {
+  const Path path{{&variable, std::vector(variable.rank(), triplet(nullptr, nullptr))}};
+  return {printer_.guardsOf(path, 0), call("read", printer_.address(firstElement(path)) + ", 0_8")};
+}
+
+Lines Snippets::notices(const Notices &notices, bool waits) {
+  std::vector<Guarded> statements;
+  if (waits) statements.push_back({{}, call("wait")});
+  if (notices.everything) statements.push_back({{}, call("write_all")});
+  for (const Variable *variable : notices.named)
+    if (variable->shape != Shape::AssumedRank &&
+        (variable->type.polymorphic || variable->type.category != Category::Other))
+      statements.push_back(naming(*variable));
+  for (const Notice &each : notices.list) statements.push_back(notice(each));
+  for (Guarded &statement : statements)
+    statement.guards.insert(statement.guards.begin(), flagIsSet("resident"));
+  return nest(statements);
+}
+
+Snippets::Guarded Snippets::foreignIf(const ExprPtr &designator, bool scattered) {
+  Guarded result{{names_.entity("caller") + " /= 1"}, call("calling", foreignCaller)};
+  append(result.guards, printer_.guardsOf(pathOf(designator), 0));
+  if (scattered) result.guards.push_back(scatteredTest(designator));
+  return result;
+}
+
+Lines Snippets::calling(const Calling &calling) {
+  std::vector<Guarded> statements;
+  const char *ifAware = calling.temporaries ? callerWithTemporaries : awareCaller;
+  if (calling.foreign) {
+    statements.push_back({{names_.entity("caller") + " /= 1"}, call("calling", foreignCaller)});
+  } else if (!calling.markers.empty()) {
+    std::vector<std::string> aware;
+    for (const auto &[symbol, mayBeSealed] : calling.markers) {
+      aware.push_back(names_.marker(symbol) + (mayBeSealed ? " /= 0" : " == 1"));
+      if (mayBeSealed)
+        statements.push_back(
+            {{names_.marker(symbol) + " == 2 .and. " + flagIsSet("resident")}, call("wait")});
+    }
+    statements.push_back({{}, call("calling_if", joined(aware, " .and. ") + ", " + ifAware)});
+  } else if (calling.needed) {
+    statements.push_back({{}, call("calling", ifAware)});
+    if (!calling.temporaries) statements.back().guards.push_back(flagIsSet("caller"));
+  }
+  for (const ExprPtr &array : calling.foreignIfScattered) statements.push_back(foreignIf(array, true));
+  for (const ExprPtr &object : calling.foreignIfPresent) statements.push_back(foreignIf(object, false));
+  return nest(statements);
+}
+
+Snippets::Guarded Snippets::wholeObject(const char *routine, const Variable &variable) {
+  const Path path = noticeFor(reference(&variable), Mode::Read)->path;
+  Guarded result{printer_.guardsOf(path, 0), call(routine, bytesOf(path))};
+  if (!isLarge(variable)) result.guards.insert(result.guards.begin(), flagIsSet("tracking"));
+  return result;
+}
+
+Lines Snippets::declarations(const std::vector<const Variable *> &objects) {
+  std::vector<Guarded> statements;
+  statements.reserve(objects.size());
+  for (const Variable *object : objects) statements.push_back(wholeObject("declare", *object));
+  return nest(statements);
+}
+
+// A FINAL procedure may read the arrays that are about to be forgotten, so they are brought back first.
+Lines Snippets::scopeEnd(const ScopeEnd &end) {
+  std::vector<Guarded> statements;
+  statements.reserve(end.finalized.size() + end.forgotten.size());
+  for (const ExprPtr &object : end.finalized) statements.push_back(foreignIf(object, false));
+  for (const Variable *object : end.forgotten) statements.push_back(wholeObject("scope_end", *object));
+  return nest(statements);
+}
+
+Lines Snippets::entry(const Plan &plan, bool isMain) {
+  Lines lines;
+  if (isMain) lines.push_back(call("start"));
+  if (plan.takesToken && !isMain) {
+    const std::string token = names_.local("token", "integer(8)");
+    lines.push_back(token + " = 0; if (" + flagIsSet("caller") + ") " + call("enter", token));
+  } else if (plan.takesToken) {
+    lines.push_back(call("calling", awareCaller));
+  }
+  append(lines, declarations(plan.declared));
+  return lines;
+}
+
+Lines Snippets::exit(const Plan &plan) {
+  if (!plan.takesToken) return {};
+  Lines lines = notices(plan.result);
+  append(lines, scopeEnd(plan.atEnd));
+  const std::string token = names_.local("token", "integer(8)");
+  lines.push_back("if (" + token + " /= 0) " + call("leave", token));
+  // Leaving restores f90cuda1_caller, and the FINAL procedures run after it.
+  append(lines, scopeEnd({.finalized = plan.atEnd.finalized}));
+  return lines;
+}
+
+Lines Snippets::fillWords(const Region &region) {
+  std::vector<Guarded> statements;
+  std::size_t count = 0;
+  for (const Operand &operand : region.operands) {
+    const Path path = operand.object ? pathOf(operand.object) : Path{};
+    const std::vector<std::string> guards = printer_.guardsOf(path, path.size());
+    for (const ExprPtr &word : operand.words) {
+      const std::string store = "f90cuda_words(" + std::to_string(++count) + ") = " + printer_.anyKind(word);
+      const bool sharesLine =
+          &word != operand.words.data() && statements.back().statement.size() + store.size() < longestLine;
+      if (sharesLine)
+        statements.back().statement += "; " + store;
+      else
+        statements.push_back({guards, store});
+    }
+  }
+  if (std::ranges::any_of(statements, [](const Guarded &statement) { return !statement.guards.empty(); }))
+    statements.insert(statements.begin(), {{}, "f90cuda_words(:" + std::to_string(count) + ") = 0"});
+  words_ = std::max(
+      {words_, count, region.reallocated ? 2 * static_cast<std::size_t>(region.reallocated->rank) : 0});
+  names_.local("words", "integer(8)", "(" + std::to_string(words_) + ")");
+  return nest(statements);
+}
+
+Lines Snippets::reshape(const ExprPtr &array) {
+  const std::string name = printer_.print(array);
+  std::vector<std::string> bounds;
+  bounds.reserve(array->rank);
+  for (int d = 0; d < array->rank; ++d)
+    bounds.push_back("f90cuda_words(" + std::to_string(2 * d + 1) + "):f90cuda_words(" +
+                     std::to_string(2 * d + 2) + ")");
+  return {"if (f90cuda_status /= 2) exit",
+          "if (" + names_.intrinsic("allocated") + "(" + name + ")) deallocate (" + name + ")",
+          "allocate (" + name + "(" + joined(bounds) + "))"};
+}
+
+Lines Snippets::launch(const Launch &launch) {
+  const Region &region = *launch.region;
+  const std::string status = names_.local("status", "integer(4)");
+  Lines attempt = fillWords(region);
+  attempt.push_back("call " + names_.launcher(region.launcher) + "(f90cuda_words, " + status + ")");
+  const std::string worthwhile = region.work
+                                     ? printer_.anyKind(region.work) + " >= " + names_.entity("least_work")
+                                     : flagIsSet("resident");
+  Lines lines{status + " = 0", "if (" + worthwhile + ") then"};
+  append(lines, notices(launch.forOperands), 2);
+  if (region.reallocated) {
+    append(attempt, reshape(region.reallocated));
+    lines.emplace_back("  do");
+    append(lines, attempt, 4);
+    lines.emplace_back("  end do");
+  } else {
+    append(lines, attempt, 2);
+  }
+  append(lines, {"end if", "if (" + status + " /= 1) then"});
+  return lines;
+}
+
+} // namespace f90cuda::host

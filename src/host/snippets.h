@@ -1,0 +1,49 @@
+// The Fortran for each thing that a plan asks for.
+#pragma once
+
+#include "host/plan.h"
+#include "host/printer.h"
+
+namespace f90cuda::host {
+
+class Snippets {
+public:
+  Snippets(Names &names, Printer &printer) : names_(names), printer_(printer) {}
+
+  Lines notices(const Notices &notices, bool waits = false);
+  Lines calling(const Calling &calling);
+  Lines declarations(const std::vector<const ir::Variable *> &objects);
+  Lines scopeEnd(const ScopeEnd &end);
+  /// What a procedure does first, and on every way out.
+  Lines entry(const Plan &plan, bool isMain);
+  Lines exit(const Plan &plan);
+  /// Calls the launcher, and opens the IF block of the original code.
+  Lines launch(const Launch &launch);
+
+private:
+  /// A statement, and the conditions for it, outermost first.
+  struct Guarded {
+    std::vector<std::string> guards;
+    std::string statement;
+  };
+
+  static Lines nest(const std::vector<Guarded> &statements);
+  Guarded notice(const Notice &notice);
+  Guarded naming(const ir::Variable &variable);
+  Guarded wholeObject(const char *routine, const ir::Variable &variable);
+  Guarded foreignIf(const ir::ExprPtr &designator, bool scattered);
+  std::string scatteredTest(const ir::ExprPtr &designator);
+  std::string bytesOf(const Path &path);
+  Lines fillWords(const ir::Region &region);
+  Lines reshape(const ir::ExprPtr &array);
+  std::string flagIsSet(const char *flag) { return names_.entity(flag) + " /= 0"; }
+  std::string call(const std::string &routine, const std::string &arguments = "");
+
+  Names &names_;
+  Printer &printer_;
+  std::size_t words_ = 1;
+};
+
+void append(Lines &to, const Lines &more, int indent = 0);
+
+} // namespace f90cuda::host

@@ -1,0 +1,255 @@
+#include "host/splice.h"
+
+#include "host/snippets.h"
+#include "ir/build.h"
+
+#include <algorithm>
+
+namespace f90cuda::host {
+using namespace ir;
+namespace {
+
+class Splicer {
+public:
+  Splicer(Editor &editor, Support &support, const Program &program, const Procedure &procedure,
+          const Plan &plan)
+      : editor_(editor), program_(program), procedure_(procedure), plan_(plan),
+        names_(program.source, procedure, support), printer_(names_), snippets_(names_, printer_) {}
+
+  void splice() {
+    printer_.setPure(procedure_.pure || (procedure_.host && procedure_.host->pure));
+    const Lines entry = snippets_.entry(plan_, isMain());
+    if (!isMain()) exit_ = snippets_.exit(plan_);
+    spliceBody(procedure_.body);
+    spliceEnd();
+    if (procedure_.header != noStatement)
+      editor_.after(procedure_.header, names_.useStatements());
+    else
+      editor_.above(procedure_.first, names_.useStatements());
+    editor_.above(procedure_.firstExecutable, names_.declarations());
+    editor_.above(procedure_.firstExecutable, entry);
+  }
+
+private:
+  bool isMain() const { return procedure_.kind == ProcedureKind::Main; }
+  const std::string &textOf(StatementId id) const { return program_.source.statements[id].text; }
+
+  void spliceEnd() {
+    if (exit_.empty()) return;
+    const StatementId end = procedure_.end;
+    if (procedure_.endLabel != 0 && program_.source.statements[end].label != procedure_.endLabel) {
+      StatementId last = end;
+      for (const Procedure &inner : program_.procedures)
+        if (inner.host == &procedure_ && inner.kind == ProcedureKind::Internal)
+          last = std::max(last, inner.end);
+      editor_.moveLabel(last + 1, end);
+    }
+    editor_.before(end, exit_);
+  }
+
+  void spliceBody(const Body &body) {
+    StatementId previous = noStatement;
+    for (const Stmt &stmt : body) {
+      const Step &step = plan_.steps.at(&stmt);
+      if (stmt.head != noStatement) {
+        previous = stmt.tail;
+        editor_.before(stmt.head, opening(stmt, step));
+        if (stmt.kind != Kind::While) editor_.before(stmt.head, preparation(stmt, step));
+        spliceInside(stmt, step);
+      }
+      editor_.after(previous, closing(step));
+    }
+  }
+
+  /// What comes once before the statement.
+  Lines opening(const Stmt &stmt, const Step &step) {
+    Lines lines;
+    for (const Launch &launch : step.launches) append(lines, snippets_.launch(launch));
+    if (stmt.kind == Kind::While) append(lines, snippets_.notices(step.hoisted));
+    return lines;
+  }
+
+  /// What comes before each evaluation of its head.
+  Lines preparation(const Stmt &stmt, const Step &step) {
+    Lines lines;
+    for (const Launch &launch : step.reductions) append(lines, reduction(stmt, launch));
+    append(lines, snippets_.notices(step.before, step.waits));
+    append(lines, snippets_.declarations(step.declared));
+    append(lines, snippets_.calling(step.calling));
+    append(lines, snippets_.scopeEnd(step.leaving));
+    if (stmt.kind == Kind::Return) append(lines, exit_);
+    return lines;
+  }
+
+  Lines closing(const Step &step) {
+    Lines lines = snippets_.notices(step.after);
+    lines.insert(lines.end(), step.regionsEnded, "end if");
+    return lines;
+  }
+
+  Lines reduction(const Stmt &stmt, const Launch &launch) {
+    const Variable &result = *launch.region->result;
+    std::vector<std::string> bounds;
+    bounds.reserve(result.bounds.size());
+    for (const Bounds &each : result.bounds)
+      bounds.push_back(printer_.anyKind(each.lower) + ":" + printer_.anyKind(each.upper));
+    const std::string name = names_.local("result" + std::to_string(++results_), typeName(result.type),
+                                          bounds.empty() ? "" : "(" + joined(bounds) + ")");
+    names_.adopt(result, name);
+    const TextRange range = launch.region->reduction->text;
+    Lines lines = snippets_.launch(launch);
+    append(lines, snippets_.notices(launch.forReduction), 2);
+    append(lines, snippets_.calling(launch.reductionCalls), 2);
+    append(lines, {"  " + name + " = " + editor_.text(stmt.head, range), "end if"});
+    editor_.replace(stmt.head, range, name);
+    return lines;
+  }
+
+  void spliceInside(const Stmt &stmt, const Step &step) {
+    if (isIndivisible(stmt)) return;
+    if (stmt.kind == Kind::If)
+      return stmt.form == Form::OneLine ? spliceOneLineIf(stmt) : spliceBranches(stmt, false);
+    if (stmt.kind == Kind::While) spliceCondition(stmt, step);
+    const bool wasPure = printer_.isPure();
+    printer_.setPure(wasPure || stmt.kind == Kind::Concurrent);
+    Lines end = stmt.kind == Kind::Concurrent ? lowerLocality(stmt) : Lines{};
+    spliceBody(stmt.body);
+    const bool sharesTail = stmt.form == Form::LabelledDo && !stmt.body.empty() &&
+                            stmt.body.back().head != noStatement && stmt.body.back().tail == stmt.tail;
+    const Lines scopeEnd = snippets_.scopeEnd(step.atEnd);
+    printer_.setPure(wasPure);
+    if (sharesTail) {
+      editor_.after(stmt.tail, scopeEnd);
+      editor_.after(stmt.tail, end);
+      editor_.endLabelledDo(stmt.head, stmt.part, stmt.tail);
+    } else if (stmt.kind == Kind::Concurrent) {
+      editor_.above(stmt.tail, scopeEnd);
+      editor_.above(stmt.tail, end);
+    } else {
+      editor_.before(stmt.tail, scopeEnd);
+    }
+  }
+
+  // if (c) s  ->  if (c) then; ...; s; ...; end if
+  void spliceOneLineIf(const Stmt &stmt) {
+    if (stmt.body.empty()) return;
+    const Stmt &inner = stmt.body.front();
+    const Step &step = plan_.steps.at(&inner);
+    Lines lines = opening(inner, step);
+    append(lines, preparation(inner, step));
+    const Lines after = closing(step);
+    if (lines.empty() && after.empty()) return;
+    lines.push_back(editor_.text(stmt.head, stmt.part));
+    append(lines, after);
+    Lines block;
+    append(block, lines, 2);
+    block.emplace_back("end if");
+    editor_.replace(stmt.head, stmt.part, "then");
+    editor_.after(stmt.head, block);
+  }
+
+  // else if (c) then  ->  else; ...; if (c) then. Once `nested`, the branches belong to an IF without the
+  // construct's name.
+  void spliceBranches(const Stmt &stmt, bool nested) {
+    spliceBody(stmt.body);
+    if (stmt.otherwise.size() != 1 || stmt.otherwise.front().form != Form::ElseIf) {
+      if (nested && stmt.middle != noStatement) editor_.replace(stmt.middle, "else");
+      spliceBody(stmt.otherwise);
+      return;
+    }
+    const Stmt &next = stmt.otherwise.front();
+    const Step &step = plan_.steps.at(&next);
+    Lines lines = opening(next, step);
+    append(lines, preparation(next, step));
+    const std::string head = "if (" + editor_.text(next.head, next.conditionText) + ") then";
+    if (lines.empty()) {
+      if (nested) editor_.replace(next.head, "else " + head);
+      spliceBranches(next, nested);
+      return;
+    }
+    lines.push_back(head);
+    editor_.replace(next.head, "else");
+    editor_.after(next.head, lines);
+    spliceBranches(next, true);
+    editor_.above(next.tail, {"end if"});
+    editor_.above(next.tail, closing(step));
+  }
+
+  // do while (c)  ->  do; ...; if (.not. (c)) exit
+  void spliceCondition(const Stmt &loop, const Step &step) {
+    Lines lines = preparation(loop, step);
+    if (lines.empty()) return;
+    lines.push_back("if (.not. (" + editor_.text(loop.head, loop.conditionText) + ")) exit");
+    TextRange control = loop.controlText;
+    const std::size_t previous = textOf(loop.head).find_last_not_of(' ', control.begin - 1);
+    if (textOf(loop.head)[previous] == ',') control.begin = static_cast<int>(previous);
+    editor_.replace(loop.head, control, "");
+    editor_.after(loop.head, lines);
+  }
+
+  /// Turns locality specifiers, which gfortran 12 refuses, into a BLOCK in the loop. Returns the lines that
+  /// close it.
+  Lines lowerLocality(const Stmt &loop) {
+    if (loop.controlText.empty()) return {};
+    editor_.replace(loop.head, loop.controlText, "");
+    std::vector<std::string> outerNames;
+    Lines declarations;
+    Lines copies;
+    for (const Variable *local : loop.locals) {
+      const bool initialized =
+          std::ranges::find(loop.initializedLocals, local) != loop.initializedLocals.end();
+      const std::string outer = "f90cuda_outer" + std::to_string(outerNames.size() + 1);
+      const std::string declaration = declarationLike(*local, outer);
+      declarations.push_back(declaration);
+      if (initialized) copies.push_back(local->name + (local->pointer ? " => " : " = ") + outer);
+      if (initialized || declaration.find(outer) != std::string::npos)
+        outerNames.push_back(outer + " => " + local->name);
+    }
+    if (declarations.empty()) return {};
+    if (!outerNames.empty()) editor_.after(loop.head, {"associate (" + joined(outerNames) + ")"});
+    editor_.after(loop.head, {"block"});
+    editor_.after(loop.head, declarations);
+    editor_.after(loop.head, copies);
+    return outerNames.empty() ? Lines{"end block"} : Lines{"end block", "end associate"};
+  }
+
+  std::string declarationLike(const Variable &local, const std::string &outer) {
+    std::vector<std::string> bounds;
+    for (int d = 0; d < local.rank(); ++d) {
+      const auto bound = [&](const ExprPtr &declared, const char *inquiry) {
+        if (local.pointer) return std::string();
+        if (constantOf(declared)) return printer_.anyKind(declared);
+        return names_.intrinsic(inquiry) + "(" + outer + ", " + std::to_string(d + 1) + ", 8)";
+      };
+      bounds.push_back(bound(local.bounds[d].lower, "lbound") + ":" + bound(local.bounds[d].upper, "ubound"));
+    }
+    std::string text = typeName(local.type) +
+                       (local.pointer  ? ", pointer"
+                        : local.target ? ", target"
+                                       : "") +
+                       " :: " + local.name;
+    if (!bounds.empty()) text += "(" + joined(bounds) + ")";
+    if (local.type.category == Category::Character)
+      text += "*(" + names_.intrinsic("len") + "(" + outer + "))";
+    return text;
+  }
+
+  Editor &editor_;
+  const Program &program_;
+  const Procedure &procedure_;
+  const Plan &plan_;
+  Names names_;
+  Printer printer_;
+  Snippets snippets_;
+  Lines exit_;
+  int results_ = 0;
+};
+
+} // namespace
+
+void spliceProcedure(Editor &editor, Support &support, const Program &program, const Procedure &procedure,
+                     const Plan &plan) {
+  Splicer(editor, support, program, procedure, plan).splice();
+}
+
+} // namespace f90cuda::host

@@ -1,0 +1,188 @@
+#include "host/support.h"
+
+#include "modules/modules.h"
+
+#include <algorithm>
+#include <sstream>
+
+namespace f90cuda::host {
+namespace {
+
+enum class Section : std::uint8_t { Variables, Interfaces, Procedures };
+
+struct Entity {
+  Section section;
+  std::string text;
+  std::vector<std::string> needs;
+};
+
+// The flags are VOLATILE because gfortran believes that a PURE function leaves them alone.
+Entity flag(const std::string &name, int kind) {
+  return {Section::Variables, "integer(" + std::to_string(kind) + "), bind(c, name='f90cuda1_" + name +
+                                  "'), volatile :: f90cuda_" + name};
+}
+
+// Every interface claims to be PURE, so that it can be used in PURE procedures and in DO CONCURRENT.
+Entity routine(const std::string &name, const std::string &dummies = "",
+               const std::string &type = "integer(8), value") {
+  return {Section::Interfaces,
+          "pure subroutine f90cuda_" + name + "(" + dummies + ") bind(c, name='f90cuda1_" + name + "')\n" +
+              (dummies.empty() ? "" : "  " + type + " :: " + dummies + "\n") + "end subroutine"};
+}
+
+/// For an array whose strides may be negative: `corners` holds the first element's address, and then the
+/// address of the last element along each dimension.
+Entity strided(const std::string &name) {
+  return {
+      Section::Procedures,
+      "pure subroutine f90cuda_" + name + R"(_strided(bytes, n, corners)
+  integer(8), value :: bytes, n
+  integer(8), intent(in) :: corners(0:n)
+  call f90cuda_)" +
+          name +
+          R"((corners(0) + sum(min(corners(1:) - corners(0), 0_8)), corners(0) + sum(max(corners(1:) - corners(0), 0_8)) + bytes)
+end subroutine)",
+      {name}};
+}
+
+const std::map<std::string, Entity> &entities() {
+  static const std::map<std::string, Entity> table{
+      {"resident", flag("resident", 4)},
+      {"tracking", flag("tracking", 4)},
+      {"caller", flag("caller", 4)},
+      {"least_work", flag("least_work", 8)},
+      {"read", routine("read", "first, last")},
+      {"write", routine("write", "first, last")},
+      {"overwrite", routine("overwrite", "first, last")},
+      {"declare", routine("declare", "first, last")},
+      {"scope_end", routine("scope_end", "first, last")},
+      {"write_all", routine("write_all")},
+      {"wait", routine("wait")},
+      {"start", routine("start")},
+      {"calling", routine("calling", "caller", "integer(4), value")},
+      {"enter", routine("enter", "token", "integer(8), intent(inout)")},
+      {"leave", routine("leave", "token")},
+      {"read_strided", strided("read")},
+      {"write_strided", strided("write")},
+      {"address",
+       {Section::Interfaces, R"(pure function f90cuda_address(object) bind(c, name='f90cuda1_address')
+!GCC$ ATTRIBUTES NO_ARG_CHECK :: object
+  integer(4), target, intent(in) :: object
+  integer(8) :: f90cuda_address
+end function)"}},
+      // NO_ARG_CHECK refuses a type that has bindings.
+      {"object_address",
+       {Section::Procedures,
+        R"(pure function f90cuda_object_address(object)
+  class(*), target, intent(in) :: object
+  integer(8) :: f90cuda_object_address
+  f90cuda_object_address = f90cuda_address(object)
+end function)",
+        {"address"}}},
+      {"calling_if",
+       {Section::Procedures,
+        R"(pure subroutine f90cuda_calling_if(aware, caller)
+  logical, value :: aware
+  integer(4), value :: caller
+  if (.not. aware) caller = 1_4
+  if (caller /= f90cuda_caller .or. caller == 2) call f90cuda_calling(caller)
+end subroutine)",
+        {"caller", "calling"}}}};
+  return table;
+}
+
+void appendText(Lines &lines, const std::string &text, const std::string &indent) {
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(indent + line);
+}
+
+int indexIn(std::vector<std::string> &list, const std::string &item) {
+  if (std::ranges::find(list, item) == list.end()) list.push_back(item);
+  return static_cast<int>(std::ranges::find(list, item) - list.begin()) + 1;
+}
+
+} // namespace
+
+Support::Support(const std::string &unit) : unit_(unit) {
+  constexpr std::size_t longestName = 63;
+  const std::string prefix = "f90cuda_unit_";
+  const bool fits = prefix.size() + unit.size() <= longestName;
+  moduleName_ = prefix + (fits ? unit : std::to_string(std::hash<std::string>{}(unit)));
+}
+
+std::string Support::require(const std::string &entity) {
+  if (entity != "markers" && entities_.insert(entity).second)
+    for (const std::string &needed : entities().at(entity).needs) require(needed);
+  return "f90cuda_" + entity;
+}
+
+std::string Support::requireLauncher(const std::string &symbol) {
+  return "f90cuda_region" + std::to_string(indexIn(launchers_, symbol));
+}
+
+int Support::markerIndex(const std::string &symbol) { return indexIn(callees_, symbol); }
+
+void Support::defineMarkers(const ir::Procedure &procedure, bool isAware) {
+  if (procedure.symbol.empty()) return;
+  if (isAware) definedMarkers_.insert("f90cuda1_marker_" + procedure.symbol);
+  if (procedure.kind == ir::ProcedureKind::Module && procedure.hasBody)
+    definedMarkers_.insert("f90cuda1_body_" + procedure.symbol + "_" + modules::fingerprintOf(procedure));
+}
+
+Lines Support::module() const {
+  if (entities_.empty() && intrinsics_.empty()) return {};
+  Lines lines{"module " + moduleName_, "  implicit none"};
+  const auto appendSection = [&](Section section, const std::string &indent) {
+    for (const std::string &name : entities_)
+      if (const Entity &entity = entities().at(name); entity.section == section)
+        appendText(lines, entity.text, indent);
+  };
+  for (const std::string &name : intrinsics_) lines.push_back("  intrinsic :: " + name);
+  appendSection(Section::Variables, "  ");
+  if (!callees_.empty())
+    lines.push_back("  integer(4), bind(c, name='" + tableSymbol() + "') :: f90cuda_markers(" +
+                    std::to_string(callees_.size()) + ")");
+  lines.emplace_back("  interface");
+  appendSection(Section::Interfaces, "    ");
+  for (std::size_t i = 0; i < launchers_.size(); ++i)
+    appendText(lines,
+               "pure subroutine f90cuda_region" + std::to_string(i + 1) + "(words, status) bind(c, name='" +
+                   launchers_[i] + R"(')
+  integer(8), target, intent(inout) :: words(*)
+  integer(4), intent(inout) :: status
+end subroutine)",
+               "    ");
+  lines.insert(lines.end(), {"  end interface", "contains"});
+  appendSection(Section::Procedures, "  ");
+  if (lines.back() == "contains") lines.pop_back();
+  lines.emplace_back("end module");
+  return lines;
+}
+
+// Symbols are given by asm labels, because a Fortran name need not be a C++ one.
+std::string Support::linkage() const {
+  std::ostringstream out;
+  const auto declare = [&](const std::string &variable, const std::string &symbol, const char *initializer) {
+    out << "extern const unsigned char " << variable << " __asm__(\"" << symbol
+        << "\") __attribute__((weak, visibility(\"default\")))" << initializer << ";\n";
+  };
+  out << "namespace " << moduleName_ << " {\n";
+  int count = 0;
+  if (!definedMarkers_.empty()) out << "// The procedures of this file that give their own notices.\n";
+  for (const std::string &symbol : definedMarkers_)
+    declare("marker" + std::to_string(++count), symbol, " = 1");
+  if (!callees_.empty()) {
+    out << "// Their callees in other files. Until the table is filled, all of them count as foreign.\n";
+    for (std::size_t i = 0; i < callees_.size(); ++i)
+      declare("callee" + std::to_string(i), "f90cuda1_marker_" + callees_[i], "");
+    out << "int markers[" << callees_.size() << "] __asm__(\"" << tableSymbol() << "\") = {};\n"
+        << "__attribute__((constructor(101))) static void readMarkers() {\n";
+    for (std::size_t i = 0; i < callees_.size(); ++i)
+      out << "  if (&callee" << i << ") markers[" << i << "] = callee" << i << ";\n";
+    out << "}\n";
+  }
+  out << "} // namespace " << moduleName_ << "\n";
+  return definedMarkers_.empty() && callees_.empty() ? "" : out.str();
+}
+
+} // namespace f90cuda::host

@@ -1,0 +1,219 @@
+#include "host/survey.h"
+
+#include "host/editor.h"
+#include "host/routines.h"
+#include "ir/print.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace f90cuda::host {
+using namespace ir;
+namespace {
+
+bool hasBlanketSave(const Source &source, const Procedure &procedure) {
+  for (StatementId id = procedure.first; id != noStatement && id < procedure.firstExecutable; ++id)
+    if (squeezed(source.statements[id].text) == "save") return true;
+  return false;
+}
+
+std::string obstacleOf(const Source &source, const Procedure &procedure) {
+  if (!procedure.obstacle.empty()) return procedure.obstacle;
+  if (procedure.recursive && hasBlanketSave(source, procedure))
+    return "it is RECURSIVE and has a SAVE statement without a list";
+  return {};
+}
+
+bool finalizesAny(const std::vector<const Variable *> &locals) {
+  return std::ranges::any_of(
+      locals, [](const Variable *local) { return diesWithScope(*local) && mayFinalize(local->type); });
+}
+
+} // namespace
+
+bool isDefinedHere(const Procedure &procedure) {
+  if (procedure.kind == ProcedureKind::StatementFunction || procedure.kind == ProcedureKind::Interface)
+    return false;
+  return procedure.fingerprint.empty() && (procedure.hasBody || !procedure.obstacle.empty()) &&
+         (!procedure.host || isDefinedHere(*procedure.host));
+}
+
+bool diesWithScope(const Variable &variable) {
+  return !variable.pointer && (variable.storage == Storage::Local || variable.value);
+}
+
+Survey::Survey(const Program &program, const std::vector<Region> &regions) : aliases_(program) {
+  chooseProcedures(program);
+  for (const Procedure *procedure : translated_) {
+    checkSpecifications(*procedure);
+    forEachStep(procedure->body, [&](const Stmt &stmt) {
+      const Effects &effects = effects_[&stmt] = host::effectsOf(stmt, aliases_, *procedure);
+      ownChanges_[procedure].add(effects);
+      for (const CallSite &site : effects.calls) callees_[procedure].insert(site.call->procedure);
+    });
+  }
+  findOffloading(regions);
+  findExposed(regions);
+}
+
+void Survey::chooseProcedures(const Program &program) {
+  for (const Procedure &procedure : program.procedures) {
+    if (!isDefinedHere(procedure)) continue;
+    const std::string obstacle = obstacleOf(program.source, procedure);
+    if (obstacle.empty())
+      translated_.push_back(&procedure);
+    else
+      remarks_.push_back({procedure.location, Outcome::Untranslated,
+                          "'" + procedure.name + "' is compiled as it is: " + obstacle});
+  }
+}
+
+// No notice can come before the declarations, so a procedure whose bounds need one leaves that to its
+// callers.
+void Survey::checkSpecifications(const Procedure &procedure) {
+  const Effects effects = host::effectsOf(procedure.specifications, aliases_, procedure);
+  std::string culprit;
+  if (effects.opaque || !effects.calls.empty()) culprit = "a function";
+  for (const Access &access : effects.accesses) {
+    const Path path = pathOf(access.designator);
+    const Variable &root = *path.front().variable;
+    Type declared = root.type;
+    declared.polymorphic = false;
+    const bool noticedByCaller = root.storage == Storage::Dummy && root.owner == &procedure &&
+                                 root.shape == Shape::Scalar && !root.pointer && isSmall(declared);
+    // Which of the host's variables are exposed is not known yet.
+    if (root.owner && root.owner != &procedure) exposed_.insert(&root);
+    if (!noticedByCaller && mayBeResident(path)) culprit = "'" + toString(access.designator) + "'";
+  }
+  if (culprit.empty())
+    aware_.insert(&procedure);
+  else
+    remarks_.push_back({procedure.location, Outcome::Serial,
+                        "calls of '" + procedure.name +
+                            "' bring all data back to the host: its declarations use " + culprit});
+}
+
+void Survey::findOffloading(const std::vector<Region> &regions) {
+  for (const Region &region : regions) offloading_.insert(region.procedure);
+  const auto unsettles = [&](const Stmt &stmt) {
+    const auto found = effects_.find(&stmt);
+    if (found == effects_.end()) return false;
+    const Effects &effects = found->second;
+    return effects.opaque || !effects.finalized.empty() || finalizesAny(stmt.locals) ||
+           std::ranges::any_of(effects.calls,
+                               [&](const CallSite &site) { return roleOf(*site.call) != Role::Quiet; });
+  };
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (const Procedure *procedure : translated_)
+      if (!mayOffload(*procedure) &&
+          (finalizesAny(procedure->locals) || contains(procedure->body, unsettles)))
+        grew = offloading_.insert(procedure).second;
+  }
+}
+
+void Survey::findExposed(const std::vector<Region> &regions) {
+  const auto exposeAll = [&](const ExprPtr &expr) {
+    walk(expr, [&](const ExprPtr &node) {
+      if (node->op == Op::Variable) exposed_.insert(node->variable);
+    });
+  };
+  for (const Region &region : regions)
+    for (const Operand &operand : region.operands) {
+      exposeAll(operand.object);
+      std::ranges::for_each(operand.words, exposeAll);
+    }
+  for (const auto &[stmt, effects] : effects_) {
+    const bool quiet = std::ranges::all_of(
+        effects.calls, [&](const CallSite &site) { return roleOf(*site.call) == Role::Quiet; });
+    // Even a quiet callee can move an allocation.
+    for (const ExprPtr &actual : effects.passed)
+      if (const Variable *root = rootOf(actual); !quiet || root->allocatable || holdsDescriptors(root->type))
+        exposed_.insert(root);
+    if (stmt->kind == Kind::Call)
+      for (const ExprPtr &object : effects.rebound) exposed_.insert(rootOf(object));
+    if (stmt->kind == Kind::SelectType) exposed_.insert(rootOf(stmt->value));
+    for (const Association &association : stmt->associations) exposed_.insert(rootOf(association.selector));
+  }
+  for (const Procedure *procedure : translated_)
+    walkExprs(procedure->body, [&](const ExprPtr &node) {
+      if (node->op == Op::Unknown || (node->op == Op::Intrinsic && node->name == "loc")) exposeAll(node);
+    });
+}
+
+Role Survey::roleOf(const Expr &call) const {
+  const Procedure *callee = call.procedure;
+  if (call.callee || !callee) return Role::Foreign;
+  if (isAware(*callee)) return mayOffload(*callee) ? Role::Offloads : Role::Quiet;
+  return isDefinedHere(*callee) || callee->symbol.empty() ? Role::Foreign : Role::Elsewhere;
+}
+
+Changes Survey::changesOf(const Procedure &callee) const {
+  const auto [entry, isNew] = allChanges_.try_emplace(&callee);
+  std::set<const Procedure *> seen{&callee};
+  std::vector<const Procedure *> waiting(isNew ? 1 : 0, &callee);
+  while (!waiting.empty()) {
+    const Procedure *next = waiting.back();
+    waiting.pop_back();
+    if (const auto own = ownChanges_.find(next); own != ownChanges_.end()) entry->second.add(own->second);
+    if (const auto called = callees_.find(next); called != callees_.end())
+      for (const Procedure *procedure : called->second)
+        if (seen.insert(procedure).second) waiting.push_back(procedure);
+  }
+  return entry->second;
+}
+
+Changes Survey::changesOf(const Effects &effects) const {
+  Changes changes;
+  changes.add(effects);
+  for (const CallSite &site : effects.calls)
+    if (site.call->procedure) changes.add(changesOf(*site.call->procedure));
+  return changes;
+}
+
+bool Survey::isExposed(const Variable &variable) const {
+  const bool own = variable.storage == Storage::Local || variable.storage == Storage::Saved ||
+                   variable.storage == Storage::Result;
+  return !own || !variable.owner || variable.target || variable.equivalenced || exposed_.contains(&variable);
+}
+
+/// Whether a scalar variable may lie inside an array, and its procedure has to say so itself.
+bool Survey::mayBeElement(const Variable &scalar) const {
+  if (scalar.pointer) return true;
+  if (scalar.allocatable || scalar.value) return false;
+  if (scalar.storage == Storage::Dummy)
+    return !isSmall(scalar.type) || !scalar.owner || mayOffload(*scalar.owner);
+  if (scalar.storage == Storage::Associate) {
+    const auto selector = aliases_.selectors.find(&scalar);
+    return selector == aliases_.selectors.end() ||
+           (isDesignator(*selector->second) && mayBeResident(pathOf(selector->second)));
+  }
+  return scalar.storage == Storage::Common || scalar.equivalenced;
+}
+
+bool Survey::mayBeResident(const Path &path) const {
+  const Variable &root = *path.front().variable;
+  if (root.storage == Storage::Constant || root.storage == Storage::Index ||
+      root.storage == Storage::Temporary)
+    return false;
+  const bool throughPointer =
+      std::ranges::any_of(path, [](const Part &part) { return part.variable->pointer; });
+  if (!throughPointer && !isExposed(root)) return false;
+  const std::size_t start = storageStart(path);
+  const Variable &first = *path[start].variable;
+  const Variable &leaf = *path.back().variable;
+  if (first.type.category == Category::Character)
+    return first.pointer || first.equivalenced || first.storage == Storage::Common ||
+           first.storage == Storage::Associate;
+  if (first.storage == Storage::Dummy && first.shape == Shape::Scalar && !first.isIndirect() &&
+      !first.value && !mayBeElement(first))
+    return false;
+  if (leaf.type.polymorphic || holdsArrays(leaf.type)) return true;
+  for (std::size_t i = path.size(); i-- > start;) {
+    if (holdsDescriptors(path[i].variable->type)) return false;
+    if (path[i].isArray()) return true;
+  }
+  return mayBeElement(first);
+}
+
+} // namespace f90cuda::host

@@ -1,0 +1,65 @@
+// What has to be known of a whole file before any procedure is planned: which procedures are aware, which may
+// offload, and which variables can ever be on a device.
+#pragma once
+
+#include "host/changes.h"
+#include "ir/region.h"
+#include "ir/remark.h"
+
+namespace f90cuda::host {
+
+/// What a caller knows of a callee.
+enum class Role : std::uint8_t {
+  Foreign,
+  Quiet,     ///< Aware, and nothing comes to be on a device while it runs.
+  Offloads,  ///< Aware, and may offload.
+  Elsewhere, ///< In another file: its marker tells.
+};
+
+class Survey {
+public:
+  Survey(const ir::Program &program, const std::vector<ir::Region> &regions);
+
+  /// The procedures that get notices and regions, in the program's order.
+  const std::vector<const ir::Procedure *> &translated() const { return translated_; }
+  const std::vector<ir::Remark> &remarks() const { return remarks_; }
+  const Aliases &aliases() const { return aliases_; }
+
+  bool mayOffload(const ir::Procedure &procedure) const { return offloading_.contains(&procedure); }
+  bool isAware(const ir::Procedure &procedure) const { return aware_.contains(&procedure); }
+  Role roleOf(const ir::Expr &call) const;
+  const Effects &effectsOf(const ir::Stmt &stmt) const { return effects_.at(&stmt); }
+  /// Those of the statement's head and of all that it calls in this file.
+  Changes changesOf(const Effects &effects) const;
+  Changes changesOf(const ir::Procedure &callee) const;
+
+  /// Whether a region or a callee may get hold of the variable.
+  bool isExposed(const ir::Variable &variable) const;
+  /// Whether the designator's own storage needs a notice before the host uses it.
+  bool mayBeResident(const Path &path) const;
+
+private:
+  void chooseProcedures(const ir::Program &program);
+  void checkSpecifications(const ir::Procedure &procedure);
+  void findOffloading(const std::vector<ir::Region> &regions);
+  void findExposed(const std::vector<ir::Region> &regions);
+  bool mayBeElement(const ir::Variable &scalar) const;
+
+  Aliases aliases_;
+  std::vector<const ir::Procedure *> translated_;
+  std::set<const ir::Procedure *> aware_;
+  std::set<const ir::Procedure *> offloading_;
+  std::set<const ir::Variable *> exposed_;
+  std::map<const ir::Stmt *, Effects> effects_;
+  std::map<const ir::Procedure *, Changes> ownChanges_;
+  std::map<const ir::Procedure *, std::set<const ir::Procedure *>> callees_;
+  mutable std::map<const ir::Procedure *, Changes> allChanges_;
+  std::vector<ir::Remark> remarks_;
+};
+
+/// Whether its source text is in this file.
+bool isDefinedHere(const ir::Procedure &procedure);
+/// Whether it is destroyed when its procedure or BLOCK ends.
+bool diesWithScope(const ir::Variable &variable);
+
+} // namespace f90cuda::host
