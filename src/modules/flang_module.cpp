@@ -33,11 +33,15 @@ std::vector<Need> needsOf(std::string_view moduleFile) {
   return needs;
 }
 
+std::string sourceOf(std::string_view moduleFile) {
+  llvm::StringRef rest = moduleFile;
+  while (rest.starts_with(magic) || rest.starts_with(needMark)) rest = rest.split('\n').second;
+  return rest.str();
+}
+
 std::string withHeader(const std::string &source, const std::vector<Need> &needs) {
-  std::string contents;
-  for (const Need &need : needs)
-    contents.append(needMark).append(need.checksum).append(nonIntrinsicMark).append(need.module).append("\n");
-  contents += source;
+  std::string contents = source;
+  for (const Need &need : needs) contents += "! with " + need.module + " " + need.checksum + "\n";
   return std::string(magic) + computeChecksum(contents) + "\n" + contents;
 }
 

@@ -13,9 +13,13 @@ struct Need {
 
 /// Empty if the text has no header.
 std::string checksumOf(std::string_view moduleFile);
-/// Intrinsic modules aside.
+/// What Flang wrote down, intrinsic modules aside.
 std::vector<Need> needsOf(std::string_view moduleFile);
+std::string sourceOf(std::string_view moduleFile);
+
 /// Makes a module file of a module's source. The header is a comment, so the result is still Fortran.
+/// `needs` become plain comments. Flang does not check those, but they make the checksum change with any
+/// module that this one depends on, however indirectly.
 std::string withHeader(const std::string &source, const std::vector<Need> &needs);
 
 } // namespace f90cuda::modules

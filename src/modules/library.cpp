@@ -1,9 +1,13 @@
+#include "modules/expression_writer.h"
 #include "modules/flang_module.h"
 #include "modules/importer.h"
 #include "modules/modules.h"
 #include "modules/side_file.h"
+#include "modules/synthesis.h"
 
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
 
 #include <algorithm>
 
@@ -16,16 +20,38 @@ std::optional<std::string> readFile(const std::string &path) {
   return (*buffer)->getBuffer().str();
 }
 
+bool isSubmodule(const std::string &module) { return module.find('-') != std::string::npos; }
+
 std::string fileNameOf(std::string module) {
-  const std::size_t dash = module.find('-');
-  return dash == std::string::npos ? module + ".mod" : module.replace(dash, 1, "@") + ".smod";
+  return isSubmodule(module) ? module.replace(module.find('-'), 1, "@") + ".smod" : module + ".mod";
 }
 
-/// The files of one module.
+/// gfortran keeps its IEEE modules as files, but the front end has to see Flang's, which it recognises.
+bool isIntrinsicModuleFile(const std::string &module, const std::string &folder) {
+  return Entity{.module = module}.isOfIntrinsicModule() &&
+         llvm::StringRef(folder).rtrim('/').ends_with("finclude");
+}
+
+/// What is on disk for one module.
 struct Files {
   std::string path; ///< Of gfortran's module file; empty if there is none.
+  std::string bytes;
   std::optional<SideFile> sideFile;
 };
+
+/// The private names of a module that has submodules. Only NAME.smod lists them.
+std::set<std::string> namesSeenBySubmodules(const Files &files) {
+  llvm::SmallString<256> path(files.path);
+  llvm::sys::path::replace_extension(path, "smod");
+  const std::optional<std::string> bytes = files.path.empty() ? std::nullopt : readFile(std::string(path));
+  if (!bytes) return {};
+  const Contents contents = readContents(decompress(*bytes));
+  std::set<std::string> names;
+  for (const auto &[name, entity] : contents.exports) names.insert(name);
+  for (const auto &[name, specifics] : contents.generics)
+    if (isIdentifier(name)) names.insert(name);
+  return names;
+}
 
 } // namespace
 
@@ -33,7 +59,9 @@ struct Library::State {
   std::vector<std::string> folders;
   std::vector<std::string> problems;
   std::map<std::string, Files> files;
+  std::map<std::string, std::optional<Contents>> contents;
   std::map<std::string, std::optional<std::string>> texts;
+  std::set<std::string> takenFromSideFiles;
 
   const Files &filesOf(const std::string &module) {
     const auto [entry, isNew] = files.try_emplace(module);
@@ -41,28 +69,102 @@ struct Library::State {
     for (const std::string &folder : folders) {
       const std::string path = (folder.empty() ? "" : folder + "/") + fileNameOf(module);
       const std::optional<std::string> bytes = readFile(path);
-      if (!bytes) continue;
-      entry->second = {path, parseSideFile(readFile(sideFilePath(path)).value_or(""), *bytes)};
+      if (!bytes || isIntrinsicModuleFile(module, folder)) continue;
+      entry->second = {path, *bytes, parseSideFile(readFile(sideFilePath(path)).value_or(""), *bytes)};
       break;
     }
     return entry->second;
   }
 
-  bool isCurrent(const std::string &text) {
-    return !checksumOf(text).empty() && std::ranges::all_of(needsOf(text), [&](const Need &need) {
-      return checksumOf(textOf(need.module).value_or("")) == need.checksum;
-    });
+  void report(const std::string &module, const BadModuleFile &fault) {
+    const std::string &path = filesOf(module).path;
+    problems.push_back((path.empty() ? "module '" + module : "'" + path) + "' " + fault.what());
+  }
+
+  /// All that the files in reach say of a module whose own file was not installed. Flang reads a module only
+  /// once, so this cannot wait to see which of those files the source uses.
+  std::optional<Contents> gatherMissing(const std::string &module) {
+    std::set<std::string> others;
+    for (const std::string &folder : folders) {
+      std::error_code error;
+      for (llvm::sys::fs::directory_iterator file(folder.empty() ? "." : folder, error), end;
+           !error && file != end; file.increment(error))
+        if (llvm::sys::path::extension(file->path()) == ".mod")
+          others.emplace(llvm::sys::path::stem(file->path()));
+    }
+    std::optional<Contents> gathered;
+    for (const std::string &other : others) {
+      if (!mentions(filesOf(other), module)) continue;
+      if (const Contents *known = contentsOf(other))
+        gather(module, *known, gathered ? *gathered : gathered.emplace());
+    }
+    return gathered;
+  }
+
+  static bool mentions(const Files &other, const std::string &module) {
+    try {
+      return decompress(other.bytes).find("'" + module + "'") != std::string::npos;
+    } catch (const BadModuleFile &) {
+      return false;
+    }
+  }
+
+  const Contents *contentsOf(const std::string &module) {
+    const auto [entry, isNew] = contents.try_emplace(module);
+    try {
+      if (isNew && filesOf(module).path.empty())
+        entry->second = gatherMissing(module);
+      else if (isNew)
+        entry->second = readContents(decompress(filesOf(module).bytes));
+    } catch (const BadModuleFile &fault) {
+      report(module, fault);
+    }
+    return entry->second ? &*entry->second : nullptr;
+  }
+
+  bool isMet(const Need &need) {
+    if (checksumOf(textOf(need.module).value_or("")) == need.checksum) return true;
+    // If one source defined both modules, Flang knew the other by the checksum that it gave it itself.
+    const std::optional<SideFile> &sideFile = filesOf(need.module).sideFile;
+    return takenFromSideFiles.contains(need.module) && checksumOf(sideFile->flangModuleText) == need.checksum;
+  }
+
+  /// Flang's text only names what it takes from other modules, so it holds while their texts are unchanged.
+  std::optional<std::string> textFromSideFile(const std::string &module) {
+    const std::optional<SideFile> &sideFile = filesOf(module).sideFile;
+    if (!sideFile) return std::nullopt;
+    const std::vector<Need> needs = needsOf(sideFile->flangModuleText);
+    if (!std::ranges::all_of(needs, [&](const Need &need) { return isMet(need); })) return std::nullopt;
+    takenFromSideFiles.insert(module);
+    return withHeader(sourceOf(sideFile->flangModuleText), needs);
+  }
+
+  std::optional<std::string> textFromGfortran(const std::string &module) {
+    try {
+      if (isSubmodule(module)) throw BadModuleFile("is a submodule without a current side file");
+      const Contents *own = contentsOf(module);
+      if (!own) return std::nullopt;
+      const Synthesis synthesis = synthesize(module, *own, namesSeenBySubmodules(filesOf(module)),
+                                             [&](const std::string &other) { return contentsOf(other); });
+      std::vector<Need> needs;
+      for (const std::string &used : synthesis.usedModules) {
+        if (!textOf(used)) throw BadModuleFile("needs module '" + used + "', which cannot be read");
+        needs.push_back({used, checksumOf(*textOf(used))});
+      }
+      problems.insert(problems.end(), synthesis.problems.begin(), synthesis.problems.end());
+      return withHeader(synthesis.source, needs);
+    } catch (const BadModuleFile &fault) {
+      report(module, fault);
+      return std::nullopt;
+    }
   }
 
   const std::optional<std::string> &textOf(const std::string &module) {
     // The entry is empty while it is being made, which ends a circle of stale modules.
     const auto [entry, isNew] = texts.try_emplace(module);
     if (!isNew) return entry->second;
-    const Files &found = filesOf(module);
-    if (found.sideFile && isCurrent(found.sideFile->flangModuleText))
-      entry->second = found.sideFile->flangModuleText;
-    else if (!found.path.empty())
-      problems.push_back("'" + found.path + "' has no current side file");
+    entry->second = textFromSideFile(module);
+    if (!entry->second) entry->second = textFromGfortran(module);
     return entry->second;
   }
 };
@@ -70,7 +172,11 @@ struct Library::State {
 Library::Library(std::vector<std::string> searchFolders)
     : state_(std::make_shared<State>(State{.folders = std::move(searchFolders)})) {}
 
-std::optional<std::string> Library::findModule(const std::string &name) { return state_->textOf(name); }
+std::optional<std::string> Library::findModule(const std::string &name) {
+  // A module without a file exists only if one that was found needs it.
+  if (state_->filesOf(name).path.empty() && !state_->texts.contains(name)) return std::nullopt;
+  return state_->textOf(name);
+}
 
 void Library::importBodies(ir::Program &program) {
   Importer importer(program);
