@@ -13,6 +13,8 @@ foreach(component Object TextAPI MCParser IRReader AsmParser MC DebugInfoDWARFLo
                   BinaryFormat TargetParser BitstreamReader Support Demangle)
   target_link_libraries(llvm_static INTERFACE ${F90CUDA_LLVM_DIR}/lib/libLLVM${component}.a)
 endforeach()
+# This drops the unused code that would need zlib and zstd.
+target_link_options(llvm_static INTERFACE -Wl,--gc-sections)
 
 find_library(ISL_LIBRARY isl REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)

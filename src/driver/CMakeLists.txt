@@ -6,6 +6,5 @@ target_link_libraries(f90cuda_driver PUBLIC f90cuda_protocol f90cuda_support llv
 
 add_executable(f90cuda main.cpp)
 target_link_libraries(f90cuda PRIVATE f90cuda_driver)
-target_link_options(f90cuda PRIVATE -Wl,--gc-sections -Wl,--as-needed)
 
 f90cuda_unit_tests(driver f90cuda_driver)

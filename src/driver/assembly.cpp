@@ -39,4 +39,8 @@ void defineBytes(const Toolchain &tools, const std::map<std::string, int> &bytes
   assemble(tools, data, object);
 }
 
+void callAtStart(const Toolchain &tools, const std::string &function, const std::string &object) {
+  assemble(tools, ".section .init_array, \"aw\"\n.balign 8\n.quad " + function + "\n", object);
+}
+
 } // namespace f90cuda::driver

@@ -17,4 +17,7 @@ void embedFile(const Toolchain &tools, const std::string &file, const std::strin
 /// Makes `object`, with a byte of the given value at each hidden, weak symbol.
 void defineBytes(const Toolchain &tools, const std::map<std::string, int> &bytes, const std::string &object);
 
+/// Makes `object`, which has `function` called before the main program.
+void callAtStart(const Toolchain &tools, const std::string &function, const std::string &object);
+
 } // namespace f90cuda::driver

@@ -92,7 +92,7 @@ private:
     options = dialectOf(line_.flags, source_, tools_.gfortranVersion());
     options.path = source_.path;
     options.searchFolders = searchFolders(line_.flags, source_) + Arguments{tools_.gfortranModules()};
-    options.intrinsicModuleFolder = Toolchain::privateFile("") + "modules";
+    options.intrinsicModuleFolder = Toolchain::privateFile("intrinsic");
     options.workFolder = folder / "flang-modules";
     request_.source = source_.path;
     request_.moduleSearch = Arguments{"."} + options.searchFolders;

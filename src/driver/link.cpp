@@ -36,35 +36,39 @@ std::vector<LinkerInput> lookInside(const CommandLine &line, const std::vector<I
   return seen;
 }
 
-/// An object with the marker of each sealed routine that a caller asks about, if there are any.
-Arguments sealedMarkers(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools) {
-  // A program may put a routine of its own in place of one in a shared library.
-  if (line.has("-shared")) return {};
-  const std::vector<LinkerInput> seen = lookInside(line, inputs);
-  std::set<std::string> wanted;
-  std::set<std::string> defined;
-  for (const LinkerInput &input : seen) {
-    if (!input) continue;
-    for (const ObjectSummary &object : *input) {
-      wanted.insert(object.undefined.begin(), object.undefined.end());
-      defined.insert(object.data.begin(), object.data.end());
-    }
-  }
+/// All that the objects have in one of their lists of symbols.
+std::set<std::string> collect(const std::vector<LinkerInput> &seen,
+                              std::set<std::string> ObjectSummary::*list) {
+  std::set<std::string> symbols;
+  for (const LinkerInput &input : seen)
+    if (input)
+      for (const ObjectSummary &object : *input) symbols.insert((object.*list).begin(), (object.*list).end());
+  return symbols;
+}
+
+/// Objects that complete a program, to come after the runtime.
+Arguments finishingObjects(const std::vector<LinkerInput> &seen, const Toolchain &tools) {
+  Arguments objects;
+  const std::set<std::string> wanted = collect(seen, &ObjectSummary::undefined);
+  const std::set<std::string> defined = collect(seen, &ObjectSummary::data);
   std::map<std::string, int> markers;
   for (const std::string &routine : findSealedRoutines(seen)) {
     const std::string marker = "f90cuda1_marker_" + routine;
     if (wanted.contains(marker) && !defined.contains(marker))
       markers[marker] = static_cast<int>(Marker::Sealed);
   }
-  if (markers.empty()) return {};
-  const std::string object = tools.scratch() / "sealed.o";
-  defineBytes(tools, markers, object);
-  return {object};
+  if (!markers.empty()) defineBytes(tools, markers, objects.emplace_back(tools.scratch() / "sealed.o"));
+
+  // A main program that was not translated must still heed F90CUDA_TARGET and F90CUDA_PROFILE.
+  if (!wanted.contains("f90cuda1_start"))
+    callAtStart(tools, "f90cuda1_start", objects.emplace_back(tools.scratch() / "start.o"));
+  return objects;
 }
 
 Arguments runtimeLibraries() {
-  // The wrappers are asked for by name, as a library further on may be the first to call malloc.
-  return {"-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--undefined=__wrap_free",
+  // Asked for by name, as files further on may be the first to need them.
+  return {"-Wl,--undefined=f90cuda1_start,--undefined=__wrap_free",
+          "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
           Toolchain::privateFile("libf90cuda_runtime.a"),
           "-Wl,--push-state,--as-needed",
           "-lstdc++",
@@ -80,8 +84,12 @@ int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolch
   Arguments command = Arguments{tools.gfortran()} + wordsOf(line.flags);
   for (const Input &input : inputs) command = std::move(command) + input.words();
   // The runtime has no use in a partial link, or in a program of another word size, which has no regions.
-  if (!line.has("-r") && !line.has("-m32") && !line.has("-mx32"))
-    command = std::move(command) + sealedMarkers(line, inputs, tools) + runtimeLibraries();
+  if (!line.has("-r") && !line.has("-m32") && !line.has("-mx32")) {
+    command = std::move(command) + runtimeLibraries();
+    // No routine of a shared library is sealed, as a program may put one of its own in its place.
+    if (!line.has("-shared"))
+      command = std::move(command) + finishingObjects(lookInside(line, inputs), tools);
+  }
   if (line.output) command = std::move(command) + Arguments{"-o", *line.output};
   return run(tools.loud(command)).status;
 }

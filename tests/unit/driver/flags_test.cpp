@@ -1,0 +1,109 @@
+#include "driver/cuda.h"
+#include "driver/dialect.h"
+#include "driver/tool_flags.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+namespace f90cuda::driver {
+namespace {
+
+frontend::Options dialect(const Arguments &arguments, int version = 12) {
+  const CommandLine line = parseCommandLine(arguments);
+  return dialectOf(line.flags, line.inputs.at(0), version);
+}
+
+bool preprocessed(const Arguments &arguments) {
+  const CommandLine line = parseCommandLine(arguments);
+  return needsPreprocessing(line.flags, line.inputs.at(0));
+}
+
+std::optional<Obstacle> obstacle(const Arguments &arguments) {
+  return findObstacle(parseCommandLine(arguments).flags);
+}
+
+bool has(const Arguments &flags, const std::string &flag) { return std::ranges::count(flags, flag) > 0; }
+
+TEST(Dialect, FormAndLineLength) {
+  EXPECT_TRUE(dialect({"a.FOR"}).fixedForm);
+  EXPECT_TRUE(dialect({"-x", "f77", "a.txt"}).fixedForm);
+  EXPECT_FALSE(dialect({"-ffixed-form", "-ffree-form", "a.f"}).fixedForm);
+  EXPECT_EQ(dialect({"a.f", "-ffree-line-length-200"}).lineLength, 72);
+  EXPECT_EQ(dialect({"a.f", "-ffixed-line-length-132"}).lineLength, 132);
+  EXPECT_EQ(dialect({"a.f90", "-ffree-line-length-none"}).lineLength, 0);
+  EXPECT_EQ(dialect({"a.f90"}).lineLength, 132);
+  EXPECT_EQ(dialect({"a.f90"}, 14).lineLength, 10000);
+}
+
+TEST(Dialect, DefaultKinds) {
+  EXPECT_EQ(dialect({"a.f", "-fdefault-real-8"}).defaultRealKind, 8);
+  EXPECT_EQ(dialect({"a.f", "-fdefault-real-8"}).doublePrecisionKind, 16);
+  EXPECT_EQ(dialect({"a.f", "-fdefault-real-8", "-fdefault-double-8"}).doublePrecisionKind, 8);
+  EXPECT_EQ(dialect({"a.f", "-fdefault-integer-8"}).defaultIntegerKind, 8);
+  EXPECT_EQ(dialect({"a.f", "-fdefault-integer-8", "-fno-default-integer-8"}).defaultIntegerKind, 4);
+}
+
+TEST(Dialect, Preprocessing) {
+  EXPECT_TRUE(preprocessed({"a.F90"}));
+  EXPECT_TRUE(preprocessed({"a.f90", "-cpp"}));
+  EXPECT_TRUE(preprocessed({"-x", "f95-cpp-input", "a.f90"}));
+  EXPECT_FALSE(preprocessed({"a.f90"}));
+  EXPECT_FALSE(preprocessed({"a.F90", "-nocpp"}));
+  EXPECT_FALSE(preprocessed({"a.F90", "-fpreprocessed"}));
+}
+
+TEST(Dialect, SearchesTheModuleFolderAfterAllIncludeFolders) {
+  const CommandLine line = parseCommandLine({"-Jmods", "-Ia", "src/x.f90", "-I", "b"});
+  EXPECT_EQ(searchFolders(line.flags, line.inputs[0]), (Arguments{"src", "a", "b", "mods"}));
+}
+
+TEST(Dialect, Obstacles) {
+  EXPECT_FALSE(obstacle({"-O3", "-g", "-ffast-math", "-fopenmp", "-fcheck=array-temps", "-fcoarray=single"}));
+  EXPECT_FALSE(obstacle({"-fwrapv", "-fno-wrapv", "-fno-underscoring", "-funderscoring"}));
+  EXPECT_EQ(obstacle({"-O2", "-fcheck=bounds"})->flag, "-fcheck=bounds");
+  EXPECT_TRUE(obstacle({"-finit-real=nan"})->keepsInterfaces);
+  EXPECT_FALSE(obstacle({"-fcheck=all", "-freal-4-real-8"})->keepsInterfaces);
+}
+
+TEST(ToolFlags, HostCodeIsQuietGnuFortranInAnotherFolder) {
+  const CommandLine line =
+      parseCommandLine({"-O1", "-std=f2008", "-pedantic", "-Werror", "-cpp", "-MD", "-MF", "a.d", "-Jmods",
+                        "-flto", "-fdefault-real-8", "src/a.f90"});
+  EXPECT_EQ(hostFlags(line, line.inputs[0], false, false),
+            (Arguments{"-Isrc", "-Imods", "-O1", "-flto", "-fdefault-real-8", "-w", "-ffree-form",
+                       "-fpreprocessed", "-fno-lto"}));
+}
+
+TEST(ToolFlags, KernelsAreOptimisedButKeepIeeeArithmetic) {
+  const Arguments flags = cxxFlags(parseCommandLine({"-O0", "-ffast-math", "-march=native", "-fPIC", "-g"}));
+  for (const char *flag : {"-O3", "-march=native", "-fPIC", "-g"}) EXPECT_TRUE(has(flags, flag)) << flag;
+  for (const char *flag : {"-O0", "-ffast-math", "-ffp-contract=off"}) EXPECT_FALSE(has(flags, flag)) << flag;
+}
+
+TEST(ToolFlags, NoToolContractsIfAskedNotTo) {
+  for (const char *request : {"--strict-fp", "-ffp-contract=off"}) {
+    const CommandLine line = parseCommandLine({request, "a.f90"});
+    EXPECT_TRUE(has(originalFlags(line), "-ffp-contract=off"));
+    EXPECT_TRUE(has(hostFlags(line, line.inputs[0], false, false), "-ffp-contract=off"));
+    EXPECT_TRUE(has(cxxFlags(line), "-ffp-contract=off"));
+    EXPECT_TRUE(has(nvccFlags(line), "-fmad=false"));
+  }
+}
+
+TEST(Architectures, AreReadInAllTheirSpellings) {
+  EXPECT_EQ(parseArchitectures("90,sm_80;compute_100 8.6"), (Architectures{80, 86, 90, 100}));
+  EXPECT_THROW(parseArchitectures("hopper"), std::runtime_error);
+}
+
+TEST(Architectures, GivePtxForTheOldestAndMachineCodeForTheRest) {
+  EXPECT_EQ(architectureFlags({75, 90, 100}, {}, {61}),
+            Arguments{"-gencode=arch=compute_75,code=compute_75"});
+  EXPECT_EQ(architectureFlags({75, 90, 100}, {100}, {90}),
+            (Arguments{"-gencode=arch=compute_75,code=compute_75", "-gencode=arch=compute_90,code=sm_90",
+                       "-gencode=arch=compute_100,code=sm_100", "--threads=3"}));
+  EXPECT_THROW(architectureFlags({75, 90}, {61}, {}), std::runtime_error);
+}
+
+} // namespace
+} // namespace f90cuda::driver
