@@ -1,0 +1,193 @@
+// Runs Flang, then lowers what it has analysed. Flang's headers take about a minute to compile, so all the
+// code that needs them is this one translation unit, whose parts are the .inc files.
+#include "frontend/frontend.h"
+#include "frontend/module_store.h"
+
+// Templates are defined before the parts that use them.
+// clang-format off
+#include "frontend/flang/statement_table.inc"
+#include "frontend/flang/expressions.inc"
+#include "frontend/flang/designators.inc"
+#include "frontend/flang/calls.inc"
+#include "frontend/flang/variables.inc"
+#include "frontend/flang/procedures.inc"
+#include "frontend/flang/operands.inc"
+#include "frontend/flang/statements.inc"
+#include "frontend/flang/constructs.inc"
+#include "frontend/flang/units.inc"
+// clang-format on
+
+namespace f90cuda::frontend {
+namespace {
+
+using common::LanguageFeature;
+
+/// Reads off the tree what semantic analysis needs first, or would destroy.
+class Survey : public TreeVisitor {
+public:
+  Survey(StatementTable &table, ModuleStore &modules, ir::Program &program)
+      : table_(table), modules_(modules), program_(program) {}
+
+  using TreeVisitor::enter;
+  void statement(parser::CharBlock source, std::optional<parser::Label> label) override {
+    table_.add(source, static_cast<int>(label.value_or(0)));
+  }
+  bool enter(const parser::Expr & /*expr*/) override { return false; }
+  bool enter(const parser::LabelDoStmt &loop) override { return noteTerminal(partOf<parser::Label>(loop)); }
+  bool enter(const parser::NonLabelDoStmt &loop) override { return noteTerminal(std::get<1>(loop.t)); }
+  bool enter(const parser::ModuleStmt &module) override { return define(module.v.ToString()); }
+
+  bool enter(const parser::UseStmt &use) override {
+    ModuleNature nature = ModuleNature::Unspecified;
+    if (use.nature)
+      nature = use.nature == parser::UseStmt::ModuleNature::Intrinsic ? ModuleNature::Intrinsic
+                                                                      : ModuleNature::NonIntrinsic;
+    modules_.require(use.moduleName.ToString(), nature, here());
+    return false;
+  }
+
+  bool enter(const parser::SubmoduleStmt &submodule) override {
+    const auto &[ancestor, parent] = partOf<parser::ParentIdentifier>(submodule).t;
+    const std::string prefix = ancestor.ToString() + "-";
+    modules_.require(ancestor.ToString(), ModuleNature::NonIntrinsic, here());
+    if (parent) modules_.require(prefix + parent->ToString(), ModuleNature::NonIntrinsic, here());
+    return define(prefix + partOf<parser::Name>(submodule).ToString());
+  }
+
+private:
+  const ir::Location &here() const { return table_[table_.last()].location; }
+
+  bool noteTerminal(std::optional<parser::Label> label) {
+    if (label) table_.setTerminalLabel(static_cast<int>(*label));
+    return false;
+  }
+
+  bool define(const std::string &name) {
+    modules_.define(name, here());
+    program_.definedModules.push_back(name);
+    return false;
+  }
+
+  StatementTable &table_;
+  ModuleStore &modules_;
+  ir::Program &program_;
+};
+
+parser::Options parserOptions(const Options &options, bool ignoreImplicitNone) {
+  constexpr int unlimitedColumns = 1000000;
+  parser::Options result;
+  result.isFixedForm = options.fixedForm;
+  result.fixedFormColumns = options.lineLength > 0 ? options.lineLength : unlimitedColumns;
+  result.searchDirectories = options.searchFolders;
+  result.features.DisableAllWarnings();
+  result.features.Enable(LanguageFeature::XOROperator);
+  result.features.Enable(LanguageFeature::ClassicCComments, false);
+  result.features.Enable(LanguageFeature::BackslashEscapes, options.backslashEscapes);
+  result.features.Enable(LanguageFeature::OpenMP, options.openMP);
+  result.features.Enable(LanguageFeature::DefaultSave, options.allSaved);
+  result.features.Enable(LanguageFeature::ImplicitNoneTypeNever, ignoreImplicitNone);
+  return result;
+}
+
+common::IntrinsicTypeDefaultKinds defaultKinds(const Options &options) {
+  common::IntrinsicTypeDefaultKinds kinds;
+  kinds.set_defaultIntegerKind(options.defaultIntegerKind)
+      .set_sizeIntegerKind(options.defaultIntegerKind)
+      .set_defaultLogicalKind(options.defaultIntegerKind)
+      .set_defaultRealKind(options.defaultRealKind)
+      .set_doublePrecisionKind(options.doublePrecisionKind);
+  return kinds;
+}
+
+/// gfortran's types on x86-64, on which SELECTED_REAL_KIND depends.
+void describeTarget(evaluate::TargetCharacteristics &target) {
+  for (const int halfPrecision : {2, 3}) {
+    target.DisableType(common::TypeCategory::Real, halfPrecision);
+    target.DisableType(common::TypeCategory::Complex, halfPrecision);
+  }
+}
+
+std::vector<const parser::Message *> errorsIn(parser::Messages &messages) {
+  std::vector<const parser::Message *> errors;
+  for (const parser::Message &message : messages.messages())
+    if (message.IsFatal()) errors.push_back(&message);
+  return errors;
+}
+
+bool isAboutGnuIntrinsic(const parser::Message *error) {
+  constexpr std::string_view start = "No explicit type declared for '";
+  const std::string text = error->ToString();
+  return text.starts_with(start) &&
+         isGnuOnlyIntrinsic(text.substr(start.size(), text.size() - start.size() - 1));
+}
+
+Refusal firstError(parser::Messages &messages, const parser::AllCookedSources &cooked,
+                   StatementTable &table) {
+  Refusal refusal{{}, "Flang cannot analyse this file"};
+  std::optional<parser::ProvenanceRange> earliest;
+  const parser::Message *first = nullptr;
+  for (const parser::Message *error : errorsIn(messages)) {
+    const auto where = error->GetProvenanceRange(cooked);
+    if (first && (!where || (earliest && earliest->start() <= where->start()))) continue;
+    first = error;
+    earliest = where;
+  }
+  if (first) refusal.message += ": " + first->ToString();
+  if (earliest) refusal.location = table.locate(earliest->start());
+  return refusal;
+}
+
+/// Returns null if all that is wrong is that GNU intrinsics, which Flang lacks, have no declared type.
+std::unique_ptr<ir::Program> attempt(const Options &options, bool ignoreImplicitNone) {
+  auto program = std::make_unique<ir::Program>();
+  program->source.fixedForm = options.fixedForm;
+  program->source.lineLength = options.lineLength;
+
+  parser::AllSources sources;
+  parser::AllCookedSources cooked{sources};
+  parser::Parsing parsing{cooked};
+  const parser::Options settings = parserOptions(options, ignoreImplicitNone);
+  const bool isOpen = parsing.Prescan(options.path, settings) != nullptr;
+  if (!isOpen) throw Refusal{{}, "cannot read '" + options.path + "'"};
+  StatementTable table{cooked, program->source, options.path};
+  if (!parsing.messages().AnyFatalError()) parsing.Parse(llvm::nulls());
+  if (!parsing.parseTree() || !parsing.consumedWholeFile() || parsing.messages().AnyFatalError())
+    throw firstError(parsing.messages(), cooked, table);
+
+  ModuleStore modules{options};
+  Survey survey{table, modules, *program};
+  descend(*parsing.parseTree(), survey);
+
+  const common::IntrinsicTypeDefaultKinds kinds = defaultKinds(options);
+  common::LangOptions language;
+  language.OpenMPVersion = 51;
+  semantics::SemanticsContext context{kinds, settings.features, language, cooked};
+  context.set_moduleFileSuffix(ModuleStore::suffix)
+      .set_moduleDirectory(modules.folder())
+      .set_searchDirectories({modules.folder()})
+      .set_intrinsicModuleDirectories({modules.intrinsicFolder()});
+  describeTarget(context.targetCharacteristics());
+  if (!semantics::Semantics{context, *parsing.parseTree()}.Perform() || context.AnyFatalError()) {
+    if (!ignoreImplicitNone && std::ranges::all_of(errorsIn(context.messages()), isAboutGnuIntrinsic))
+      return nullptr;
+    throw firstError(context.messages(), cooked, table);
+  }
+
+  Units{context, table, *program}.lower(*parsing.parseTree());
+  modules.publish();
+  return program;
+}
+
+} // namespace
+
+std::variant<std::unique_ptr<ir::Program>, ir::Remark> lower(const Options &options) {
+  try {
+    std::unique_ptr<ir::Program> program = attempt(options, false);
+    return program ? std::move(program) : attempt(options, true);
+  } catch (Refusal &refusal) {
+    if (refusal.location.file.empty()) refusal.location = {options.path, 1, 1};
+    return ir::Remark{refusal.location, ir::Outcome::Untranslated, refusal.message};
+  }
+}
+
+} // namespace f90cuda::frontend

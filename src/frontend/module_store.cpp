@@ -1,0 +1,123 @@
+#include "frontend/module_store.h"
+
+#include "frontend/refusal.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <iomanip>
+#include <sstream>
+
+namespace f90cuda::frontend {
+namespace {
+
+constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+
+std::optional<std::string> readFile(const std::string &path) {
+  const std::ifstream file{path, std::ios::binary};
+  if (!file) return std::nullopt;
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
+
+/// Also drops the checksums of the modules that it uses: findModule has decided what is current, and the
+/// text that it gives for one of them need not be the text that Flang wrote.
+std::string withoutHeader(std::string_view text) {
+  if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
+  while (text.starts_with("!mod$") || text.starts_with("!need$"))
+    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  return std::string{text};
+}
+
+/// Flang accepts a module file only under a header with the FNV-1a hash of its text.
+void writeModule(const std::string &path, const std::string &text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
+  std::ofstream file{path, std::ios::binary};
+  file << "!mod$ v1 sum:" << std::hex << std::setw(16) << std::setfill('0') << hash << '\n' << text;
+  file.close();
+  if (!file) throw Refusal{{}, "cannot write '" + path + "'"};
+}
+
+bool consume(std::string_view &text, std::string_view prefix) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+bool isNameCharacter(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '$'; }
+
+std::string consumeName(std::string_view &text) {
+  consume(text, "");
+  std::string name{text.begin(), std::ranges::find_if_not(text, isNameCharacter)};
+  text.remove_prefix(name.size());
+  return name;
+}
+
+} // namespace
+
+ModuleStore::ModuleStore(const Options &options)
+    : options_(options), folder_(options.workFolder + "/used"), intrinsicFolder_(folder_ + "/intrinsic") {
+  std::error_code error;
+  std::filesystem::create_directories(intrinsicFolder_, error);
+  if (error) throw Refusal{{}, "cannot create '" + intrinsicFolder_ + "': " + error.message()};
+  require("__fortran_builtins", ModuleNature::Intrinsic, {});
+}
+
+void ModuleStore::require(const std::string &name, ModuleNature nature, const ir::Location &where) {
+  const bool mustBeIntrinsic = nature == ModuleNature::Intrinsic;
+  if (!mustBeIntrinsic && (defined_.contains(name) || provided_.contains(name))) return;
+  if (nature != ModuleNature::NonIntrinsic && providedAsIntrinsic_.contains(name)) return;
+
+  std::optional<std::string> text;
+  if (nature != ModuleNature::NonIntrinsic)
+    text = readFile(options_.intrinsicModuleFolder + "/" + name + ".mod");
+  const bool isOurs = text.has_value();
+  if (!isOurs && options_.findModule && !name.starts_with("__")) text = options_.findModule(name);
+  if (!text) throw Refusal{where, "no interface was found for module '" + name + "'"};
+
+  // OMP_LIB and its like are intrinsic to gfortran, but come as ordinary module files.
+  const bool isIntrinsic = isOurs || mustBeIntrinsic || name.starts_with("omp_lib");
+  (isIntrinsic ? providedAsIntrinsic_ : provided_).insert(name);
+  const std::string body = withoutHeader(*text);
+  writeModule((isIntrinsic ? intrinsicFolder_ : folder_) + "/" + name + suffix, body);
+  requireUsedBy(body, where);
+}
+
+/// A module file has one statement a line, in lower case.
+void ModuleStore::requireUsedBy(const std::string &text, const ir::Location &where) {
+  std::istringstream lines{text};
+  for (std::string line; std::getline(lines, line);) {
+    std::string_view rest = line;
+    const std::string keyword = consumeName(rest);
+    if (keyword == "use") {
+      ModuleNature nature = ModuleNature::Unspecified;
+      if (consume(rest, ","))
+        nature = consumeName(rest) == "intrinsic" ? ModuleNature::Intrinsic : ModuleNature::NonIntrinsic;
+      consume(rest, "::");
+      if (const std::string name = consumeName(rest); !name.empty()) require(name, nature, where);
+    } else if (keyword == "submodule" && consume(rest, "(")) {
+      const std::string ancestor = consumeName(rest);
+      require(ancestor, ModuleNature::NonIntrinsic, where);
+      if (consume(rest, ":")) require(ancestor + "-" + consumeName(rest), ModuleNature::NonIntrinsic, where);
+    }
+  }
+}
+
+void ModuleStore::define(const std::string &name, const ir::Location &where) {
+  if (provided_.contains(name)) throw Refusal{where, "module '" + name + "' is used before it is defined"};
+  defined_.insert(name);
+}
+
+void ModuleStore::publish() const {
+  for (const std::string &name : defined_) {
+    const std::string path = options_.workFolder + "/" + name + ".mod";
+    std::error_code error;
+    std::filesystem::rename(folder_ + "/" + name + suffix, path, error);
+    if (error) throw Refusal{{}, "cannot write '" + path + "': " + error.message()};
+  }
+}
+
+} // namespace f90cuda::frontend
