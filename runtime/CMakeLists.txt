@@ -7,6 +7,7 @@ set_target_properties(f90cuda_runtime PROPERTIES
 target_include_directories(f90cuda_runtime PUBLIC include PRIVATE .)
 target_compile_options(f90cuda_runtime PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition -ffunction-sections -fdata-sections>)
+set_source_files_properties(targets/threads.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
 target_link_libraries(f90cuda_runtime PUBLIC gomp pthread ${CMAKE_DL_LIBS})
 
 # Generated code is compiled against these headers, which the driver looks for beside the library.

@@ -1,0 +1,83 @@
+// Where an execution runs, under each value of F90CUDA_TARGET.
+#include "runtime.h"
+#include "support/messages.h"
+#include "targets/gpu.h"
+#include "targets/threads.h"
+
+namespace f90cuda::runtime {
+namespace {
+
+Choice original(const char *reason) { return {.reason = reason}; }
+
+} // namespace
+
+Choice Runtime::choose(SiteState &site, Module &module, Footprints footprints, const Work &work,
+                       bool copyable) {
+  if (settings_.mode == Mode::Auto) return chooseByCost(site, module, footprints, work, copyable);
+  if (settings_.mode == Mode::Cpu) return chooseCpu(work);
+  return chooseDevice(site, module, footprints, work, copyable);
+}
+
+Choice Runtime::chooseCpu(const Work &work) const {
+  if (work.parallelism <= 1) return original("it has no parallel iterations");
+  // Whoever names both the target and the number of threads gets them, however small the work is.
+  const int limit = threadLimit();
+  return {Place::Cpu, settings_.threadCountGiven ? limit : bestThreads(machine(), work, limit)};
+}
+
+Choice Runtime::chooseDevice(SiteState &site, Module &module, Footprints footprints, const Work &work,
+                             bool copyable) {
+  if (!copyable) return original("the extent of an array is not known");
+  const auto mirrored = [&](const Footprint *footprint) {
+    return needsMirror(*footprint) && tracker_->mirrors(hullOf(*footprint));
+  };
+  if (work.parallelism <= 1 && std::none_of(footprints.begin(), footprints.end(), mirrored))
+    return original("it follows its data, which is on the host");
+  if (!gpu_) return {Place::Sim};
+  if (module.image) return loadGpuCode(site, module) ? Choice{Place::Gpu} : Choice{};
+  if (!std::exchange(warnedOfNoGpuCode_, true))
+    warn("%s was compiled without CUDA, so its regions do not run on the GPU", site.record.file.c_str());
+  return original("it was compiled without CUDA");
+}
+
+Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footprints, const Work &work,
+                             bool copyable) {
+  Demand demand{.work = work,
+                .threadLimit = threadLimit(),
+                .gpuPossible = copyable && module.image && !gpuMissing_ && !site.lacksGpuCode};
+  if (demand.gpuPossible) demand.residency = measure(footprints);
+  if (tracker_) {
+    demand.copiedSoFar = tracker_->toDevice + tracker_->toHost;
+    demand.mirroredBytes = tracker_->mirroredBytes();
+  }
+  const Decision decision = placement_.decide(site.ledger, demand);
+  if (std::string problem; decision.gpu && (gpu_ || startGpu(problem)) && loadGpuCode(site, module))
+    return {Place::Gpu};
+  return {decision.host, decision.threads, "no gain is expected"};
+}
+
+bool Runtime::loadGpuCode(SiteState &site, Module &module) {
+  std::string problem;
+  if (gpu_->load(module, problem)) return true;
+  if (settings_.mode == Mode::Gpu)
+    fatal("F90CUDA_TARGET is 'gpu', but the code of %s cannot be loaded on the %s: %s",
+          site.record.file.c_str(), gpu_->name().c_str(), problem.c_str());
+  site.lacksGpuCode = true;
+  return false;
+}
+
+Residency Runtime::measure(Footprints footprints) const {
+  Residency residency;
+  for (const Footprint *footprint : footprints) {
+    if (!needsMirror(*footprint)) continue;
+    if (tracker_) {
+      tracker_->measure(*footprint, residency);
+      continue;
+    }
+    for (const Span input : inputsOf(*footprint))
+      if (!input.empty()) residency.upload.addCopy(sizeOf(input));
+  }
+  return residency;
+}
+
+} // namespace f90cuda::runtime

@@ -1,0 +1,59 @@
+#include "cost/estimates.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace f90cuda::runtime {
+namespace {
+
+double roofline(const Work &work, double operationRate, double byteRate) {
+  return std::max(work.operations / operationRate, work.bytes / byteRate);
+}
+
+} // namespace
+
+double originalSeconds(const MachineProfile &machine, const Work &work) {
+  return roofline(work, machine.cpu.originalOperations, machine.cpu.coreBytes);
+}
+
+double cpuSeconds(const MachineProfile &machine, const Work &work, int threads) {
+  const MachineProfile::Cpu &cpu = machine.cpu;
+  const double start = threads > 1 ? cpu.teamStart + threads * cpu.teamStartPerThread : 0;
+  const double byteRate = std::min(threads * cpu.coreBytes, cpu.memoryBytes);
+  const double checkpoint = work.mayAbandon ? work.bytes / byteRate : 0;
+  return cpu.launch + work.launches * start + checkpoint +
+         roofline(work, threads * cpu.coreOperations, byteRate);
+}
+
+double gpuSeconds(const MachineProfile &machine, const Work &work) {
+  const MachineProfile::Gpu &gpu = machine.gpu;
+  const double threads = std::max(1.0, work.parallelism);
+  // The host must also wait to hear whether the region was abandoned.
+  const double checkpoint = work.mayAbandon ? work.bytes / gpu.bytes + gpu.launch + gpu.copyLatency : 0;
+  return work.launches * gpu.launch + checkpoint +
+         roofline(work, std::min(gpu.operations, threads * gpu.threadOperations),
+                  std::min(gpu.bytes, threads * gpu.threadBytes));
+}
+
+double copySeconds(const MachineProfile &machine, Traffic traffic) {
+  return static_cast<double>(traffic.copies) * machine.gpu.copyLatency +
+         static_cast<double>(traffic.bytes) / machine.gpu.copyBytes;
+}
+
+int bestThreads(const MachineProfile &machine, const Work &work, int limit) {
+  // time(n) = alone / n + n * perThread is least at this n.
+  const double alone = roofline(work, machine.cpu.coreOperations, machine.cpu.coreBytes);
+  const double ideal = std::sqrt(alone / (std::max(1, work.launches) * machine.cpu.teamStartPerThread));
+  const double most = std::min({static_cast<double>(limit), work.parallelism, ideal});
+  if (!(most >= 2)) return 1;
+  const int threads = static_cast<int>(most);
+  return cpuSeconds(machine, work, threads) < cpuSeconds(machine, work, 1) ? threads : 1;
+}
+
+std::int64_t leastWork(const MachineProfile &machine) {
+  // Two threads save half of the time, which must cover their start.
+  const MachineProfile::Cpu &cpu = machine.cpu;
+  return std::llround(2 * (cpu.launch + cpu.teamStart + 2 * cpu.teamStartPerThread) * cpu.originalOperations);
+}
+
+} // namespace f90cuda::runtime

@@ -1,0 +1,20 @@
+// Seconds that things are expected to take: pure functions of a machine profile.
+#pragma once
+
+#include "cost/machine_profile.h"
+#include "f90cuda/execution.h"
+#include "support/traffic.h"
+
+namespace f90cuda::runtime {
+
+double originalSeconds(const MachineProfile &machine, const Work &work);
+double cpuSeconds(const MachineProfile &machine, const Work &work, int threads);
+double gpuSeconds(const MachineProfile &machine, const Work &work);
+double copySeconds(const MachineProfile &machine, Traffic traffic);
+
+/// The number of threads, at most `limit`, that does the work soonest.
+int bestThreads(const MachineProfile &machine, const Work &work, int limit);
+/// Operations below which a region cannot repay the call of its launcher, while nothing is on a device.
+std::int64_t leastWork(const MachineProfile &machine);
+
+} // namespace f90cuda::runtime

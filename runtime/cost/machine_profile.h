@@ -1,0 +1,50 @@
+// The figures from which the cost model estimates times.
+#pragma once
+
+#include <limits>
+
+namespace f90cuda::runtime {
+
+/// Times are in seconds, and rates are for one second. The defaults suit a server with a data-centre GPU.
+struct MachineProfile {
+  /// Rises when a field comes, goes or changes its meaning, so that a stored profile can be told from ours.
+  static constexpr int version = 1;
+
+  struct Cpu {
+    double originalOperations = 2e9; ///< One core, running the user's own code.
+    double coreOperations = 3e9;     ///< One core, running generated code, which vectorises more.
+    double coreBytes = 12e9;
+    double memoryBytes = 70e9; ///< All cores together.
+    double launch = 0.5e-6;    ///< Of a region, with no threads.
+    double teamStart = 2e-6;
+    double teamStartPerThread = 0.2e-6;
+    double threadCreation = 60e-6; ///< Once for each thread.
+  } cpu;
+
+  struct Gpu {
+    double startUp = 0.3;
+    double launch = 5e-6;
+    double operations = 10e12;
+    double bytes = 2e12;
+    double threadOperations = 2e8; ///< One thread alone, which hides no latency.
+    double threadBytes = 1e8;
+    double copyLatency = 10e-6;
+    double copyBytes = 20e9;
+    double memory = std::numeric_limits<double>::infinity();
+  } gpu;
+};
+
+/// What the driver says of a GPU. A figure that it does not give is zero.
+struct GpuProperties {
+  int multiprocessors = 0;
+  double clock = 0;
+  int singleToDoubleRatio = 0;
+  double memoryClock = 0;
+  int memoryBusBits = 0;
+  double memory = 0;
+};
+
+/// The profile with the GPU's rates derived from its properties.
+MachineProfile withGpu(MachineProfile profile, const GpuProperties &properties);
+
+} // namespace f90cuda::runtime

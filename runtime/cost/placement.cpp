@@ -1,0 +1,117 @@
+#include "cost/placement.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace f90cuda::runtime {
+
+/// Seconds, for one execution.
+struct Placement::Costs {
+  double host;
+  double gpu;
+  double upload;
+  double download;
+  double uploadAgain; ///< Of what a run on the host would put out of date.
+  double pulledBack;  ///< What the host fetched after the previous run.
+};
+
+int Placement::affordableThreads(const Work &work, int limit) {
+  const int wanted = bestThreads(machine, work, limit);
+  if (wanted <= threadsCreated_) return wanted;
+  const int available = bestThreads(machine, work, threadsCreated_);
+  lostWithoutThreads_ += cpuSeconds(machine, work, available) - cpuSeconds(machine, work, wanted);
+  if (lostWithoutThreads_ < (wanted - threadsCreated_) * machine.cpu.threadCreation) return available;
+  lostWithoutThreads_ = 0;
+  threadsCreated_ = wanted;
+  return wanted;
+}
+
+bool Placement::programMayUseGpu(const Costs &costs, const Demand &demand) {
+  const double copies =
+      copySeconds(machine, demand.copiedSoFar - std::exchange(copiesSeen_, demand.copiedSoFar));
+  if (toll_ > 0) {
+    const double gain = std::max(0.0, costs.host - costs.gpu);
+    // The execution that pays the last of the toll may go itself, if the rest of its gain covers its copies.
+    toll_ -= gain;
+    return -toll_ >= costs.upload;
+  }
+  deficit_ += copies;
+  profit_ -= copies;
+  peakMirroredBytes_ = std::max(peakMirroredBytes_, demand.mirroredBytes);
+  // Moving in, and the odd output, are to be expected.
+  constexpr double toleratedCopiesOfAll = 4;
+  constexpr std::uint64_t toleratedLatencies = 64;
+  if (deficit_ <= toleratedCopiesOfAll * copySeconds(machine, {peakMirroredBytes_, toleratedLatencies}))
+    return true;
+  patience_ = profit_ > 0 ? 1 : 4 * patience_;
+  toll_ = patience_ * deficit_;
+  deficit_ = profit_ = 0;
+  peakMirroredBytes_ = 0;
+  return false;
+}
+
+bool Placement::regionWantsGpu(Ledger &ledger, const Costs &costs) {
+  const double toArrive = costs.upload + ledger.expectedPull;
+  const double toLeave = costs.download + costs.uploadAgain;
+  if (costs.gpu + toArrive > costs.host + toLeave) {
+    // The host is cheaper this time, but may not be in the long run.
+    const double loss = costs.host + costs.download - costs.gpu;
+    if (loss <= 0) return false;
+    ledger.lostOnHost += loss;
+    if (ledger.lostOnHost < ledger.patienceOnHost * toArrive) return false;
+    ledger.patienceOnHost *= 2;
+    ledger.lostOnHost = ledger.expectedPull = 0;
+    return true;
+  }
+  // And the other way round.
+  if (toArrive == 0 && costs.pulledBack == 0) ledger.patienceOnHost = 1;
+  ledger.lostOnGpu =
+      std::max(0.0, ledger.lostOnGpu + costs.gpu + costs.upload + costs.pulledBack - costs.host);
+  if (ledger.lostOnGpu <= ledger.patienceOnGpu * toLeave) {
+    ledger.expectedPull = 0;
+    return true;
+  }
+  ledger.patienceOnGpu *= 2;
+  ledger.lostOnGpu = 0;
+  ledger.expectedPull = costs.pulledBack;
+  return false;
+}
+
+Decision Placement::decide(Ledger &ledger, const Demand &demand) {
+  const Work &work = demand.work;
+  Decision decision;
+  double host = originalSeconds(machine, work);
+  if (work.parallelism > 1) {
+    // Estimates are rough, and the original code is never slower than itself.
+    constexpr double clearGain = 0.9;
+    const int threads = affordableThreads(work, demand.threadLimit);
+    if (const double cpu = cpuSeconds(machine, work, threads); cpu < clearGain * host) {
+      decision = {.host = Place::Cpu, .threads = threads};
+      host = cpu;
+    }
+  }
+  const Traffic pulledBack = std::exchange(ledger.pulledBack, {});
+  const Residency &residency = demand.residency;
+  if (!demand.gpuPossible || static_cast<double>(residency.upload.bytes) > machine.gpu.memory)
+    return decision;
+
+  const Costs costs{.host = host,
+                    .gpu = gpuSeconds(machine, work),
+                    .upload = copySeconds(machine, residency.upload),
+                    .download = copySeconds(machine, residency.download),
+                    .uploadAgain = copySeconds(machine, residency.invalidated),
+                    .pulledBack = copySeconds(machine, pulledBack)};
+  if (!programMayUseGpu(costs, demand)) {
+    // This counts towards the region's own move, so that a time loop moves all at once.
+    ledger.lostOnHost += std::max(0.0, costs.host - costs.gpu);
+    return decision;
+  }
+  decision.gpu = regionWantsGpu(ledger, costs);
+  if (decision.gpu) {
+    deficit_ = std::max(0.0, deficit_ - (costs.host - costs.gpu));
+    profit_ += costs.host - costs.gpu;
+  }
+  return decision;
+}
+
+} // namespace f90cuda::runtime

@@ -1,0 +1,64 @@
+// Where `auto` runs each execution. It sees estimates and never a clock, so every run decides alike.
+//
+// One pass over an array never repays its copy, and a time loop repays it a thousandfold. So each move
+// follows the ski-rental rule: add up what not moving has lost, and move once that would have paid for the
+// move. The rule is applied to each region and its data, and to the program as a whole, for which it pays the
+// GPU's start-up and notices when the copies outweigh all of the gains. A move that has to be made again
+// waits longer each time.
+#pragma once
+
+#include "cost/estimates.h"
+
+namespace f90cuda::runtime {
+
+/// What placement remembers of one region.
+struct Ledger {
+  Traffic pulledBack;      ///< Of what it wrote on the GPU, since its last decision. The tracker adds to it.
+  double expectedPull = 0; ///< What that cost for each run when it last went home.
+  double lostOnHost = 0;
+  double lostOnGpu = 0;
+  double patienceOnHost = 1; ///< How many times over a move must be paid for.
+  double patienceOnGpu = 2;
+};
+
+struct Demand {
+  Work work;
+  Residency residency;
+  int threadLimit = 1;
+  bool gpuPossible = false;
+  Traffic copiedSoFar;           ///< By the whole program, in both directions.
+  std::size_t mirroredBytes = 0; ///< Of the whole program.
+};
+
+struct Decision {
+  bool gpu = false;
+  Place host = Place::Original; ///< Otherwise, or if the GPU turns out not to be there.
+  int threads = 1;
+};
+
+class Placement {
+public:
+  explicit Placement(const MachineProfile &profile) : machine(profile), toll_(profile.gpu.startUp) {}
+
+  Decision decide(Ledger &ledger, const Demand &demand);
+
+  MachineProfile machine;
+
+private:
+  struct Costs;
+  int affordableThreads(const Work &work, int limit);
+  bool programMayUseGpu(const Costs &costs, const Demand &demand);
+  static bool regionWantsGpu(Ledger &ledger, const Costs &costs);
+
+  int threadsCreated_ = 1;
+  double lostWithoutThreads_ = 0;
+
+  double toll_;        ///< What the host has yet to lose before the GPU is considered.
+  double deficit_ = 0; ///< By how much recent copies exceed recent gains.
+  double profit_ = 0;  ///< Gains less copies, since the toll was paid.
+  double patience_ = 1;
+  std::size_t peakMirroredBytes_ = 0;
+  Traffic copiesSeen_;
+};
+
+} // namespace f90cuda::runtime

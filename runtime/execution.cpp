@@ -1,0 +1,227 @@
+// The calls that a region's launcher makes.
+#include "f90cuda/execution.h"
+
+#include "f90cuda/notices.h"
+#include "runtime.h"
+#include "support/lock.h"
+#include "support/process.h"
+#include "targets/gpu.h"
+#include "targets/threads.h"
+
+#include <chrono>
+
+namespace f90cuda::inline v1 {
+
+using namespace runtime;
+
+struct Execution::State {
+  Runtime &runtime;
+  Module &module;
+  SiteState *site = nullptr;          ///< Null on another thread, unless there is a profile to count it in.
+  Transaction *transaction = nullptr; ///< From choose() on.
+  Work work;
+  const char *reason = nullptr; ///< Why the original code runs.
+  int threads = 1;
+  bool possible = false;
+  bool prepared = false;
+  bool committed = false;
+  bool timing = false;
+  std::chrono::steady_clock::time_point start;
+  cuda::Event gpuStart = nullptr;
+
+  const char *obstacle(bool controlling) {
+    if (!controlling) return "it was reached on a thread of the program's own";
+    if (runtime.settings().mode == Mode::Serial) return "the target is serial";
+    if (runtime.finished()) return "the program is ending or has forked";
+    return site->backOff.skip() ? "its last attempts failed" : nullptr;
+  }
+
+  void startTiming(Place place) {
+    timing = true;
+    if (place == Place::Gpu)
+      gpuStart = runtime.gpu()->timer().mark();
+    else
+      start = std::chrono::steady_clock::now();
+  }
+
+  void stopTiming(Place place) {
+    if (!std::exchange(timing, false)) return;
+    RegionRecord &record = site->record;
+    record.bytes += work.bytes;
+    if (place == Place::Gpu) {
+      runtime.gpu()->timer().stop(gpuStart, record.seconds);
+      record.predictedSeconds += gpuSeconds(runtime.machine(), work);
+      return;
+    }
+    record.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    if (place == Place::Cpu) record.predictedSeconds += cpuSeconds(runtime.machine(), work, threads);
+  }
+};
+
+Execution::State &Execution::state() { return *std::launder(reinterpret_cast<State *>(storage_)); }
+
+const Execution::State &Execution::state() const {
+  return *std::launder(reinterpret_cast<const State *>(storage_));
+}
+
+Execution::Execution(Site &site, Module &module) {
+  static_assert(sizeof(State) <= sizeof storage_ && std::is_trivially_destructible_v<State>);
+  State &self = *new (storage_) State{Runtime::instance(), module};
+  const bool controlling = onControllingThread();
+  if (!controlling && !self.runtime.settings().profiling()) return;
+  locked([&] {
+    self.site = &self.runtime.stateOf(site);
+    self.reason = self.obstacle(controlling);
+    self.possible = self.reason == nullptr;
+  });
+}
+
+Execution::~Execution() {
+  State &self = state();
+  if (!self.site) return;
+  locked([&] {
+    self.stopTiming(place_);
+    if (Transaction *transaction = self.transaction) {
+      if (transaction->hasCheckpoint() && !self.committed) {
+        self.site->backOff.failed();
+        decline("it was abandoned");
+      }
+      transaction->end();
+      self.runtime.giveBack(*transaction);
+      if (place_ == Place::Gpu) self.runtime.gpu()->queue().endRegion();
+      self.runtime.publish();
+    }
+    if (!self.committed && self.runtime.settings().profiling())
+      self.site->record.countOriginalRun(self.reason ? self.reason : "the launcher gave no reason");
+  });
+}
+
+bool Execution::possible() const { return state().possible; }
+
+void Execution::fetch(const void *address, std::size_t bytes) {
+  if (std::atomic_ref(f90cuda1_resident).load(std::memory_order_relaxed) != 0)
+    locked([&] { state().runtime.hostAccess(spanAt(address, bytes), Access::Read); });
+}
+
+void Execution::decline(const char *reason) {
+  if (!state().reason) state().reason = reason;
+}
+
+Place Execution::choose(Footprint *const *footprints, int count, const Work &work) {
+  State &self = state();
+  if (!self.possible) return Place::Original;
+  return place_ = locked([&] {
+           Runtime &runtime = self.runtime;
+           if (!self.transaction) self.transaction = &runtime.borrowTransaction();
+           Transaction &transaction = *self.transaction;
+           transaction.describe({footprints, static_cast<std::size_t>(count)});
+           const Choice choice = conflict(transaction.footprints())
+                                     ? Choice{.reason = "an array that it writes overlaps another"}
+                                     : runtime.choose(*self.site, self.module, transaction.footprints(), work,
+                                                      transaction.copyable());
+           self.work = work;
+           self.threads = choice.threads;
+           if (choice.place == Place::Original) decline(choice.reason);
+           if (choice.place >= Place::Gpu)
+             transaction.placeOnDevice(*runtime.device(), *runtime.tracker());
+           else
+             transaction.placeOnHost(runtime.cpu(), runtime.cpuPool(), runtime.tracker());
+           return choice.place;
+         });
+}
+
+bool Execution::prepare() {
+  State &self = state();
+  if (place_ == Place::Original) return false;
+  return locked([&] {
+    Runtime &runtime = self.runtime;
+    if (place_ == Place::Gpu) runtime.gpu()->queue().bind();
+    const std::uint64_t uploaded = onDevice() ? runtime.tracker()->toDevice.bytes : 0;
+    self.prepared = self.transaction->prepare(self.work.mayAbandon);
+    if (!self.prepared) {
+      decline("the device has too little memory");
+      if (runtime.settings().mode == Mode::Auto) self.site->backOff.failed();
+    } else if (onDevice()) {
+      self.site->record.bytesToDevice += runtime.tracker()->toDevice.bytes - uploaded;
+      if (place_ == Place::Gpu) runtime.gpu()->queue().beginRegion(self.site->record);
+      // Foreign would promise that nothing is resident.
+      if (static_cast<Caller>(f90cuda1_caller) == Caller::Foreign)
+        f90cuda1_caller = static_cast<std::int32_t>(Caller::Aware);
+    }
+    if (self.prepared && runtime.settings().profiling()) self.startTiming(place_);
+    runtime.publish();
+    return self.prepared;
+  });
+}
+
+void *Execution::scratch(std::size_t bytes) {
+  return locked([&] {
+    if (place_ == Place::Gpu && !state().prepared) state().runtime.gpu()->queue().bind();
+    return state().transaction->scratch(bytes);
+  });
+}
+
+void Execution::read(void *to, const void *from, std::size_t bytes) {
+  if (bytes == 0) return;
+  locked([&] {
+    state().transaction->target().download(to, from, bytes);
+    if (onDevice()) state().runtime.tracker()->toHost.addCopy(bytes);
+  });
+}
+
+void Execution::write(void *to, const void *from, std::size_t bytes) {
+  if (bytes == 0) return;
+  locked([&] {
+    state().transaction->target().upload(to, from, bytes);
+    if (onDevice()) state().runtime.tracker()->toDevice.addCopy(bytes);
+  });
+}
+
+void Execution::zero(void *to, std::size_t bytes) {
+  if (bytes != 0) locked([&] { state().transaction->target().zero(to, bytes); });
+}
+
+bool Execution::checkpoint() {
+  const bool saved = locked([&] { return state().transaction->checkpoint(); });
+  if (!saved) decline("what it writes could not be saved");
+  return saved;
+}
+
+void Execution::commit() {
+  State &self = state();
+  if (!self.prepared || self.committed) return;
+  locked([&] {
+    self.committed = true;
+    self.stopTiming(place_);
+    self.transaction->commit(self.site->ledger.pulledBack);
+    self.site->backOff.succeeded();
+    ++self.site->record.runs[static_cast<int>(place_)];
+    self.runtime.publish();
+  });
+}
+
+std::uint64_t Execution::version(const Footprint &footprint) {
+  return onDevice() ? locked([&] { return state().runtime.tracker()->version(footprint.reads); }) : 0;
+}
+
+int Execution::threads() const { return state().threads; }
+
+void Execution::parallel(const Box &box, Task task, void *context) {
+  runInParallel(box, threads(), task, context);
+}
+
+void Execution::launch(Kernel &kernel, const LaunchShape &shape, void **arguments) {
+  locked([&] { state().runtime.gpu()->launch(kernel, shape, arguments); });
+}
+
+int Execution::residentBlocks(Kernel &kernel, unsigned blockThreads, unsigned sharedBytes) {
+  return locked([&] { return state().runtime.gpu()->residentBlocks(kernel, blockThreads, sharedBytes); });
+}
+
+const Workspace &Execution::workspace() { return state().runtime.gpu()->workspace(); }
+
+void Execution::wait() {
+  if (place_ == Place::Gpu) locked([&] { state().runtime.wait(); });
+}
+
+} // namespace f90cuda::inline v1

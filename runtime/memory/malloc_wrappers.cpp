@@ -1,0 +1,71 @@
+// What `-Wl,--wrap=malloc` and its like make a program call. Nothing else refers to this file, so a program
+// that is linked without those options does not get it.
+#include "f90cuda/notices.h"
+#include "runtime.h"
+#include "support/lock.h"
+
+#include <cerrno>
+#include <malloc.h>
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
+extern "C" {
+void *__real_malloc(std::size_t bytes);
+void *__real_calloc(std::size_t count, std::size_t size);
+void *__real_realloc(void *block, std::size_t bytes);
+void __real_free(void *block);
+}
+
+namespace {
+
+using f90cuda::Span;
+using namespace f90cuda::runtime;
+
+bool worthKnowing(std::size_t bytes) {
+  const bool tracking = std::atomic_ref(f90cuda1_tracking).load(std::memory_order_relaxed) != 0;
+  return (tracking || bytes >= ObjectTable::alwaysKnownBytes) && !Lock::held();
+}
+
+void *born(void *block, std::size_t bytes) {
+  if (!block || !worthKnowing(bytes)) return block;
+  const Lock lock;
+  try {
+    knownObjects().allocated(spanAt(block, bytes));
+  } catch (const std::bad_alloc &) {
+    errno =
+        ENOMEM; // The block stays unknown, which is safe, and the program hears of it from its next malloc.
+  }
+  return block;
+}
+
+/// The allocator is asked for the size, because a shared library's blocks are not known, yet may be mirrored.
+void dying(void *block, Access access) {
+  if (!block) return;
+  const Span span = spanAt(block, malloc_usable_size(block));
+  if (!worthKnowing(sizeOf(span))) return;
+  locked([&] {
+    if (Runtime *runtime = Runtime::ifStarted()) runtime->hostAccess(span, access);
+    knownObjects().remove(span);
+  });
+}
+
+} // namespace
+
+extern "C" {
+
+void *__wrap_malloc(std::size_t bytes) { return born(__real_malloc(bytes), bytes); }
+
+void *__wrap_calloc(std::size_t count, std::size_t size) {
+  return born(__real_calloc(count, size), count * size);
+}
+
+void *__wrap_realloc(void *block, std::size_t bytes) {
+  dying(block, Access::Write);
+  return born(__real_realloc(block, bytes), bytes);
+}
+
+void __wrap_free(void *block) {
+  dying(block, Access::Overwrite);
+  __real_free(block);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier)

@@ -1,0 +1,41 @@
+// Keeps a target's freed blocks for reuse, because asking the driver is slow and waits for the device.
+#pragma once
+
+#include "targets/target.h"
+
+#include <vector>
+
+namespace f90cuda::runtime {
+
+struct Block {
+  void *memory = nullptr;
+  std::size_t bytes = 0;
+  explicit operator bool() const { return memory != nullptr; }
+};
+
+/// A block may be given back while kernels still use it: its next user comes after them in the stream.
+class Pool {
+public:
+  explicit Pool(Target &target) : target_(target) {}
+  Pool(const Pool &) = delete;
+  Pool &operator=(const Pool &) = delete;
+  ~Pool() { trim(); }
+
+  /// At least `bytes`, with undefined contents, or no block.
+  Block take(std::size_t bytes);
+  void give(Block block);
+
+private:
+  std::vector<Block>::iterator firstOfAtLeast(std::size_t bytes);
+  Block reuse(std::size_t bytes);
+  Block allocate(std::size_t bytes);
+  void trim();
+
+  Target &target_;
+  std::vector<Block> spare_; ///< By size.
+  std::size_t spareBytes_ = 0;
+  std::size_t usedBytes_ = 0;
+  std::size_t peakBytes_ = 0;
+};
+
+} // namespace f90cuda::runtime

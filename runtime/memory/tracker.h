@@ -1,0 +1,116 @@
+// Which copy of each byte is current. tracker_host.cpp has the host's side, tracker_device.cpp the device's.
+#pragma once
+
+#include "memory/interval_set.h"
+#include "memory/object_table.h"
+#include "memory/pool.h"
+#include "support/traffic.h"
+
+#include <atomic>
+
+namespace f90cuda::runtime {
+
+/// What the host is about to do with some bytes.
+enum class Access : std::uint8_t {
+  Read,      ///< Stale bytes come back.
+  Write,     ///< They come back, and the device's copy is out of date.
+  Overwrite, ///< The device's copy is out of date, and nothing comes back. Also for storage that dies.
+};
+
+/// Device memory that stands for a range of host addresses.
+struct Mirror {
+  Span host;     ///< No two mirrors overlap here.
+  Span capacity; ///< The host addresses that the block has room for.
+  Block block;
+  std::intptr_t shift = 0;
+  IntervalSet current; ///< Bytes that are right on the device.
+  IntervalSet stale;   ///< Those of them that are not right on the host.
+  std::uint64_t version = 0;
+  std::uint64_t lastUse = 0;
+  int smallAccesses = 0;         ///< By the host, since the last use.
+  Traffic *pulledBack = nullptr; ///< The account of the region that last wrote here.
+
+  void *onDevice(Address address) const { return pointerTo(address + shift); }
+};
+
+/// A mirror lives while it has a current byte, or while an open execution uses it.
+class Tracker {
+public:
+  Tracker(Target &device, ObjectTable &objects) : device_(device), objects_(objects), pool_(device) {}
+  Tracker(const Tracker &) = delete;
+  Tracker &operator=(const Tracker &) = delete;
+  ~Tracker();
+
+  bool empty() const { return mirrors_.empty(); }
+  std::size_t mirroredBytes() const { return mirroredBytes_; }
+  /// Changes whenever a byte becomes current on a device or stale on the host. Needs no lock.
+  static std::uint64_t epoch() { return epoch_.load(std::memory_order_relaxed); }
+
+  Traffic toDevice;
+  Traffic toHost;
+
+  // The host's side.
+  void hostAccess(Span span, Access access);
+  /// The same, but a run of small accesses to one mirror takes in ever more of their neighbours.
+  void hostAccessAhead(Span span, Access access);
+  /// After an access: a span around it in which the same access needs nothing done, until the epoch changes.
+  Span quietAround(Span span, Access access) const;
+  void bringAllBack() { hostAccess({0, Span::unbounded}, Access::Write); }
+  /// Brings back and forgets all but static objects and those with a serial below `firstSerial`.
+  void bringTemporariesBack(std::uint64_t firstSerial);
+
+  // The device's side.
+  bool mirrors(Span span) const;
+  /// Adds what the footprint, which is bounded, would need on either side.
+  void measure(const Footprint &footprint, Residency &residency) const;
+
+  /// Between these two, the mirrors that are used or reserved are not evicted.
+  void openExecution();
+  void closeExecution();
+  /// Whether one mirror covers `needed` already, which is then in use.
+  bool use(Span needed);
+  /// Makes one mirror cover `needed`; a new one covers `object`, if that is not empty, and so never grows.
+  /// Other mirrors may move. False if there is no memory.
+  bool reserve(Span needed, Span object);
+  /// Makes current what the footprint reads or may leave unwritten, once all is reserved. Returns its shift.
+  std::intptr_t upload(const Footprint &footprint);
+  /// What the host later fetches from that mirror is added to `pulledBack`.
+  void deviceWrote(Span span, Traffic *pulledBack);
+  std::uint64_t version(Span span);
+
+  /// Device memory, for which unused mirrors are evicted if need be.
+  Block allocate(std::size_t bytes);
+  void release(Block block) { pool_.give(block); }
+
+private:
+  using Mirrors = std::map<Address, Mirror>; ///< By the end of `host`.
+
+  template <class Visit> void forEachOverlapping(Span span, Visit visit) const {
+    for (auto it = mirrors_.upper_bound(span.begin); it != mirrors_.end() && overlaps(it->second.host, span);
+         ++it)
+      visit(it->second);
+  }
+  Mirror *covering(Span span);
+  bool inUse(const Mirror &mirror) const { return openExecutions_ > 0 && mirror.lastUse >= firstOpenUse_; }
+  void apply(Mirror &mirror, Span span, Access access);
+  Span quietAt(Address address, Access access) const;
+  Mirrors::iterator drop(Mirrors::iterator position);
+  bool evictOne();
+  bool giveMemory(Mirror &mirror, std::size_t margin);
+  void absorb(Mirror &into, const Mirror &from);
+  bool create(Span host, bool mayGrow);
+
+  static constinit inline std::atomic<std::uint64_t> epoch_ = 1;
+  Target &device_;
+  ObjectTable &objects_;
+  Pool pool_;
+  Mirrors mirrors_;
+  std::size_t mirroredBytes_ = 0;
+  std::uint64_t lastVersion_ = 0;
+  std::uint64_t lastUse_ = 0;
+  std::uint64_t firstOpenUse_ = 0;
+  int openExecutions_ = 0;
+  std::vector<Span> perhapsEmpty_; ///< Mirrors to look at when the executions close.
+};
+
+} // namespace f90cuda::runtime

@@ -1,0 +1,81 @@
+#include "memory/tracker.h"
+
+namespace f90cuda::runtime {
+namespace {
+
+const IntervalSet &bytesAffected(const Mirror &mirror, Access access) {
+  return access == Access::Read ? mirror.stale : mirror.current;
+}
+
+/// The aligned block to take in on the `count`th small access. A probe or two costs only its own bytes, and a
+/// sweep soon moves blocks whose copying outweighs the wait for each.
+Span blockAround(Span span, int count) {
+  constexpr int exactAccesses = 8;
+  constexpr int mostDoublings = 15;
+  if (count <= exactAccesses) return span;
+  const std::size_t bytes = std::size_t{256} << std::min(count - exactAccesses, mostDoublings);
+  return {roundDown(span.begin, bytes), roundUp(span.end, bytes)};
+}
+
+} // namespace
+
+void Tracker::apply(Mirror &mirror, Span span, Access access) {
+  if (access != Access::Overwrite)
+    mirror.stale.forEachInside(span, [&](Span part) {
+      device_.download(pointerTo(part.begin), mirror.onDevice(part.begin), sizeOf(part));
+      toHost.addCopy(sizeOf(part));
+      if (mirror.pulledBack) mirror.pulledBack->addCopy(sizeOf(part));
+    });
+  mirror.stale.remove(span);
+  if (access != Access::Read) mirror.current.remove(span);
+}
+
+void Tracker::hostAccess(Span span, Access access) {
+  for (auto it = mirrors_.upper_bound(span.begin); it != mirrors_.end() && overlaps(it->second.host, span);) {
+    Mirror &mirror = it->second;
+    apply(mirror, span, access);
+    if (mirror.current.empty() && inUse(mirror)) perhapsEmpty_.push_back(mirror.host);
+    it = mirror.current.empty() && !inUse(mirror) ? drop(it) : std::next(it);
+  }
+}
+
+void Tracker::hostAccessAhead(Span span, Access access) {
+  constexpr std::size_t smallBytes = 64 * kibibyte;
+  Mirror *mirror = sizeOf(span) <= smallBytes ? covering(span) : nullptr;
+  Span block;
+  if (mirror && !inUse(*mirror) && bytesAffected(*mirror, access).touches(span))
+    block = intersection(blockAround(span, ++mirror->smallAccesses), mirror->host);
+  if (block.empty() || access == Access::Overwrite) hostAccess(span, access);
+  hostAccess(block, access == Access::Read ? Access::Read : Access::Write);
+}
+
+Span Tracker::quietAt(Address address, Access access) const {
+  const auto next = mirrors_.upper_bound(address);
+  if (next != mirrors_.end() && next->second.host.begin <= address)
+    return intersection(bytesAffected(next->second, access).gapAround(address), next->second.host);
+  return {next == mirrors_.begin() ? 0 : std::prev(next)->first,
+          next == mirrors_.end() ? Span::unbounded : next->second.host.begin};
+}
+
+Span Tracker::quietAround(Span span, Access access) const {
+  if (span.empty()) return {};
+  const Span first = quietAt(span.begin, access);
+  return contains(first, span) ? first : hull(first, quietAt(span.end - 1, access));
+}
+
+void Tracker::bringTemporariesBack(std::uint64_t firstSerial) {
+  std::vector<Span> doubtful;
+  for (const auto &[end, mirror] : mirrors_) {
+    Address next = mirror.host.begin;
+    for (const Object *object = objects_.firstEndingAfter(next); object && object->span.begin < end;
+         object = objects_.firstEndingAfter(object->span.end)) {
+      if (!object->isStatic && object->serial >= firstSerial) continue;
+      if (next < object->span.begin) doubtful.push_back({next, object->span.begin});
+      next = object->span.end;
+    }
+    if (next < end) doubtful.push_back({next, end});
+  }
+  for (const Span span : doubtful) hostAccess(span, Access::Write);
+}
+
+} // namespace f90cuda::runtime

@@ -1,0 +1,44 @@
+// What F90CUDA_PROFILE reports. docs/runtime.md describes the format.
+#pragma once
+
+#include "f90cuda/execution.h"
+#include "support/traffic.h"
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace f90cuda::runtime {
+
+struct RegionRecord {
+  std::string file;
+  int line = 0;
+  int endLine = 0;
+  std::array<std::uint64_t, 4> runs = {}; ///< By Place.
+  double seconds = 0;                     ///< Of the runs that were not the original code's.
+  double predictedSeconds = 0;            ///< Of those on the CPU and the GPU.
+  double bytes = 0;                       ///< That the timed runs were estimated to load and store.
+  std::uint64_t bytesToDevice = 0;
+  std::map<std::string, std::uint64_t, std::less<>> declined; ///< Runs of the original code, by reason.
+
+  void countOriginalRun(std::string_view reason);
+};
+
+struct Profile {
+  static constexpr int version = 1;
+  std::string target;
+  std::string gpu; ///< Its name, if one was started.
+  Traffic toDevice;
+  Traffic toHost;
+  std::vector<const RegionRecord *> regions;
+};
+
+/// Regions are in source order in the JSON, and the costliest comes first in the table.
+std::string toJson(Profile profile);
+std::string toTable(Profile profile);
+
+/// Replaces the file whole or not at all. False, with errno set, if it could not.
+bool writeAtomically(const std::string &path, const std::string &text);
+
+} // namespace f90cuda::runtime

@@ -1,0 +1,150 @@
+// The runtime's start and end.
+#include "runtime.h"
+
+#include "f90cuda/notices.h"
+#include "support/lock.h"
+#include "targets/gpu.h"
+#include "targets/sim.h"
+#include "targets/threads.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <pthread.h>
+
+std::int32_t f90cuda1_resident = 0;
+std::int32_t f90cuda1_tracking = 0;
+std::int32_t f90cuda1_caller = static_cast<std::int32_t>(f90cuda::Caller::Foreign);
+// Until the runtime has started, so that the first launcher starts it in a library that has no main program.
+std::int64_t f90cuda1_least_work = INT64_MIN;
+
+namespace f90cuda::runtime {
+namespace {
+
+/// Other threads read the flags without the lock, and should not lose their cached copy for nothing.
+template <class Flag> void setFlag(Flag &flag, Flag value) {
+  if (flag != value) std::atomic_ref(flag).store(value, std::memory_order_relaxed);
+}
+
+/// Runs before the program's own constructors, so that a forced device knows every heap block.
+[[gnu::constructor(101)]] void trackFromTheStart() {
+  const char *target = std::getenv("F90CUDA_TARGET");
+  const std::optional<Mode> mode = parseMode(target ? target : "");
+  if (mode == Mode::Gpu || mode == Mode::Sim) f90cuda1_tracking = 1;
+}
+
+std::int64_t leastWorkFor(const Settings &settings, const MachineProfile &machine) {
+  if (settings.mode == Mode::Auto) return leastWork(machine);
+  return settings.mode == Mode::Serial && !settings.profiling() ? INT64_MAX : INT64_MIN;
+}
+
+} // namespace
+
+Runtime::Runtime(Settings settings, const MachineProfile &machine)
+    : settings_(std::move(settings)), placement_(machine), leastWork_(leastWorkFor(settings_, machine)) {
+  configureThreads(settings_);
+  if (settings_.mode == Mode::Sim) adopt(std::make_unique<SimTarget>(settings_.simMemory));
+  if (std::string problem; settings_.mode == Mode::Gpu && !startGpu(problem))
+    fatal("F90CUDA_TARGET is 'gpu', but no GPU can be used: %s", problem.c_str());
+  publish();
+}
+
+Runtime &Runtime::start() {
+  return *locked([] {
+    Runtime *runtime = ifStarted();
+    return runtime ? runtime : &restart(readSettings(std::getenv));
+  });
+}
+
+Runtime &Runtime::restart(const Settings &settings, const MachineProfile &machine) {
+  const Lock lock;
+  Runtime *previous = instance_.exchange(nullptr);
+  if (!previous) {
+    std::atexit(finishAtExit);
+    // A child can use neither its parent's GPU nor its threads, and the profile is the parent's to write.
+    pthread_atfork(Lock::acquire, Lock::release, [] {
+      if (Runtime *runtime = ifStarted()) runtime->finished_ = true;
+      Lock::release();
+    });
+  }
+  delete previous;
+  auto *runtime = new Runtime(settings, machine);
+  instance_.store(runtime, std::memory_order_release);
+  return *runtime;
+}
+
+void Runtime::finishAtExit() {
+  locked([] {
+    Runtime *runtime = ifStarted();
+    if (!runtime || std::exchange(runtime->finished_, true)) return;
+    if (runtime->gpu_) runtime->gpu_->finish();
+    const Settings &settings = runtime->settings_;
+    if (settings.profileTable) std::fputs(toTable(runtime->profile()).c_str(), stderr);
+    if (!settings.profilePath.empty() && !writeAtomically(settings.profilePath, toJson(runtime->profile())))
+      fatal("cannot write the profile '%s': %s", settings.profilePath.c_str(), std::strerror(errno));
+  });
+}
+
+void Runtime::adopt(std::unique_ptr<Target> device) {
+  device_ = std::move(device);
+  tracker_ = std::make_unique<Tracker>(*device_, knownObjects());
+  setFlag(f90cuda1_tracking, 1);
+}
+
+bool Runtime::startGpu(std::string &problem) {
+  std::unique_ptr<GpuTarget> gpu = GpuTarget::start(settings_.rank ? settings_.rank->local : 0, problem);
+  gpuMissing_ = !gpu;
+  if (!gpu) return false;
+  gpu_ = gpu.get();
+  placement_.machine = withGpu(placement_.machine, gpu->properties());
+  adopt(std::move(gpu));
+  std::atexit(finishAtExit); // again, to come before the handlers that the driver has just registered
+  return true;
+}
+
+SiteState &Runtime::stateOf(Site &site) {
+  if (!site.state) site.state = &sites_.emplace_back(SiteState{{site.file, site.line, site.endLine}});
+  return *site.state;
+}
+
+Transaction &Runtime::borrowTransaction() {
+  if (idleTransactions_.empty()) return transactions_.emplace_back();
+  Transaction *transaction = idleTransactions_.back();
+  idleTransactions_.pop_back();
+  return *transaction;
+}
+
+Profile Runtime::profile() const {
+  Profile profile{.target = nameOf(settings_.mode), .gpu = gpu_ ? gpu_->name() : ""};
+  if (tracker_) {
+    profile.toDevice = tracker_->toDevice;
+    profile.toHost = tracker_->toHost;
+  }
+  for (const SiteState &site : sites_) profile.regions.push_back(&site.record);
+  return profile;
+}
+
+void Runtime::hostAccess(Span span, Access access) {
+  if (!tracker_ || tracker_->empty()) return;
+  tracker_->hostAccess(span, access);
+  publish();
+}
+
+void Runtime::wait() {
+  if (device_ && !finished_) device_->wait();
+  publish();
+}
+
+void Runtime::bringAllBack() {
+  if (tracker_) tracker_->bringAllBack();
+  wait();
+}
+
+void Runtime::publish() {
+  const bool mirrored = tracker_ && !tracker_->empty();
+  setFlag<std::int32_t>(f90cuda1_resident, mirrored || (device_ && device_->busy()));
+  setFlag<std::int64_t>(f90cuda1_least_work, mirrored ? INT64_MIN : leastWork_);
+}
+
+} // namespace f90cuda::runtime

@@ -1,0 +1,104 @@
+// The runtime's state, which the entry points in notices.cpp and execution.cpp share.
+#pragma once
+
+#include "cost/back_off.h"
+#include "cost/placement.h"
+#include "memory/transaction.h"
+#include "report/profile.h"
+#include "support/settings.h"
+#include "targets/cpu.h"
+
+#include <deque>
+#include <memory>
+#include <utility>
+
+namespace f90cuda::inline v1 {
+
+struct SiteState {
+  runtime::RegionRecord record;
+  runtime::Ledger ledger;
+  runtime::BackOff backOff;
+  bool lacksGpuCode = false;
+};
+
+} // namespace f90cuda::inline v1
+
+namespace f90cuda::runtime {
+
+class GpuTarget;
+
+struct Choice {
+  Place place = Place::Original;
+  int threads = 1;
+  const char *reason = nullptr; ///< For Place::Original.
+};
+
+/// There is one, made on first use and never destroyed, so that it outlives every exit handler. Its members
+/// need the lock.
+class Runtime {
+public:
+  static Runtime &instance() {
+    Runtime *runtime = ifStarted();
+    return runtime ? *runtime : start();
+  }
+  static Runtime *ifStarted() { return instance_.load(std::memory_order_acquire); }
+  /// For tests: drops all resident data and every Site's state, and begins again.
+  static Runtime &restart(const Settings &settings, const MachineProfile &machine = {});
+
+  const Settings &settings() const { return settings_; }
+  /// Whether the program is past the runtime's exit handler, or is a child that fork() made.
+  bool finished() const { return finished_; }
+  SiteState &stateOf(Site &site);
+  Profile profile() const;
+
+  /// These are null until a device is started. Only one ever is: the GPU or the simulated one.
+  Target *device() { return device_.get(); }
+  GpuTarget *gpu() { return gpu_; }
+  Tracker *tracker() { return tracker_.get(); }
+  Target &cpu() { return cpu_; }
+  Pool &cpuPool() { return cpuPool_; }
+  const MachineProfile &machine() const { return placement_.machine; }
+
+  Transaction &borrowTransaction();
+  void giveBack(Transaction &transaction) { idleTransactions_.push_back(&transaction); }
+  /// Chooses a place for footprints that do not conflict, and starts the GPU if that is the place.
+  Choice choose(SiteState &site, Module &module, Footprints footprints, const Work &work, bool copyable);
+
+  void hostAccess(Span span, Access access);
+  void wait();
+  void bringAllBack();
+  /// Sets f90cuda1_resident and f90cuda1_least_work, after anything that may have changed them.
+  void publish();
+
+private:
+  Runtime(Settings settings, const MachineProfile &machine);
+  static Runtime &start();
+  static void finishAtExit();
+  void adopt(std::unique_ptr<Target> device);
+  bool startGpu(std::string &problem);
+  bool loadGpuCode(SiteState &site, Module &module);
+  Residency measure(Footprints footprints) const;
+  Choice chooseCpu(const Work &work) const;
+  Choice chooseDevice(SiteState &site, Module &module, Footprints footprints, const Work &work,
+                      bool copyable);
+  Choice chooseByCost(SiteState &site, Module &module, Footprints footprints, const Work &work,
+                      bool copyable);
+
+  static constinit inline std::atomic<Runtime *> instance_ = nullptr;
+  Settings settings_;
+  Placement placement_;
+  std::int64_t leastWork_;
+  std::deque<SiteState> sites_;
+  std::deque<Transaction> transactions_;
+  std::vector<Transaction *> idleTransactions_;
+  CpuTarget cpu_;
+  Pool cpuPool_{cpu_};
+  std::unique_ptr<Target> device_;
+  std::unique_ptr<Tracker> tracker_;
+  GpuTarget *gpu_ = nullptr;
+  bool gpuMissing_ = false;
+  bool warnedOfNoGpuCode_ = false;
+  bool finished_ = false;
+};
+
+} // namespace f90cuda::runtime

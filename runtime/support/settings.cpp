@@ -1,0 +1,99 @@
+#include "support/settings.h"
+
+#include "support/messages.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+#include <filesystem>
+#include <iterator>
+#include <unistd.h>
+
+namespace f90cuda::runtime {
+namespace {
+
+constexpr const char *modeNames[] = {"auto", "serial", "cpu", "gpu", "sim"};
+
+std::string valueOf(const Environment &environment, const char *name) {
+  const char *value = environment(name);
+  return value ? value : "";
+}
+
+/// The number at the start of the first of these variables that has one.
+std::optional<int> firstNumber(const Environment &environment, std::initializer_list<const char *> names) {
+  for (const char *name : names) {
+    const std::string text = valueOf(environment, name);
+    int number = -1;
+    std::from_chars(text.data(), text.data() + text.size(), number);
+    if (number >= 0) return number;
+  }
+  return std::nullopt;
+}
+
+std::optional<Rank> readRank(const Environment &environment) {
+  auto global = firstNumber(environment, {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"});
+  // Slurm numbers a batch script too, and that is not a rank.
+  if (!global && firstNumber(environment, {"SLURM_STEP_NUM_TASKS"}).value_or(1) > 1)
+    global = firstNumber(environment, {"SLURM_PROCID"});
+  if (!global) return std::nullopt;
+  const auto local = firstNumber(
+      environment, {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PMI_LOCAL_RANK", "SLURM_LOCALID"});
+  const auto count = firstNumber(environment, {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
+                                               "PMI_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE", "PMI_SIZE"});
+  return Rank{*global, local.value_or(*global), std::max(1, count.value_or(1))};
+}
+
+std::string profilePath(std::string name, const std::optional<Rank> &rank) {
+  constexpr std::string_view extension = ".json";
+  if (!name.ends_with(extension))
+    fatal("F90CUDA_PROFILE is '%s', but must be 0, 1 or a file name that ends in .json", name.c_str());
+  if (rank) name.insert(name.size() - extension.size(), "." + std::to_string(rank->global));
+  // The program may change its directory before it ends.
+  std::error_code error;
+  const std::filesystem::path path = std::filesystem::absolute(name, error);
+  if (error || access(path.parent_path().c_str(), W_OK | X_OK) != 0)
+    fatal("cannot write the profile '%s': %s", name.c_str(), std::strerror(error ? error.value() : errno));
+  return path;
+}
+
+std::size_t parseSimMemory(const std::string &text) {
+  std::size_t bytes = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), bytes);
+  if (error != std::errc() || *end != '\0')
+    fatal("F90CUDA_SIM_MEMORY is '%s', but must be a number of bytes", text.c_str());
+  return bytes;
+}
+
+} // namespace
+
+std::optional<Mode> parseMode(std::string_view name) {
+  if (name.empty()) return Mode::Auto;
+  for (std::size_t i = 0; i < std::size(modeNames); ++i)
+    if (name == modeNames[i]) return static_cast<Mode>(i);
+  return std::nullopt;
+}
+
+const char *nameOf(Mode mode) { return modeNames[static_cast<int>(mode)]; }
+
+Settings readSettings(const Environment &environment) {
+  Settings settings;
+  const std::string target = valueOf(environment, "F90CUDA_TARGET");
+  const std::optional<Mode> mode = parseMode(target);
+  if (!mode) fatal("F90CUDA_TARGET is '%s', but must be auto, gpu, cpu, sim or serial", target.c_str());
+  settings.mode = *mode;
+  settings.rank = readRank(environment);
+  settings.threadCountGiven = firstNumber(environment, {"OMP_NUM_THREADS"}).value_or(0) > 0;
+
+  const std::string profile = valueOf(environment, "F90CUDA_PROFILE");
+  if (profile == "1")
+    settings.profileTable = true;
+  else if (!profile.empty() && profile != "0")
+    settings.profilePath = profilePath(profile, settings.rank);
+
+  if (const std::string limit = valueOf(environment, "F90CUDA_SIM_MEMORY"); !limit.empty())
+    settings.simMemory = parseSimMemory(limit);
+  return settings;
+}
+
+} // namespace f90cuda::runtime

@@ -1,0 +1,42 @@
+// What the environment asks of the runtime.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace f90cuda::runtime {
+
+/// The values of F90CUDA_TARGET.
+enum class Mode : std::uint8_t { Auto, Serial, Cpu, Gpu, Sim };
+
+std::optional<Mode> parseMode(std::string_view name);
+const char *nameOf(Mode mode);
+
+/// This process's place in an MPI job.
+struct Rank {
+  int global = 0;
+  int local = 0; ///< Among the ranks on this machine.
+  int localCount = 1;
+};
+
+struct Settings {
+  Mode mode = Mode::Auto;
+  bool profileTable = false;
+  std::string profilePath; ///< Absolute, and with the rank in it. Empty if no file is wanted.
+  std::size_t simMemory = SIZE_MAX;
+  bool threadCountGiven = false;
+  std::optional<Rank> rank;
+
+  bool profiling() const { return profileTable || !profilePath.empty(); }
+};
+
+/// The value of a variable, or null.
+using Environment = std::function<const char *(const char *name)>;
+
+/// Stops the program if a value makes no sense.
+Settings readSettings(const Environment &environment);
+
+} // namespace f90cuda::runtime

@@ -1,0 +1,70 @@
+// The few calls of the CUDA driver API that the runtime makes, found with dlopen.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace f90cuda::runtime::cuda {
+
+using Result = int;
+using Context = struct ContextTag *;
+using LoadedModule = struct ModuleTag *;
+using Function = struct FunctionTag *;
+using Event = struct EventTag *;
+using Stream = struct StreamTag *;
+
+/// The legacy default stream, with which cuBLAS and cuSPARSE keep order by default.
+constexpr Stream defaultStream = nullptr;
+
+// The values are those of cuda.h.
+constexpr Result success = 0;
+constexpr Result outOfMemory = 2;
+constexpr Result deinitialized = 4;
+constexpr Result notReady = 600;
+constexpr int clockRateAttribute = 13;
+constexpr int multiprocessorCountAttribute = 16;
+constexpr int memoryClockRateAttribute = 36;
+constexpr int memoryBusWidthAttribute = 37;
+constexpr int singleToDoubleRatioAttribute = 87;
+constexpr int maxDynamicSharedBytesAttribute = 8;
+constexpr unsigned hostAllocDeviceMap = 2;
+constexpr unsigned eventDisableTiming = 2;
+
+/// A device address is a 64-bit integer in cuda.h, and is passed just as a pointer is.
+struct Driver {
+  Result (*init)(unsigned flags);
+  Result (*getErrorString)(Result error, const char **text);
+  Result (*deviceGetCount)(int *count);
+  Result (*deviceGet)(int *device, int ordinal);
+  Result (*deviceGetName)(char *name, int size, int device);
+  Result (*deviceGetAttribute)(int *value, int attribute, int device);
+  Result (*deviceTotalMem)(std::size_t *bytes, int device);
+  Result (*primaryCtxRetain)(Context *context, int device);
+  Result (*ctxSetCurrent)(Context context);
+  Result (*streamSynchronize)(Stream stream);
+  Result (*memAlloc)(void **block, std::size_t bytes);
+  Result (*memFree)(void *block);
+  Result (*memHostAlloc)(void **block, std::size_t bytes, unsigned flags);
+  Result (*memcpyHtoDAsync)(void *to, const void *from, std::size_t bytes, Stream stream);
+  Result (*memcpyDtoHAsync)(void *to, const void *from, std::size_t bytes, Stream stream);
+  Result (*memcpyDtoDAsync)(void *to, const void *from, std::size_t bytes, Stream stream);
+  Result (*memsetD8Async)(void *to, unsigned char value, std::size_t bytes, Stream stream);
+  Result (*moduleLoadData)(LoadedModule *module, const void *image);
+  Result (*moduleGetFunction)(Function *function, LoadedModule module, const char *name);
+  Result (*funcSetAttribute)(Function function, int attribute, int value);
+  Result (*maxActiveBlocks)(int *blocks, Function function, int blockThreads, std::size_t sharedBytes);
+  Result (*launchKernel)(Function function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
+                         unsigned blockY, unsigned blockZ, unsigned sharedBytes, Stream stream,
+                         void **arguments, void **extra);
+  Result (*eventCreate)(Event *event, unsigned flags);
+  Result (*eventRecord)(Event event, Stream stream);
+  Result (*eventQuery)(Event event);
+  Result (*eventSynchronize)(Event event);
+  Result (*eventElapsedTime)(float *milliseconds, Event start, Event end);
+
+  /// False, with the cause in `problem`, if the library is missing or too old.
+  bool load(std::string &problem);
+  std::string describe(Result result) const;
+};
+
+} // namespace f90cuda::runtime::cuda

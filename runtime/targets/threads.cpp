@@ -1,0 +1,88 @@
+#include "targets/threads.h"
+
+#include "support/process.h"
+#include "targets/cores.h"
+
+#include <climits>
+#include <cstring>
+#include <omp.h>
+
+namespace f90cuda::runtime {
+namespace {
+
+struct Team {
+  std::optional<Rank> rank;
+  int share = 0; ///< Zero until it is looked up.
+  int size = 1;
+};
+constinit Team team;
+
+Index tripCount(const Box &box, int loop) { return std::max<Index>(0, box.end[loop] - box.begin[loop]); }
+
+} // namespace
+
+void configureThreads(const Settings &settings) {
+  team = {settings.rank, settings.threadCountGiven ? INT_MAX : 0};
+}
+
+int threadLimit() {
+  if (team.share == 0) team.share = coreShare(team.rank);
+  // OpenMP's own figure follows OMP_NUM_THREADS, omp_set_num_threads and the affinity mask.
+  return std::min({team.share, omp_get_max_threads(), omp_get_thread_limit()});
+}
+
+Split splitFor(const Box &box, int threads) {
+  constexpr Index evenEnough = 8; // iterations for each thread, so that one more is a small difference
+  int longest = 0;
+  for (int loop = 0; loop < box.rank; ++loop) {
+    const Index trips = tripCount(box, loop);
+    if (trips >= evenEnough * threads || (trips > 0 && trips % threads == 0)) return {loop, threads};
+    if (trips > tripCount(box, longest)) longest = loop;
+  }
+  return {longest,
+          box.rank == 0 ? 1 : static_cast<int>(std::clamp<Index>(tripCount(box, longest), 1, threads))};
+}
+
+Box partOf(const Box &box, Split split, int part) {
+  const Index trips = tripCount(box, split.loop);
+  const auto startOf = [&](Index number) {
+    return box.begin[split.loop] + number * (trips / split.parts) + std::min(number, trips % split.parts);
+  };
+  Box result = box;
+  result.begin[split.loop] = startOf(part);
+  result.end[split.loop] = startOf(part + 1);
+  return result;
+}
+
+void runInParallel(const Box &box, int threads, Execution::Task task, void *context) {
+  const Split split = splitFor(box, threads);
+  if (split.parts == 1) {
+    task(context, box, 0);
+    return;
+  }
+  // libgomp ends the threads that a smaller team leaves out, and starting them again is slow.
+  team.size = std::max(split.parts, std::min(team.size, threadLimit()));
+#pragma omp parallel num_threads(team.size)
+  for (int part = omp_get_thread_num(); part < split.parts; part += omp_get_num_threads())
+    task(context, partOf(box, split, part), part);
+}
+
+void copyWithThreads(void *to, const void *from, std::size_t bytes) {
+  constexpr std::size_t leastForThread = 256 * kibibyte;
+  if (bytes < 2 * leastForThread || !onControllingThread()) {
+    std::memcpy(to, from, bytes);
+    return;
+  }
+  struct Ends {
+    char *to;
+    const char *from;
+  } ends{static_cast<char *>(to), static_cast<const char *>(from)};
+  const auto copyPart = [](void *context, const Box &part, int /*partNumber*/) {
+    const Ends &whole = *static_cast<Ends *>(context);
+    std::memcpy(whole.to + part.begin[0], whole.from + part.begin[0], part.end[0] - part.begin[0]);
+  };
+  const int threads = static_cast<int>(std::min<std::size_t>(threadLimit(), bytes / leastForThread));
+  runInParallel({1, {0}, {static_cast<Index>(bytes)}}, threads, copyPart, &ends);
+}
+
+} // namespace f90cuda::runtime

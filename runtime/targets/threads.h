@@ -1,0 +1,27 @@
+// The OpenMP team that runs regions and large copies.
+#pragma once
+
+#include "support/settings.h"
+#include "support/span.h"
+
+namespace f90cuda::runtime {
+
+/// Says what limits the team. Nothing is looked up until threads are wanted.
+void configureThreads(const Settings &settings);
+/// The most threads that the controlling thread may use now.
+int threadLimit();
+
+/// How a nest is shared out: `parts` even pieces of loop number `loop`.
+struct Split {
+  int loop = 0;
+  int parts = 1;
+};
+/// Splits the outermost loop that has enough iterations to keep `threads` evenly busy, or else the longest.
+Split splitFor(const Box &box, int threads);
+Box partOf(const Box &box, Split split, int part);
+
+void runInParallel(const Box &box, int threads, Execution::Task task, void *context);
+/// memcpy, which one core cannot do at the speed of the memory or of the bus.
+void copyWithThreads(void *to, const void *from, std::size_t bytes);
+
+} // namespace f90cuda::runtime
