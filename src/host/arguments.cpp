@@ -1,5 +1,6 @@
 #include "host/arguments.h"
 
+#include "host/early.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -54,7 +55,7 @@ Copy copyOf(const ExprPtr &actual, const Variable *dummy, const Aliases &aliases
   const bool takesDescriptor =
       dummy && (dummy->shape == Shape::AssumedShape || dummy->shape == Shape::AssumedRank);
   if ((takesDescriptor && !dummy->contiguous) || isKnownContiguous(path, aliases)) return Copy::Never;
-  return takesDescriptor || wantsClass || hasCall(actual) ? Copy::Always : Copy::IfScattered;
+  return takesDescriptor || wantsClass || !isRepeatable(actual) ? Copy::Always : Copy::IfScattered;
 }
 
 } // namespace f90cuda::host

@@ -1,5 +1,6 @@
 #include "host/changes.h"
 
+#include "host/early.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -85,7 +86,7 @@ bool Changes::rebinds(const Path &path) const {
 
 bool Changes::affects(const ExprPtr &expr) const {
   if (!expr) return false;
-  const bool inquiry = expr->op == Op::LowerBound || expr->op == Op::UpperBound || expr->op == Op::Extent;
+  const bool inquiry = isInquiry(*expr);
   const ExprPtr &object = inquiry ? expr->args[0] : expr;
   const auto any = [&](const std::vector<ExprPtr> &list) {
     return std::ranges::any_of(list, [&](const ExprPtr &item) { return affects(item); });

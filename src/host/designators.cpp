@@ -127,9 +127,7 @@ bool holdsDescriptors(const Type &type) {
   return holds(type, [](const Variable &member) { return member.isIndirect(); });
 }
 
-bool isSmall(const Type &type) {
-  return !type.polymorphic && type.category != Category::Other && countScalars(type) <= smallCount;
-}
+bool isSmall(const Type &type) { return !type.polymorphic && countScalars(type) <= smallCount; }
 
 bool mayFinalize(const Type &type) {
   std::set<const DerivedType *> seen;

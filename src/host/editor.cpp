@@ -104,7 +104,7 @@ private:
   bool mustBeRewritten(StatementId first, StatementId last) const {
     for (StatementId id = first; id <= last; ++id) {
       const Edit &edit = editOf(id);
-      const bool losesLabel = edit.label || (at(id).label > 0 && !edit.before.empty());
+      const bool losesLabel = at(id).label > 0 && !edit.before.empty();
       if (losesLabel || !edit.replacements.empty() || (id < last && !edit.after.empty()) ||
           (id > first && !(edit.above.empty() && edit.before.empty())))
         return true;
@@ -144,7 +144,7 @@ private:
   /// Returns the label that the statement itself still has.
   int writeWhatPrecedes(StatementId id, std::size_t indent) {
     const Edit &edit = editOf(id);
-    const int label = edit.label.value_or(at(id).label);
+    const int label = at(id).label;
     writeLines(edit.above, indent, &at(id).location);
     if (edit.before.empty()) return label;
     if (label > 0) layout_.statement("continue", label, indent, &at(id).location);
@@ -183,11 +183,6 @@ void Editor::replace(StatementId id, TextRange range, std::string text) {
 
 void Editor::replace(StatementId id, std::string text) {
   replace(id, {0, static_cast<int>(source_.statements[id].text.size())}, std::move(text));
-}
-
-void Editor::moveLabel(StatementId from, StatementId to) {
-  edits_[from].label = 0;
-  edits_[to].label = source_.statements[from].label;
 }
 
 void Editor::endLabelledDo(StatementId head, TextRange label, StatementId tail) {

@@ -5,7 +5,7 @@
 #include "ir/source.h"
 
 #include <map>
-#include <optional>
+
 #include <string_view>
 
 namespace f90cuda::host {
@@ -26,8 +26,6 @@ public:
   /// A replacement supersedes those that lie inside its range.
   void replace(ir::StatementId id, ir::TextRange range, std::string text);
   void replace(ir::StatementId id, std::string text);
-  /// Gives the label of `from` to `to`, which has none.
-  void moveLabel(ir::StatementId from, ir::StatementId to);
   /// Marks the end of a `DO label` loop. If anything is put next to `tail`, the loop becomes a block DO.
   void endLabelledDo(ir::StatementId head, ir::TextRange label, ir::StatementId tail);
 
@@ -52,7 +50,6 @@ private:
     Lines after;
     std::vector<Replacement> replacements;
     std::vector<LabelledDo> loopsEnded;
-    std::optional<int> label;
   };
   class Writer;
 

@@ -35,7 +35,7 @@ ExprPtr expandStatementFunction(const Expr &call) {
 
 class Collector {
 public:
-  Collector(const Aliases &aliases, const Procedure &procedure) : aliases_(aliases), procedure_(procedure) {}
+  explicit Collector(const Setting &setting) : setting_(setting) {}
 
   Effects take() { return std::move(effects_); }
 
@@ -164,7 +164,7 @@ private:
     }
     for (const Variable *member : type.derived->components) {
       if (member->pointer || (!member->allocatable && !holdsAllocatables(member->type))) continue;
-      if (!isAccessible(procedure_, *member)) {
+      if (!isAccessible(setting_.procedure, *member)) {
         touch(object, mode).unlisted = true;
         return;
       }
@@ -225,21 +225,21 @@ private:
   }
 
   void transfer(const Stmt &stmt) {
-    const std::size_t first = effects_.accesses.size();
+
     values(stmt.reads);
     // An input item's subscripts may be read by the same statement.
     conditionally([&] {
       for (const ExprPtr &item : stmt.writes) use(item, Mode::Write);
     });
-    // An item of derived type may have a procedure that does its input and output.
-    for (std::size_t i = first; i < effects_.accesses.size(); ++i)
-      effects_.opaque |= effects_.accesses[i].designator->type.category == Category::Derived;
-    for (const ExprPtr &item : stmt.reads)
-      effects_.opaque |= item && item->type.category == Category::Derived;
   }
 
   void allocation(const Stmt &stmt) {
-    values(stmt.reads);
+    // The IR does not tell MOLD= from SOURCE=. Either is the last thing read.
+    const bool hasMold =
+        !stmt.reads.empty() &&
+        squeezed(setting_.source.statements[stmt.head].text).find(",mold=") != std::string::npos;
+    values({stmt.reads.begin(), stmt.reads.end() - (hasMold ? 1 : 0)});
+    if (hasMold) inquire(stmt.reads.back());
     for (const ExprPtr &status : stmt.writes) use(status, Mode::Write);
     for (const ExprPtr &object : stmt.objects) {
       rebind(object);
@@ -290,7 +290,7 @@ private:
     locate(expr->callee);
     const bool elementwise = callee && callee->elemental &&
                              std::ranges::any_of(expr->args, [](auto &arg) { return arg && arg->rank > 0; });
-    CallSite site{expr, isSubroutine};
+    CallSite site{expr, isSubroutine, conditional_};
     for (std::size_t i = 0; i < expr->args.size(); ++i) {
       const ExprPtr &actual = expr->args[i];
       if (!actual) continue;
@@ -338,7 +338,7 @@ private:
   }
 
   void passArray(const ExprPtr &actual, const Variable *dummy, Mode mode) {
-    const Copy copy = copyOf(actual, dummy, aliases_);
+    const Copy copy = copyOf(actual, dummy, setting_.aliases);
     const bool calleeIsSilent =
         actual->type.category == Category::Character || (dummy && dummy->shape == Shape::Scalar);
     if (calleeIsSilent) touch(actual, mode);
@@ -366,8 +366,7 @@ private:
     if (!dummy && plain && actual->type.isArithmeticOrLogical()) effects_.untyped.push_back(actual);
   }
 
-  const Aliases &aliases_;
-  const Procedure &procedure_;
+  const Setting &setting_;
   Effects effects_;
   std::vector<Range> loops_;
   bool conditional_ = false;
@@ -376,14 +375,14 @@ private:
 
 } // namespace
 
-Effects effectsOf(const Stmt &stmt, const Aliases &aliases, const Procedure &procedure) {
-  Collector collector(aliases, procedure);
+Effects effectsOf(const Stmt &stmt, const Setting &setting) {
+  Collector collector(setting);
   collector.statement(stmt);
   return collector.take();
 }
 
-Effects effectsOf(const std::vector<ExprPtr> &values, const Aliases &aliases, const Procedure &procedure) {
-  Collector collector(aliases, procedure);
+Effects effectsOf(const std::vector<ExprPtr> &values, const Setting &setting) {
+  Collector collector(setting);
   collector.values(values);
   return collector.take();
 }

@@ -23,6 +23,7 @@ struct Access {
 struct CallSite {
   ir::ExprPtr call;
   bool isSubroutine = false;
+  bool conditional = false;
   bool scalarArguments = true; ///< Nothing that it gets can lead it to an array.
 };
 
@@ -41,11 +42,17 @@ struct Effects {
   bool readsClock = false;
 };
 
+/// Where a statement stands.
+struct Setting {
+  const ir::Source &source;
+  const Aliases &aliases;
+  const ir::Procedure &procedure;
+};
+
 /// Of a statement's head, without the statements in it; but of the whole of a WHERE or FORALL.
-Effects effectsOf(const ir::Stmt &stmt, const Aliases &aliases, const ir::Procedure &procedure);
+Effects effectsOf(const ir::Stmt &stmt, const Setting &setting);
 /// Of evaluating expressions. A designator's value is read at every depth.
-Effects effectsOf(const std::vector<ir::ExprPtr> &values, const Aliases &aliases,
-                  const ir::Procedure &procedure);
+Effects effectsOf(const std::vector<ir::ExprPtr> &values, const Setting &setting);
 
 /// WHERE and FORALL, in which nothing can be inserted.
 bool isIndivisible(const ir::Stmt &stmt);

@@ -39,8 +39,8 @@ struct Summary {
 
 class Hoister {
 public:
-  Hoister(Plan &plan, const Source &source, const Procedure &procedure, const Survey &survey)
-      : plan_(plan), source_(source), survey_(survey) {
+  Hoister(Plan &plan, const Procedure &procedure, const Survey &survey)
+      : plan_(plan), source_(survey.settingOf(procedure).source), survey_(survey) {
     walk(procedure.body, [&](const Stmt &stmt) {
       for (const int label : stmt.jumps) ++jumpsTo_[label];
     });
@@ -188,8 +188,8 @@ private:
 
 } // namespace
 
-void hoistNotices(Plan &plan, const Source &source, const Procedure &procedure, const Survey &survey) {
-  const Hoister hoister(plan, source, procedure, survey);
+void hoistNotices(Plan &plan, const Procedure &procedure, const Survey &survey) {
+  const Hoister hoister(plan, procedure, survey);
 }
 
 } // namespace f90cuda::host

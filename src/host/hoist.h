@@ -5,6 +5,6 @@
 
 namespace f90cuda::host {
 
-void hoistNotices(Plan &plan, const ir::Source &source, const ir::Procedure &procedure, const Survey &survey);
+void hoistNotices(Plan &plan, const ir::Procedure &procedure, const Survey &survey);
 
 } // namespace f90cuda::host

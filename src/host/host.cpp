@@ -10,13 +10,11 @@ HostCode generateHostCode(const ir::Program &program, const std::vector<ir::Regi
   Editor editor(program.source);
   Support support(unit);
   for (const ir::Procedure *procedure : survey.translated()) {
-    const Plan plan = planProcedure(program, *procedure, survey, regions);
-    spliceProcedure(editor, support, program, *procedure, plan);
+    const Plan plan = planProcedure(*procedure, survey, regions);
+    spliceProcedure(editor, support, program.source, *procedure, plan);
   }
-  for (const ir::Procedure &procedure : program.procedures)
-    if (isDefinedHere(procedure) && procedure.kind != ir::ProcedureKind::Main)
-      support.defineMarkers(procedure, survey.isAware(procedure));
-  return {editor.result(support.module()), support.linkage(), survey.remarks()};
+  return {editor.result(support.module()), makeLinkage(program, survey, support.linkageNeeds()),
+          survey.remarks()};
 }
 
 } // namespace f90cuda::host

@@ -8,7 +8,7 @@ namespace f90cuda::host {
 
 struct HostCode {
   std::string fortran; ///< In the source's own form.
-  /// C++ without includes, for the same object file: the markers of this file's procedures, and the weak
+  /// C++ that stands alone, for the same object file: the markers of this file's procedures, and the weak
   /// references to those of its callees.
   std::string linkage;
   std::vector<ir::Remark> remarks;

@@ -1,6 +1,6 @@
 #include "host/notice.h"
 
-#include "host/routines.h"
+#include "host/early.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -12,50 +12,6 @@ namespace {
 
 /// Subscripts further apart than this are not joined, so that the two ends of an array stay two elements.
 constexpr std::int64_t widestGap = 8;
-
-bool isInquiry(const Expr &expr) {
-  return expr.op == Op::LowerBound || expr.op == Op::UpperBound || expr.op == Op::Extent;
-}
-
-/// Whether it can be written out and evaluated a second time, at little cost and with no side effect.
-bool isRepeatable(const ExprPtr &expr) {
-  if (!expr) return true;
-  if (isInquiry(*expr) || isDesignator(*expr)) {
-    const ExprPtr &object = isInquiry(*expr) ? expr->args[0] : expr;
-    if (!isDesignator(*object) || object->op == Op::RealPart || object->op == Op::ImaginaryPart) return false;
-    return (expr->rank == 0 && expr->type.isArithmeticOrLogical()) &&
-           std::ranges::all_of(pathOf(object), [](const Part &part) {
-             return std::ranges::all_of(part.subscripts, isRepeatable);
-           });
-  }
-  const bool operation = (expr->op >= Op::Convert && expr->op <= Op::NotEquivalent) ||
-                         expr->op == Op::Constant ||
-                         (expr->op == Op::Intrinsic && isCheapIntrinsic(expr->name));
-  return operation && expr->rank == 0 && expr->type.isArithmeticOrLogical() &&
-         expr->type.category != Category::Complex && expr->type.kind <= 8 &&
-         std::ranges::all_of(expr->args, isRepeatable);
-}
-
-/// Whether it can be evaluated even where the program would not have done so.
-bool isAlwaysSafe(const ExprPtr &expr) {
-  if (!expr) return true;
-  if (isInquiry(*expr) || isDesignator(*expr)) {
-    const Path path = pathOf(isInquiry(*expr) ? expr->args[0] : expr);
-    return std::ranges::all_of(path, [&](const Part &part) {
-      const bool descriptorOnly = isInquiry(*expr) && &part == &path.back();
-      const Variable &variable = *part.variable;
-      const bool trusted =
-          variable.shape == Shape::Explicit && std::ranges::all_of(part.subscripts, [](auto &subscript) {
-            return constantOf(subscript).has_value();
-          });
-      return !variable.optional && (descriptorOnly || !variable.isIndirect()) &&
-             (part.subscripts.empty() || trusted);
-    });
-  }
-  const bool divides = expr->op == Op::Divide || (expr->op == Op::Intrinsic && expr->name.starts_with("mod"));
-  if (divides && constantOf(expr->args[1]).value_or(0) <= 0) return false;
-  return expr->op != Op::Power && !expr->type.isFloating() && std::ranges::all_of(expr->args, isAlwaysSafe);
-}
 
 ExprPtr lowEnd(const ExprPtr &subscript) {
   return subscript->op == Op::Triplet ? subscript->args[0] : subscript;
@@ -258,6 +214,9 @@ int dependencyDepth(const Notice &notice) {
 
 std::optional<Notice> noticeFor(const ExprPtr &designator, Mode mode) {
   Notice notice{.path = pathOf(designator), .mode = mode};
+  const Variable &leaf = *notice.path.back().variable;
+  if (leaf.type.category == Category::Other && notice.path.size() > 1 && !leaf.isIndirect())
+    notice.path.pop_back();
   if (!isAddressable(notice.path)) return std::nullopt;
   for (Part &part : notice.path) {
     if (part.subscripts.empty()) part.subscripts.assign(part.variable->rank(), triplet(nullptr, nullptr));

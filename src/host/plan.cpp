@@ -91,7 +91,7 @@ public:
 
 private:
   Effects effectsOfValues(const std::vector<ExprPtr> &values) const {
-    return effectsOf(values, survey_.aliases(), procedure_);
+    return effectsOf(values, survey_.settingOf(procedure_));
   }
 
   void addRegion(const Region &region) {
@@ -132,7 +132,8 @@ private:
   void planBody(const Body &body) {
     for (const Stmt &stmt : body) {
       Step &step = plan_.steps[&stmt];
-      planHead(step, stmt);
+      // An alternative of a SELECT TYPE repeats the selector, which is evaluated only once.
+      if (enclosing_.empty() || enclosing_.back()->kind != Kind::SelectType) planHead(step, stmt);
       planJumps(step, stmt);
       if (isIndivisible(stmt)) continue;
       step.atEnd = scopeEndOf(stmt);
@@ -148,7 +149,7 @@ private:
       planStep(step, stmt, survey_.effectsOf(stmt), survey_);
     } else {
       const Stmt rest = withoutReductions(stmt, step.reductions);
-      planStep(step, rest, effectsOf(rest, survey_.aliases(), procedure_), survey_);
+      planStep(step, rest, effectsOf(rest, survey_.settingOf(procedure_)), survey_);
       for (Launch &launch : step.reductions) planReduction(launch);
     }
     if (!step.calling.needed) return;
@@ -172,7 +173,7 @@ private:
     const Stmt original =
         assignment(region.first->location, reference(region.result), region.reduction->value);
     Step step;
-    planStep(step, original, effectsOf(original, survey_.aliases(), procedure_), survey_);
+    planStep(step, original, effectsOf(original, survey_.settingOf(procedure_)), survey_);
     launch.forReduction = std::move(step.before);
     launch.forReduction.list = merged(launch.forReduction.list);
     launch.reductionCalls = std::move(step.calling);
@@ -211,10 +212,9 @@ private:
 
 bool isLarge(const Variable &variable) { return bytesOf(variable) > largeBytes; }
 
-Plan planProcedure(const Program &program, const Procedure &procedure, const Survey &survey,
-                   const std::vector<Region> &regions) {
+Plan planProcedure(const Procedure &procedure, const Survey &survey, const std::vector<Region> &regions) {
   Plan plan = Planner(procedure, survey).plan(regions);
-  hoistNotices(plan, program.source, procedure, survey);
+  hoistNotices(plan, procedure, survey);
   return plan;
 }
 

@@ -21,15 +21,25 @@ struct Notices {
 /// A callee in another file.
 struct MarkerTest {
   std::string symbol;
+  bool mayReadLeadingElements = false;
   bool mayBeSealed = false; ///< Its arguments are such that a sealed callee reaches no array.
 };
 
-/// The value for f90cuda1_caller.
+/// An argument whose first elements the callee's declarations may read.
+struct LeadingElements {
+  Notice array;
+  std::string symbol; ///< Of the callee, if its marker has to be asked.
+};
+
+/// The value for f90cuda1_caller, and what else is done for the callees' sake.
 struct Calling {
   bool needed = false;
   bool foreign = false;
   bool temporaries = false;
+  bool readsBounds = false; ///< For EntryReads::inCommon.
+  std::vector<LeadingElements> leading;
   std::vector<MarkerTest> markers;             ///< Foreign unless these say otherwise.
+  std::vector<ir::ExprPtr> indirect;           ///< Foreign unless these calls turn out to have aware callees.
   std::vector<ir::ExprPtr> foreignIfScattered; ///< Foreign if one of these is not contiguous.
   std::vector<ir::ExprPtr> foreignIfPresent;   ///< Foreign if one of these exists.
 };
@@ -74,7 +84,7 @@ struct Plan {
   ScopeEnd atEnd;
 };
 
-Plan planProcedure(const ir::Program &program, const ir::Procedure &procedure, const Survey &survey,
+Plan planProcedure(const ir::Procedure &procedure, const Survey &survey,
                    const std::vector<ir::Region> &regions);
 
 /// Whether it is so large that gfortran makes it static, and a device may be started for its sake.

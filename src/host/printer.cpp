@@ -1,5 +1,6 @@
 #include "host/printer.h"
 
+#include "host/early.h"
 #include "ir/build.h"
 #include "ir/print.h"
 #include "ir/walk.h"
@@ -50,10 +51,6 @@ bool isWidening(const Expr &expr) {
 bool isSmallConstant(const ExprPtr &expr) {
   const auto value = constantOf(expr);
   return value && expr->type.isInteger() && *value > -(1 << 30) && *value < (1 << 30);
-}
-
-bool isInquiry(const Expr &expr) {
-  return expr.op == Op::LowerBound || expr.op == Op::UpperBound || expr.op == Op::Extent;
 }
 
 /// The inquiry's value if the declaration gives it, or else a simpler inquiry, or null.

@@ -8,7 +8,7 @@ namespace f90cuda::host {
 using namespace ir;
 namespace {
 
-// The values of f90cuda::Caller, Marker and LaunchStatus, as the generated code spells them.
+// The values of f90cuda::Caller, as the generated code spells them.
 constexpr const char *awareCaller = "0_4";
 constexpr const char *foreignCaller = "1_4";
 constexpr const char *callerWithTemporaries = "2_4";
@@ -154,24 +154,59 @@ Snippets::Guarded Snippets::foreignIf(const ExprPtr &designator, bool scattered)
   return result;
 }
 
+/// Whether a callee that is chosen at run time is aware.
+std::string Snippets::awarenessTest(const Expr &call) {
+  if (!call.name.empty())
+    return names_.entity("has_aware_bindings") + "(" + printer_.print(call.callee) + ")";
+  return printer_.isPure() ? ".false."
+                           : names_.entity("is_aware") + "(" + printer_.address(call.callee) + ")";
+}
+
+Snippets::Guarded Snippets::leadingElements(const LeadingElements &leading) {
+  const Path &path = leading.array.path;
+  Guarded result{{flagIsSet("resident")}};
+  if (!leading.symbol.empty())
+    result.guards.front() =
+        markerIs(leading.symbol, Marker::ReadsLeadingElements) + " .and. " + flagIsSet("resident");
+  append(result.guards, printer_.guardsOf(path, 0));
+  const std::string first = printer_.address(firstElement(path));
+  result.statement = call("read", first + ", " + first + " + " +
+                                      std::to_string(leadingCount * path.back().variable->type.bytes()));
+  return result;
+}
+
+std::string Snippets::markerIs(const std::string &symbol, Marker value) {
+  return names_.marker(symbol) + " == " + std::to_string(static_cast<int>(value));
+}
+
 Lines Snippets::calling(const Calling &calling) {
   std::vector<Guarded> statements;
+  std::vector<std::string> aware;
+  statements.reserve(calling.leading.size());
+  for (const LeadingElements &leading : calling.leading) statements.push_back(leadingElements(leading));
+  for (const auto &[symbol, mayReadLeadingElements, mayBeSealed] : calling.markers) {
+    std::string test = mayBeSealed ? names_.marker(symbol) + " /= 0" : markerIs(symbol, Marker::Aware);
+    if (mayReadLeadingElements)
+      test = "(" + test + " .or. " + markerIs(symbol, Marker::ReadsLeadingElements) + ")";
+    if (std::ranges::find(aware, test) != aware.end()) continue;
+    aware.push_back(test);
+    if (mayBeSealed)
+      statements.push_back(
+          {{markerIs(symbol, Marker::Sealed) + " .and. " + flagIsSet("resident")}, call("wait")});
+  }
+  for (const ExprPtr &indirect : calling.indirect) aware.push_back(awarenessTest(*indirect));
+
   const char *ifAware = calling.temporaries ? callerWithTemporaries : awareCaller;
   if (calling.foreign) {
     statements.push_back({{names_.entity("caller") + " /= 1"}, call("calling", foreignCaller)});
-  } else if (!calling.markers.empty()) {
-    std::vector<std::string> aware;
-    for (const auto &[symbol, mayBeSealed] : calling.markers) {
-      aware.push_back(names_.marker(symbol) + (mayBeSealed ? " /= 0" : " == 1"));
-      if (mayBeSealed)
-        statements.push_back(
-            {{names_.marker(symbol) + " == 2 .and. " + flagIsSet("resident")}, call("wait")});
-    }
+  } else if (!aware.empty()) {
     statements.push_back({{}, call("calling_if", joined(aware, " .and. ") + ", " + ifAware)});
   } else if (calling.needed) {
     statements.push_back({{}, call("calling", ifAware)});
     if (!calling.temporaries) statements.back().guards.push_back(flagIsSet("caller"));
   }
+  if (calling.readsBounds && aware.empty())
+    statements.push_back({{flagIsSet("resident")}, call("read_bounds")});
   for (const ExprPtr &array : calling.foreignIfScattered) statements.push_back(foreignIf(array, true));
   for (const ExprPtr &object : calling.foreignIfPresent) statements.push_back(foreignIf(object, false));
   return nest(statements);

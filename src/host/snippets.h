@@ -32,6 +32,9 @@ private:
   Guarded naming(const ir::Variable &variable);
   Guarded wholeObject(const char *routine, const ir::Variable &variable);
   Guarded foreignIf(const ir::ExprPtr &designator, bool scattered);
+  Guarded leadingElements(const LeadingElements &leading);
+  std::string awarenessTest(const ir::Expr &call);
+  std::string markerIs(const std::string &symbol, Marker value);
   std::string scatteredTest(const ir::ExprPtr &designator);
   std::string bytesOf(const Path &path);
   Lines fillWords(const ir::Region &region);

@@ -11,17 +11,17 @@ namespace {
 
 class Splicer {
 public:
-  Splicer(Editor &editor, Support &support, const Program &program, const Procedure &procedure,
+  Splicer(Editor &editor, Support &support, const Source &source, const Procedure &procedure,
           const Plan &plan)
-      : editor_(editor), program_(program), procedure_(procedure), plan_(plan),
-        names_(program.source, procedure, support), printer_(names_), snippets_(names_, printer_) {}
+      : editor_(editor), source_(source), procedure_(procedure), plan_(plan),
+        names_(source, procedure, support), printer_(names_), snippets_(names_, printer_) {}
 
   void splice() {
     printer_.setPure(procedure_.pure || (procedure_.host && procedure_.host->pure));
     const Lines entry = snippets_.entry(plan_, isMain());
     if (!isMain()) exit_ = snippets_.exit(plan_);
     spliceBody(procedure_.body);
-    spliceEnd();
+    editor_.before(procedure_.end, exit_);
     if (procedure_.header != noStatement)
       editor_.after(procedure_.header, names_.useStatements());
     else
@@ -32,20 +32,7 @@ public:
 
 private:
   bool isMain() const { return procedure_.kind == ProcedureKind::Main; }
-  const std::string &textOf(StatementId id) const { return program_.source.statements[id].text; }
-
-  void spliceEnd() {
-    if (exit_.empty()) return;
-    const StatementId end = procedure_.end;
-    if (procedure_.endLabel != 0 && program_.source.statements[end].label != procedure_.endLabel) {
-      StatementId last = end;
-      for (const Procedure &inner : program_.procedures)
-        if (inner.host == &procedure_ && inner.kind == ProcedureKind::Internal)
-          last = std::max(last, inner.end);
-      editor_.moveLabel(last + 1, end);
-    }
-    editor_.before(end, exit_);
-  }
+  const std::string &textOf(StatementId id) const { return source_.statements[id].text; }
 
   void spliceBody(const Body &body) {
     StatementId previous = noStatement;
@@ -109,6 +96,7 @@ private:
     if (isIndivisible(stmt)) return;
     if (stmt.kind == Kind::If)
       return stmt.form == Form::OneLine ? spliceOneLineIf(stmt) : spliceBranches(stmt, false);
+    if (stmt.kind == Kind::SelectType) return spliceAlternatives(stmt);
     if (stmt.kind == Kind::While) spliceCondition(stmt, step);
     const bool wasPure = printer_.isPure();
     printer_.setPure(wasPure || stmt.kind == Kind::Concurrent);
@@ -118,6 +106,7 @@ private:
                             stmt.body.back().head != noStatement && stmt.body.back().tail == stmt.tail;
     const Lines scopeEnd = snippets_.scopeEnd(step.atEnd);
     printer_.setPure(wasPure);
+
     if (sharesTail) {
       editor_.after(stmt.tail, scopeEnd);
       editor_.after(stmt.tail, end);
@@ -127,6 +116,13 @@ private:
       editor_.above(stmt.tail, end);
     } else {
       editor_.before(stmt.tail, scopeEnd);
+    }
+  }
+
+  void spliceAlternatives(const Stmt &select) {
+    for (const Stmt &alternative : select.body) {
+      spliceBody(alternative.body);
+      editor_.after(alternative.tail, snippets_.scopeEnd(plan_.steps.at(&alternative).atEnd));
     }
   }
 
@@ -235,7 +231,7 @@ private:
   }
 
   Editor &editor_;
-  const Program &program_;
+  const Source &source_;
   const Procedure &procedure_;
   const Plan &plan_;
   Names names_;
@@ -247,9 +243,9 @@ private:
 
 } // namespace
 
-void spliceProcedure(Editor &editor, Support &support, const Program &program, const Procedure &procedure,
+void spliceProcedure(Editor &editor, Support &support, const Source &source, const Procedure &procedure,
                      const Plan &plan) {
-  Splicer(editor, support, program, procedure, plan).splice();
+  Splicer(editor, support, source, procedure, plan).splice();
 }
 
 } // namespace f90cuda::host

@@ -6,7 +6,7 @@
 
 namespace f90cuda::host {
 
-void spliceProcedure(Editor &editor, Support &support, const ir::Program &program,
+void spliceProcedure(Editor &editor, Support &support, const ir::Source &source,
                      const ir::Procedure &procedure, const Plan &plan);
 
 } // namespace f90cuda::host

@@ -1,5 +1,6 @@
 #include "host/step.h"
 
+#include "host/early.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -66,7 +67,7 @@ public:
     if (step_.calling.foreign) {
       step_.after = {};
       step_.calling = {.needed = true, .foreign = true};
-      for (Notice &notice : step_.before.list) notice.mode = std::min(notice.mode, Mode::Write);
+
       return;
     }
     const bool hasAfter = stmt_.jumps.empty() && (stmt_.kind == Kind::Call || stmt_.kind == Kind::Assign);
@@ -82,37 +83,67 @@ private:
     calling.foreign = effects_.opaque;
     calling.temporaries = effects_.temporaries;
     for (const ExprPtr &object : effects_.finalized)
-      if (hasCall(object) || object->rank > pathOf(object).back().variable->rank())
+      if (!isRepeatable(object) || object->rank > pathOf(object).back().variable->rank())
         calling.foreign = true;
       else
         calling.foreignIfPresent.push_back(object);
-    for (const CallSite &site : effects_.calls) {
-      const Role role = survey_.roleOf(*site.call);
-      calling.foreign |= role == Role::Foreign;
-      offloads_ |= role != Role::Quiet;
-      if (role != Role::Elsewhere) continue;
-      const std::string &symbol = site.call->procedure->symbol;
-      const auto same = std::ranges::find(calling.markers, symbol, &MarkerTest::symbol);
-      if (same == calling.markers.end())
-        calling.markers.push_back({symbol, site.scalarArguments});
-      else
-        same->mayBeSealed &= site.scalarArguments;
-    }
+    for (const CallSite &site : effects_.calls) planCall(site);
     calling.needed = offloads_ || calling.foreign;
+  }
+
+  void planCall(const CallSite &site) {
+    Calling &calling = step_.calling;
+    const Expr &call = *site.call;
+    const Role role = survey_.roleOf(call);
+    offloads_ |= role != Role::Quiet;
+    if (role == Role::Foreign) {
+      calling.foreign = true;
+    } else if (role == Role::Indirect) {
+      calling.foreign |= !isRepeatable(call.callee) || call.callee->rank > 0 ||
+                         (site.conditional && !isAlwaysSafe(call.callee));
+      calling.indirect.push_back(site.call);
+    } else if (role == Role::Elsewhere) {
+      const std::string &symbol = call.procedure->symbol;
+      calling.markers.push_back({symbol, planLeadingElements(site, symbol), site.scalarArguments});
+    } else {
+      const EntryReads &reads = survey_.entryReadsOf(*call.procedure);
+      calling.readsBounds |= !reads.inCommon.empty();
+      if (reads.leadingElements) planLeadingElements(site, "");
+    }
+  }
+
+  /// Returns whether the call has arguments that could be read so, and all of them are seen to.
+  bool planLeadingElements(const CallSite &site, const std::string &symbol) {
+    const Expr &call = *site.call;
+    bool any = false;
+    bool complete = true;
+    for (std::size_t i = 0; i < call.args.size(); ++i) {
+      const ExprPtr &actual = call.args[i];
+      const Variable *dummy = i < call.procedure->dummies.size() ? call.procedure->dummies[i] : nullptr;
+      if (!actual || !actual->type.isInteger() ||
+          (dummy && dummy->shape != Shape::Explicit && dummy->shape != Shape::AssumedSize))
+        continue;
+      const Path path = isDesignator(*actual) ? pathOf(actual) : Path{};
+      if (actual->rank == 0 && (path.empty() || !path.back().isArray())) continue;
+      any = true;
+      if (path.empty() || !survey_.mayBeResident(path)) continue;
+      const std::optional<Notice> notice =
+          noticeFor({.designator = actual, .conditional = site.conditional}, {});
+      const bool exact = notice && isRepeatable(actual) && (!site.conditional || isAlwaysSafe(actual));
+      if (exact)
+        step_.calling.leading.push_back({*notice, symbol});
+      else if (symbol.empty())
+        add(step_.before, {.designator = actual, .unlisted = true}, {}, survey_);
+      else
+        complete = false;
+    }
+    return any && complete;
   }
 
   /// What may change between the notices and the accesses: by functions, or by an earlier part of the
   /// statement.
   void findChanges() {
-    if (stmt_.kind == Kind::Io || isIndivisible(stmt_) || stmt_.kind == Kind::Allocate) {
-      Effects own;
-      std::ranges::copy_if(effects_.modified, std::back_inserter(own.modified), [&](const ExprPtr &object) {
-        return std::ranges::none_of(effects_.accesses, [&](const Access &access) {
-          return std::ranges::find(access.loops, rootOf(object), &Range::index) != access.loops.end();
-        });
-      });
-      midway_.add(own);
-    }
+    if (stmt_.kind == Kind::Io || isIndivisible(stmt_)) midway_.add(Effects{.modified = effects_.modified});
     for (const CallSite &site : effects_.calls) {
       if (site.isSubroutine || isPure(site)) continue;
       midway_.add(argumentChanges(site));

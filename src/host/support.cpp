@@ -1,7 +1,5 @@
 #include "host/support.h"
 
-#include "modules/modules.h"
-
 #include <algorithm>
 #include <sstream>
 
@@ -79,6 +77,16 @@ end function)"}},
   f90cuda_object_address = f90cuda_address(object)
 end function)",
         {"address"}}},
+      // These three are defined in linkage.cpp.
+      {"read_bounds", {Section::Interfaces, "pure module subroutine f90cuda_read_bounds()\nend subroutine"}},
+      {"is_aware", {Section::Interfaces, R"(pure module function f90cuda_is_aware(address)
+  integer(8), value :: address
+  logical :: f90cuda_is_aware
+end function)"}},
+      {"has_aware_bindings", {Section::Interfaces, R"(pure module function f90cuda_has_aware_bindings(object)
+  class(*), intent(in) :: object
+  logical :: f90cuda_has_aware_bindings
+end function)"}},
       {"calling_if",
        {Section::Procedures,
         R"(pure subroutine f90cuda_calling_if(aware, caller)
@@ -86,8 +94,9 @@ end function)",
   integer(4), value :: caller
   if (.not. aware) caller = 1_4
   if (caller /= f90cuda_caller .or. caller == 2) call f90cuda_calling(caller)
+  if (f90cuda_resident /= 0) call f90cuda_read_bounds()
 end subroutine)",
-        {"caller", "calling"}}}};
+        {"caller", "calling", "resident", "read_bounds"}}}};
   return table;
 }
 
@@ -122,13 +131,6 @@ std::string Support::requireLauncher(const std::string &symbol) {
 
 int Support::markerIndex(const std::string &symbol) { return indexIn(callees_, symbol); }
 
-void Support::defineMarkers(const ir::Procedure &procedure, bool isAware) {
-  if (procedure.symbol.empty()) return;
-  if (isAware) definedMarkers_.insert("f90cuda1_marker_" + procedure.symbol);
-  if (procedure.kind == ir::ProcedureKind::Module && procedure.hasBody)
-    definedMarkers_.insert("f90cuda1_body_" + procedure.symbol + "_" + modules::fingerprintOf(procedure));
-}
-
 Lines Support::module() const {
   if (entities_.empty() && intrinsics_.empty()) return {};
   Lines lines{"module " + moduleName_, "  implicit none"};
@@ -157,32 +159,6 @@ end subroutine)",
   if (lines.back() == "contains") lines.pop_back();
   lines.emplace_back("end module");
   return lines;
-}
-
-// Symbols are given by asm labels, because a Fortran name need not be a C++ one.
-std::string Support::linkage() const {
-  std::ostringstream out;
-  const auto declare = [&](const std::string &variable, const std::string &symbol, const char *initializer) {
-    out << "extern const unsigned char " << variable << " __asm__(\"" << symbol
-        << "\") __attribute__((weak, visibility(\"default\")))" << initializer << ";\n";
-  };
-  out << "namespace " << moduleName_ << " {\n";
-  int count = 0;
-  if (!definedMarkers_.empty()) out << "// The procedures of this file that give their own notices.\n";
-  for (const std::string &symbol : definedMarkers_)
-    declare("marker" + std::to_string(++count), symbol, " = 1");
-  if (!callees_.empty()) {
-    out << "// Their callees in other files. Until the table is filled, all of them count as foreign.\n";
-    for (std::size_t i = 0; i < callees_.size(); ++i)
-      declare("callee" + std::to_string(i), "f90cuda1_marker_" + callees_[i], "");
-    out << "int markers[" << callees_.size() << "] __asm__(\"" << tableSymbol() << "\") = {};\n"
-        << "__attribute__((constructor(101))) static void readMarkers() {\n";
-    for (std::size_t i = 0; i < callees_.size(); ++i)
-      out << "  if (&callee" << i << ") markers[" << i << "] = callee" << i << ";\n";
-    out << "}\n";
-  }
-  out << "} // namespace " << moduleName_ << "\n";
-  return definedMarkers_.empty() && callees_.empty() ? "" : out.str();
 }
 
 } // namespace f90cuda::host

@@ -1,9 +1,8 @@
-// What a translated file needs beside its procedures: a module with the runtime's interfaces, and C++ with
-// the markers.
+// The module at the top of a translated file, with the runtime's interfaces and flags.
 #pragma once
 
 #include "host/editor.h"
-#include "ir/program.h"
+#include "host/linkage.h"
 
 namespace f90cuda::host {
 
@@ -21,11 +20,10 @@ public:
   std::string requireLauncher(const std::string &symbol);
   /// Where in `f90cuda_markers` a procedure's marker is, counting from 1.
   int markerIndex(const std::string &symbol);
-  void defineMarkers(const ir::Procedure &procedure, bool isAware);
 
   /// Empty if nothing was required.
   Lines module() const;
-  std::string linkage() const;
+  LinkageNeeds linkageNeeds() const { return {moduleName_, tableSymbol(), callees_, entities_}; }
 
 private:
   std::string tableSymbol() const { return "f90cuda1_markers_" + unit_; }
@@ -36,7 +34,6 @@ private:
   std::set<std::string> intrinsics_;
   std::vector<std::string> launchers_;
   std::vector<std::string> callees_;
-  std::set<std::string> definedMarkers_;
 };
 
 } // namespace f90cuda::host

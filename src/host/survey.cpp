@@ -1,7 +1,7 @@
 #include "host/survey.h"
 
 #include "host/editor.h"
-#include "host/routines.h"
+#include "ir/build.h"
 #include "ir/print.h"
 #include "ir/walk.h"
 
@@ -17,11 +17,40 @@ bool hasBlanketSave(const Source &source, const Procedure &procedure) {
   return false;
 }
 
-std::string obstacleOf(const Source &source, const Procedure &procedure) {
+bool declaresCrayPointers(const Source &source) {
+  return std::ranges::any_of(source.statements, [](const SourceStatement &statement) {
+    const std::string text = squeezed(statement.text);
+    return text.starts_with("pointer(") && text.find('=') == std::string::npos;
+  });
+}
+
+/// The IR does not tell a scalar pointee from a pointer.
+bool mayUseCrayPointee(const Procedure &procedure, bool declaredInFile) {
+  return std::ranges::any_of(procedure.spellings, [&](const auto &entry) {
+    const Variable &variable = *entry.first;
+    return variable.pointer && (variable.shape == Shape::Explicit || variable.shape == Shape::AssumedSize ||
+                                (declaredInFile && variable.shape == Shape::Scalar));
+  });
+}
+
+std::string obstacleOf(const Source &source, const Procedure &procedure, bool hasCrayPointers) {
   if (!procedure.obstacle.empty()) return procedure.obstacle;
+  if (mayUseCrayPointee(procedure, hasCrayPointers)) return "it uses Cray pointers";
+  if (procedure.endLabel != source.statements[procedure.end].label)
+    return "its END has a label and follows CONTAINS";
   if (procedure.recursive && hasBlanketSave(source, procedure))
     return "it is RECURSIVE and has a SAVE statement without a list";
   return {};
+}
+
+bool isLeadingElement(const Path &path) {
+  const auto &[array, subscripts] = path.front();
+  if (path.size() > 1 || array->storage != Storage::Dummy || !array->type.isInteger() ||
+      subscripts.size() != 1 || (array->shape != Shape::Explicit && array->shape != Shape::AssumedSize))
+    return false;
+  const auto index = constantOf(subscripts.front());
+  const auto lower = constantOf(array->bounds.front().lower);
+  return index && lower && *index >= *lower && *index - *lower < leadingCount;
 }
 
 bool finalizesAny(const std::vector<const Variable *> &locals) {
@@ -42,12 +71,13 @@ bool diesWithScope(const Variable &variable) {
   return !variable.pointer && (variable.storage == Storage::Local || variable.value);
 }
 
-Survey::Survey(const Program &program, const std::vector<Region> &regions) : aliases_(program) {
+Survey::Survey(const Program &program, const std::vector<Region> &regions)
+    : source_(program.source), aliases_(program) {
   chooseProcedures(program);
   for (const Procedure *procedure : translated_) {
     checkSpecifications(*procedure);
     forEachStep(procedure->body, [&](const Stmt &stmt) {
-      const Effects &effects = effects_[&stmt] = host::effectsOf(stmt, aliases_, *procedure);
+      const Effects &effects = effects_[&stmt] = host::effectsOf(stmt, settingOf(*procedure));
       ownChanges_[procedure].add(effects);
       for (const CallSite &site : effects.calls) callees_[procedure].insert(site.call->procedure);
     });
@@ -57,9 +87,10 @@ Survey::Survey(const Program &program, const std::vector<Region> &regions) : ali
 }
 
 void Survey::chooseProcedures(const Program &program) {
+  const bool hasCrayPointers = declaresCrayPointers(source_);
   for (const Procedure &procedure : program.procedures) {
     if (!isDefinedHere(procedure)) continue;
-    const std::string obstacle = obstacleOf(program.source, procedure);
+    const std::string obstacle = obstacleOf(source_, procedure, hasCrayPointers);
     if (obstacle.empty())
       translated_.push_back(&procedure);
     else
@@ -68,10 +99,9 @@ void Survey::chooseProcedures(const Program &program) {
   }
 }
 
-// No notice can come before the declarations, so a procedure whose bounds need one leaves that to its
-// callers.
 void Survey::checkSpecifications(const Procedure &procedure) {
-  const Effects effects = host::effectsOf(procedure.specifications, aliases_, procedure);
+  const Effects effects = host::effectsOf(procedure.specifications, settingOf(procedure));
+  EntryReads reads;
   std::string culprit;
   if (effects.opaque || !effects.calls.empty()) culprit = "a function";
   for (const Access &access : effects.accesses) {
@@ -83,10 +113,17 @@ void Survey::checkSpecifications(const Procedure &procedure) {
                                  root.shape == Shape::Scalar && !root.pointer && isSmall(declared);
     // Which of the host's variables are exposed is not known yet.
     if (root.owner && root.owner != &procedure) exposed_.insert(&root);
-    if (!noticedByCaller && mayBeResident(path)) culprit = "'" + toString(access.designator) + "'";
+    if (noticedByCaller || !mayBeResident(path)) continue;
+    if (root.storage == Storage::Common && root.rank() == 0 && root.type.isArithmeticOrLogical() &&
+        !root.pointer)
+      reads.inCommon.push_back(&root);
+    else if (root.owner == &procedure && isLeadingElement(path))
+      reads.leadingElements = true;
+    else
+      culprit = "'" + toString(access.designator) + "'";
   }
   if (culprit.empty())
-    aware_.insert(&procedure);
+    aware_.emplace(&procedure, reads);
   else
     remarks_.push_back({procedure.location, Outcome::Serial,
                         "calls of '" + procedure.name +
@@ -143,7 +180,8 @@ void Survey::findExposed(const std::vector<Region> &regions) {
 
 Role Survey::roleOf(const Expr &call) const {
   const Procedure *callee = call.procedure;
-  if (call.callee || !callee) return Role::Foreign;
+  if (call.callee) return Role::Indirect;
+  if (!callee) return Role::Foreign;
   if (isAware(*callee)) return mayOffload(*callee) ? Role::Offloads : Role::Quiet;
   return isDefinedHere(*callee) || callee->symbol.empty() ? Role::Foreign : Role::Elsewhere;
 }
@@ -202,6 +240,9 @@ bool Survey::mayBeResident(const Path &path) const {
   const std::size_t start = storageStart(path);
   const Variable &first = *path[start].variable;
   const Variable &leaf = *path.back().variable;
+  // A procedure or a C pointer.
+  if (first.type.category == Category::Other && !first.type.polymorphic && first.shape == Shape::Scalar)
+    return false;
   if (first.type.category == Category::Character)
     return first.pointer || first.equivalenced || first.storage == Storage::Common ||
            first.storage == Storage::Associate;

@@ -14,6 +14,16 @@ enum class Role : std::uint8_t {
   Quiet,     ///< Aware, and nothing comes to be on a device while it runs.
   Offloads,  ///< Aware, and may offload.
   Elsewhere, ///< In another file: its marker tells.
+  Indirect,  ///< Chosen at run time, and looked up then.
+};
+
+/// How many elements at the start of an integer array a caller brings back for EntryReads::leadingElements.
+constexpr std::int64_t leadingCount = 16;
+
+/// What a procedure's declarations read. No notice can come before them, so its callers give these.
+struct EntryReads {
+  std::vector<const ir::Variable *> inCommon; ///< Scalars.
+  bool leadingElements = false;               ///< Of its dummies, as in `real :: a(lo(1):hi(1))`.
 };
 
 class Survey {
@@ -23,10 +33,11 @@ public:
   /// The procedures that get notices and regions, in the program's order.
   const std::vector<const ir::Procedure *> &translated() const { return translated_; }
   const std::vector<ir::Remark> &remarks() const { return remarks_; }
-  const Aliases &aliases() const { return aliases_; }
+  Setting settingOf(const ir::Procedure &procedure) const { return {source_, aliases_, procedure}; }
 
   bool mayOffload(const ir::Procedure &procedure) const { return offloading_.contains(&procedure); }
   bool isAware(const ir::Procedure &procedure) const { return aware_.contains(&procedure); }
+  const EntryReads &entryReadsOf(const ir::Procedure &aware) const { return aware_.at(&aware); }
   Role roleOf(const ir::Expr &call) const;
   const Effects &effectsOf(const ir::Stmt &stmt) const { return effects_.at(&stmt); }
   /// Those of the statement's head and of all that it calls in this file.
@@ -45,9 +56,10 @@ private:
   void findExposed(const std::vector<ir::Region> &regions);
   bool mayBeElement(const ir::Variable &scalar) const;
 
+  const ir::Source &source_;
   Aliases aliases_;
   std::vector<const ir::Procedure *> translated_;
-  std::set<const ir::Procedure *> aware_;
+  std::map<const ir::Procedure *, EntryReads> aware_;
   std::set<const ir::Procedure *> offloading_;
   std::set<const ir::Variable *> exposed_;
   std::map<const ir::Stmt *, Effects> effects_;
