@@ -160,6 +160,12 @@ private:
         Arguments{tools_.gfortran(), "-fsyntax-only"} + colourFlags() +
         hostFlags(line_, source_, request_.frontend.fixedForm, true) +
         Arguments{"-J", request_.moduleFolder, inFolder(translate::GeneratedFiles(request_).host)}));
+    // The host code's own module, which is named after the unit, is not the user's to see.
+    std::error_code ignored;
+    for (const fs::directory_entry &file : fs::directory_iterator(request_.moduleFolder, ignored)) {
+      const std::string name = file.path().stem();
+      if (name.starts_with("f90cuda") && name.ends_with(reply_.unit)) fs::remove(file, ignored);
+    }
     if (verdict.status != 0) return verdict;
     // Only now are there .mod files for the side files to match.
     std::optional<Process> translator;

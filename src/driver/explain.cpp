@@ -9,13 +9,11 @@ namespace f90cuda::driver {
 namespace {
 
 void sortByPosition(std::vector<ir::Remark> &remarks) {
-  const auto position = [](const ir::Remark &remark) {
-    return std::tie(remark.location.file, remark.location.line, remark.location.column);
+  const auto key = [](const ir::Remark &remark) {
+    return std::tie(remark.location.file, remark.location.line, remark.location.column, remark.message);
   };
-  std::ranges::stable_sort(remarks, {}, position);
-  const auto repeats = std::ranges::unique(remarks, [&](const ir::Remark &left, const ir::Remark &right) {
-    return position(left) == position(right) && left.message == right.message;
-  });
+  std::ranges::sort(remarks, {}, key);
+  const auto repeats = std::ranges::unique(remarks, {}, key);
   remarks.erase(repeats.begin(), repeats.end());
 }
 

@@ -78,6 +78,18 @@ Arguments runtimeLibraries() {
           "-Wl,--pop-state"};
 }
 
+/// The static libgfortran refers to these weakly, and calls them all if the runtime has pulled in any.
+Arguments staticThreadFunctions() {
+  std::string flag = "-Wl";
+  for (const char *name :
+       {"cond_broadcast", "cond_destroy",  "cond_init",     "cond_wait",     "create",      "getspecific",
+        "join",           "key_create",    "key_delete",    "mutex_destroy", "mutex_init",  "mutex_lock",
+        "mutex_trylock",  "mutex_unlock",  "once",          "self",          "setspecific", "rwlock_destroy",
+        "rwlock_init",    "rwlock_rdlock", "rwlock_wrlock", "rwlock_unlock"})
+    flag += std::string(",--undefined=pthread_") + name;
+  return {flag};
+}
+
 } // namespace
 
 int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools) {
@@ -86,6 +98,8 @@ int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolch
   // The runtime has no use in a partial link, or in a program of another word size, which has no regions.
   if (!line.has("-r") && !line.has("-m32") && !line.has("-mx32")) {
     command = std::move(command) + runtimeLibraries();
+    if (line.has("-static") || line.has("-static-pie"))
+      command = std::move(command) + staticThreadFunctions();
     // No routine of a shared library is sealed, as a program may put one of its own in its place.
     if (!line.has("-shared"))
       command = std::move(command) + finishingObjects(lookInside(line, inputs), tools);

@@ -91,6 +91,8 @@ Arguments hostFlags(const CommandLine &line, const Input &source, bool fixedForm
   // The host code's own lines may well draw warnings, which must not stop the build.
   if (diagnostics) std::erase_if(flags, [](const std::string &flag) { return flag.starts_with("-Werror"); });
   if (!diagnostics) flags.emplace_back("-w");
+  // The switches name a temporary folder, which would make each build differ.
+  flags.emplace_back("-gno-record-gcc-switches");
   // With -fpreprocessed, gfortran takes the name for debug information from the first line marker.
   return flags + strictFlags(line) +
          Arguments{fixedForm ? "-ffixed-form" : "-ffree-form", "-fpreprocessed", "-fno-lto"};

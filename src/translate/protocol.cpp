@@ -70,7 +70,7 @@ constexpr std::string_view outcomeNames[] = {"parallel", "follows-data", "serial
 template <class T> constexpr bool isList = false;
 template <class T> constexpr bool isList<std::vector<T>> = true;
 
-template <class T> json::Value toJson(T value) {
+template <class T> json::Value toJson(const T &value) {
   if constexpr (std::is_integral_v<T>) {
     return value;
   } else if constexpr (std::is_same_v<T, std::string>) {
@@ -79,11 +79,12 @@ template <class T> json::Value toJson(T value) {
     return std::string(outcomeNames[static_cast<int>(value)]);
   } else if constexpr (isList<T>) {
     json::Array array;
-    for (auto &element : value) array.push_back(toJson(std::move(element)));
+    for (const auto &element : value) array.push_back(toJson(element));
     return array;
   } else {
     json::Object object;
-    forEachField(value, [&](const char *name, auto &member) { object[name] = toJson(std::move(member)); });
+    T record = value;
+    forEachField(record, [&](const char *name, const auto &member) { object[name] = toJson(member); });
     return object;
   }
 }

@@ -71,8 +71,8 @@ TEST(ToolFlags, HostCodeIsQuietGnuFortranInAnotherFolder) {
       parseCommandLine({"-O1", "-std=f2008", "-pedantic", "-Werror", "-cpp", "-MD", "-MF", "a.d", "-Jmods",
                         "-flto", "-fdefault-real-8", "src/a.f90"});
   EXPECT_EQ(hostFlags(line, line.inputs[0], false, false),
-            (Arguments{"-Isrc", "-Imods", "-O1", "-flto", "-fdefault-real-8", "-w", "-ffree-form",
-                       "-fpreprocessed", "-fno-lto"}));
+            (Arguments{"-Isrc", "-Imods", "-O1", "-flto", "-fdefault-real-8", "-w",
+                       "-gno-record-gcc-switches", "-ffree-form", "-fpreprocessed", "-fno-lto"}));
 }
 
 TEST(ToolFlags, KernelsAreOptimisedButKeepIeeeArithmetic) {

@@ -1,0 +1,7 @@
+module shapes
+contains
+  elemental integer function square(n)
+    integer, intent(in) :: n
+    square = n*n
+  end function
+end module

@@ -1,0 +1,8 @@
+program uses_shapes
+  use shapes
+  integer :: a(1000), i
+  do i = 1, size(a)
+    a(i) = square(i)
+  end do
+  print '(a, i0)', 'total ', sum(a)
+end program
