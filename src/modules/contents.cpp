@@ -1,5 +1,6 @@
 #include "modules/contents.h"
 
+#include "modules/bindings.h"
 #include "modules/declaration_writer.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -46,11 +47,38 @@ void addDeclaration(const Entity &entity, const Declaration &declaration, Conten
   entry->second.isVolatile |= declaration.isVolatile;
 }
 
-void addGeneric(const std::string &name, const std::vector<SymbolId> &specifics, const SymbolTable &symbols,
-                Contents &contents) {
-  // A type counts as a specific of its own constructor.
-  for (const SymbolId id : specifics)
-    if (symbols[id].isProcedure()) contents.generics[name].insert(entityOf(symbols[id]));
+void addGeneric(const std::string &name, const std::string &module, const std::vector<SymbolId> &specifics,
+                const SymbolTable &symbols, Contents &contents) {
+  for (const SymbolId id : specifics) {
+    if (!symbols[id].isProcedure()) continue; // A type counts as a specific of its own constructor.
+    contents.generics[name].module = module;
+    contents.generics[name].specifics.insert(entityOf(symbols[id]));
+  }
+}
+
+/// The procedure that a type's specific binding, or else its parent's, stands for.
+const Symbol *boundProcedure(const Symbol &type, const std::string &binding, const SymbolTable &symbols) {
+  const Symbol *ancestor = &type;
+  for (std::size_t depth = 0; depth < symbols.all().size(); ++depth) {
+    if (!ancestor->typeBound->empty())
+      for (const Sexpr &entry : (*ancestor->typeBound)[1].items())
+        if (entry[0].string() == binding) return &symbols[Binding(entry[1]).target().integer()];
+    if (!ancestor->attributes.extendsType() || ancestor->components.empty()) break;
+    ancestor = &symbols[ancestor->components.front().type.derived()];
+  }
+  return nullptr;
+}
+
+/// gfortran repeats type-bound operators among the module's own, where Flang would find them twice.
+void removeTypeBoundOperators(const Symbol &type, const SymbolTable &symbols, Contents &contents) {
+  for (const auto &[name, binding] : bindingsOf(type)) {
+    const auto generic = contents.generics.find(name);
+    if (isIdentifier(name) || generic == contents.generics.end()) continue;
+    for (const std::string &specific : binding.specifics())
+      if (const Symbol *procedure = boundProcedure(type, specific, symbols))
+        generic->second.specifics.erase(entityOf(*procedure));
+    if (generic->second.specifics.empty()) contents.generics.erase(generic);
+  }
 }
 
 void readGenerics(const Sexpr &file, const SymbolTable &symbols, Contents &contents) {
@@ -58,12 +86,14 @@ void readGenerics(const Sexpr &file, const SymbolTable &symbols, Contents &conte
     const std::vector<SymbolId> specifics = symbolIds(file[Operators][i]);
     // This list leaves out the number that stands for all defined operators.
     if (!specifics.empty())
-      addGeneric(operatorSpec(i < definedOperator ? i : i + 1), specifics, symbols, contents);
+      addGeneric(operatorSpec(i < definedOperator ? i : i + 1), "", specifics, symbols, contents);
   }
   for (const Sexpr &list : file[DefinedOperators].items())
-    addGeneric("operator(." + list[0].string() + ".)", symbolIds(list, 2), symbols, contents);
+    addGeneric("operator(." + list[0].string() + ".)", "", symbolIds(list, 2), symbols, contents);
   for (const Sexpr &list : file[Generics].items())
-    addGeneric(genericSpec(list[0].string()), symbolIds(list, 2), symbols, contents);
+    addGeneric(genericSpec(list[0].string()), list[1].string(), symbolIds(list, 2), symbols, contents);
+  for (const auto &[id, symbol] : symbols.all())
+    if (symbol.isType()) removeTypeBoundOperators(symbol, symbols, contents);
 }
 
 /// (name first-member flags is-bound binding-label)
@@ -107,11 +137,9 @@ void readNames(const Sexpr &list, const SymbolTable &symbols, Contents &contents
     const std::string name = llvm::StringRef(list[i].string()).lower();
     const Symbol &symbol = symbols[list[i + 2].integer()];
     if (!isIdentifier(name)) continue;
-    // IEEE_IS_NAN and its like are generics here, but their specifics are gfortran's own.
-    const bool isIntrinsicGeneric = symbol.isProcedure() && entityOf(symbol).isOfIntrinsicModule();
-    if (!isEntity(symbol) && !isIntrinsicGeneric) continue;
-    if (list[i + 1].integer() != 0)
-      contents.ambiguousNames.insert(name);
+    if (!isEntity(symbol) && !symbol.name.empty()) continue;
+    if (list[i + 1].integer() != 0 || symbol.name.empty())
+      contents.unusableNames.insert(name);
     else
       contents.exports.emplace(name, entityOf(symbol));
   }
@@ -145,6 +173,10 @@ void gather(const std::string &module, const Contents &from, Contents &into) {
       addDeclaration(entity, declaration, into);
     else
       into.declarations.try_emplace(entity, declaration);
+  for (const auto &[name, generic] : from.generics)
+    for (const Entity &specific : generic.specifics)
+      if (specific.module == module && (generic.module == module || generic.module.empty()))
+        into.generics[name].specifics.insert(specific);
   into.sharedStorage.insert(from.sharedStorage.begin(), from.sharedStorage.end());
 }
 

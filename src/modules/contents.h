@@ -54,11 +54,16 @@ struct SharedStorage {
   auto operator<=>(const SharedStorage &) const = default;
 };
 
+struct Generic {
+  std::string module; ///< One that declares it. Not recorded for operators.
+  std::set<Entity> specifics;
+};
+
 struct Contents {
   std::map<Entity, Declaration> declarations;
   std::multimap<std::string, Entity> exports; ///< By public name.
-  std::set<std::string> ambiguousNames;
-  std::map<std::string, std::set<Entity>> generics; ///< Specifics, by "name", "operator(+)" and the like.
+  std::set<std::string> unusableNames;        ///< Public, but ambiguous or unknown to Flang.
+  std::map<std::string, Generic> generics;    ///< By "name", "operator(+)" and the like.
   std::set<SharedStorage> sharedStorage;
 };
 

@@ -1,9 +1,10 @@
 #include "modules/declaration_writer.h"
 
+#include "modules/bindings.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
-#include <array>
 
 namespace f90cuda::modules {
 namespace {
@@ -27,25 +28,6 @@ bool hasOwnInterface(const Symbol &symbol) {
   return symbol.isProcedure() && symbol.type.interface() == 0 && !symbol.attributes.has("PROCEDURE") &&
          (symbol.attributes.hasInterfaceBody() || symbol.attributes.hasDefinition());
 }
-
-/// (access overriding passing GENERIC-or-SPECIFIC component-or-not passed-name passed-position target)
-class Binding {
-public:
-  explicit Binding(const Sexpr &list) : list_(list) {}
-
-  std::string access() const { return list_[0].name() == "PRIVATE" ? ",private" : ""; }
-  bool isDeferred() const { return list_[1].name() == "DEFERRED"; }
-  bool isOverridable() const { return list_[1].name() != "NON_OVERRIDABLE"; }
-  bool isGeneric() const { return list_[3].name() == "GENERIC"; }
-  const Sexpr &target() const { return list_[7]; }
-  std::string passing() const {
-    if (list_[2].name() == "NOPASS") return ",nopass";
-    return list_[5].string().empty() ? "" : ",pass(" + list_[5].string() + ")";
-  }
-
-private:
-  const Sexpr &list_;
-};
 
 class DeclarationWriter {
 public:
@@ -243,6 +225,8 @@ private:
                                          : object(component, access, /*isComponent=*/true);
     const Attributes &data = writer_.dataOf(component).attributes;
     if (!component.value || (data.has("ALLOCATABLE") && !component.binding)) return text + "\n";
+    if (!component.binding && data.has("POINTER") && (*component.value)[0].name() != "NULL")
+      throw Inexpressible("its component '" + component.name + "' has a default target");
     if (component.binding || data.has("POINTER"))
       return text + "=>" + writer_.expression(*component.value) + "\n";
     return text + (repeatsDefaults(*component.value) ? "" : "=" + writer_.expression(*component.value)) +
@@ -250,12 +234,8 @@ private:
   }
 
   std::string boundProcedure(const std::string &name, const Binding &binding) {
-    if (binding.isGeneric()) {
-      std::set<std::string> specifics; // gfortran reverses their order whenever it reads them.
-      for (std::size_t i = 1; i < binding.target().size(); i += 2)
-        specifics.insert(binding.target()[i].string());
-      return "generic" + binding.access() + "::" + name + "=>" + llvm::join(specifics, ",") + "\n";
-    }
+    if (binding.isGeneric())
+      return "generic" + binding.access() + "::" + name + "=>" + llvm::join(binding.specifics(), ",") + "\n";
     const std::string target = writer_.name(symbols_[binding.target().integer()]);
     const std::string attributes = binding.access() + binding.passing();
     if (binding.isDeferred()) return "procedure(" + target + "),deferred" + attributes + "::" + name + "\n";
@@ -263,16 +243,12 @@ private:
            "=>" + target + "\n";
   }
 
-  std::string boundProcedures(const Sexpr &parts) {
-    if (parts.empty()) return "";
+  std::string boundProcedures(const Symbol &type) {
+    if (type.typeBound->empty()) return "";
     std::set<std::string> lines;
-    for (const SymbolId id : symbolIds(parts[0])) lines.insert("final::" + writer_.name(symbols_[id]) + "\n");
-    for (const Sexpr &entry : parts[1].items())
-      lines.insert(boundProcedure(genericSpec(entry[0].string()), Binding(entry[1])));
-    for (const Sexpr &entry : parts[2].items())
-      lines.insert(boundProcedure("operator(." + entry[0].string() + ".)", Binding(entry[1])));
-    for (const Sexpr &entry : parts[3].items())
-      lines.insert(boundProcedure(operatorSpec(entry[0].integer()), Binding(entry[1])));
+    for (const SymbolId id : symbolIds((*type.typeBound)[0]))
+      lines.insert("final::" + writer_.name(symbols_[id]) + "\n");
+    for (const auto &[name, binding] : bindingsOf(type)) lines.insert(boundProcedure(name, binding));
     return lines.empty() ? "" : "contains\n" + llvm::join(lines, "");
   }
 
@@ -292,7 +268,7 @@ private:
     text += "::" + symbol.name + (attributes.has("SEQUENCE") ? "\nsequence\n" : "\n");
     for (const Component &each : symbol.components)
       if (&each != parent && !each.isHidden()) text += component(each);
-    return text + boundProcedures(*symbol.typeBound) + "end type\n";
+    return text + boundProcedures(symbol) + "end type\n";
   }
 };
 
@@ -309,24 +285,6 @@ Declaration declare(const Symbol &symbol, const SymbolTable &symbols) {
   } catch (const Inexpressible &obstacle) {
     return {.obstacle = obstacle.what()};
   }
-}
-
-std::string operatorSpec(std::size_t number) {
-  // Comparisons come twice, because gfortran tells == from .EQ.
-  constexpr std::array symbols{"+",    "-",     "+",      "-",  "*",  "/",  "**",   "//", ".and.",
-                               ".or.", ".eqv.", ".neqv.", "==", "/=", ">",  ">=",   "<",  "<=",
-                               "==",   "/=",    ">",      ">=", "<",  "<=", ".not."};
-  static_assert(symbols.size() == definedOperator);
-  if (number == definedOperator + 1) return "assignment(=)";
-  if (number >= symbols.size()) throw BadModuleFile();
-  return std::string("operator(") + symbols[number] + ")";
-}
-
-std::string genericSpec(const std::string &name) {
-  llvm::StringRef rest = name;
-  if (!rest.consume_front("_dtio_")) return name;
-  const auto [form, direction] = rest.split('_');
-  return direction.str() + "(" + form.str() + ")";
 }
 
 std::string bindSpec(const std::string &label) { return "bind(c,name=\"" + label + "\")"; }

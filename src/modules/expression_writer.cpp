@@ -36,13 +36,11 @@ bool isLocal(const Symbol &symbol) {
   return symbol.module.empty() || symbol.attributes.has("DUMMY") || symbol.attributes.has("RESULT");
 }
 
-Entity entityOf(const Symbol &symbol) {
-  return {symbol.module == "__iso_c_binding" ? "iso_c_binding" : symbol.module, symbol.name, symbol.isType()};
-}
+Entity entityOf(const Symbol &symbol) { return {symbol.module, symbol.name, symbol.isType()}; }
 
 std::string ExpressionWriter::name(const Symbol &symbol, bool mayBeDeclaredLater) {
   if (!isIdentifier(symbol.name) || symbol.module == "(intrinsic)")
-    throw Inexpressible("it refers to '" + symbol.name + "'");
+    throw Inexpressible("it refers to something that has no name in Flang");
   if (isLocal(symbol)) {
     namedLocals.push_back(symbol.id);
     return symbol.name;

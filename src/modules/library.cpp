@@ -48,7 +48,7 @@ std::set<std::string> namesSeenBySubmodules(const Files &files) {
   const Contents contents = readContents(decompress(*bytes));
   std::set<std::string> names;
   for (const auto &[name, entity] : contents.exports) names.insert(name);
-  for (const auto &[name, specifics] : contents.generics)
+  for (const auto &[name, generic] : contents.generics)
     if (isIdentifier(name)) names.insert(name);
   return names;
 }

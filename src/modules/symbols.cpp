@@ -1,5 +1,7 @@
 #include "modules/symbols.h"
 
+#include "modules/intrinsic_names.h"
+
 #include <llvm/ADT/StringRef.h>
 
 namespace f90cuda::modules {
@@ -20,7 +22,7 @@ Component readComponent(const Sexpr &list, bool arePrivate) {
   return component;
 }
 
-Symbol readSymbol(const Sexpr &name, const Sexpr &details) {
+Symbol readSymbol(const Sexpr &name, const std::string &module, const Sexpr &details) {
   std::size_t position = 0;
   const auto next = [&]() -> const Sexpr & { return details[position++]; };
   const Attributes attributes(next());
@@ -41,6 +43,10 @@ Symbol readSymbol(const Sexpr &name, const Sexpr &details) {
   symbol.typeBound = &next();
   next(); // Type parameters.
   symbol.namelist = symbolIds(next());
+  symbol.module = module == "__iso_c_binding" ? "iso_c_binding" : module;
+  const bool isFromIntrinsicModule = next().integer() != 0;
+  if (isFromIntrinsicModule && attributes.flavor() != "MODULE")
+    symbol.name = intrinsicName(symbol.module, next().integer()).value_or(symbol.name);
   return symbol;
 }
 
@@ -59,9 +65,8 @@ const Sexpr *TypeSpec::length() const {
 
 SymbolTable::SymbolTable(const Sexpr &list) {
   for (std::size_t i = 0; i < list.size(); i += 6) {
-    Symbol symbol = readSymbol(list[i + 1], list[i + 5]);
+    Symbol symbol = readSymbol(list[i + 1], list[i + 2].string(), list[i + 5]);
     symbol.id = list[i].integer();
-    symbol.module = list[i + 2].string();
     symbol.bindingLabel = list[i + 3].string();
     symbols_.emplace(list[i].integer(), std::move(symbol));
   }

@@ -26,8 +26,8 @@ public:
                                   Section::ProcedureDeclarations, Section::Namelists})
       body += declarationsOf(section);
     body += sharedStorage();
-    for (const auto &[name, specifics] : contents_.generics)
-      if (!unusableNames_.contains(name)) body += generic(name, specifics);
+    for (const auto &[name, generic] : contents_.generics)
+      if (!unusableNames_.contains(name)) body += declareGeneric(name, generic);
     body += "contains\n" + declarationsOf(Section::Contained);
 
     for (const std::string &name : unusableNames_) publicNames_.insert(name);
@@ -84,7 +84,7 @@ private:
   }
 
   void findUnusableNames() {
-    unusableNames_ = contents_.ambiguousNames;
+    unusableNames_ = contents_.unusableNames;
     const auto check = [&](const std::string &name, const Entity &entity) {
       if (isUsable(entity)) return;
       const auto obstacle = obstacles_.find(entity);
@@ -98,8 +98,13 @@ private:
                                    "' cannot be read because " + reason);
     };
     for (const auto &[name, entity] : contents_.exports) check(name, entity);
-    for (const auto &[name, specifics] : contents_.generics)
-      for (const Entity &specific : specifics) check(name, specific);
+    for (const auto &[name, generic] : contents_.generics)
+      for (const Entity &specific : generic.specifics) {
+        check(name, specific);
+        // The file does not say which of the IEEE modules' generics a renamed one is.
+        if (specific.isOfIntrinsicModule() && isIdentifier(name) && !name.starts_with("ieee_"))
+          unusableNames_.insert(name);
+      }
   }
 
   void import(const std::string &localName, const Entity &entity) {
@@ -160,29 +165,37 @@ private:
     return text;
   }
 
-  /// Importing a type or a procedure also imports the generic that shares its name.
-  bool comesWithImport(const std::string &name, const Entity &specific) const {
-    const auto [first, last] = imports_.equal_range(name);
-    return std::any_of(first, last, [&](const auto &entry) {
-      const Entity &imported = entry.second;
-      if (imported.isOfIntrinsicModule()) return specific.isOfIntrinsicModule();
-      const Contents *origin = findContents_(imported.module);
-      return origin && origin->generics.contains(imported.name) &&
-             origin->generics.at(imported.name).contains(specific);
-    });
+  const Generic *genericOf(const std::string &module, const std::string &name) const {
+    const bool isOther =
+        !module.empty() && module != module_ && !Entity{.module = module}.isOfIntrinsicModule();
+    const Contents *contents = isOther ? findContents_(module) : nullptr;
+    return contents && contents->generics.contains(name) ? &contents->generics.at(name) : nullptr;
   }
 
-  std::string generic(const std::string &name, const std::set<Entity> &specifics) {
+  /// Flang finds a specific twice if two modules list it in generics of their own. So the generics that this
+  /// one was made from are imported, and only the specifics that they lack are listed.
+  std::string declareGeneric(const std::string &name, const Generic &generic) {
     publicNames_.insert(name);
+    std::set<std::string> origins{generic.module};
+    for (const Entity &specific : generic.specifics) {
+      origins.insert(specific.module);
+      if (specific.isOfIntrinsicModule()) import(name, {specific.module, name});
+    }
+    for (const std::string &origin : origins)
+      if (const Generic *part = genericOf(origin, name);
+          part && std::ranges::includes(generic.specifics, part->specifics))
+        import(name, {origin, name});
+
+    // Importing a type or a procedure also imports the generic that shares its name.
+    std::set<Entity> imported;
+    for (auto [entry, last] = imports_.equal_range(name); entry != last; ++entry)
+      if (const Generic *part = genericOf(entry->second.module, entry->second.name))
+        imported.insert(part->specifics.begin(), part->specifics.end());
     std::string text;
-    for (const Entity &specific : specifics) {
-      if (comesWithImport(name, specific)) continue;
-      if (specific.isOfIntrinsicModule()) {
-        import(name, {specific.module, name});
-      } else {
-        import(specific.nameIn(module_), specific);
-        text += "procedure::" + specific.nameIn(module_) + "\n";
-      }
+    for (const Entity &specific : generic.specifics) {
+      if (specific.isOfIntrinsicModule() || imported.contains(specific)) continue;
+      import(specific.nameIn(module_), specific);
+      text += "procedure::" + specific.nameIn(module_) + "\n";
     }
     return text.empty() ? "" : "interface " + name + "\n" + text + "end interface\n";
   }
