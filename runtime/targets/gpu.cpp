@@ -2,9 +2,27 @@
 
 #include "support/messages.h"
 
+#include <cfenv>
+
 namespace f90cuda::runtime {
+namespace {
+
+/// Keeps the driver's own arithmetic from tripping the program's traps, or raising flags that STOP reports.
+class QuietArithmetic {
+public:
+  QuietArithmetic() { std::feholdexcept(&saved_); }
+  ~QuietArithmetic() { std::fesetenv(&saved_); }
+  QuietArithmetic(const QuietArithmetic &) = delete;
+  QuietArithmetic &operator=(const QuietArithmetic &) = delete;
+
+private:
+  std::fenv_t saved_;
+};
+
+} // namespace
 
 std::unique_ptr<GpuTarget> GpuTarget::start(int localRank, std::string &problem) {
+  const QuietArithmetic quiet;
   auto gpu = std::make_unique<GpuTarget>();
   if (!gpu->queue_.driver.load(problem)) return nullptr;
   const cuda::Result result = gpu->open(localRank);
@@ -91,6 +109,7 @@ void GpuTarget::zero(void *to, std::size_t bytes) {
 
 bool GpuTarget::load(Module &module, std::string &problem) {
   if (module.handle) return true;
+  const QuietArithmetic quiet;
   queue_.bind();
   queue_.wait(); // or an earlier kernel's failure would look like this module's
   cuda::LoadedModule handle = nullptr;

@@ -99,10 +99,11 @@ public:
   bool possible() const;
   /// Makes a scalar current on the host, so that the launcher can read it.
   void fetch(const void *address, std::size_t bytes);
-  /// Records, for the profile, why the launcher gives up.
+  /// Records, for the profile, why the launcher gives up. The first reason counts, and must outlive this.
   void decline(const char *reason);
 
   /// Chooses where to run: Original if a written footprint overlaps another. Moves no data.
+  /// The footprints must last until commit(). Ends that may be cut at an object's end are cut in place.
   Place choose(Footprint *const *footprints, int count, const Work &work);
   /// Makes the data current at the chosen place and sets the shifts. False if there is no memory for that.
   bool prepare();
