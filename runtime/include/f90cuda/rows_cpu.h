@@ -45,15 +45,19 @@ constexpr Index longRowOnCpu = 16384;
 template <class Body>
 __attribute__((noinline)) typename Body::Totals
 addInterleaved(const Body body, const typename Body::Row state, Index first, Index end) {
-  constexpr int lanes = 4;
-  typename Body::Totals totals[lanes];
+  typename Body::Totals a, b, c, d;
   Index k = first;
-  for (; k + lanes <= end; k += lanes)
-#pragma GCC unroll 4
-    for (int lane = 0; lane < lanes; ++lane) body.entry(state, k + lane, totals[lane]);
-  for (; k < end; ++k) body.entry(state, k, totals[0]);
-  for (int lane = 1; lane < lanes; ++lane) totals[0].merge(totals[lane]);
-  return totals[0];
+  for (; k + 4 <= end; k += 4) {
+    body.entry(state, k, a);
+    body.entry(state, k + 1, b);
+    body.entry(state, k + 2, c);
+    body.entry(state, k + 3, d);
+  }
+  for (; k < end; ++k) body.entry(state, k, a);
+  a.merge(b);
+  c.merge(d);
+  a.merge(c);
+  return a;
 }
 
 template <class Body> typename Body::Totals addPiece(const Body &body, Index row, Index piece, Index pieces) {

@@ -12,6 +12,8 @@ enum class RowSchedule : std::uint8_t {
   Entry,  ///< Equal shares of the entries, whatever the rows.
 };
 
+const char *nameOf(RowSchedule schedule);
+
 struct RowChoice {
   RowSchedule schedule = RowSchedule::Thread;
   Index threadsPerRow = 1; ///< 0 where that varies.

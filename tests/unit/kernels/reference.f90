@@ -38,3 +38,22 @@ subroutine complexes_8(z, w, n, r) bind(c, name='referenceComplexes8')
   integer, parameter :: k = 8
   include 'reference_complexes.inc'
 end subroutine
+
+subroutine seed_generator(n) bind(c, name='referenceSeed')
+  integer, value :: n
+  integer :: words, i
+  call random_seed(size=words)
+  call random_seed(put=[(104729*i + n, i=1, words)])
+end subroutine
+
+subroutine draw_4(x, n) bind(c, name='referenceDraw4')
+  integer(8), value :: n
+  real(4), intent(out) :: x(n)
+  call random_number(x)
+end subroutine
+
+subroutine draw_8(x, n) bind(c, name='referenceDraw8')
+  integer(8), value :: n
+  real(8), intent(out) :: x(n)
+  call random_number(x)
+end subroutine

@@ -1,0 +1,27 @@
+include(device_code.cmake)
+
+# Each facility has a fat binary of its own, so that a program links only those that it uses.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(f90cuda_kernels OBJECT ${sources})
+foreach(name matmul random rows scan)
+  f90cuda_device_code(f90cuda_kernels ${name})
+endforeach()
+set_target_properties(f90cuda_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(f90cuda_kernels PRIVATE .. ../include)
+target_compile_options(f90cuda_kernels PRIVATE -fno-semantic-interposition -ffunction-sections -fdata-sections)
+set_source_files_properties(matmul.cpp matmul_cpu.cpp xoshiro.cpp PROPERTIES
+  COMPILE_OPTIONS "-O3;-ffp-contract=fast")
+target_sources(f90cuda_runtime PRIVATE $<TARGET_OBJECTS:f90cuda_kernels>)
+
+# The toolkit's own cuBLAS is the last resort, for when the dynamic loader does not know where it is.
+set(cublas "")
+if(NVCC)
+  file(REAL_PATH ${NVCC} compiler)
+  cmake_path(GET compiler PARENT_PATH folder)
+  cmake_path(SET cublas NORMALIZE ${folder}/../lib64/libcublas.so)
+endif()
+set_source_files_properties(matmul_cublas.cpp PROPERTIES COMPILE_DEFINITIONS F90CUDA_CUBLAS="${cublas}")
+
+if(F90CUDA_TESTS)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/unit/kernels ${CMAKE_BINARY_DIR}/tests/unit/kernels)
+endif()

@@ -1,0 +1,7 @@
+#include "f90cuda/collective.h"
+#include "rows_cut.h"
+
+F90CUDA_KERNEL cutRows(const f90cuda::RowCutter cutter) {
+  const f90cuda::Index number = blockIdx.x * f90cuda::threadsPerBlock + threadIdx.x;
+  if (number <= cutter.shares) cutter.place(number);
+}

@@ -1,0 +1,45 @@
+#include "f90cuda/scatter.h"
+
+#include "launch.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+namespace f90cuda {
+
+void launchHistogram(Execution &execution, Kernel &kernel, void *body, Histogram histogram) {
+  constexpr Index mostSharedBytes = 48 << 10;
+  // Threads that share a copy collide less in more copies, but those leave room for fewer blocks.
+  constexpr Index bytesForSharedCopies = 16 << 10;
+  constexpr Index iterationsForABlock = 8 * threadsPerBlock;
+  const Index bytes = histogram.binCount * histogram.binBytes;
+  if (bytes > 0 && bytes <= mostSharedBytes)
+    histogram.copies = bytes * threadsPerBlock <= mostSharedBytes
+                           ? threadsPerBlock
+                           : std::bit_floor<unsigned>(std::clamp<Index>(bytesForSharedCopies / bytes, 1, 32));
+  const auto sharedBytes = static_cast<unsigned>(bytes * histogram.copies);
+  // A block must add enough to repay merging its copy.
+  const Index each =
+      histogram.copies > 0 ? std::max(iterationsForABlock, 2 * histogram.binCount) : iterationsForABlock / 4;
+  const Index blocks = std::min<Index>(partsNeeded(histogram.iterations, each),
+                                       execution.residentBlocks(kernel, threadsPerBlock, sharedBytes));
+  launchBlocks(execution, kernel, blocks, sharedBytes, Opaque{body}, histogram);
+}
+
+ThreadBins::ThreadBins(const Histogram &histogram, int threads) {
+  constexpr Index cacheLinePair = 128;
+  // An atomic addition costs about as much as clearing and merging this many bins.
+  constexpr Index binsForAnAtomic = 8;
+  constexpr Index mostBytes = Index{1} << 30;
+  const Index bytes = partsNeeded(histogram.binCount * histogram.binBytes, cacheLinePair) * cacheLinePair;
+  spacing_ = bytes;
+  if (bytes == 0 || bytes > mostBytes / threads) return;
+  if (bytes > 64 * cacheLinePair && histogram.binCount * threads > binsForAnAtomic * histogram.iterations)
+    return;
+  memory_ = static_cast<char *>(std::aligned_alloc(cacheLinePair, bytes * threads));
+}
+
+ThreadBins::~ThreadBins() { std::free(memory_); }
+
+} // namespace f90cuda

@@ -1,0 +1,124 @@
+// The loop bodies of the tests, for both compilers.
+#pragma once
+
+#include "f90cuda/complex.h"
+#include "f90cuda/random.h"
+#include "f90cuda/scatter.h"
+
+namespace f90cuda {
+
+extern Module bodiesModule;
+
+/// Every entry of every row has its own weight, so that one lost, repeated or misplaced changes the sum.
+F90CUDA_INLINE Index weightOf(Index row, Index k) { return (row * 7 + k) % 1009 + 1; }
+
+struct RowResult {
+  Index sum = 0;
+  Index last = -1;
+  double harmonic = 0; ///< Its bits depend on the order of the terms.
+  int ends = 0;
+};
+
+struct WeighRows {
+  const Index *lengths;
+  RowResult *results;
+
+  struct Totals {
+    Index sum = 0;
+    Index last = -1;
+    double harmonic = 0;
+    F90CUDA_INLINE void merge(const Totals &other) {
+      sum += other.sum;
+      last = fortran::max(last, other.last);
+      harmonic += other.harmonic;
+    }
+  };
+  struct Row {
+    Index number;
+  };
+
+  F90CUDA_INLINE Index begin(Index number, Row &row) const {
+    row.number = number;
+    return lengths[number];
+  }
+  F90CUDA_INLINE void entry(const Row &row, Index k, Totals &totals) const {
+    totals.merge({weightOf(row.number, k), k, 1 / static_cast<double>(k + 1)});
+  }
+  F90CUDA_INLINE void end(Row &row, const Totals &totals) const {
+    RowResult &result = results[row.number];
+    result = {totals.sum, totals.last, totals.harmonic, result.ends + 1};
+  }
+};
+
+/// Draws a double, a float and a double, and keeps the last.
+struct DrawThree {
+  double *last;
+
+  struct Totals {
+    Index hits = 0;
+    F90CUDA_INLINE void merge(const Totals &other) { hits += other.hits; }
+  };
+  F90CUDA_INLINE void operator()(Totals &totals, Generator &generator, Index iteration) const {
+    const auto first = generator.next<double>();
+    if (first < generator.next<float>()) totals.hits += iteration;
+    last[iteration] = generator.next<double>();
+  }
+};
+
+/// Adds a little to the chosen element, unless the choice is negative.
+template <class T> struct AddToChosen {
+  const int *choices;
+  T *elements;
+
+  template <class Bins> F90CUDA_INLINE void operator()(Bins &bins, Index iteration) const {
+    if (choices[iteration] >= 0) bins.add(elements + choices[iteration], T(iteration % 3 + 1));
+  }
+};
+using AddInt32 = AddToChosen<std::int32_t>;
+using AddInt64 = AddToChosen<std::int64_t>;
+using AddFloat = AddToChosen<float>;
+using AddDouble = AddToChosen<double>;
+
+/// The intrinsics for which a GPU has code of its own.
+struct ApplyIntrinsics {
+  using Totals = NoTotals;
+  static constexpr Layout layout{};
+  static constexpr int count = 26;
+  double *results;
+
+  F90CUDA_INLINE void operator()(Totals &, const Point<1> &point) const {
+    namespace f = fortran;
+    const int i = static_cast<int>(point[0]) - 50;
+    const double x = 0.25 * i;
+    const f::Complex<double> z{x, 0.3};
+    const double values[count] = {1.0 * f::popcnt(i),
+                                  1.0 * f::leadz(static_cast<std::int16_t>(i)),
+                                  1.0 * f::trailz(Index{i}),
+                                  1.0 * f::ishft(i, i % 33),
+                                  1.0 * f::nint<int>(x),
+                                  1.0 * f::floor<std::int8_t>(x),
+                                  1.0 * f::exponent(x),
+                                  f::power(x + 0.1, i / 8),
+                                  f::power<7>(x),
+                                  f::erfc_scaled(x),
+                                  f::gamma(x + 0.1),
+                                  f::log_gamma(x + 0.1),
+                                  f::bessel_jn(2, x),
+                                  f::bessel_y1(x + 13),
+                                  f::modulo(x, -1.5),
+                                  f::spacing(x),
+                                  f::rrspacing(x),
+                                  f::nearest(x, -1.0),
+                                  f::sqrt(z).im,
+                                  f::log(z).re,
+                                  f::tan(z).re,
+                                  f::acos(z).im,
+                                  f::atanh(z).re,
+                                  f::power(z, z).im,
+                                  f::power(z, -3).re,
+                                  (z / f::conjg(z)).im};
+    for (int item = 0; item < count; ++item) results[point[0] * count + item] = values[item];
+  }
+};
+
+} // namespace f90cuda
