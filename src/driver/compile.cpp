@@ -182,6 +182,10 @@ private:
 
   void updateSideFiles() const {
     for (const auto &[draft, destination] : reply_.sideFiles) {
+      if (draft.empty()) {
+        fs::remove(destination);
+        continue;
+      }
       fs::create_directories(fs::path(destination).parent_path());
       support::replaceFile(destination, support::readFile(draft));
     }

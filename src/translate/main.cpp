@@ -54,9 +54,9 @@ std::vector<SideFile> draftSideFiles(const Request &request, const ir::Program &
   for (const std::string &module : program.definedModules) {
     const fs::path modFile = fs::path(request.moduleFolder) / modFileName(module);
     const fs::path flangFile = fs::path(request.frontend.workFolder) / (module + ".mod");
+    SideFile &file = files.emplace_back(SideFile{"", modules::sideFilePath(modFile)});
     if (!fs::exists(modFile) || !fs::exists(flangFile)) continue;
-    const SideFile &file = files.emplace_back(
-        SideFile{fs::path(request.outputFolder) / (module + ".side"), modules::sideFilePath(modFile)});
+    file.draft = fs::path(request.outputFolder) / (module + ".side");
     support::writeFile(file.draft, modules::makeSideFile(program, module, support::readFile(flangFile),
                                                          support::readFile(modFile)));
   }

@@ -26,7 +26,7 @@ struct Request {
 };
 
 struct SideFile {
-  std::string draft; ///< Where the translator left it.
+  std::string draft; ///< Where the translator left it; empty if there is to be none.
   std::string destination;
 };
 
