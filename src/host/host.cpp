@@ -17,4 +17,16 @@ HostCode generateHostCode(const ir::Program &program, const std::vector<ir::Regi
           survey.remarks()};
 }
 
+bool definesBindings(const ir::Source &source) {
+  bool afterContains = false;
+  for (const ir::SourceStatement &statement : source.statements) {
+    const std::string text = squeezed(statement.text);
+    if (afterContains && text.starts_with("endtype")) return true;
+    const bool isBinding = text.starts_with("procedure") || text.starts_with("generic") ||
+                           text.starts_with("final") || text == "private";
+    afterContains = text == "contains" || (afterContains && isBinding);
+  }
+  return false;
+}
+
 } // namespace f90cuda::host

@@ -22,4 +22,8 @@ HostCode generateHostCode(const ir::Program &program, const std::vector<ir::Regi
 /// Whether host code in `procedure` can name `designator`, which may come from a procedure that it calls.
 bool canName(const ir::Procedure &procedure, const ir::ExprPtr &designator);
 
+/// Whether the source defines a type with bindings. gfortran orders their table by pseudo-random numbers that
+/// any added name disturbs, so the .mod files must then be made from the host code.
+bool definesBindings(const ir::Source &source);
+
 } // namespace f90cuda::host
