@@ -14,10 +14,12 @@ namespace {
 
 constexpr const char *placeNames[] = {"serial", "cpu", "gpu", "sim"};
 
-void sortBySource(std::vector<const RegionRecord *> &regions) {
-  std::stable_sort(regions.begin(), regions.end(), [](const RegionRecord *a, const RegionRecord *b) {
-    return std::tie(a->file, a->line, a->endLine) < std::tie(b->file, b->line, b->endLine);
-  });
+bool inSourceOrder(const RegionRecord *a, const RegionRecord *b) {
+  return std::tie(a->file, a->line, a->endLine) < std::tie(b->file, b->line, b->endLine);
+}
+
+bool costliestFirst(const RegionRecord *a, const RegionRecord *b) {
+  return a->seconds != b->seconds ? a->seconds > b->seconds : inSourceOrder(a, b);
 }
 
 JsonObject regionJson(const RegionRecord &region) {
@@ -63,7 +65,7 @@ void RegionRecord::countOriginalRun(std::string_view reason) {
 }
 
 std::string toJson(Profile profile) {
-  sortBySource(profile.regions);
+  std::sort(profile.regions.begin(), profile.regions.end(), inSourceOrder);
   std::string regions;
   for (const RegionRecord *region : profile.regions)
     regions += (regions.empty() ? "\n  " : ",\n  ") + regionJson(*region).text();
@@ -76,9 +78,7 @@ std::string toJson(Profile profile) {
 }
 
 std::string toTable(Profile profile) {
-  sortBySource(profile.regions);
-  std::stable_sort(profile.regions.begin(), profile.regions.end(),
-                   [](const RegionRecord *a, const RegionRecord *b) { return a->seconds > b->seconds; });
+  std::sort(profile.regions.begin(), profile.regions.end(), costliestFirst);
   std::string table = "f90cuda profile, target " + profile.target;
   if (!profile.gpu.empty()) table += ", " + profile.gpu;
   table += "\n   seconds     GB/s    serial       cpu       gpu       sim  region\n";

@@ -1,9 +1,9 @@
 #include "support/process.h"
 
 #include "memory/interval_set.h"
+#include "support/openmp.h"
 
 #include <link.h>
-#include <omp.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 

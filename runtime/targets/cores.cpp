@@ -1,10 +1,11 @@
 #include "targets/cores.h"
 
+#include "support/openmp.h"
+
 #include <algorithm>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
-#include <omp.h>
 #include <sched.h>
 #include <unistd.h>
 

@@ -1,11 +1,11 @@
 #include "targets/threads.h"
 
+#include "support/openmp.h"
 #include "support/process.h"
 #include "targets/cores.h"
 
 #include <climits>
 #include <cstring>
-#include <omp.h>
 
 namespace f90cuda::runtime {
 namespace {
