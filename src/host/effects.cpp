@@ -316,6 +316,7 @@ private:
       effects_.temporaries |= !elementwise && (actual->rank > 0 || holdsArrays(actual->type));
       return;
     }
+    if (actual->type.derived && (elementwise || (dummy && dummy->value))) effects_.passed.push_back(actual);
     if (dummy && dummy->value) return use(actual, Mode::Read);
     const Mode mode = dummy && dummy->intent == Intent::In ? Mode::Read : Mode::Write;
     locate(actual);

@@ -18,8 +18,10 @@ bool mayHoldString(std::string_view text) {
 }
 
 std::size_t breakPoint(std::string_view text, std::size_t room) {
-  const std::size_t comma = text.rfind(", ", room - 2);
-  return comma != std::string_view::npos && comma > room / 2 ? comma + 2 : room;
+  for (const std::string_view gap : {"; ", ") ", ", "})
+    if (const std::size_t at = text.rfind(gap, room - 2); at != std::string_view::npos && at > room / 3)
+      return at + 2;
+  return room;
 }
 
 } // namespace

@@ -59,18 +59,20 @@ bool isHiddenInConstruct(const Procedure &procedure, const Variable &variable, c
   });
 }
 
-bool mentionsWord(const Source &source, const std::string &word) {
+bool hasWord(const std::string &text, const std::string &word) {
   const auto isLetter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   const auto sameLetter = [](unsigned char a, unsigned char b) { return std::tolower(a) == b; };
-  return std::ranges::any_of(source.statements, [&](const SourceStatement &statement) {
-    const std::string &text = statement.text;
-    for (auto start = text.begin(); start != text.end();) {
-      const auto end = std::find_if_not(start, text.end(), isLetter);
-      if (std::equal(start, end, word.begin(), word.end(), sameLetter)) return true;
-      start = end == start ? end + 1 : end;
-    }
-    return false;
-  });
+  for (auto start = text.begin(); start != text.end();) {
+    const auto end = std::find_if_not(start, text.end(), isLetter);
+    if (std::equal(start, end, word.begin(), word.end(), sameLetter)) return true;
+    start = end == start ? end + 1 : end;
+  }
+  return false;
+}
+
+bool mentionsWord(const Source &source, const std::string &word) {
+  return std::ranges::any_of(source.statements,
+                             [&](const SourceStatement &statement) { return hasWord(statement.text, word); });
 }
 
 } // namespace
@@ -130,6 +132,16 @@ std::string Names::intrinsic(const std::string &name) {
   support_.requireIntrinsic(name);
   imports_[support_.moduleName()].insert(entry->second == name ? name : entry->second + " => " + name);
   return entry->second;
+}
+
+bool Names::isDeclaredProcedure(const Variable &dummy) const {
+  for (StatementId id = dummy.owner->first; id < dummy.owner->firstExecutable; ++id) {
+    std::string text = squeezed(source_.statements[id].text);
+    if (text.starts_with("external")) text.insert(std::size("external") - 1, " ");
+    if ((hasWord(text, "external") || text.starts_with("procedure(")) && hasWord(text, dummy.name))
+      return true;
+  }
+  return false;
 }
 
 std::string Names::entity(const std::string &name) {

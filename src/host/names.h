@@ -18,6 +18,9 @@ public:
 
   std::string variable(const ir::Variable &variable);
   std::string intrinsic(const std::string &name);
+  /// Whether a declaration makes this dummy a procedure. If not, gfortran takes it for a variable until it is
+  /// called.
+  bool isDeclaredProcedure(const ir::Variable &dummy) const;
   /// See Support::require.
   std::string entity(const std::string &name);
   std::string launcher(const std::string &symbol);

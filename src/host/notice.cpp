@@ -33,6 +33,15 @@ std::pair<ExprPtr, ExprPtr> endsOf(const ExprPtr &first, const ExprPtr &last, co
   return {minimum(first, last), maximum(first, last)};
 }
 
+/// Old programs reach all of a matrix through `a(k, 1)`, so an unknown `k` is not bounded by its dimension.
+void coverLinearUse(Part &part, const ExprPtr &unknown) {
+  const Shape shape = part.variable->shape;
+  const auto rest = std::ranges::subrange(part.subscripts.begin() + 1, part.subscripts.end());
+  if ((shape == Shape::Explicit || shape == Shape::AssumedSize) && &unknown == part.subscripts.data() &&
+      std::ranges::all_of(rest, [](const ExprPtr &subscript) { return constantOf(subscript) == 1; }))
+    std::ranges::fill(rest, triplet(nullptr, nullptr));
+}
+
 /// Replaces the ends of each subscript with what `adapt` makes of them, which is null if it can make nothing.
 bool adaptSubscripts(Notice &notice, const std::function<ExprPtr(const ExprPtr &end, bool isHigh)> &adapt) {
   const std::size_t start = storageStart(notice.path);
@@ -44,6 +53,7 @@ bool adaptSubscripts(Notice &notice, const std::function<ExprPtr(const ExprPtr &
       if (same) continue;
       if (i < start) return false;
       subscript = hull(low, high);
+      if (!high) coverLinearUse(notice.path[i], subscript);
       if (notice.mode == Mode::Overwrite) notice.mode = Mode::Write;
     }
   return true;

@@ -158,8 +158,12 @@ Snippets::Guarded Snippets::foreignIf(const ExprPtr &designator, bool scattered)
 std::string Snippets::awarenessTest(const Expr &call) {
   if (!call.name.empty())
     return names_.entity("has_aware_bindings") + "(" + printer_.print(call.callee) + ")";
-  return printer_.isPure() ? ".false."
-                           : names_.entity("is_aware") + "(" + printer_.address(call.callee) + ")";
+  const Variable *variable = call.callee->variable;
+  const bool undeclared = variable->storage == Storage::Dummy && !variable->pointer &&
+                          !call.procedure->explicitInterface && !names_.isDeclaredProcedure(*variable);
+  return printer_.isPure() || undeclared
+             ? ".false."
+             : names_.entity("is_aware") + "(" + printer_.address(call.callee) + ")";
 }
 
 Snippets::Guarded Snippets::leadingElements(const LeadingElements &leading) {

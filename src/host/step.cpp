@@ -38,13 +38,18 @@ bool isPrivateToCaller(const Path &path, const Effects &effects) {
 bool isPure(const CallSite &site) { return site.call->procedure && site.call->procedure->pure; }
 
 /// What the callee's arguments let it change.
-Changes argumentChanges(const CallSite &site) {
+Changes argumentChanges(const CallSite &site, const Survey &survey) {
   const Procedure *callee = site.call->procedure;
+  const Role role = survey.roleOf(*site.call);
+  const bool isKnown = role == Role::Quiet || role == Role::Offloads;
   Effects effects;
   for (std::size_t i = 0; i < site.call->args.size(); ++i) {
     const ExprPtr &actual = site.call->args[i];
     const Variable *dummy = callee && i < callee->dummies.size() ? callee->dummies[i] : nullptr;
     if (!rootOf(actual) || (dummy && !dummy->pointer && (dummy->intent == Intent::In || dummy->value)))
+      continue;
+    if (isKnown && dummy && !dummy->isIndirect() && !dummy->type.derived &&
+        !survey.changesOf(*callee).stores({{dummy}}))
       continue;
     effects.modified.push_back(actual);
     if (dummy && dummy->isIndirect()) effects.rebound.push_back(actual);
@@ -146,7 +151,7 @@ private:
     if (stmt_.kind == Kind::Io || isIndivisible(stmt_)) midway_.add(Effects{.modified = effects_.modified});
     for (const CallSite &site : effects_.calls) {
       if (site.isSubroutine || isPure(site)) continue;
-      midway_.add(argumentChanges(site));
+      midway_.add(argumentChanges(site, survey_));
       if (site.call->procedure) midway_.add(survey_.changesOf(*site.call->procedure));
     }
   }
@@ -225,7 +230,7 @@ private:
       const Role role = survey_.roleOf(*site.call);
       if (site.isSubroutine || isPure(site) || role == Role::Quiet || site.call.get() == access.call)
         return false;
-      if (argumentChanges(site).stores(path)) return true;
+      if (argumentChanges(site, survey_).stores(path)) return true;
       if (isPrivateToCaller(path, effects_)) return false;
       return role == Role::Offloads ? survey_.changesOf(*site.call->procedure).stores(path) : distrust;
     });

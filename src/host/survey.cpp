@@ -186,7 +186,7 @@ Role Survey::roleOf(const Expr &call) const {
   return isDefinedHere(*callee) || callee->symbol.empty() ? Role::Foreign : Role::Elsewhere;
 }
 
-Changes Survey::changesOf(const Procedure &callee) const {
+const Changes &Survey::changesOf(const Procedure &callee) const {
   const auto [entry, isNew] = allChanges_.try_emplace(&callee);
   std::set<const Procedure *> seen{&callee};
   std::vector<const Procedure *> waiting(isNew ? 1 : 0, &callee);

@@ -42,7 +42,7 @@ public:
   const Effects &effectsOf(const ir::Stmt &stmt) const { return effects_.at(&stmt); }
   /// Those of the statement's head and of all that it calls in this file.
   Changes changesOf(const Effects &effects) const;
-  Changes changesOf(const ir::Procedure &callee) const;
+  const Changes &changesOf(const ir::Procedure &callee) const;
 
   /// Whether a region or a callee may get hold of the variable.
   bool isExposed(const ir::Variable &variable) const;

@@ -1,7 +1,8 @@
 C     Labels, shared DO ends and long lines in fixed form.
-C RUN: %compare %s --flags -O3
-C RUN: %compare %s --flags "-ffixed-line-length-132 -fno-automatic"
+C RUN: %compare %s --flags "-O3 -w"
+C RUN: %compare %s --flags "-w -ffixed-line-length-132 -fno-automatic"
       INTEGER A(50,40), TOTAL
+      EXTERNAL TWICE, TOTAL
       DATA K /0/
     5 DO 10, J = 1, 40
       DO 10 I = 1, 50
@@ -23,6 +24,21 @@ C RUN: %compare %s --flags "-ffixed-line-length-132 -fno-automatic"
          CALL TWICE(A, 2000, *60)
          PRINT *, A(I,1), TOTAL(A)
    60 END DO
+      CALL APPLY(TWICE, TOTAL, A)
+      END
+
+C     Dummy procedures, declared and not, and a matrix used as a vector.
+      SUBROUTINE APPLY(SUB, IFUN, A)
+      INTEGER A(50,40)
+      EXTERNAL IFUN
+      A = 1
+      CALL SUB(A, 2000, *10)
+   10 A = A + 1
+      K = 0
+      DO 20 I = 1, 3
+      K = K + 600
+   20 PRINT *, A(K,1)
+      PRINT *, IFUN(A)
       END
 
       SUBROUTINE TWICE(A, N, *)
