@@ -27,6 +27,7 @@ public:
   /// gfortran wraps a polymorphic object in a structure. This is the component that holds its declared type,
   /// shape and attributes, or else `object` itself.
   const Object &dataOf(const Object &object) const;
+  const Object &dataOf(Object &&) const = delete;
 
   std::set<Reference> references;
   std::vector<SymbolId> namedLocals; ///< In the order in which they were named.

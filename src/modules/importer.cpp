@@ -87,7 +87,11 @@ Bindings Importer::bind(const ir::Program &unit) {
     bindParts(type.components, known->components);
   }
   for (const ir::Procedure &procedure : unit.procedures) {
-    const ir::Procedure *known = bindings.procedures.emplace_back(procedures_.counterpartOf(procedure));
+    const ir::Procedure *known = procedures_.counterpartOf(procedure);
+    // One external may have several interfaces, as when BIND(C) gives them one name.
+    if (known && known->kind == ir::ProcedureKind::External && !known->hasBody && !agree(procedure, *known))
+      known = nullptr;
+    bindings.procedures.push_back(known);
     if (!known) continue;
     require(agree(procedure, *known), procedure.name);
     if (&procedure != &unit.procedures.front()) bindParts(procedure.dummies, known->dummies);

@@ -60,9 +60,7 @@ private:
 
   /// Most fields are null, false, zero or empty by default, and are left out while they are.
   template <class T> static bool isDefault(const T &value) {
-    if constexpr (std::is_enum_v<T>)
-      return false;
-    else if constexpr (requires { value.empty(); })
+    if constexpr (requires { value.empty(); })
       return value.empty();
     else if constexpr (requires { !value; })
       return !value;

@@ -5,11 +5,10 @@
 #include "modules/side_file.h"
 #include "modules/synthesis.h"
 
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Path.h>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace f90cuda::modules {
 namespace {
@@ -39,11 +38,22 @@ struct Files {
   std::optional<SideFile> sideFile;
 };
 
-/// The private names of a module that has submodules. Only NAME.smod lists them.
+/// NAME.smod is what the submodules of a module see of it: the private entities too.
+std::string submoduleViewPath(const Files &files) {
+  return std::filesystem::path(files.path).replace_extension("smod");
+}
+
+/// The side file's hash covers NAME.mod, which a change to a private constant leaves as it was.
+bool hasChangedPrivately(const Files &files) {
+  std::error_code absent;
+  const auto changed = std::filesystem::last_write_time(submoduleViewPath(files), absent);
+  return !absent && files.path.ends_with(".mod") &&
+         changed > std::filesystem::last_write_time(sideFilePath(files.path), absent);
+}
+
 std::set<std::string> namesSeenBySubmodules(const Files &files) {
-  llvm::SmallString<256> path(files.path);
-  llvm::sys::path::replace_extension(path, "smod");
-  const std::optional<std::string> bytes = files.path.empty() ? std::nullopt : readFile(std::string(path));
+  const std::optional<std::string> bytes =
+      files.path.empty() ? std::nullopt : readFile(submoduleViewPath(files));
   if (!bytes) return {};
   const Contents contents = readContents(decompress(*bytes));
   std::set<std::string> names;
@@ -87,10 +97,9 @@ struct Library::State {
     std::set<std::string> others;
     for (const std::string &folder : folders) {
       std::error_code error;
-      for (llvm::sys::fs::directory_iterator file(folder.empty() ? "." : folder, error), end;
-           !error && file != end; file.increment(error))
-        if (llvm::sys::path::extension(file->path()) == ".mod")
-          others.emplace(llvm::sys::path::stem(file->path()));
+      for (std::filesystem::directory_iterator file(folder.empty() ? "." : folder, error), end; file != end;
+           file.increment(error))
+        if (file->path().extension() == ".mod") others.insert(file->path().stem());
     }
     std::optional<Contents> gathered;
     for (const std::string &other : others) {
@@ -132,7 +141,7 @@ struct Library::State {
   /// Flang's text only names what it takes from other modules, so it holds while their texts are unchanged.
   std::optional<std::string> textFromSideFile(const std::string &module) {
     const std::optional<SideFile> &sideFile = filesOf(module).sideFile;
-    if (!sideFile) return std::nullopt;
+    if (!sideFile || hasChangedPrivately(filesOf(module))) return std::nullopt;
     const std::vector<Need> needs = needsOf(sideFile->flangModuleText);
     if (!std::ranges::all_of(needs, [&](const Need &need) { return isMet(need); })) return std::nullopt;
     takenFromSideFiles.insert(module);

@@ -1,10 +1,11 @@
 #include "modules/sexpr.h"
 
+#include <llvm/ADT/StringRef.h>
+
 #define ZLIB_CONST
 #include <zlib.h>
 
 #include <array>
-#include <charconv>
 
 namespace f90cuda::modules {
 namespace {
@@ -61,8 +62,7 @@ std::string_view Sexpr::name() const {
 
 std::int64_t Sexpr::integer() const {
   std::int64_t value = 0;
-  const char *end = atom_.data() + atom_.size();
-  if (isList() || std::from_chars(atom_.data(), end, value).ptr != end) throw BadModuleFile();
+  if (llvm::StringRef(atom_).getAsInteger(10, value)) throw BadModuleFile();
   return value;
 }
 

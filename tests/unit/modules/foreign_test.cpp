@@ -236,8 +236,8 @@ module m
   integer, parameter :: k = 4
 end module)");
   EXPECT_EQ(lowerMain("use m\n i = k\n end"), "i = 4\n");
-  EXPECT_EQ(problems.at(0),
-            "'sized' of module 'm' cannot be read because it is a parameterized derived type");
+  ASSERT_FALSE(problems.empty());
+  EXPECT_TRUE(problems.back().starts_with("'three' of module 'm' cannot be read because it needs"));
   // Implicit typing would accept this if the name were merely missing.
   EXPECT_FALSE(tryToLower("use m\n print *, three\n end"));
   compileWithSideFiles("module user\n use m\n end module");

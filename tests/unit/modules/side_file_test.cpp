@@ -162,6 +162,31 @@ TEST_F(SideFiles, ABodyWithAnOlderDeclarationIsNotImported) {
                 "'s' of module 'b' cannot be inlined: it was compiled with another declaration of 'v'"});
 }
 
+TEST_F(SideFiles, AnExternalMayHaveTwoInterfaces) {
+  const auto interface = [](const std::string &name, const std::string &type) {
+    return "interface\n subroutine " + name + "(x) bind(c, name='sink')\n" + type +
+           " x\n end\n end interface\n";
+  };
+  compileWithSideFiles("module m\n" + interface("reals", "real") +
+                       "contains\n subroutine s\n call reals(1.0)\n end\n end");
+  const auto user = lower("use m\n" + interface("integers", "integer") + "call integers(1)\n call s\n end");
+  EXPECT_TRUE(procedureNamed(*user, "s").hasBody);
+}
+
+TEST_F(SideFiles, ASubmoduleNeverSeesAnOlderPrivateConstant) {
+  const auto parent = [](const std::string &value) {
+    return "module m\n integer, parameter, private :: k = " + value +
+           "\n interface\n module subroutine s\n end\n end interface\n end";
+  };
+  const std::string child = "submodule (m) child\n contains\n module subroutine s\n i = k\n end\n end";
+  compileWithSideFiles(parent("1"));
+  EXPECT_TRUE(tryToLower(child));
+  compileWithGfortran(parent("2"));
+  const auto sideFileTime = std::filesystem::last_write_time(sideFilePath(folder / "m.mod"));
+  std::filesystem::last_write_time(folder / "m.smod", sideFileTime + std::chrono::seconds(1));
+  EXPECT_FALSE(tryToLower(child));
+}
+
 TEST_F(SideFiles, SubmodulesSeeTheirParents) {
   compileWithSideFiles("module m\n interface\n module subroutine s\n end\n end interface\n end");
   compileWithSideFiles("submodule (m) parent\n integer, parameter :: k = 7\n end");
