@@ -12,11 +12,10 @@ namespace f90cuda {
 /// Runs where F90CUDA_TARGET says, which must be gpu, cpu or sim. Its arrays last as long as it does.
 class Standalone : public Execution {
 public:
-  explicit Standalone(Module &module) : Execution(site(), module) {
-    constexpr double plenty = 1e12;
-    if (choose(nullptr, 0, {.operations = plenty, .bytes = plenty, .parallelism = plenty}) ==
-            Place::Original ||
-        !prepare())
+  /// `bytes`, which a step moves, decides how many threads the CPU uses.
+  explicit Standalone(Module &module, double bytes = 1e12) : Execution(site(), module) {
+    const Work work{.operations = bytes / 4, .bytes = bytes, .parallelism = bytes + 2};
+    if (choose(nullptr, 0, work) == Place::Original || !prepare())
       throw std::runtime_error("there is no code for this target");
     commit();
   }
