@@ -85,14 +85,50 @@ private:
 
 #ifdef __CUDACC__
 
+/// Puts off an iteration's last addition, so that the loads of the next iterations need not wait for it. The
+/// compiler sees which type is held, and drops the others.
+template <class Bins> class HeldAddition {
+public:
+  Bins bins;
+
+  template <class T, class Value> F90CUDA_DEVICE void add(T *address, Value value) {
+    release();
+    address_ = address;
+    if constexpr (fortran::Real<T>)
+      real_ = static_cast<T>(value);
+    else
+      integer_ = static_cast<T>(value);
+    kind_ = fortran::Real<T> ? -int{sizeof(T)} : int{sizeof(T)};
+  }
+
+  F90CUDA_DEVICE void release() const {
+    if (kind_ == 4) bins.add(static_cast<std::int32_t *>(address_), integer_);
+    if (kind_ == 8) bins.add(static_cast<std::int64_t *>(address_), integer_);
+    if (kind_ == -4) bins.add(static_cast<float *>(address_), real_);
+    if (kind_ == -8) bins.add(static_cast<double *>(address_), real_);
+  }
+
+private:
+  void *address_ = nullptr;
+  std::int64_t integer_ = 0;
+  double real_ = 0;
+  int kind_ = 0; ///< The size of what is held: negative for a real, and 0 for nothing.
+};
+
 template <int Batch, class Body, class Bins>
 F90CUDA_DEVICE void fillBins(const Body &body, Bins bins, Index iterations) {
   constexpr Index tile = Batch * threadsPerBlock;
   Index first = blockIdx.x * tile + threadIdx.x;
 #pragma unroll 1
   for (; first + tile - threadsPerBlock < iterations; first += gridDim.x * tile) {
+    HeldAddition<Bins> held[Batch];
 #pragma unroll
-    for (int item = 0; item < Batch; ++item) body(bins, first + item * threadsPerBlock);
+    for (int item = 0; item < Batch; ++item) {
+      held[item].bins = bins;
+      body(held[item], first + item * threadsPerBlock);
+    }
+#pragma unroll
+    for (const auto &addition : held) addition.release();
   }
 #pragma unroll 1
   for (; first < iterations; first += threadsPerBlock) body(bins, first);
