@@ -18,7 +18,7 @@ bool mayHoldString(std::string_view text) {
 }
 
 std::size_t breakPoint(std::string_view text, std::size_t room) {
-  for (const std::string_view gap : {"; ", ") ", ", "})
+  for (const std::string_view gap : {") ", ", "})
     if (const std::size_t at = text.rfind(gap, room - 2); at != std::string_view::npos && at > room / 3)
       return at + 2;
   return room;
@@ -37,6 +37,15 @@ void Layout::statement(std::string_view text, int label, std::size_t indent, con
   std::string prefix = label > 0 ? std::to_string(label) + " " : "";
   indent = std::min(indent, width_ > 0 ? width_ / 3 : indent);
   prefix.resize(std::max({prefix.size(), indent, fixedForm_ ? labelField : 0}), ' ');
+  // A continuation line may not begin a statement, so added ones that share a line are parted if they do not
+  // fit.
+  const std::size_t joint = text.starts_with("f90cuda_") ? text.rfind("; ") : std::string_view::npos;
+  if (joint != std::string_view::npos && width_ > 0 && prefix.size() + text.size() > width_ &&
+      text.find_first_of("'\"") == std::string_view::npos) {
+    statement(text.substr(0, joint), label, indent, location);
+    statement(text.substr(joint + 2), 0, indent, location);
+    return;
+  }
   const std::string continued = fixedForm_ ? "     &" : std::string(indent + 2, ' ') + "&";
   for (bool last = false; !last; prefix = continued) {
     if (location) mark(location->file, location->line);

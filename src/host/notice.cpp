@@ -298,10 +298,10 @@ bool covers(const Notice &given, const Notice &wanted) {
 }
 
 std::vector<Notice> merged(const std::vector<Notice> &notices) {
-  std::vector<Notice> sorted = notices;
-  std::ranges::stable_sort(sorted, {}, dependencyDepth);
+  std::multimap<int, Notice> sorted;
+  for (const Notice &notice : notices) sorted.emplace(dependencyDepth(notice), notice);
   std::vector<Notice> result;
-  for (const Notice &notice : sorted)
+  for (const auto &[depth, notice] : sorted)
     if (std::ranges::none_of(result, [&](Notice &earlier) { return join(earlier, notice); }))
       result.push_back(notice);
   return result;

@@ -161,7 +161,10 @@ std::string Snippets::awarenessTest(const Expr &call) {
   const Variable *variable = call.callee->variable;
   const bool undeclared = variable->storage == Storage::Dummy && !variable->pointer &&
                           !call.procedure->explicitInterface && !names_.isDeclaredProcedure(*variable);
-  return printer_.isPure() || undeclared
+  // LOC of a function whose result has a descriptor crashes gfortran.
+  const Variable *result = call.procedure->result;
+  const bool plain = !result || (result->rank() == 0 && !result->isIndirect() && !result->type.polymorphic);
+  return printer_.isPure() || undeclared || !plain
              ? ".false."
              : names_.entity("is_aware") + "(" + printer_.address(call.callee) + ")";
 }

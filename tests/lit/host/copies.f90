@@ -48,6 +48,10 @@ contains
       squares(i) = i*i
     end do
   end function
+  subroutine apply(make)
+    procedure(squares) :: make
+    print *, total(make(700))
+  end subroutine
   subroutine reset(points)
     type(point), intent(out) :: points(:)
   end subroutine
@@ -105,6 +109,7 @@ program copies
     c = b; b%v = 0
     print *, c%v(9), c%fixed(9)
     call by_value(b)
+    call apply(squares)
     call reset(points)
     print *, sum(points%x + points%y)
     m = m + 1
