@@ -17,10 +17,8 @@ public:
       : entities_(entities), table_(table), expressions_(entities, procedure, scope),
         hasDefinedIo_(hasDefinedIo) {}
 
-  /// Throws an Obstacle.
-  template <typename Item> ir::Body lower(const std::list<Item> &items);
-  /// Adds a Continue if the END statement `end` has a label.
-  void appendLabel(ir::Body &body, ir::StatementId end);
+  /// The statements up to the END statement `end`. Throws an Obstacle.
+  ir::Body executionPart(const parser::Block &statements, ir::StatementId end);
   /// The variables that the current scope declares, and the expressions evaluated on entry to it.
   void declarations(std::vector<const ir::Variable *> &locals, std::vector<ir::ExprPtr> &specifications);
   /// A statement function's body.
@@ -64,8 +62,12 @@ private:
   template <typename Node> void fillUnknown(ir::Stmt &stmt, const Node &node);
   template <typename Node> void fillOperands(ir::Stmt &stmt, ir::Kind kind, const Node &node);
   template <typename Node> void findReductions(ir::Stmt &stmt, const Node &node);
+  void noteIntrinsicReferences(const parser::Block &statements);
 
   // In constructs.inc.
+  template <typename Item> ir::Body lower(const std::list<Item> &items);
+  /// Adds a Continue if the END statement `end` has a label.
+  void appendLabel(ir::Body &body, ir::StatementId end);
   template <typename Node> void append(ir::Body &body, const Node &node);
   template <typename Node> void append(ir::Body &body, const parser::Statement<Node> &statement);
   void append(ir::Body &body, const parser::DoConstruct &loop);

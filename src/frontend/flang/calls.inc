@@ -24,17 +24,21 @@ void typeBozArguments(const evaluate::ActualArguments &arguments, std::vector<ir
 
 /// Whether gfortran calls an intrinsic where Flang sees an external procedure.
 bool isUndeclaredGnuIntrinsic(const Symbol &symbol) {
+  if (!isGnuOnlyIntrinsic(symbol.name().ToString())) return false;
+  if (symbol.owner().IsGlobal()) return true;
   const bool isDeclared = symbol.attrs().test(Attr::EXTERNAL) && !symbol.implicitAttrs().test(Attr::EXTERNAL);
-  return symbol.has<semantics::ProcEntityDetails>() && !isDeclared &&
-         isGnuOnlyIntrinsic(symbol.name().ToString());
+  return symbol.has<semantics::ProcEntityDetails>() && !isDeclared;
 }
 
 /// A call through an implicit interface need not agree with the definition.
 bool agreesWithDefinition(const ir::Expr &call) {
   const ir::Procedure &procedure = *call.procedure;
   const ir::Type result = procedure.result ? procedure.result->type : ir::Type{};
-  return call.args.size() == procedure.dummies.size() && call.type.category == result.category &&
-         call.type.kind == result.kind;
+  if (call.type.category != result.category || call.type.kind != result.kind) return false;
+  return std::ranges::equal(call.args, procedure.dummies,
+                            [](const ir::ExprPtr &arg, const ir::Variable *dummy) {
+                              return dummy ? arg || dummy->optional : !arg;
+                            });
 }
 
 } // namespace
@@ -50,14 +54,24 @@ ir::ExprPtr Expressions::node(const evaluate::ProcedureDesignator &procedure) {
   return ir::makeExpr(std::move(result));
 }
 
+ir::ExprPtr Expressions::keepValue(const ir::ExprPtr &lowered, parser::CharBlock source) const {
+  if (!lowered || !ir::isDesignator(*lowered) || !intrinsicReferences_.contains(source.begin()))
+    return lowered;
+  return ir::makeExpr(
+      {.op = ir::Op::Parentheses, .type = lowered->type, .rank = lowered->rank, .args = {lowered}});
+}
+
 Expressions::Values Expressions::arguments(const evaluate::ProcedureRef &call) {
   Values args;
   for (const std::optional<evaluate::ActualArgument> &argument : call.arguments()) {
-    const Symbol *assumedType = argument ? argument->GetAssumedTypeDummy() : nullptr;
-    if (assumedType)
+    if (!argument)
+      args.emplace_back();
+    else if (const Symbol *assumedType = argument->GetAssumedTypeDummy())
       args.push_back(reference(*assumedType));
+    else if (call.proc().GetSpecificIntrinsic() || !argument->sourceLocation())
+      args.push_back(lower(argument->UnwrapExpr()));
     else
-      args.push_back(argument ? lower(argument->UnwrapExpr()) : nullptr);
+      args.push_back(keepValue(lower(argument->UnwrapExpr()), *argument->sourceLocation()));
   }
   return args;
 }
@@ -119,7 +133,7 @@ ir::ExprPtr Expressions::call(const evaluate::ProcedureRef &call, ir::Type type)
     isUnderstood = false;
   if (isUnderstood && result.procedure->explicitInterface) {
     const std::size_t dummies = result.procedure->dummies.size();
-    if (symbol.HasExplicitInterface() && result.args.size() < dummies) result.args.resize(dummies);
+    if (result.args.size() < dummies) result.args.resize(dummies);
     isUnderstood = agreesWithDefinition(result);
   }
   const ir::ExprPtr made = ir::makeExpr(std::move(result));

@@ -39,6 +39,13 @@ template <typename Item> ir::Body Bodies::lower(const std::list<Item> &items) {
   return body;
 }
 
+ir::Body Bodies::executionPart(const parser::Block &statements, ir::StatementId end) {
+  noteIntrinsicReferences(statements);
+  ir::Body body = lower(statements);
+  appendLabel(body, end);
+  return body;
+}
+
 void Bodies::appendLabel(ir::Body &body, ir::StatementId end) {
   if (table_[end].label == 0) return;
   body.push_back(start(ir::Kind::Continue, end));
@@ -222,7 +229,9 @@ void Bodies::append(ir::Body &body, const parser::CaseConstruct &select) {
 
 ir::ExprPtr Bodies::selector(const parser::Selector &selector) {
   const auto *expr = std::get_if<parser::Expr>(&selector.u);
-  return expr ? value(*expr) : value(std::get<parser::Variable>(selector.u));
+  if (expr) return expressions_.keepValue(value(*expr), expr->source);
+  const auto &object = std::get<parser::Variable>(selector.u);
+  return expressions_.keepValue(value(object), object.GetSource());
 }
 
 template <typename Node> void Bodies::appendSelectType(ir::Body &body, const Node &select) {

@@ -33,6 +33,10 @@ public:
   ir::ExprPtr reference(const Symbol &symbol);
   ir::ExprPtr call(const evaluate::ProcedureRef &call);
 
+  void noteIntrinsicReference(parser::CharBlock source) { intrinsicReferences_.insert(source.begin()); }
+  /// Flang folds `real(x)` to `x`. As an argument or a selector it has to remain a value, and no alias.
+  ir::ExprPtr keepValue(const ir::ExprPtr &lowered, parser::CharBlock source) const;
+
 private:
   using Values = std::vector<ir::ExprPtr>;
 
@@ -77,7 +81,8 @@ private:
   Entities &entities_;
   ir::Procedure *procedure_ = nullptr;
   const Scope *scope_ = nullptr;
-  std::vector<const ir::Variable *> indices_; ///< Of the enclosing implied DOs.
+  std::set<const char *> intrinsicReferences_; ///< Where their text starts.
+  std::vector<const ir::Variable *> indices_;  ///< Of the enclosing implied DOs.
 };
 
 } // namespace f90cuda::frontend

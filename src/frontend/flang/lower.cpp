@@ -1,5 +1,7 @@
 // Runs Flang, then lowers what it has analysed. Flang's headers take about a minute to compile, so all the
 // code that needs them is this one translation unit, whose parts are the .inc files.
+#include "frontend/flang/plain_vector.h"
+
 #include "frontend/frontend.h"
 #include "frontend/module_store.h"
 
@@ -22,6 +24,8 @@ namespace {
 
 using common::LanguageFeature;
 
+constexpr int unlimitedColumns = 1000000;
+
 /// Reads off the tree what semantic analysis needs first, or would destroy.
 class Survey : public TreeVisitor {
 public:
@@ -31,6 +35,9 @@ public:
   using TreeVisitor::enter;
   void statement(parser::CharBlock source, std::optional<parser::Label> label) override {
     table_.add(source, static_cast<int>(label.value_or(0)));
+    // Flang pads the line up to its last column, and gfortran does not if there is none.
+    if (source.size() > unlimitedColumns / 2)
+      throw Refusal{here(), "a character constant is continued from a line of unlimited length"};
   }
   bool enter(const parser::Expr & /*expr*/) override { return false; }
   bool enter(const parser::LabelDoStmt &loop) override { return noteTerminal(partOf<parser::Label>(loop)); }
@@ -74,7 +81,6 @@ private:
 };
 
 parser::Options parserOptions(const Options &options, bool ignoreImplicitNone) {
-  constexpr int unlimitedColumns = 1000000;
   parser::Options result;
   result.isFixedForm = options.fixedForm;
   result.fixedFormColumns = options.lineLength > 0 ? options.lineLength : unlimitedColumns;

@@ -39,6 +39,15 @@ struct CompilerInquiries : TreeVisitor {
   std::string found;
 };
 
+struct IntrinsicReferences : TreeVisitor {
+  using TreeVisitor::enter;
+  bool enter(const parser::FunctionReference &function) override {
+    if (!intrinsicNameOf(function).empty()) sources.push_back(function.source);
+    return true;
+  }
+  std::vector<parser::CharBlock> sources;
+};
+
 /// The outermost designators, and the labels that may be jumped to.
 struct Sightings : TreeVisitor {
   using TreeVisitor::enter;
@@ -251,6 +260,12 @@ template <typename Node> void Bodies::findReductions(ir::Stmt &stmt, const Node 
   if (maskDepth_ > 0 || stmt.kind == ir::Kind::Unknown) return;
   Reductions reductions{*this, stmt};
   descend(node, reductions);
+}
+
+void Bodies::noteIntrinsicReferences(const parser::Block &statements) {
+  IntrinsicReferences references;
+  descend(statements, references);
+  for (const parser::CharBlock source : references.sources) expressions_.noteIntrinsicReference(source);
 }
 
 } // namespace f90cuda::frontend

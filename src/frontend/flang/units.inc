@@ -147,8 +147,7 @@ private:
     if (definition.hasEntry) throw Obstacle{"it has an ENTRY"};
     bodies.declarations(procedure.locals, procedure.specifications);
     if (definition.statements) {
-      procedure.body = bodies.lower(*definition.statements);
-      bodies.appendLabel(procedure.body, definition.end);
+      procedure.body = bodies.executionPart(*definition.statements, definition.end);
       checkJumps(procedure.body);
     } else {
       procedure.body.push_back(bodies.definition(*definition.scope->symbol(), definition.end));

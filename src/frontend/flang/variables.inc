@@ -61,9 +61,12 @@ bool bindsAssignment(const Scope &type) {
 } // namespace
 
 const Symbol &entityOf(const Symbol &symbol) {
-  if (const auto *use = symbol.detailsIf<semantics::UseDetails>()) return entityOf(use->symbol());
-  const auto *host = symbol.detailsIf<semantics::HostAssocDetails>();
-  return host && !symbol.HasLocalLocality() ? entityOf(host->symbol()) : symbol;
+  for (const Symbol *link = &symbol;;) {
+    const auto *use = link->detailsIf<semantics::UseDetails>();
+    const auto *host = link->HasLocalLocality() ? nullptr : link->detailsIf<semantics::HostAssocDetails>();
+    if (!use && !host) return *link;
+    link = use ? &use->symbol() : &host->symbol();
+  }
 }
 
 bool isVariable(const Symbol &symbol) {

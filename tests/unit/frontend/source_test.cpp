@@ -1,0 +1,105 @@
+#include "lowering.h"
+
+namespace f90cuda::frontend {
+namespace {
+
+using SourceText = Lowering;
+
+TEST_F(SourceText, JoinsContinuationLinesAndSplitsAtSemicolons) {
+  lowered("X = 1 + & ! first\n"
+          "! between\n"
+          "  & 2; 10 print *, 'A;!é' &\n"
+          "  &\n"
+          "end");
+  EXPECT_EQ(statement(0).text, "x = 1 + 2");
+  EXPECT_EQ(statement(0).firstLine, 1);
+  EXPECT_EQ(statement(0).lastLine, 3);
+  EXPECT_EQ(statement(1).text, "print *, 'A;!é'");
+  EXPECT_EQ(statement(1).label, 10);
+  EXPECT_EQ(statement(1).firstLine, 3);
+  EXPECT_EQ(statement(1).lastLine, 4);
+}
+
+TEST_F(SourceText, LeavesNoGapInsideALogicalLine) {
+  lowered("i = 1; &\nj = 2\nend");
+  EXPECT_EQ(statement(0).lastLine, statement(1).firstLine);
+}
+
+TEST_F(SourceText, ReadsFixedFormWithTabsAndSequenceNumbers) {
+  options.fixedForm = true;
+  options.lineLength = 72;
+  lowered("      A$B = 1 +" + std::string(57, ' ') +
+          "SEQ00010\nC     comment\n     &  2\n\tK = 3\n      END");
+  EXPECT_EQ(statement(0).text, "a$b=1+2");
+  EXPECT_EQ(statement(0).lastLine, 3);
+  EXPECT_EQ(statement(1).text, "k=3");
+}
+
+TEST_F(SourceText, DoesNotPadALineOfUnlimitedLength) {
+  options.fixedForm = true;
+  options.lineLength = 0;
+  EXPECT_EQ(refused("      print *, 'a\n     &b'\n      end").location.line, 1);
+}
+
+TEST_F(SourceText, FollowsLineMarkers) {
+  lowered("# 40 \"user.F90\" 2\ni = 1 + &\n# 50 \"user.F90\"\n  2\n  j = 1\nend");
+  EXPECT_EQ(statement(0).location.file, "user.F90");
+  EXPECT_EQ(statement(0).location.line, 40);
+  EXPECT_EQ(statement(0).endLine, 50);
+  EXPECT_EQ(statement(0).firstLine, 2);
+  EXPECT_EQ(statement(0).lastLine, 4);
+  EXPECT_EQ(statement(1).location.line, 51);
+  EXPECT_EQ(statement(1).location.column, 3);
+}
+
+TEST_F(SourceText, GivesEachInclusionABuffer) {
+  write("headers/outer.inc", "! only includes\ninclude 'inner.inc'\n");
+  write("headers/inner.inc", "i = i + 1\n");
+  options.searchFolders = {folder / "headers"};
+  const ir::Source &source = lowered("i = 0\ninclude 'outer.inc'\ninclude 'inner.inc'\nend").source;
+  ASSERT_EQ(source.buffers.size(), 4U);
+  const ir::SourceBuffer &nested = source.buffers[statement(1).buffer];
+  EXPECT_EQ(nested.text, "i = i + 1\n");
+  EXPECT_EQ(nested.parentLine, 2);
+  EXPECT_EQ(source.buffers[nested.parent].parent, 0);
+  EXPECT_EQ(source.buffers[statement(2).buffer].parent, 0);
+  EXPECT_EQ(source.buffers[statement(2).buffer].parentLine, 3);
+}
+
+TEST_F(SourceText, MarksThePartsOfAProcedure) {
+  lowered(
+      "subroutine s(a)\nreal a(2)\nf(x) = x\na(i) = f(1.)\ncontains\nsubroutine t\nend subroutine\n9 end");
+  const ir::Procedure &outer = procedure("s");
+  EXPECT_EQ(outer.header, 0);
+  EXPECT_EQ(outer.first, 1);
+  EXPECT_EQ(outer.firstExecutable, 3);
+  EXPECT_EQ(outer.end, 4);
+  EXPECT_EQ(outer.endLabel, 9);
+  EXPECT_EQ(outer.body.back().label, 9);
+  EXPECT_EQ(procedure("t").firstExecutable, procedure("t").end);
+}
+
+TEST_F(SourceText, AMainProgramNeedsNoHeader) {
+  lowered("subroutine s\nend\ninteger i\ni = 1\nend");
+  EXPECT_EQ(procedure("main").header, ir::noStatement);
+  EXPECT_EQ(procedure("main").first, 2);
+  EXPECT_EQ(procedure("main").firstExecutable, 3);
+}
+
+TEST_F(SourceText, TheFirstErrorBecomesTheRemark) {
+  const ir::Remark remark = refused("# 7 \"user.F90\"\nimplicit none\nx = 1\ny = 1\nend");
+  EXPECT_EQ(remark.outcome, ir::Outcome::Untranslated);
+  EXPECT_EQ(remark.location.file, "user.F90");
+  EXPECT_EQ(remark.location.line, 8);
+  EXPECT_NE(remark.message.find("'x'"), std::string::npos);
+  EXPECT_EQ(refused("i = 1\nj = = 2\nend").location.line, 2);
+}
+
+TEST_F(SourceText, RefusesDirectivesThatGfortranWouldIgnore) {
+  EXPECT_NE(refused("#if 0\ni = 1\n#endif\nend").message.find("'#if'"), std::string::npos);
+}
+
+TEST_F(SourceText, AcceptsAnEmptyFile) { EXPECT_TRUE(lowered("! nothing").procedures.empty()); }
+
+} // namespace
+} // namespace f90cuda::frontend
