@@ -11,7 +11,7 @@ public:
   /// Makes room for `bytes`, without keeping the contents if it must grow. False if there is no memory left.
   bool reserve(std::size_t bytes);
   template <class T> T *at(std::size_t offset = 0) const {
-    return static_cast<T *>(static_cast<void *>(static_cast<char *>(address_) + offset));
+    return reinterpret_cast<T *>(static_cast<char *>(address_) + offset);
   }
 
 private:

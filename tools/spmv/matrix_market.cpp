@@ -191,7 +191,7 @@ private:
   /// Either triangle will do, but a pair given in both would be counted twice.
   void checkOneTriangle() {
     if (upper_.empty()) return;
-    std::ranges::stable_sort(upper_, {}, &UpperEntry::mirror);
+    std::ranges::sort(upper_, {}, &UpperEntry::mirror);
     for (auto entry = entries_.begin(); entry != entries_.end();
          entry += entry->row == entry->column ? 1 : 2) {
       const std::pair position(entry->row, entry->column);

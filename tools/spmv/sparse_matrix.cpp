@@ -8,7 +8,7 @@ namespace f90cuda::spmv {
 
 SparseMatrix compress(Index rows, Index columns, bool isComplex, std::vector<Entry> entries) {
   const auto position = [](const Entry &entry) { return std::pair(entry.row, entry.column); };
-  std::ranges::stable_sort(entries, {}, position);
+  std::ranges::sort(entries, {}, position);
   SparseMatrix matrix{rows, columns, isComplex, std::vector<Index>(rows + 1)};
   matrix.column.reserve(entries.size());
   matrix.value.reserve(entries.size());

@@ -30,7 +30,7 @@ struct SparseMatrix {
   std::vector<Value> value;
 };
 
-/// Repeated entries are summed, in the order given.
+/// Repeated entries are summed.
 SparseMatrix compress(Index rows, Index columns, bool isComplex, std::vector<Entry> entries);
 
 /// The elements of a matrix of one row or one column.

@@ -181,6 +181,7 @@ template <int N, Real T> F90CUDA_INLINE T power(T x) {
 
 // The real model
 
+// NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself.
 template <Real T> F90CUDA_INLINE bool isnan(T x) { return x != x; }
 template <Real T> F90CUDA_INLINE bool ieee_is_nan(T x) { return isnan(x); }
 template <Real T> F90CUDA_INLINE bool ieee_is_finite(T x) { return abs(x) <= Model<T>::huge; }
