@@ -81,8 +81,8 @@ static Segment segmentOf(unsigned long address) {
     Segment &found = *static_cast<Segment *>(data);
     for (auto *header = object->dlpi_phdr; header != object->dlpi_phdr + object->dlpi_phnum; ++header) {
       const unsigned long begin = object->dlpi_addr + header->p_vaddr;
-      if (header->p_type != PT_LOAD || found.address - begin >= header->p_filesz) continue;
-      found = {found.address, begin + header->p_filesz, (header->p_flags & PF_X) != 0};
+      if (header->p_type != PT_LOAD || found.address - begin >= header->p_memsz) continue;
+      found = {found.address, begin + header->p_memsz, (header->p_flags & PF_X) != 0};
       return 1;
     }
     return 0;
@@ -90,12 +90,13 @@ static Segment segmentOf(unsigned long address) {
   return segment;
 }
 
-// The bindings follow seven fixed words, and end at the latest before a word that is not the address of code.
+// The bindings end, at the latest, before a word that is neither null nor the address of code.
 __attribute__((no_sanitize_address)) static bool bindsOnlyListed(unsigned long table) {
-  const unsigned long end = segmentOf(table).end;
-  for (auto *word = (const unsigned long *)table + 7; (unsigned long)(word + 1) <= end; ++word)
+  const auto *end = (const unsigned long *)(segmentOf(table).end & ~7UL);
+  const auto *first = (const unsigned long *)table + 7;
+  for (auto *word = first; word < end && word < first + 8192; ++word)
     if (*word != 0 && !isListed(*word)) return !segmentOf(*word).isCode;
-  return end != 0;
+  return end != nullptr;
 }
 
 long hasAwareBindings(const unsigned long *object) __asm__("@has_aware_bindings");
@@ -132,7 +133,8 @@ public:
       body += "  if (&" + marker + ") markers[" + std::to_string(i) + "] = " + marker + ";\n";
     }
     out_ << "// Until this table is filled, every callee in another file counts as foreign.\n"
-         << "int markers[" << needs_.callees.size() << "] __asm__(\"" << needs_.table << "\") = {};\n"
+         << "alignas(64) int markers[" << needs_.callees.size() << "] __asm__(\"" << needs_.table
+         << "\") = {};\n"
          << "__attribute__((constructor(101))) static void readMarkers() {\n"
          << body << "}\n";
   }
