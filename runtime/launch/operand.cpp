@@ -64,7 +64,8 @@ void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {
     // Old code walks over a whole array as a(i, 1), which the dependence tests do not allow for.
     const bool runsIntoNextColumn = passesEnd && !isLast && laterOnesAreFirst && range.bounded() &&
                                     range.high - upper_[dimension] >= extent(dimension);
-    if (runsIntoNextColumn || (sure && (passesEnd || range.low < lower_[dimension]))) {
+    if (runsIntoNextColumn || (reshaped_ && passesEnd && !isLast) ||
+        (sure && (passesEnd || range.low < lower_[dimension]))) {
       usable_ = false;
       return;
     }

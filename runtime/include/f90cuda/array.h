@@ -55,6 +55,9 @@ template <class T, Dimension... Dimensions> struct LocalArray {
     ((offset += (subscripts - Dimensions.lower) * stride, stride *= Dimensions.extent), ...);
     return values[offset];
   }
+  template <class... Subscripts> F90CUDA_INLINE T operator()(Subscripts... subscripts) const {
+    return const_cast<LocalArray &>(*this)(subscripts...);
+  }
 };
 
 /// One copy of an array for each worker. On a device the copies are interleaved, so that a warp's accesses

@@ -31,6 +31,8 @@ public:
   /// Gives a temporary its memory, for `copies` workers. False if there is none.
   bool allocate(Execution &execution, Index copies = 1);
   Index bytes() const;
+  /// Says that a callee sees it in another shape, and so may rightly run from one column into the next.
+  void markReshaped() { reshaped_ = true; }
 
 protected:
   /// `words` hold the first element's address and each pair of bounds; then, unless it is contiguous, the
@@ -55,6 +57,7 @@ private:
   int rank_;
   Trust trust_;
   bool usable_ = true;
+  bool reshaped_ = false;
 };
 
 template <class T, int Rank, bool Dense> class ArrayOperand : public ArrayLayout {
@@ -76,7 +79,8 @@ public:
     view.origin = static_cast<T *>(origin(view.stride));
     return view;
   }
-  Input<T, Rank, Dense> input() const { return {array()}; }
+  T *firstWritten() const { return reinterpret_cast<T *>(writes.begin + shift); }
+  Index countWritten() const { return writes.empty() ? 0 : (writes.end - writes.begin) / sizeof(T); }
   WorkerArray<T, Rank> perWorker() const { return {array(), spacing()}; }
 };
 

@@ -18,16 +18,26 @@ bool begin(Execution &execution, Footprint *const (&footprints)[Count], const Wo
   return execution.choose(footprints, Count, work) != Place::Original && execution.prepare();
 }
 
+inline bool begin(Execution &execution, const Work &work) {
+  return execution.choose(nullptr, 0, work) != Place::Original && execution.prepare();
+}
+
+inline std::int32_t decline(Execution &execution, const char *reason) {
+  execution.decline(reason);
+  return declined;
+}
+
+/// A key that changes when `key` does, or when the array may have.
+inline std::uint64_t mixVersion(std::uint64_t key, Execution &execution, const Footprint &array) {
+  constexpr std::uint64_t oddMultiplier = 0x9e3779b97f4a7c15;
+  return execution.onDevice() ? key * oddMultiplier + execution.version(array) : key;
+}
+
 /// An element at the execution's place, for the launcher's own statements.
 template <class T> T readElement(Execution &execution, const T *address) {
   T value;
   execution.read(&value, address, sizeof value);
   return value;
-}
-
-/// Keeps the footprints of one array's linearised subscripts apart: `inner` is the part below `stride`.
-inline bool fitsWithin(Interval inner, Index stride) {
-  return inner.empty() || (inner.bounded() && inner.high - inner.low < (stride < 0 ? -stride : stride));
 }
 
 } // namespace f90cuda

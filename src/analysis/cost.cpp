@@ -1,0 +1,113 @@
+#include "analysis/cost.h"
+
+#include "analysis/accesses.h"
+#include "analysis/polynomial.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace f90cuda::analysis {
+
+using namespace ir;
+
+namespace {
+
+constexpr int guessedTrips = 16;
+
+int operationsOf(const Expr &node) {
+  static const std::set<std::string> cheap = {"abs", "max",  "min",  "merge", "sign",  "iand",
+                                              "ior", "ieor", "real", "aimag", "conjg", "cmplx"};
+  constexpr int division = 4;
+  constexpr int mathsFunction = 20;
+  switch (node.op) {
+  case Op::Constant:
+  case Op::Variable:
+  case Op::Parentheses: return 0;
+  case Op::Divide: return division;
+  case Op::Power: return node.args[1]->type.isInteger() ? 2 : 2 * mathsFunction;
+  case Op::Intrinsic:
+    if (cheap.contains(node.name)) return 1;
+    return node.type.isFloating() && node.name != "sqrt" ? mathsFunction : division;
+  case Op::Index: return 1;
+  default: return node.type.isInteger() ? 0 : 1;
+  }
+}
+
+} // namespace
+
+int operationsOf(const Stmt &stmt) {
+  int total = stmt.kind == Kind::Assign || stmt.kind == Kind::If ? 1 : 0;
+  forEachRead(stmt, [&](const ExprPtr &read) {
+    walk(read, [&](const ExprPtr &node) { total += operationsOf(*node); });
+  });
+  return total;
+}
+
+int operationsOf(const Body &body) {
+  int total = 0;
+  walk(body, [&](const Stmt &stmt) { total += operationsOf(stmt); });
+  return total;
+}
+
+std::optional<std::int64_t> constantIterations(const Stmt &loop) {
+  constexpr std::int64_t plenty = std::int64_t{1} << 30;
+  if (loop.kind == Kind::While) return std::nullopt;
+  std::optional<std::int64_t> inner = 1;
+  for (const Body *body : {&loop.body, &loop.otherwise})
+    for (const Stmt &stmt : *body) {
+      const auto own = constantIterations(stmt);
+      if (!own) return std::nullopt;
+      inner = std::max(inner, own);
+    }
+  if (loop.kind != Kind::Do) return inner;
+  const Range &range = loop.ranges[0];
+  const auto trips =
+      constantOf(tripCount({nullptr, integer(0), toExpr(expand(range.last - range.first)), range.step}));
+  return trips ? std::optional(std::min(std::min(*trips, plenty) * *inner, plenty)) : std::nullopt;
+}
+
+bool isShort(const Stmt &loop) { return constantIterations(loop).value_or(fewIterations) < fewIterations; }
+
+bool hasLongLoop(const Body &body) { return !std::ranges::all_of(body, isShort); }
+
+ExprPtr estimateWork(const Body &body, const std::function<bool(const ExprPtr &)> &usable) {
+  ExprPtr total = integer(0);
+  for (const Stmt &stmt : body) {
+    ExprPtr inner = estimateWork(stmt.body, usable) + estimateWork(stmt.otherwise, usable);
+    if (stmt.kind == Kind::Do || stmt.kind == Kind::While) {
+      ExprPtr trips = integer(guessedTrips);
+      if (stmt.kind == Kind::Do) {
+        const Range &range = stmt.ranges[0];
+        const auto step = constantOf(range.step);
+        const ExprPtr span = toExpr(expand(step < 0 ? range.first - range.last : range.last - range.first));
+        if (usable(span))
+          trips = binary(Op::Divide, span, integer(std::max(std::abs(step.value_or(1)), 1L))) + integer(1);
+        if (!step) trips = intrinsic("abs", indexType, {trips});
+      }
+      inner = trips * inner;
+    }
+    total = total + inner + integer(operationsOf(stmt));
+  }
+  return total;
+}
+
+double localityOf(const Variable *index, const Body &body) {
+  constexpr double perDimension = 1e-3;
+  double score = 0;
+  for (const Access &access : accessesIn(body))
+    for (std::size_t dimension = 0; dimension < access.subscripts().size(); ++dimension) {
+      const ExprPtr &subscript = access.subscripts()[dimension];
+      if (!mentions(subscript, index)) continue;
+      const ExprPtr growth = slope(subscript, index);
+      // A subscript that is not linear in it, such as a circular shift, usually moves by one too.
+      const bool isNear = !growth || std::abs(constantOf(growth).value_or(fewIterations)) <= 2;
+      score += (access.write ? 2 : 1) *
+               std::pow(perDimension, static_cast<double>(dimension) + (isNear ? 0 : 0.5));
+      break;
+    }
+  return score;
+}
+
+} // namespace f90cuda::analysis

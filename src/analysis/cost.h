@@ -1,0 +1,29 @@
+// Rough sizes of lowered code, for choosing schedules and for the runtime's placement.
+#pragma once
+
+#include "ir/stmt.h"
+
+#include <functional>
+#include <optional>
+
+namespace f90cuda::analysis {
+
+/// A loop with fewer iterations than this, known at compile time, is not worth spreading over threads.
+constexpr std::int64_t fewIterations = 32;
+
+/// The operations of the statement itself, a maths function counting as many.
+int operationsOf(const ir::Stmt &stmt);
+/// Those of all the statements, each counted once.
+int operationsOf(const ir::Body &body);
+/// How often the innermost statements run, if the bounds are constants.
+std::optional<std::int64_t> constantIterations(const ir::Stmt &loop);
+bool isShort(const ir::Stmt &loop);
+/// Whether it holds a loop that is not short.
+bool hasLongLoop(const ir::Body &body);
+/// An integer expression for the operations of `body`. Loops whose bounds fail `usable` count a few trips.
+ir::ExprPtr estimateWork(const ir::Body &body, const std::function<bool(const ir::ExprPtr &)> &usable);
+/// How well neighbouring values of `index` suit neighbouring threads: the accesses that it moves by one
+/// element, stores counting double, then those that it moves along their second dimension, and so on.
+double localityOf(const ir::Variable *index, const ir::Body &body);
+
+} // namespace f90cuda::analysis

@@ -1,0 +1,135 @@
+#include "analysis/dependence.h"
+
+#include "analysis/delinearize.h"
+#include "analysis/integer_sets.h"
+#include "analysis/polynomial.h"
+#include "ir/build.h"
+#include "ir/print.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace f90cuda::analysis {
+
+using namespace ir;
+
+namespace {
+
+/// A condition is worth testing only if it can hold for a loop at least this long.
+constexpr int worthwhileDistance = 32;
+
+/// The common case, which needs no isl: both have the same subscript, in which only the index varies.
+bool plainlySeparate(const Access &one, const Access &other, const Variable *index, const Changes &nest) {
+  for (std::size_t dimension = 0; dimension < one.subscripts().size(); ++dimension) {
+    const ExprPtr &subscript = one.subscripts()[dimension];
+    if (!equal(subscript, other.subscripts()[dimension])) continue;
+    const auto growth = constantOf(slope(subscript, index));
+    if (growth && *growth != 0 && nest.spare(toExpr(expand(subscript - integer(*growth) * reference(index)))))
+      return true;
+  }
+  return false;
+}
+
+std::vector<Access> distinct(const std::vector<Access> &accesses) {
+  std::vector<Access> result;
+  for (const Access &access : accesses)
+    if (!access.implied && std::ranges::none_of(result, [&](const Access &old) {
+          return old.write >= access.write && old.guards == access.guards &&
+                 equal(old.element, access.element);
+        }))
+      result.push_back(access);
+  return result;
+}
+
+class PairTest {
+public:
+  PairTest(const Stmt &loop, const Access &write, const Access &other, const Changes &nest)
+      : loop_(loop), write_(write), other_(other), sets_(nest) {
+    Set same = both(sets_.domain(a()), sets_.domain(b()));
+    for (std::size_t dimension = 0; dimension < write.subscripts().size(); ++dimension) {
+      const Affine left = sets_.affine(write.subscripts()[dimension], a());
+      const Affine right = sets_.affine(other.subscripts()[dimension], b());
+      if (left.get() && right.get())
+        same = both(same, isl_pw_aff_eq_set(left, right));
+      else
+        allAffine_ = false;
+    }
+    conflicts_ = both(same, isl_pw_aff_ne_set(sets_.index(a(), loop), sets_.index(b(), loop)));
+  }
+
+  bool neverConflict() const { return isEmpty(conflicts_); }
+
+  /// A precomputable condition under which they do not, if there is a useful one.
+  ExprPtr safeWhen(const Changes &region) {
+    const Set unsafe = sets_.onlyPrecomputable(conflicts_, region);
+    Set busy = longLoops(worthwhileDistance, region);
+    if (isEmpty(busy)) busy = longLoops(1, region);
+    const Set useful = without(busy, unsafe);
+    if (!useful.get() || isEmpty(useful)) return nullptr;
+    const ExprPtr test = sets_.toCondition(unsafe);
+    return test && constantOf(test) != 1 ? logicalNot(test) : nullptr;
+  }
+
+  std::string describe(const Access &write, const Access &other) {
+    const std::string written = "'" + toString(write.element) + "'";
+    const std::string used = "'" + toString(other.element) + "'";
+    const std::string line = " (line " + std::to_string(other.stmt->location.line) + ")";
+    if (other.write && written == used) return "different iterations may store the same " + written + line;
+    if (other.write)
+      return written + " and " + used + " may store the same element in different iterations" + line;
+    const auto step = constantOf(loop_.ranges[0].step);
+    if (allAffine_ && step)
+      for (const int direction : {1, -1}) {
+        const Affine next = isl_pw_aff_add(sets_.index(a(), loop_), sets_.constant(direction * *step));
+        if (isEmpty(both(conflicts_, isl_pw_aff_ne_set(next, sets_.index(b(), loop_)))))
+          return used + " reads what " + written +
+                 (direction > 0 ? " wrote one iteration earlier" : " overwrites one iteration later") + line;
+      }
+    return used + " may read what " + written + " writes in another iteration" + line;
+  }
+
+private:
+  Instance a() const { return {'a', write_.guards}; }
+  Instance b() const { return {'b', other_.guards}; }
+
+  Set longLoops(int distance, const Changes &region) {
+    const Affine far = isl_pw_aff_add(sets_.index(a(), loop_), sets_.constant(distance));
+    const Instance c{'c', write_.guards};
+    const Set all = both(both(sets_.domain(a()), sets_.domain(b())), sets_.domain(c));
+    return sets_.onlyPrecomputable(both(all, isl_pw_aff_ge_set(sets_.index(c, loop_), far)), region);
+  }
+
+  const Stmt &loop_;
+  const Access &write_;
+  const Access &other_;
+  IntegerSets sets_;
+  Set conflicts_;
+  bool allAffine_ = true;
+};
+
+} // namespace
+
+Independence independence(const Stmt &loop, std::vector<Access> accesses, const Changes &nest,
+                          const Changes &region, Conflicts conflicts) {
+  const Variable *index = loop.ranges[0].index;
+  if (conflicts == Conflicts::All) accesses = distinct(accesses);
+  const std::vector<Access> asWritten = accesses;
+  const bool plain = std::ranges::all_of(
+      accesses, [&](const Access &access) { return plainlySeparate(accesses[0], access, index, nest); });
+  Independence result;
+  if (!plain) result.conditions = delinearize(accesses, nest, region);
+  for (std::size_t one = 0; one < accesses.size(); ++one)
+    for (std::size_t other = 0; other < accesses.size() && accesses[one].write; ++other) {
+      if (accesses[other].write && (other < one || conflicts == Conflicts::ReadsOnly)) continue;
+      if (plainlySeparate(accesses[one], accesses[other], index, nest)) continue;
+      PairTest test(loop, accesses[one], accesses[other], nest);
+      if (test.neverConflict()) continue;
+      const ExprPtr condition = test.safeWhen(region);
+      if (!condition) return {.holds = false, .obstacle = test.describe(asWritten[one], asWritten[other])};
+      result.conditions.push_back(condition);
+      result.doubtful = true;
+    }
+  return result;
+}
+
+} // namespace f90cuda::analysis

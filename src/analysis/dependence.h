@@ -1,0 +1,30 @@
+// Whether the iterations of a loop can touch the same element of an array. Different arrays never overlap:
+// the launcher tests that.
+#pragma once
+
+#include "analysis/accesses.h"
+
+namespace f90cuda::analysis {
+
+struct Independence {
+  bool holds = true;
+  std::vector<ir::ExprPtr> conditions; ///< Precomputable, and needed for it to hold.
+  bool doubtful = false;               ///< The conditions may well be false, as when an offset must be large.
+  std::string obstacle;                ///< If it does not hold.
+};
+
+enum class Conflicts : std::uint8_t { All, ReadsOnly };
+
+/// Tests that no element is written with one value of `loop`'s index and used with another, whatever the
+/// other loops of the nest are doing. Such a loop can be moved outermost and run in parallel. `accesses` are
+/// those to one array in the nest.
+Independence independence(const ir::Stmt &loop, std::vector<Access> accesses, const Changes &nest,
+                          const Changes &region, Conflicts conflicts = Conflicts::All);
+
+/// Tests that `body`, one iteration of a loop, writes each element of `array` before it reads it. With
+/// `keepLast`, also that every iteration writes the same elements, so that the last leaves the final values.
+/// `loops` is what the loops around `body` change.
+Independence privacy(const ir::Variable *array, const ir::Body &body, bool keepLast, const Changes &loops,
+                     const Changes &region);
+
+} // namespace f90cuda::analysis

@@ -1,0 +1,146 @@
+#include "analysis/liveness.h"
+
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace f90cuda::analysis {
+
+using namespace ir;
+
+namespace {
+
+/// Backward flow for one variable, repeated until what is known at jump targets settles.
+class Trace {
+public:
+  std::unordered_set<const Stmt *> liveAfter;
+  bool liveOnEntry = false;
+
+  Trace(const Body &body, const Variable *variable, bool readByCalls, bool saved, const Stmt *ignored)
+      : variable_(variable), readByCalls_(readByCalls), ignored_(ignored) {
+    for (std::size_t known = SIZE_MAX; known != facts();) {
+      known = facts();
+      liveOnExit_ = saved && liveOnEntry;
+      liveOnEntry = flow(body, liveOnExit_);
+    }
+  }
+
+private:
+  std::size_t facts() const { return labels_.size() + nextTrips_.size() + (liveOnEntry ? 1 : 0); }
+
+  bool isWhole(const ExprPtr &expr) const {
+    return expr && expr->op == Op::Variable && expr->variable == variable_;
+  }
+
+  bool reads(const Stmt &stmt) const {
+    bool found = stmt.kind == Kind::Unknown;
+    forEachExpr(stmt, [&](const ExprPtr &expr) {
+      if (&expr == &stmt.target && kills(stmt)) return;
+      found = found || mentions(expr, variable_) || (readByCalls_ && hasCall(expr)) ||
+              contains(expr, [](const Expr &node) { return node.op == Op::Unknown; });
+    });
+    return found;
+  }
+
+  bool kills(const Stmt &stmt) const {
+    if (stmt.kind == Kind::Do) return stmt.ranges[0].index == variable_;
+    return stmt.kind == Kind::Assign && isWhole(stmt.target);
+  }
+
+  bool flow(const Body &body, bool live) {
+    for (auto stmt = body.rbegin(); stmt != body.rend(); ++stmt) {
+      if (live) liveAfter.insert(&*stmt);
+      if (live) exits_.insert(stmt->id);
+      if (&*stmt != ignored_) live = flow(*stmt, live);
+      if (live && stmt->label != 0) labels_.insert(stmt->label);
+    }
+    return live;
+  }
+
+  bool flow(const Stmt &stmt, bool after) {
+    bool live = after;
+    switch (stmt.kind) {
+    case Kind::Do:
+    case Kind::While:
+    case Kind::Concurrent:
+    case Kind::Forall: {
+      const bool tested = stmt.condition && reads(stmt);
+      live = flow(stmt.body, after || tested || nextTrips_.contains(stmt.id)) || after || tested;
+      if (live) nextTrips_.insert(stmt.id);
+      break;
+    }
+    case Kind::If: {
+      const bool otherwise = flow(stmt.otherwise, after);
+      live = flow(stmt.body, after) || otherwise;
+      break;
+    }
+    case Kind::Block:
+      // An associate name reads its selector wherever the name is used.
+      live = flow(stmt.body, after);
+      if (reads(stmt)) walk(stmt.body, [&](const Stmt &inner) { liveAfter.insert(&inner); });
+      break;
+    case Kind::Exit: live = exits_.contains(stmt.construct); break;
+    case Kind::Cycle: live = nextTrips_.contains(stmt.construct); break;
+    case Kind::Return: live = liveOnExit_; break;
+    case Kind::Stop: live = false; break;
+    default:
+      // Alternatives, or masked assignments: any or none of them may take effect.
+      for (const Body *body : {&stmt.body, &stmt.otherwise})
+        for (const Stmt &inner : *body) live = flowAlternative(inner, after) || live;
+      if (stmt.kind == Kind::SelectType && reads(stmt))
+        walk(stmt.body, [&](const Stmt &inner) { liveAfter.insert(&inner); });
+    }
+    live = live || std::ranges::any_of(stmt.jumps, [&](int label) { return labels_.contains(label); });
+    return (live && !kills(stmt)) || reads(stmt);
+  }
+
+  bool flowAlternative(const Stmt &stmt, bool after) {
+    return stmt.kind == Kind::Case ? flow(stmt.body, after) : flow(stmt, after);
+  }
+
+  const Variable *variable_;
+  bool readByCalls_;
+  const Stmt *ignored_;
+  bool liveOnExit_ = false;
+  std::set<int> labels_;
+  std::set<int> exits_;
+  std::set<int> nextTrips_;
+};
+
+} // namespace
+
+Liveness::Liveness(const Program &program, const Procedure &procedure) : procedure_(procedure) {
+  for (const Procedure &other : program.procedures)
+    if (other.host == &procedure) contained_.push_back(&other);
+}
+
+bool Liveness::isVisibleOutside(const Variable *variable) const {
+  const bool saved = variable->storage == Storage::Saved && !procedure_.recursive;
+  return (variable->storage != Storage::Local && !saved && !variable->value) ||
+         variable->owner != &procedure_ || variable->target || variable->pointer || variable->equivalenced ||
+         variable->inNamelist || (variable->type.derived && variable->type.derived->finalizable);
+}
+
+Liveness::Statements Liveness::liveAfter(const Variable *variable, const Stmt *ignored) const {
+  const bool readByCalls = std::ranges::any_of(contained_, [&](const Procedure *inner) {
+    return !inner->hasBody || !inner->obstacle.empty() ||
+           Trace(inner->body, variable, false, false, nullptr).liveOnEntry ||
+           std::ranges::any_of(inner->specifications,
+                               [&](const ExprPtr &expr) { return mentions(expr, variable); });
+  });
+  return Trace(procedure_.body, variable, readByCalls, variable->storage == Storage::Saved, ignored)
+      .liveAfter;
+}
+
+bool Liveness::isLiveAfter(const Stmt &stmt, const Variable *variable) {
+  if (isVisibleOutside(variable)) return true;
+  auto found = known_.find(variable);
+  if (found == known_.end()) found = known_.emplace(variable, liveAfter(variable, nullptr)).first;
+  return found->second.contains(&stmt);
+}
+
+bool Liveness::isLiveElsewhere(const Stmt &stmt, const Variable *variable) const {
+  return isVisibleOutside(variable) || liveAfter(variable, &stmt).contains(&stmt);
+}
+
+} // namespace f90cuda::analysis

@@ -1,0 +1,30 @@
+// Whether the host program can still use the value that a statement leaves in a variable. Dead loop indices
+// and temporaries need not come back from a device, so a launch need not wait.
+#pragma once
+
+#include "ir/program.h"
+
+#include <unordered_set>
+
+namespace f90cuda::analysis {
+
+class Liveness {
+public:
+  Liveness(const ir::Program &program, const ir::Procedure &procedure);
+
+  /// `stmt` is one of the procedure's own statements.
+  bool isLiveAfter(const ir::Stmt &stmt, const ir::Variable *variable);
+  /// The same, supposing that `stmt` itself never reads a value from before it.
+  bool isLiveElsewhere(const ir::Stmt &stmt, const ir::Variable *variable) const;
+
+private:
+  using Statements = std::unordered_set<const ir::Stmt *>;
+  bool isVisibleOutside(const ir::Variable *variable) const;
+  Statements liveAfter(const ir::Variable *variable, const ir::Stmt *ignored) const;
+
+  const ir::Procedure &procedure_;
+  std::vector<const ir::Procedure *> contained_;
+  std::map<const ir::Variable *, Statements> known_;
+};
+
+} // namespace f90cuda::analysis

@@ -1,0 +1,25 @@
+// Integer expressions as sums of products.
+#pragma once
+
+#include "ir/stmt.h"
+
+namespace f90cuda::analysis {
+
+/// Factors are whatever is not a sum, a product or a constant.
+struct Term {
+  std::int64_t coefficient = 0;
+  std::vector<ir::ExprPtr> factors;
+};
+using Polynomial = std::vector<Term>;
+
+Polynomial expand(const ir::ExprPtr &expr);
+ir::ExprPtr toExpr(const Term &term);
+ir::ExprPtr toExpr(const Polynomial &polynomial);
+bool sameFactors(const std::vector<ir::ExprPtr> &left, const std::vector<ir::ExprPtr> &right);
+/// By how much `expr` grows when `index` grows by one: 0 if it does not mention it, null if that depends on
+/// it.
+ir::ExprPtr slope(const ir::ExprPtr &expr, const ir::Variable *index);
+/// Whether a conversion between integer kinds keeps the value in any program that does not overflow.
+bool isTransparent(const ir::Expr &expr);
+
+} // namespace f90cuda::analysis

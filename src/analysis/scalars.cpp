@@ -1,0 +1,122 @@
+#include "analysis/scalars.h"
+
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace f90cuda::analysis {
+
+using namespace ir;
+
+namespace {
+
+int assignmentsOf(const Variable *variable, const Body &body) {
+  int count = 0;
+  walk(body, [&](const Stmt &stmt) { count += assignedBy(stmt) == variable ? 1 : 0; });
+  return count;
+}
+
+/// The one operation by which all statements that touch `variable` update it.
+std::optional<Combine> reductionOf(const Variable *variable, const Body &body, bool &takesNaN) {
+  std::vector<Combine> updates;
+  walk(body, [&](const Stmt &stmt) {
+    if (const auto combine = assignedBy(stmt) == variable ? updateOf(stmt) : std::nullopt) {
+      updates.push_back(*combine);
+    } else if (const auto contest = contestOf(stmt); contest && contest->best == variable) {
+      if (!contest->companions.empty()) return;
+      const bool largest = contest->comparison == Op::Greater || contest->comparison == Op::GreaterEqual;
+      updates.push_back(largest ? Combine::Max : Combine::Min);
+      takesNaN = takesNaN || contest->takesNaN;
+    }
+  });
+  const auto count = static_cast<int>(updates.size());
+  if (count != assignmentsOf(variable, body) || count != readsOf(variable, body)) return std::nullopt;
+  return std::ranges::count(updates, updates[0]) == count ? std::optional(updates[0]) : std::nullopt;
+}
+
+std::optional<Contest> contestFor(const Variable *variable, const Body &body) {
+  if (assignmentsOf(variable, body) != 1 || readsOf(variable, body) != 1) return std::nullopt;
+  std::optional<Contest> found;
+  walk(body, [&](const Stmt &stmt) {
+    if (auto contest = contestOf(stmt); contest && contest->best == variable) found = std::move(contest);
+  });
+  const auto isOnlyStored = [&](const Variable *companion) {
+    return assignmentsOf(companion, body) == 1 && readsOf(companion, body) == 0;
+  };
+  return found && !found->companions.empty() && std::ranges::all_of(found->companions, isOnlyStored)
+             ? found
+             : std::nullopt;
+}
+
+Body assuming(const Body &body, const ExprPtr &condition, bool holds) {
+  Body result;
+  for (const Stmt &stmt : body) {
+    if (stmt.kind == Kind::If && equal(stmt.condition, condition)) {
+      for (Stmt &inner : assuming(holds ? stmt.body : stmt.otherwise, condition, holds))
+        result.push_back(std::move(inner));
+    } else {
+      Stmt &copy = result.emplace_back(stmt);
+      copy.body = assuming(stmt.body, condition, holds);
+      copy.otherwise = assuming(stmt.otherwise, condition, holds);
+    }
+  }
+  return result;
+}
+
+/// Whether, however the loop-invariant conditions fall, the variable is either never assigned or private.
+bool isPrivateOrUntouched(const Variable *variable, const Body &body, const Changes &nest, int splitsLeft) {
+  if (!Changes(body).has(variable) || !scalarFlow(body).exposed.contains(variable)) return true;
+  ExprPtr invariant;
+  walk(body, [&](const Stmt &stmt) {
+    if (!invariant && stmt.kind == Kind::If && nest.spare(stmt.condition) && Changes(stmt).has(variable))
+      invariant = stmt.condition;
+  });
+  return invariant && splitsLeft > 0 &&
+         isPrivateOrUntouched(variable, assuming(body, invariant, true), nest, splitsLeft - 1) &&
+         isPrivateOrUntouched(variable, assuming(body, invariant, false), nest, splitsLeft - 1);
+}
+
+} // namespace
+
+int readsOf(const Variable *variable, const Body &body) {
+  int count = 0;
+  walk(body, [&](const Stmt &stmt) {
+    forEachRead(stmt, [&](const ExprPtr &read) { count += mentions(read, variable) ? 1 : 0; });
+  });
+  return count;
+}
+
+ScalarRoles classifyScalars(const Body &body, const Changes &nest, const VariableSet &fresh,
+                            bool mayReorder) {
+  constexpr int mostSplits = 4;
+  const Changes assigned(body);
+  const VariableSet exposed = scalarFlow(body).exposed;
+  ScalarRoles roles;
+  for (const Variable *variable : variablesIn(body)) {
+    if (variable->rank() > 0 || !assigned.has(variable)) continue;
+    bool takesNaN = false;
+    if (!exposed.contains(variable) || fresh.contains(variable)) {
+      roles.privates.push_back(variable);
+    } else if (const auto combine = reductionOf(variable, body, takesNaN)) {
+      const bool rounds = variable->type.isFloating() && *combine <= Combine::Product;
+      if (rounds && !mayReorder)
+        roles.carried.push_back(variable);
+      else
+        roles.reductions.push_back({variable, *combine});
+      roles.mustWatchForNaN |= takesNaN;
+    } else if (const auto contest = contestFor(variable, body)) {
+      roles.contests.push_back(*contest);
+      roles.mustWatchForNaN |= contest->takesNaN;
+    } else if (isPrivateOrUntouched(variable, body, nest, mostSplits)) {
+      roles.privates.push_back(variable);
+      roles.keepEntryValue.push_back(variable);
+    } else {
+      roles.carried.push_back(variable);
+    }
+  }
+  for (const Contest &contest : roles.contests)
+    for (const Variable *companion : contest.companions) std::erase(roles.privates, companion);
+  return roles;
+}
+
+} // namespace f90cuda::analysis

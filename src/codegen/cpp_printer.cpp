@@ -1,0 +1,276 @@
+#include "codegen/cpp_printer.h"
+
+#include "ir/build.h"
+#include "ir/walk.h"
+
+#include <charconv>
+#include <cmath>
+#include <stdexcept>
+
+namespace f90cuda::codegen {
+
+using namespace ir;
+
+namespace {
+
+enum Precedence : std::uint8_t {
+  Choice = 1,
+  Disjunction,
+  Conjunction,
+  Comparison,
+  Sum,
+  Product,
+  Unary,
+  Primary
+};
+
+struct Operator {
+  const char *symbol;
+  Precedence precedence;
+};
+
+const std::map<Op, Operator> operators = {{Op::Add, {"+", Sum}},
+                                          {Op::Subtract, {"-", Sum}},
+                                          {Op::Multiply, {"*", Product}},
+                                          {Op::Divide, {"/", Product}},
+                                          {Op::Less, {"<", Comparison}},
+                                          {Op::LessEqual, {"<=", Comparison}},
+                                          {Op::Equal, {"==", Comparison}},
+                                          {Op::NotEqual, {"!=", Comparison}},
+                                          {Op::GreaterEqual, {">=", Comparison}},
+                                          {Op::Greater, {">", Comparison}},
+                                          {Op::And, {"&&", Conjunction}},
+                                          {Op::Or, {"||", Disjunction}}};
+
+std::string within(int context, int own, const std::string &text) {
+  return own < context ? "(" + text + ")" : text;
+}
+
+std::string realLiteral(double value, int kind) {
+  const std::string type = kind == 4 ? "float" : "double";
+  if (std::isnan(value)) return type + "(__builtin_nan(\"\"))";
+  if (std::isinf(value)) return (value > 0 ? "highest<" : "lowest<") + type + ">()";
+  char digits[32];
+  char *end = kind == 4 ? std::to_chars(digits, std::end(digits), static_cast<float>(value)).ptr
+                        : std::to_chars(digits, std::end(digits), value).ptr;
+  std::string text(digits, end);
+  if (text.find_first_of(".e") == std::string::npos) text += ".0";
+  return kind == 4 ? text + "f" : text;
+}
+
+/// `exact` gives an integer its own type, for overloads and templates.
+std::string literal(const Expr &constant, bool exact) {
+  const Type type = constant.type;
+  if (const auto *real = std::get_if<double>(&constant.value)) return realLiteral(*real, type.kind);
+  if (const auto *z = std::get_if<std::complex<double>>(&constant.value))
+    return typeName(type) + "{" + realLiteral(z->real(), type.kind) + ", " +
+           realLiteral(z->imag(), type.kind) + "}";
+  const std::int64_t value = std::get<std::int64_t>(constant.value);
+  if (type.category == Category::Logical) return value != 0 ? "true" : "false";
+  if (value == INT64_MIN || (type.kind == 4 && value == INT32_MIN)) return "lowest<" + typeName(type) + ">()";
+  if (!exact || type.kind == 4) return std::to_string(value);
+  return type.kind == 8 ? std::to_string(value) + "L" : typeName(type) + "(" + std::to_string(value) + ")";
+}
+
+} // namespace
+
+std::string typeName(const Type &type) {
+  const char *real = type.kind == 4 ? "float" : "double";
+  if (type.category == Category::Real) return real;
+  if (type.category == Category::Complex) return std::string("fortran::Complex<") + real + ">";
+  return type.kind == 8   ? "Index"
+         : type.kind == 4 ? "int"
+                          : "std::int" + std::to_string(8 * type.kind) + "_t";
+}
+
+std::int64_t countingStep(const Range &range) {
+  return range.index->type.kind >= 4 ? constantOf(range.step).value_or(0) : 0;
+}
+
+std::string arrayType(const std::string &kind, const Variable &array, bool dense) {
+  return kind + "<" + typeName(array.type) + ", " + std::to_string(array.rank()) + (dense ? ">" : ", false>");
+}
+
+std::string localArrayType(const Variable &array) {
+  std::string type = "LocalArray<" + typeName(array.type);
+  for (const Bounds &bounds : array.bounds) {
+    const std::int64_t lower = *constantOf(bounds.lower);
+    type += ", Dimension{" + std::to_string(lower) + ", " +
+            std::to_string(*constantOf(bounds.upper) - lower + 1) + "}";
+  }
+  return type + ">";
+}
+
+std::string tableDeclaration(const Variable &table) {
+  std::vector<std::string> values;
+  for (const ExprPtr &value : table.initial->args) values.push_back(literal(*value, false));
+  return "static const " + localArrayType(table) + " " + table.name + "{{" + joined(values) + "}};";
+}
+
+std::string CppPrinter::operand(const ExprPtr &expr) const { return print(expr, Primary); }
+
+std::string CppPrinter::subscripts(const ExprPtr &element) const {
+  std::vector<std::string> texts;
+  for (std::size_t arg = 1; arg < element->args.size(); ++arg) texts.push_back(expr(element->args[arg]));
+  return joined(texts);
+}
+
+std::string CppPrinter::address(const ExprPtr &element) const {
+  return rootOf(element)->name + ".address(" + subscripts(element) + ")";
+}
+
+std::string CppPrinter::intrinsic(const Expr &call, int context) const {
+  if (call.name == "merge")
+    return within(context, Choice,
+                  print(call.args[2], Disjunction) + " ? " + print(call.args[0], Disjunction) + " : " +
+                      print(call.args[1], Choice));
+  if (analysis::isRandomDraw(call)) return "generator.next<" + typeName(call.type) + ">()";
+  std::vector<std::string> args;
+  for (const ExprPtr &arg : call.args) {
+    // C++ widens small integers, makes comparisons bool, and takes the type of `?:` from its constants.
+    const bool isLoose =
+        !arg->type.isFloating() && (arg->name == "merge" || arg->type.category == Category::Logical);
+    args.push_back(isLoose                   ? typeName(arg->type) + "(" + expr(arg) + ")"
+                   : arg->op == Op::Constant ? literal(*arg, true)
+                                             : expr(arg));
+  }
+  if (inLauncher && call.type.isInteger() && call.name.starts_with("mod") && !constantOf(call.args[1]))
+    args[1] = "safeDivisor(" + args[1] + ")";
+  static const std::set<std::string> typedByResult = {"nint",  "floor", "ceiling",
+                                                      "maskl", "maskr", "transfer"};
+  const std::string name = call.name == "not" ? "bitNot" : call.name;
+  return "fortran::" + name + (typedByResult.contains(name) ? "<" + typeName(call.type) + ">(" : "(") +
+         joined(args) + ")";
+}
+
+std::string CppPrinter::operation(const Expr &expr, int context) const {
+  const ExprPtr &left = expr.args[0];
+  const ExprPtr &right = expr.args[1];
+  const bool isNarrow = expr.type.isInteger() && expr.type.kind < 4;
+  if (expr.op == Op::Equivalent || expr.op == Op::NotEquivalent)
+    return within(context, Comparison,
+                  "!" + print(left, Unary) + (expr.op == Op::Equivalent ? " == !" : " != !") +
+                      print(right, Unary));
+  if (expr.op == Op::Power) {
+    const auto exponent = constantOf(right);
+    if (exponent && left->type.category == Category::Real && std::abs(*exponent) <= 64)
+      return "fortran::power<" + std::to_string(*exponent) + ">(" + this->expr(left) + ")";
+    return intrinsic({.type = expr.type, .args = expr.args, .name = "power"}, context);
+  }
+  if (expr.op == Op::Divide && inLauncher && expr.type.isInteger() && constantOf(right).value_or(0) == 0)
+    return "safeQuotient<" + typeName(expr.type) + ">(" + this->expr(left) + ", " + this->expr(right) + ")";
+  const auto [symbol, precedence] = operators.at(expr.op);
+  // An 8-byte operation needs one operand that C++ knows to be that wide.
+  const auto isLoose = [](const ExprPtr &arg) { return arg->op == Op::Constant || arg->name == "merge"; };
+  const bool widens = expr.type.isInteger() && expr.type.kind == 8 && isLoose(left) && isLoose(right);
+  const std::string text = (widens ? "Index(" + this->expr(left) + ")"
+                                   : print(left, precedence + (precedence == Comparison ? 1 : 0))) +
+                           " " + symbol + " " + print(right, precedence + 1);
+  return isNarrow ? typeName(expr.type) + "(" + text + ")" : within(context, precedence, text);
+}
+
+std::string CppPrinter::print(const ExprPtr &expr, int context) const {
+  switch (expr->op) {
+  case Op::Constant: {
+    const std::string text = literal(*expr, false);
+    return within(context, text[0] == '-' ? Sum : Primary, text);
+  }
+  case Op::Variable: return expr->variable->name;
+  case Op::Index: {
+    const Variable *array = rootOf(expr);
+    if (const auto found = elements.find(array); found != elements.end()) return found->second;
+    if (inLauncher && array->storage != Storage::Constant)
+      return "readElement(execution, " + address(expr) + ")";
+    return array->name + "(" + subscripts(expr) + ")";
+  }
+  case Op::Parentheses: return "(" + this->expr(expr->args[0]) + ")";
+  case Op::Not: return within(context, Unary, "!" + print(expr->args[0], Unary));
+  case Op::Negate: {
+    const std::string text = "-" + print(expr->args[0], Primary);
+    return expr->type.isInteger() && expr->type.kind < 4 ? typeName(expr->type) + "(" + text + ")"
+                                                         : within(context, Sum, text);
+  }
+  case Op::Convert: {
+    const Type from = expr->args[0]->type;
+    const std::string inner = this->expr(expr->args[0]);
+    if (expr->type.category == Category::Logical) return typeName(expr->type) + "(bool(" + inner + "))";
+    const bool isCast = from.category != Category::Complex && expr->type.category != Category::Complex &&
+                        !(from.category == Category::Real && expr->type.isInteger());
+    return (isCast ? typeName(expr->type) : "fortran::convert<" + typeName(expr->type) + ">") + "(" + inner +
+           ")";
+  }
+  case Op::Intrinsic: return intrinsic(*expr, context);
+  default:
+    if (expr->op < Op::Add || expr->op > Op::NotEquivalent)
+      throw std::logic_error("an expression was not lowered");
+    return operation(*expr, context);
+  }
+}
+
+int CppPrinter::openLoop(const Range &range, const analysis::Changes &inside, CodeWriter &out,
+                         const std::string &pragma) const {
+  const std::string &index = range.index->name;
+  const std::string type = typeName(range.index->type);
+  const std::int64_t step = countingStep(range);
+  const bool isPlain = step != 0 && inside.precomputable(range.last) && !mentions(range.last, range.index);
+  if (!isPlain) out.open();
+  if (step == 0) {
+    out.line("const " + type + " " + index + "Step = " + expr(range.step) + ";");
+    out.line("Index " + index + "Left = " + expr(tripCount(range)) + ";");
+  } else if (!isPlain) {
+    out.line("const " + type + " " + index + "Last = " + expr(range.last) + ";");
+  }
+  if (!pragma.empty()) out.line(pragma);
+  const std::string start = "for (" + index + " = " + expr(range.first) + "; ";
+  if (step == 0)
+    out.open(start + index + "Left > 0; --" + index + "Left, " + index + " += " + index + "Step)");
+  else
+    out.open(start + index + (step > 0 ? " <= " : " >= ") +
+             (isPlain ? print(range.last, Sum) : index + "Last") + "; " +
+             (step == 1 ? "++" + index : index + " += " + std::to_string(step)) + ")");
+  return isPlain ? 1 : 2;
+}
+
+void CppPrinter::statements(const Body &body, CodeWriter &out) {
+  for (const Stmt &stmt : body) statement(stmt, out);
+}
+
+void CppPrinter::statement(const Stmt &stmt, CodeWriter &out) {
+  if (stmt.location.line != 0 && stmt.location.line != lastLine_ && !inLauncher) {
+    lastLine_ = stmt.location.line;
+    out.line("// line " + std::to_string(lastLine_));
+  }
+  if (special && special(stmt)) return;
+  switch (stmt.kind) {
+  case Kind::Assign: return out.line(expr(stmt.target) + " = " + expr(stmt.value) + ";");
+  case Kind::Goto: return out.line("goto label" + std::to_string(stmt.jumps[0]) + ";");
+  case Kind::Continue: return out.line(stmt.label != 0 ? "label" + std::to_string(stmt.label) + ":;" : "");
+  case Kind::Do: {
+    const bool isVector = vectorLoops && vectorLoops->contains(stmt.id);
+    int braces = openLoop(stmt.ranges[0], analysis::Changes(stmt), out, isVector ? "#pragma GCC ivdep" : "");
+    statements(stmt.body, out);
+    while (braces-- > 0) out.close();
+    return;
+  }
+  case Kind::While:
+    out.open("while (" + (stmt.condition ? expr(stmt.condition) : "true") + ")");
+    statements(stmt.body, out);
+    return out.close();
+  case Kind::If: {
+    out.open("if (" + expr(stmt.condition) + ")");
+    const Stmt *choice = &stmt;
+    statements(choice->body, out);
+    while (choice->otherwise.size() == 1 && choice->otherwise[0].kind == Kind::If) {
+      choice = choice->otherwise.data();
+      out.reopen("else if (" + expr(choice->condition) + ")");
+      statements(choice->body, out);
+    }
+    if (!choice->otherwise.empty()) out.reopen("else");
+    statements(choice->otherwise, out);
+    return out.close();
+  }
+  default: throw std::logic_error("a statement was not lowered");
+  }
+}
+
+} // namespace f90cuda::codegen

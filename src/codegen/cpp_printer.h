@@ -1,0 +1,50 @@
+// Lowered expressions and statements as C++.
+#pragma once
+
+#include "analysis/effects.h"
+#include "codegen/code_writer.h"
+
+#include <map>
+
+namespace f90cuda::codegen {
+
+std::string typeName(const ir::Type &type);
+/// The step of a loop whose index can be its counter, or 0.
+std::int64_t countingStep(const ir::Range &range);
+/// `Array<double, 2>`, for `kind` "Array".
+std::string arrayType(const std::string &kind, const ir::Variable &array, bool dense);
+std::string localArrayType(const ir::Variable &array);
+/// The declaration of a constant array, with its values.
+std::string tableDeclaration(const ir::Variable &table);
+
+class CppPrinter {
+public:
+  /// A launcher reads elements through the runtime, and may evaluate an expression ahead of its guards.
+  bool inLauncher = false;
+  /// What to print for any element of these arrays.
+  std::map<const ir::Variable *, std::string> elements;
+  /// Loops to mark as free of dependences through memory.
+  const std::set<int> *vectorLoops = nullptr;
+  /// Prints a statement in its own way and returns true, or leaves it to the printer.
+  std::function<bool(const ir::Stmt &)> special;
+
+  std::string expr(const ir::ExprPtr &expr) const { return print(expr, 0); }
+  /// In parentheses, unless it is a name, a call or the like.
+  std::string operand(const ir::ExprPtr &expr) const;
+  std::string subscripts(const ir::ExprPtr &element) const;
+  std::string address(const ir::ExprPtr &element) const;
+  void statements(const ir::Body &body, CodeWriter &out);
+  /// Opens a loop over all of a range, whose index is declared already. Returns the braces to close.
+  int openLoop(const ir::Range &range, const analysis::Changes &inside, CodeWriter &out,
+               const std::string &pragma = "") const;
+
+private:
+  std::string print(const ir::ExprPtr &expr, int context) const;
+  std::string operation(const ir::Expr &expr, int context) const;
+  std::string intrinsic(const ir::Expr &call, int context) const;
+  void statement(const ir::Stmt &stmt, CodeWriter &out);
+
+  int lastLine_ = 0;
+};
+
+} // namespace f90cuda::codegen

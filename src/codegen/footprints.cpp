@@ -1,0 +1,224 @@
+#include "codegen/footprints.h"
+
+#include "analysis/accesses.h"
+#include "analysis/cost.h"
+#include "analysis/polynomial.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace f90cuda::codegen {
+
+using namespace ir;
+using namespace analysis;
+
+namespace {
+
+std::string exactly(const ExprPtr &expr) {
+  CppPrinter printer;
+  printer.inLauncher = true;
+  return printer.expr(expr);
+}
+
+/// The parts of a condition that all hold when it comes out as `holds`, each with its own outcome.
+void implied(const ExprPtr &condition, bool holds, std::vector<std::pair<ExprPtr, bool>> &parts) {
+  if (condition->op == Op::Parentheses || condition->op == Op::Not) {
+    implied(condition->args[0], holds != (condition->op == Op::Not), parts);
+  } else if (condition->op == (holds ? Op::And : Op::Or)) {
+    for (const ExprPtr &arg : condition->args) implied(arg, holds, parts);
+  } else {
+    parts.emplace_back(condition, holds);
+  }
+}
+
+class FootprintWriter {
+public:
+  FootprintWriter(const transform::Draft &draft, CodeWriter &out)
+      : draft_(draft), out_(out), changes_(draft.body), accesses_(accessesIn(draft.body)) {}
+
+  void run() {
+    write(draft_.body,
+          {.intervals = {[this](const ExprPtr &expr) { return changes_.precomputable(expr); }, {}}});
+  }
+
+private:
+  struct Scope {
+    IntervalPrinter intervals;
+    std::string count = "1";
+    bool sure = true; ///< Every combination of the indices' end values occurs.
+    bool unitSteps = true;
+  };
+
+  /// The subscript as a constant part plus a multiple of each index, if it is one. Intervals are exact for
+  /// those.
+  std::optional<std::string> linear(const ExprPtr &subscript, const Scope &scope,
+                                    std::vector<const Variable *> &moved) const {
+    ExprPtr rest = subscript;
+    std::map<std::string, std::string> terms;
+    for (const auto &[index, values] : scope.intervals.indices) {
+      const ExprPtr growth = slope(subscript, index);
+      if (!growth || !changes_.precomputable(growth)) return std::nullopt;
+      if (constantOf(growth) == 0) continue;
+      moved.push_back(index);
+      rest = rest - growth * reference(index);
+      terms[values] = constantOf(growth) == 1 ? values : values + " * (" + exactly(growth) + ")";
+    }
+    rest = toExpr(expand(rest));
+    if (!changes_.precomputable(rest)) return std::nullopt;
+    std::vector<std::string> texts;
+    for (const auto &[values, text] : terms) texts.push_back(text);
+    if (texts.empty() || constantOf(rest) != 0)
+      texts.push_back(texts.empty() ? exactly(rest) : "(" + exactly(rest) + ")");
+    return joined(texts, " + ");
+  }
+
+  std::string touch(const Access &access, const Scope &scope) const {
+    bool sure = scope.sure && !access.skippable && !hasAbandon(draft_.body);
+    bool fillsBox = scope.unitSteps;
+    std::vector<const Variable *> moved;
+    std::vector<std::string> ranges;
+    for (const ExprPtr &subscript : access.subscripts()) {
+      const std::size_t before = moved.size();
+      const std::optional<std::string> text = linear(subscript, scope, moved);
+      ranges.push_back(text ? *text : scope.intervals(subscript));
+      sure = sure && text;
+      fillsBox =
+          fillsBox && sure &&
+          (moved.size() == before || (moved.size() == before + 1 &&
+                                      std::abs(constantOf(slope(subscript, moved.back())).value_or(0)) == 1));
+    }
+    sure = sure && VariableSet(moved.begin(), moved.end()).size() == moved.size();
+    const bool isAlone = accessesTo(access.array(), accesses_).size() == 1;
+    const char *use = !access.write ? "Read" : sure && fillsBox && isAlone ? "Overwrite" : "Write";
+    return access.array()->name + "Operand." + (sure ? "surely" : "perhaps") + "(Use::" + use + ", {" +
+           joined(ranges) + "});";
+  }
+
+  void write(const Body &body, const Scope &scope) {
+    std::set<std::string> written;
+    VariableSet arrays;
+    int operations = 0;
+    int bytes = 0;
+    for (const Stmt &stmt : body) {
+      operations += operationsOf(stmt);
+      for (const Access &access : accesses_) {
+        if (access.stmt != &stmt || access.implied) continue;
+        if (arrays.insert(access.array()).second && !draft_.freshIn.contains(access.array()))
+          bytes += access.element->type.bytes();
+        if (!draft_.hostData(access.array())) continue;
+        if (const std::string line = touch(access, scope); written.insert(line).second) out_.line(line);
+      }
+    }
+    if (operations > 0)
+      out_.line("work.operations += " + std::to_string(operations) + " * " + scope.count + ";");
+    if (bytes > 0) out_.line("work.bytes += " + std::to_string(bytes) + " * " + scope.count + ";");
+    for (const Stmt &stmt : body) {
+      if (stmt.kind == Kind::Do) {
+        writeLoop(stmt, scope);
+      } else if (stmt.kind == Kind::If) {
+        writeBranch(stmt.condition, true, stmt.body, scope);
+        writeBranch(stmt.condition, false, stmt.otherwise, scope);
+      } else {
+        Scope inner = scope;
+        inner.sure = scope.sure && stmt.kind == Kind::Block;
+        if (stmt.kind == Kind::While) inner.count += " * " + std::to_string(fewIterations);
+        write(stmt.body, inner);
+      }
+    }
+  }
+
+  void writeLoop(const Stmt &loop, Scope scope) {
+    const Range &range = loop.ranges[0];
+    const std::string bounds = scope.intervals(range);
+    const std::string suffix = std::to_string(++names_);
+    const std::string values = range.index->name + "Values" + suffix;
+    const std::string count = range.index->name + "Count" + suffix;
+    out_.open("if (const Interval " + values + " = interval::loop(" + bounds + "); !" + values + ".empty())");
+    out_.line("const double " + count + " = " + (scope.count == "1" ? "" : scope.count + " * ") +
+              "interval::typicalTrips(" + bounds + ");");
+    scope.count = count;
+    scope.sure = scope.sure && changes_.precomputable(range.first) && changes_.precomputable(range.last) &&
+                 changes_.precomputable(range.step);
+    scope.unitSteps = scope.unitSteps && std::abs(constantOf(range.step).value_or(0)) == 1;
+    scope.intervals.indices[range.index] = values;
+    write(loop.body, scope);
+    out_.close();
+  }
+
+  /// Narrows the index that `comparison` bounds, if it is of the form `index + rest >= 0` or the like.
+  void narrow(const ExprPtr &comparison, bool holds, Scope &scope, std::vector<std::string> &nonEmpty) {
+    const Op op = comparison->op;
+    if (op < Op::Less || op > Op::Greater || !comparison->args[0]->type.isInteger()) return;
+    const ExprPtr difference = comparison->args[0] - comparison->args[1];
+    std::vector<const Variable *> moved;
+    if (!linear(difference, scope, moved) || moved.size() != 1) return;
+    const std::int64_t sign = constantOf(slope(difference, moved[0])).value_or(0);
+    if (std::abs(sign) != 1) return;
+    // Whether the difference may be below, at or above zero.
+    bool below = (op == Op::Less || op == Op::LessEqual || op == Op::NotEqual) == holds;
+    const bool at = (op == Op::LessEqual || op == Op::Equal || op == Op::GreaterEqual) == holds;
+    bool above = (op == Op::Greater || op == Op::GreaterEqual || op == Op::NotEqual) == holds;
+    if (sign < 0) std::swap(below, above);
+    if (below && above) return;
+    const ExprPtr zeroAt = toExpr(expand(reference(moved[0]) - integer(sign) * difference));
+    std::string values = scope.intervals.indices[moved[0]];
+    if (!below) values = "interval::atLeast(" + values + ", " + exactly(zeroAt + integer(at ? 0 : 1)) + ")";
+    if (!above) values = "interval::atMost(" + values + ", " + exactly(zeroAt - integer(at ? 0 : 1)) + ")";
+    const std::string name = moved[0]->name + "Values" + std::to_string(++names_);
+    out_.line("const Interval " + name + " = " + values + ";");
+    scope.intervals.indices[moved[0]] = name;
+    nonEmpty.push_back("!" + name + ".empty()");
+  }
+
+  void writeBranch(const ExprPtr &condition, bool holds, const Body &body, Scope scope) {
+    if (body.empty()) return;
+    std::vector<std::pair<ExprPtr, bool>> parts;
+    implied(condition, holds, parts);
+    std::vector<std::string> tests;
+    for (const auto &[part, outcome] : parts) {
+      if (changes_.precomputable(part)) {
+        tests.push_back("(" + exactly(outcome ? part : logicalNot(part)) + ")");
+      } else {
+        scope.sure = false;
+        narrow(part, outcome, scope, tests);
+      }
+    }
+    if (!tests.empty()) out_.open("if (" + joined(tests, " && ") + ")");
+    write(body, scope);
+    if (!tests.empty()) out_.close();
+  }
+
+  const transform::Draft &draft_;
+  CodeWriter &out_;
+  Changes changes_;
+  std::vector<Access> accesses_;
+  int names_ = 0;
+};
+
+} // namespace
+
+std::string IntervalPrinter::operator()(const ExprPtr &expr) const {
+  if (isKnown(expr)) return "Interval(" + exactly(expr) + ")";
+  if (isTransparent(*expr)) return (*this)(expr->args[0]);
+  const auto arg = [&](int position) { return (*this)(expr->args[position]); };
+  static const std::map<Op, std::string> symbols = {
+      {Op::Add, " + "}, {Op::Subtract, " - "}, {Op::Multiply, " * "}, {Op::Divide, " / "}};
+  static const std::set<std::string> functions = {"min", "max", "mod", "modulo"};
+  if (expr->op == Op::Variable && indices.contains(expr->variable)) return indices.at(expr->variable);
+  if (symbols.contains(expr->op)) return "(" + arg(0) + symbols.at(expr->op) + arg(1) + ")";
+  if (expr->op == Op::Negate) return "(-" + arg(0) + ")";
+  if (functions.contains(expr->name)) return "interval::" + expr->name + "(" + arg(0) + ", " + arg(1) + ")";
+  if (expr->name == "abs") return "interval::abs(" + arg(0) + ")";
+  if (expr->name == "merge") return "interval::either(" + arg(0) + ", " + arg(1) + ")";
+  return "Interval()";
+}
+
+std::string IntervalPrinter::operator()(const Range &range) const {
+  const auto bound = [&](const ExprPtr &expr) { return isKnown(expr) ? exactly(expr) : (*this)(expr); };
+  return bound(range.first) + ", " + bound(range.last) + ", " + bound(range.step);
+}
+
+void writeFootprints(const transform::Draft &draft, CodeWriter &out) { FootprintWriter(draft, out).run(); }
+
+} // namespace f90cuda::codegen

@@ -1,0 +1,322 @@
+#include "codegen/kernel_text.h"
+
+#include "codegen/totals.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "transform/simplify.h"
+
+#include <algorithm>
+
+namespace f90cuda::codegen {
+
+using namespace ir;
+using namespace transform;
+using analysis::Changes;
+
+namespace {
+
+bool has(const analysis::VariableList &list, const Variable *variable) {
+  return std::ranges::count(list, variable) != 0;
+}
+
+std::string declared(const Variable &variable) { return typeName(variable.type) + " " + variable.name; }
+
+} // namespace
+
+bool isDense(const Draft &draft, const Variable &array) {
+  const HostData *data = draft.hostData(&array);
+  return !data || data->dense;
+}
+
+KernelText::KernelText(const Draft &draft, const Kernel &kernel, std::string name)
+    : draft_(draft), kernel_(kernel), name_(std::move(name)) {
+  findMembers();
+}
+
+void KernelText::addArray(const Variable &array, bool written) {
+  const std::string &name = array.name;
+  const auto stream = std::ranges::find_if(
+      kernel_.streams, [&](const StreamUse &use) { return rootOf(use.element) == &array; });
+  if (array.storage == Storage::Constant) {
+    tables_.push_back(&array);
+  } else if (has(kernel_.privateArrays, &array)) {
+    if (isLocalArray(array)) return;
+    usesWorkers_ = true;
+    members_.push_back(
+        {arrayType("WorkerArray", array, true) + " " + name + "Copies", name + "Operand.perWorker()"});
+  } else if (stream != kernel_.streams.end()) {
+    const Range &range = kernel_.band[0].range;
+    CppPrinter launcher;
+    launcher.inLauncher = true;
+    const auto addressAt = [&](const ExprPtr &index) {
+      return launcher.address(replaceVariable(stream->element, range.index, index));
+    };
+    members_.push_back({"Stream<" + typeName(array.type) + "> " + name + "Stream",
+                        "{" + addressAt(range.first) + ", " + addressAt(range.first + range.step) + "}"});
+  } else {
+    members_.push_back({arrayType(written ? "Array" : "Input", array, isDense(draft_, array)) + " " + name,
+                        written ? name : "{" + name + "}"});
+  }
+}
+
+void KernelText::findMembers() {
+  Body all = kernel_.body;
+  for (auto loop = kernel_.band.rbegin(); loop != kernel_.band.rend(); ++loop)
+    all = {doLoop({}, loop->range, all)};
+  const Changes changes(all);
+  for (const Variable *variable : analysis::variablesIn(all))
+    if (variable->rank() > 0)
+      addArray(*variable, changes.has(variable));
+    else if (!changes.has(variable))
+      members_.push_back({declared(*variable), variable->name});
+    else if (has(kernel_.keepEntryValue, variable))
+      members_.push_back({declared(*variable) + "OnEntry", variable->name});
+  if (kernel_.band.size() > 1 && (!kernel_.selections.empty() || kernel_.schedule != Schedule::Map))
+    for (const BandLoop &loop : kernel_.band) members_.push_back({declared(*loop.trips), loop.trips->name});
+}
+
+std::string KernelText::construction() const {
+  std::vector<std::string> values;
+  values.reserve(members_.size());
+  for (const Member &member : members_) values.push_back(member.value);
+  return name_ + "{" + joined(values) + "}";
+}
+
+std::string KernelText::entryPoints() const {
+  static const std::map<Schedule, std::string> macros = {{Schedule::Map, "MAP_KERNEL"},
+                                                         {Schedule::Rows, "ROWS_KERNELS"},
+                                                         {Schedule::Histogram, "HISTOGRAM_KERNEL"},
+                                                         {Schedule::Drawing, "DRAWING_KERNEL"}};
+  const bool isUniform = kernel_.schedule == Schedule::Rows && kernel_.uniformRows;
+  return (isUniform ? "F90CUDA_UNIFORM_" : "F90CUDA_") + macros.at(kernel_.schedule) + "(" + name_ + ")";
+}
+
+void KernelText::declareIndex(const BandLoop &loop, const std::string &trip, CodeWriter &out) const {
+  const Range &range = loop.range;
+  const std::string steps =
+      constantOf(range.step) == 1 ? trip : "(" + trip + ") * " + printer_.operand(range.step);
+  out.line("const " + declared(*range.index) + " = " +
+           (constantOf(range.first) == 0 ? "" : printer_.operand(range.first) + " + ") + steps + ";");
+}
+
+void KernelText::declareFlatIndices(CodeWriter &out) const {
+  std::string rest = "flatTrip";
+  for (const int level : kernel_.fastestFirst) {
+    const BandLoop &loop = kernel_.band[level];
+    declareIndex(loop, level == kernel_.fastestFirst.back() ? rest : rest + " % " + loop.trips->name, out);
+    rest += " / " + loop.trips->name;
+  }
+}
+
+void KernelText::declareTables(CodeWriter &out) const {
+  for (const Variable *table : tables_) out.line(tableDeclaration(*table));
+}
+
+void KernelText::bindReductions(CodeWriter &out) const {
+  for (const analysis::Reduction &reduction : kernel_.reductions)
+    out.line(typeName(reduction.variable->type) + " &" + reduction.variable->name + " = totals." +
+             reduction.variable->name + ";");
+}
+
+void KernelText::writeIteration(const std::string &worker, CodeWriter &out) {
+  for (const Variable *scalar : kernel_.privates)
+    out.line(declared(*scalar) +
+             (has(kernel_.keepEntryValue, scalar) ? " = " + scalar->name + "OnEntry;" : "{};"));
+  for (const Variable *array : kernel_.privateArrays)
+    out.line(isLocalArray(*array)
+                 ? localArrayType(*array) + " " + array->name + ";"
+                 : "const auto " + array->name + " = " + array->name + "Copies.of(" + worker + ");");
+  declareSelections(kernel_, out);
+  printer_.special = [&](const Stmt &stmt) {
+    if (stmt.kind == Kind::Abandon) {
+      out.line("totals.wasAbandoned = true;");
+      out.line("return;");
+      return true;
+    }
+    if (stmt.kind != Kind::Assign || !has(kernel_.scattered, rootOf(stmt.target))) return false;
+    out.line((kernel_.schedule == Schedule::Histogram ? "bins.add(" : "f90cuda::atomicAdd(") +
+             printer_.address(stmt.target) + ", " + typeName(stmt.target->type) + "(" +
+             printer_.expr(analysis::incrementOf(stmt)) + "));");
+    return true;
+  };
+  printer_.statements(kernel_.body, out);
+  offerSelections(kernel_, printer_, out);
+}
+
+void KernelText::writeMapOperator(CodeWriter &out) {
+  const std::string rank = std::to_string(kernel_.fastestFirst.size());
+  out.line("static constexpr Layout layout{.rank = " + rank + ", .lanes = " + std::to_string(kernel_.lanes) +
+           ", .batch = " + std::to_string(kernel_.batch) + (usesWorkers_ ? ", .usesWorkers = true};" : "};"));
+  std::vector<std::string> aligned;
+  for (const StreamUse &use : kernel_.streams)
+    aligned.push_back(rootOf(use.element)->name + "Stream.alignedAt(at, layout.lanes)");
+  if (!aligned.empty())
+    out.line("bool alignedAt(Index at) const { return " + joined(aligned, " && ") + "; }");
+  out.line();
+  out.open("template <int Lanes> F90CUDA_INLINE void operator()(Totals &totals, const Point<" + rank +
+           ", Lanes> &at) const");
+  declareTables(out);
+  bindReductions(out);
+  for (const StreamUse &use : kernel_.streams) {
+    const Variable &array = *rootOf(use.element);
+    out.line("Pack<" + typeName(array.type) + ", Lanes> " + array.name +
+             (use.loaded ? " = " + array.name + "Stream.at<Lanes>(at[0]);" : ";"));
+    printer_.elements[&array] = array.name + "[lane]";
+  }
+  int braces = 0;
+  if (!kernel_.streams.empty()) {
+    out.open("for (int lane = 0; lane < Lanes; ++lane)");
+    ++braces;
+  }
+  for (const BandLoop &loop : kernel_.band) {
+    if (!loop.parallel) continue;
+    const auto axis =
+        std::ranges::find(kernel_.fastestFirst, &loop - kernel_.band.data()) - kernel_.fastestFirst.begin();
+    const std::string trip = "at[" + std::to_string(axis) + "]";
+    if (!loop.rectangular)
+      out.line("if (" + trip + " >= " + printer_.expr(tripCount(loop.range)) + ") return;");
+    declareIndex(loop, kernel_.streams.empty() ? trip : trip + " + lane", out);
+  }
+  for (const BandLoop &loop : kernel_.band) {
+    if (loop.parallel) continue;
+    out.line(declared(*loop.range.index) + ";");
+    braces += printer_.openLoop(loop.range, Changes(kernel_.body), out);
+  }
+  writeIteration("at.worker", out);
+  while (braces-- > 0) out.close();
+  for (const StreamUse &use : kernel_.streams)
+    if (use.stored)
+      out.line(rootOf(use.element)->name + "Stream.at<Lanes>(at[0]) = " + rootOf(use.element)->name + ";");
+  out.close();
+}
+
+void KernelText::writeCpuOperator(CodeWriter &out) {
+  out.line();
+  out.open(
+      "__attribute__((always_inline)) void operator()(Totals &totals, const Box &part, int worker) const");
+  declareTables(out);
+  for (const analysis::Reduction &reduction : kernel_.reductions)
+    out.line(declared(*reduction.variable) + " = totals." + reduction.variable->name + ";");
+  const bool hasJumps = contains(
+      kernel_.body, [](const Stmt &stmt) { return stmt.kind == Kind::Abandon || stmt.kind == Kind::While; });
+  const auto clauses = simdClauses(kernel_);
+  const bool isVector = clauses && !hasJumps && kernel_.selections.empty() && kernel_.scattered.empty() &&
+                        kernel_.privateArrays.empty();
+  int braces = 0;
+  int axis = 0;
+  for (const BandLoop *loop : cpuOrder(kernel_)) {
+    const Range &range = loop->range;
+    const std::string &index = range.index->name;
+    if (!loop->parallel) {
+      out.line(declared(*range.index) + ";");
+      braces += printer_.openLoop(range, Changes(kernel_.body), out);
+      continue;
+    }
+    const std::string begin = "part.begin[" + std::to_string(axis) + "]";
+    std::string end = "part.end[" + std::to_string(axis++) + "]";
+    if (!loop->rectangular) end = "fortran::min(" + end + ", Index(" + printer_.expr(tripCount(range)) + "))";
+    const std::int64_t step = countingStep(range);
+    const auto valueAt = [&](const std::string &trip) {
+      return printer_.operand(range.first) + " + " +
+             (step == 1 ? trip : trip + " * " + printer_.operand(range.step));
+    };
+    // The index itself must be the counter for the vectoriser to see that accesses are contiguous.
+    out.line(step != 0 ? "const " + declared(*range.index) + "End = " + valueAt(end) + ";"
+                       : "const Index " + index + "End = " + end + ";");
+    if (isVector && loop == cpuOrder(kernel_).back()) out.line("#pragma omp simd" + *clauses);
+    if (step != 0) {
+      out.open("for (" + declared(*range.index) + " = " + valueAt(begin) + "; " + index +
+               (step > 0 ? " < " : " > ") + index + "End; " + index + " += " + std::to_string(step) + ")");
+    } else {
+      out.open("for (Index " + index + "Trip = " + begin + "; " + index + "Trip < " + index + "End; ++" +
+               index + "Trip)");
+      declareIndex(*loop, index + "Trip", out);
+    }
+    ++braces;
+  }
+  printer_.vectorLoops = &draft_.vectorLoops;
+  writeIteration("worker", out);
+  while (braces-- > 0) out.close();
+  for (const analysis::Reduction &reduction : kernel_.reductions)
+    out.line("totals." + reduction.variable->name + " = " + reduction.variable->name + ";");
+  out.close();
+}
+
+void KernelText::writeFlatOperator(CodeWriter &out) {
+  out.line();
+  out.open(kernel_.schedule == Schedule::Drawing
+               ? "F90CUDA_INLINE void operator()(Totals &totals, Generator &generator, Index flatTrip) const"
+               : "template <class Bins> F90CUDA_INLINE void operator()(Bins &bins, Index flatTrip) const");
+  declareTables(out);
+  bindReductions(out);
+  declareFlatIndices(out);
+  writeIteration("", out);
+  out.close();
+}
+
+void KernelText::writeRowsMethods(CodeWriter &out) {
+  const auto inner = kernel_.body.begin() + static_cast<std::ptrdiff_t>(kernel_.innerLoop);
+  const Body before(kernel_.body.begin(), inner);
+  const Range &range = inner->ranges[0];
+  analysis::VariableList kept;
+  for (const BandLoop &loop : kernel_.band) kept.push_back(loop.range.index);
+  for (const Variable *scalar : kernel_.privates)
+    if (Changes(before).has(scalar)) kept.push_back(scalar);
+  const auto declareScalars = [&](const analysis::VariableList &skipped) {
+    declareTables(out);
+    for (const Variable *scalar : kept)
+      if (!has(skipped, scalar)) out.line(declared(*scalar) + " = rowState." + scalar->name + ";");
+    for (const Variable *scalar : kernel_.privates)
+      if (!has(skipped, scalar) && !has(kept, scalar)) out.line(declared(*scalar) + "{};");
+  };
+
+  out.open("struct Row");
+  for (const Variable *scalar : kept) out.line(declared(*scalar) + ";");
+  out.line(typeName(range.index->type) + " firstEntry;");
+  out.close(";");
+  out.line();
+  out.open("F90CUDA_INLINE Index begin(Index flatTrip, Row &rowState) const");
+  declareTables(out);
+  declareFlatIndices(out);
+  for (const Variable *scalar : kernel_.privates) out.line(declared(*scalar) + "{};");
+  printer_.statements(before, out);
+  for (const Variable *scalar : kept) out.line("rowState." + scalar->name + " = " + scalar->name + ";");
+  out.line("rowState.firstEntry = " + printer_.expr(range.first) + ";");
+  out.line("return " + printer_.expr(tripCount(range)) + ";");
+  out.close();
+
+  out.open("F90CUDA_INLINE void entry(const Row &rowState, Index entryTrip, Totals &totals) const");
+  analysis::VariableList totals;
+  for (const analysis::Reduction &reduction : kernel_.reductions) totals.push_back(reduction.variable);
+  declareScalars(totals);
+  bindReductions(out);
+  out.line(range.index->name + " = rowState.firstEntry + entryTrip" +
+           (constantOf(range.step) == 1 ? ";" : " * " + printer_.operand(range.step) + ";"));
+  printer_.statements(inner->body, out);
+  out.close();
+
+  out.open("F90CUDA_INLINE void end(Row &rowState, const Totals &totals) const");
+  declareScalars({});
+  applyTotals(kernel_, out);
+  printer_.statements({inner + 1, kernel_.body.end()}, out);
+  out.close();
+}
+
+void KernelText::writeStruct(CodeWriter &out) {
+  out.line("// " + quoted(kernel_.location.file) + ", line " + std::to_string(kernel_.location.line));
+  out.open("struct " + name_);
+  for (const Member &member : members_) out.line(member.declaration + ";");
+  writeTotalsType(kernel_, out);
+  if (kernel_.schedule == Schedule::Rows)
+    writeRowsMethods(out);
+  else if (kernel_.schedule != Schedule::Map)
+    writeFlatOperator(out);
+  else if (kernel_.forCpu)
+    writeCpuOperator(out);
+  else
+    writeMapOperator(out);
+  out.close(";");
+  out.line();
+}
+
+} // namespace f90cuda::codegen

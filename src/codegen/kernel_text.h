@@ -1,0 +1,52 @@
+// A kernel as a struct of its arrays and scalars, in the form that the runtime's templates run.
+#pragma once
+
+#include "codegen/cpp_printer.h"
+#include "transform/plan.h"
+
+namespace f90cuda::codegen {
+
+class KernelText {
+public:
+  KernelText(const transform::Draft &draft, const transform::Kernel &kernel, std::string name);
+
+  const std::string &name() const { return name_; }
+  /// Whether nvcc compiles it too.
+  bool isForDevice() const { return kernel_.schedule != transform::Schedule::Map || !kernel_.forCpu; }
+  void writeStruct(CodeWriter &out);
+  /// The line that defines its CUDA kernels.
+  std::string entryPoints() const;
+  /// The struct, made from the launcher's variables.
+  std::string construction() const;
+
+private:
+  struct Member {
+    std::string declaration;
+    std::string value;
+  };
+
+  void findMembers();
+  void addArray(const ir::Variable &array, bool written);
+  void writeMapOperator(CodeWriter &out);
+  void writeCpuOperator(CodeWriter &out);
+  void writeRowsMethods(CodeWriter &out);
+  void writeFlatOperator(CodeWriter &out);
+  void declareIndex(const transform::BandLoop &loop, const std::string &trip, CodeWriter &out) const;
+  void declareFlatIndices(CodeWriter &out) const;
+  void declareTables(CodeWriter &out) const;
+  void bindReductions(CodeWriter &out) const;
+  void writeIteration(const std::string &worker, CodeWriter &out);
+
+  const transform::Draft &draft_;
+  const transform::Kernel &kernel_;
+  std::string name_;
+  std::vector<Member> members_;
+  analysis::VariableList tables_;
+  bool usesWorkers_ = false;
+  CppPrinter printer_;
+};
+
+/// Whether the first stride of a shared array is 1.
+bool isDense(const transform::Draft &draft, const ir::Variable &array);
+
+} // namespace f90cuda::codegen

@@ -1,0 +1,1 @@
+f90cuda_library(f90cuda_transform f90cuda_analysis)

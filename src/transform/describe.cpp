@@ -1,0 +1,70 @@
+#include "transform/describe.h"
+
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace f90cuda::transform {
+
+using namespace ir;
+
+namespace {
+
+/// The names that are the user's own, each once.
+class NameList {
+public:
+  explicit NameList(const Draft &draft) : draft_(draft) {}
+
+  void add(const Variable *variable) {
+    const std::string name = "'" + draft_.describe(variable) + "'";
+    if (draft_.hostData(variable) && std::ranges::count(names_, name) == 0) names_.push_back(name);
+  }
+
+  std::string between(const std::string &before, const std::string &after = "") const {
+    std::string text;
+    for (const std::string &name : names_) text += (text.empty() ? before : ", ") + name;
+    return text.empty() ? text : text + after;
+  }
+
+private:
+  const Draft &draft_;
+  std::vector<std::string> names_;
+};
+
+} // namespace
+
+std::string describe(const Draft &draft, const Plan &plan, bool hasInner) {
+  NameList parallel(draft), serial(draft), reduced(draft), integerBins(draft), realBins(draft);
+  int kernels = 0;
+  bool hasRows = false;
+  bool draws = false;
+  bool scans = false;
+  bool abandons = false;
+  walk(plan.device, [&](const Stmt &step) {
+    scans = scans || (step.kind == Kind::Block && step.value->name == "scan");
+    const Kernel *kernel = launchedBy(plan, step);
+    if (!kernel) return;
+    ++kernels;
+    for (const BandLoop &loop : kernel->band) (loop.parallel ? parallel : serial).add(loop.range.index);
+    for (const analysis::Reduction &reduction : kernel->reductions) reduced.add(reduction.variable);
+    for (const Selection &selection : kernel->selections)
+      if (selection.key) reduced.add(selection.key);
+    for (const Variable *array : kernel->scattered)
+      (array->type.isFloating() ? realBins : integerBins).add(array);
+    hasRows = hasRows || kernel->schedule == Schedule::Rows;
+    draws = draws || kernel->schedule == Schedule::Drawing;
+    abandons = abandons || analysis::hasAbandon(kernel->body);
+  });
+  std::string text = parallel.between(" over ") + serial.between(", with ", " in order inside each thread") +
+                     reduced.between(", reducing ") + integerBins.between(", adding into ") +
+                     realBins.between(", adding into ", " in an order that may differ from run to run");
+  if (hasRows) text += ", with threads sharing the inner reduction";
+  if (scans) text += ", as a prefix sum";
+  if (draws) text += ", each thread jumping ahead to its random numbers";
+  if (kernels > 1) text += ", as " + std::to_string(kernels) + " kernels";
+  if (abandons) text += "; if an error branch is taken, it is undone and runs as written";
+  if (hasInner) return text + "; if a test at run time rules that out, the loops inside it do";
+  return draft.doubtful ? text + ", if a test at run time allows" : text;
+}
+
+} // namespace f90cuda::transform

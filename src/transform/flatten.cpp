@@ -1,0 +1,244 @@
+#include "transform/flatten.h"
+
+#include "analysis/polynomial.h"
+#include "ir/build.h"
+#include "ir/print.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace f90cuda::transform {
+
+using namespace ir;
+
+namespace {
+
+/// A last extent up to this, as in `x(1)`, is taken to mean `x(*)`.
+constexpr std::int64_t largestTokenExtent = 3;
+
+/// The nodes of a path, from its root.
+std::vector<ExprPtr> stepsOf(ExprPtr path) {
+  std::vector<ExprPtr> steps{path};
+  while (path->op != Op::Variable) steps.insert(steps.begin(), path = path->args[0]);
+  return steps;
+}
+
+std::string nameOf(const ExprPtr &path) {
+  std::string name;
+  for (const ExprPtr &step : stepsOf(path))
+    if (step->variable) name += (name.empty() ? "" : "_") + step->variable->name;
+  return name;
+}
+
+std::optional<std::int64_t> constantExtent(const Bounds &bounds) {
+  const auto lower = constantOf(bounds.lower);
+  const auto upper = constantOf(bounds.upper);
+  return lower && upper ? std::optional(std::max<std::int64_t>(*upper - *lower + 1, 0)) : std::nullopt;
+}
+
+bool hasDescriptor(const Variable &array) {
+  return array.storage == Storage::Associate ||
+         (array.shape != Shape::Explicit && array.shape != Shape::AssumedSize);
+}
+
+Trust trustOf(const HostData &data) {
+  const ExprPtr &outermost = data.parts.back();
+  const Variable &array = *outermost->variable;
+  if (outermost->op != Op::Variable || hasDescriptor(array) || array.storage == Storage::Result)
+    return Trust::True;
+  if (array.storage != Storage::Dummy && !array.pointer)
+    return data.contiguous && !array.equivalenced ? Trust::Whole : Trust::True;
+  const bool isToken = constantExtent(array.bounds.back()).value_or(INT64_MAX) <= largestTokenExtent;
+  return array.shape == Shape::AssumedSize || isToken ? Trust::AssumedSize : Trust::Declared;
+}
+
+bool sameStorage(const Variable &one, const Variable &other) {
+  const auto sameBounds = [](const Bounds &a, const Bounds &b) {
+    return constantOf(a.lower) == constantOf(b.lower) && constantOf(a.upper) == constantOf(b.upper);
+  };
+  return other.storage == Storage::Common && one.commonSymbol == other.commonSymbol &&
+         one.commonOffset == other.commonOffset && one.type == other.type && one.pointer == other.pointer &&
+         std::ranges::equal(one.bounds, other.bounds, sameBounds);
+}
+
+} // namespace
+
+bool isPlain(const Type &type) {
+  if (type.category != Category::Derived) return type.category != Category::Other;
+  return !type.polymorphic && !type.derived->parameterized &&
+         std::ranges::all_of(type.derived->components, [](const Variable *member) {
+           return !member->isIndirect() && isPlain(member->type);
+         });
+}
+
+bool isKernelType(const Type &type) {
+  return type.isArithmeticOrLogical() && type.kind <= 8 && (!type.isFloating() || type.kind >= 4);
+}
+
+ExprPtr Flattener::hostRoot(const ExprPtr &root) {
+  const Variable &variable = *root->variable;
+  if (variable.isVolatile) throw Refusal("'" + variable.name + "' may change at any time");
+  if (variable.storage == Storage::Temporary || variable.storage == Storage::Constant)
+    throw Refusal("'" + variable.name + "' has allocatable or pointer components");
+  if (variable.storage == Storage::Common && !draft_.options.canName(root))
+    for (const Variable *own : draft_.procedure.locals)
+      if (sameStorage(variable, *own)) return reference(own);
+  return root;
+}
+
+ExprPtr Flattener::hostSubscript(const ExprPtr &subscript) {
+  if (subscript->op == Op::Constant) return subscript;
+  if (const HostData *data = subscript->op == Op::Variable ? draft_.hostData(subscript->variable) : nullptr) {
+    const Variable *scalar = data->designator->op == Op::Variable ? data->designator->variable : nullptr;
+    if (scalar && !scalar->optional && !scalar->isIndirect() && !data->byAddress) {
+      fixedScalars_.insert(subscript->variable);
+      return data->designator;
+    }
+  }
+  const Op op = subscript->op;
+  if (op != Op::Add && op != Op::Subtract && op != Op::Multiply && !analysis::isTransparent(*subscript))
+    throw Refusal("the subscript '" + toString(subscript) +
+                  "' selects an object with allocatable or pointer components");
+  std::vector<ExprPtr> args;
+  for (const ExprPtr &arg : subscript->args) args.push_back(hostSubscript(arg));
+  return withArgs(*subscript, std::move(args));
+}
+
+ExprPtr Flattener::toHost(const ExprPtr &path) {
+  if (path->op == Op::Variable) return hostRoot(path);
+  std::vector<ExprPtr> args{toHost(path->args[0])};
+  for (std::size_t arg = 1; arg < path->args.size(); ++arg) args.push_back(hostSubscript(path->args[arg]));
+  return withArgs(*path, std::move(args));
+}
+
+ExprPtr Flattener::fact(const ExprPtr &object, const ExprPtr &inquiry, const std::string &suffix) {
+  for (const HostFact &old : draft_.facts)
+    if (equal(old.object, object) && equal(old.inquiry, inquiry)) return reference(old.variable);
+  if (!draft_.options.canName(object))
+    throw Refusal("'" + toString(object) + "' cannot be reached from here");
+  const Variable &variable = draft_.newVariable(nameOf(object) + suffix, inquiry->type, Storage::Dummy);
+  draft_.facts.push_back({&variable, object, inquiry});
+  return reference(&variable);
+}
+
+std::pair<ExprPtr, ExprPtr> Flattener::boundsOf(const ExprPtr &array, int dimension) {
+  const Variable &declared = *array->variable;
+  if (declared.shape == Shape::AssumedRank) throw Refusal("'" + declared.name + "' has an assumed rank");
+  const Bounds &bounds = declared.bounds[dimension];
+  const bool isDeclared = declared.shape != Shape::Deferred && declared.storage != Storage::Associate;
+  const auto lower = isDeclared ? constantOf(bounds.lower) : std::nullopt;
+  if (const auto extent = constantExtent(bounds); extent && isDeclared)
+    return {integer(*lower), integer(*extent)};
+  const ExprPtr object = toHost(array);
+  const std::string number = std::to_string(dimension + 1);
+  const bool isOpen = declared.shape == Shape::AssumedSize && dimension + 1 == declared.rank();
+  return {lower ? integer(*lower)
+                : fact(object, inquiry(Op::LowerBound, object, dimension), "Lower" + number),
+          isOpen ? nullptr : fact(object, inquiry(Op::Extent, object, dimension), "Extent" + number)};
+}
+
+ExprPtr Flattener::exists(const ExprPtr &path) {
+  return binary(Op::NotEqual, fact(toHost(path), integer(1), "Exists"), integer(0));
+}
+
+const Variable *Flattener::table(const std::string &name, const ExprPtr &literal,
+                                 std::vector<Bounds> bounds) {
+  for (const Variable *old : tables_)
+    if (old->initial == literal) return old;
+  Variable &variable = draft_.newVariable(name, literal->type, Storage::Constant);
+  variable.shape = Shape::Explicit;
+  variable.bounds = std::move(bounds);
+  variable.initial = literal;
+  return tables_.emplace_back(&variable);
+}
+
+ExprPtr Flattener::flattenTemporary(const ExprPtr &path) {
+  std::vector<const Variable *> key;
+  std::vector<ExprPtr> subscripts;
+  for (const ExprPtr &step : stepsOf(path))
+    if (step->op == Op::Index)
+      subscripts.insert(subscripts.begin(), step->args.begin() + 1, step->args.end());
+    else
+      key.push_back(step->variable);
+  if (key.size() == 1) return path;
+  const Variable *&leaf = temporaryLeaves_[key];
+  if (!leaf) {
+    Variable &variable = draft_.newVariable(nameOf(path), path->type);
+    for (const Variable *part : key) {
+      const auto isConstant = [](const Bounds &bounds) { return constantExtent(bounds).has_value(); };
+      if (part->isIndirect() || !std::ranges::all_of(part->bounds, isConstant))
+        throw Refusal("it needs a temporary of the type of '" + key[0]->name +
+                      "', whose size is not constant");
+      variable.bounds.insert(variable.bounds.begin(), part->bounds.begin(), part->bounds.end());
+    }
+    if (variable.rank() > 0) variable.shape = Shape::Explicit;
+    draft_.freshIn[&variable] = draft_.freshIn[key[0]];
+    leaf = &variable;
+  }
+  return subscripts.empty() ? reference(leaf) : element(reference(leaf), subscripts);
+}
+
+const Variable *Flattener::addHostData(HostData data) {
+  for (const HostData &old : draft_.data)
+    if (equal(old.designator, data.designator) && old.parts.size() == data.parts.size()) return old.variable;
+  const Variable *root = rootOf(data.designator);
+  if (!draft_.options.canName(data.designator)) {
+    data.byAddress = root->storage == Storage::Common && root->type.isArithmeticOrLogical() && !root->pointer;
+    if (!data.byAddress && root->storage == Storage::Saved && root->owner)
+      throw Refusal("'" + root->owner->name + "' keeps state in '" + root->name + "'");
+    if (!data.byAddress) throw Refusal("'" + nameOf(data.designator) + "' cannot be reached from here");
+  }
+  Variable &variable = draft_.newVariable(nameOf(data.designator), data.designator->type, Storage::Dummy);
+  for (const ExprPtr &part : data.parts)
+    for (int dimension = 0; dimension < part->variable->rank(); ++dimension) {
+      const auto [lower, extent] = boundsOf(part, dimension);
+      variable.bounds.push_back({lower, extent ? lower + extent - integer(1) : nullptr});
+    }
+  if (!data.parts.empty()) {
+    const Variable &fastest = *data.parts[0]->variable;
+    variable.shape = Shape::Explicit;
+    data.dense = data.designator->op == Op::Index && equal(data.designator->args[0], data.parts[0]) &&
+                 fastest.storage != Storage::Associate &&
+                 (!hasDescriptor(fastest) || fastest.allocatable || fastest.contiguous);
+    data.contiguous = data.dense && data.parts.size() == 1;
+    data.trust = trustOf(data);
+    if (data.trust == Trust::AssumedSize) variable.bounds.back().upper = nullptr;
+  }
+  data.variable = &variable;
+  return draft_.data.emplace_back(std::move(data)).variable;
+}
+
+ExprPtr Flattener::flatten(const ExprPtr &path) {
+  if (!isKernelType(path->type)) throw Refusal("kernels have no type " + toString(path->type));
+  const std::vector<ExprPtr> steps = stepsOf(path);
+  if (std::ranges::count(tables_, steps[0]->variable) != 0) return path;
+  if (steps[0]->variable->storage == Storage::Temporary) return flattenTemporary(path);
+
+  std::size_t lastFixed = steps[0]->variable == draft_.options.result ? steps.size() - 1 : 0;
+  for (std::size_t number = 1; number < steps.size() && lastFixed + 1 < steps.size(); ++number) {
+    const Expr &step = *steps[number];
+    if (step.op == Op::Index ? !isPlain(step.type) : step.variable->isIndirect()) lastFixed = number;
+  }
+  HostData data{.designator = toHost(steps[lastFixed])};
+  std::vector<ExprPtr> subscripts;
+  for (std::size_t number = lastFixed + 1; number < steps.size(); ++number) {
+    const Expr &step = *steps[number];
+    if (step.op == Op::Component) {
+      data.designator = component(data.designator, step.variable);
+      continue;
+    }
+    std::vector<ExprPtr> firsts;
+    for (std::size_t dimension = 0; dimension + 1 < step.args.size(); ++dimension) {
+      const ExprPtr lower = boundsOf(data.designator, static_cast<int>(dimension)).first;
+      firsts.push_back(
+          constantOf(lower) ? lower : inquiry(Op::LowerBound, data.designator, static_cast<int>(dimension)));
+    }
+    data.parts.insert(data.parts.begin(), data.designator);
+    data.designator = element(data.designator, firsts);
+    subscripts.insert(subscripts.begin(), step.args.begin() + 1, step.args.end());
+  }
+  const ExprPtr flat = reference(addHostData(std::move(data)));
+  return subscripts.empty() ? flat : element(flat, subscripts);
+}
+
+} // namespace f90cuda::transform

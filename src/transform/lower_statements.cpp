@@ -1,0 +1,258 @@
+// Control flow.
+#include "ir/print.h"
+#include "transform/lowering.h"
+
+#include <algorithm>
+
+namespace f90cuda::transform {
+
+using namespace ir;
+
+namespace {
+
+bool surelyStops(const Body &body, int depth) {
+  return std::ranges::any_of(body, [&](const Stmt &stmt) {
+    if (stmt.kind != Kind::Call) return stmt.kind == Kind::Stop;
+    if (stmt.value->op == Op::Intrinsic) return stmt.value->name == "abort" || stmt.value->name == "exit";
+    const Procedure *callee = stmt.value->procedure;
+    return callee && (callee->name == "mpi_abort" || (depth > 0 && surelyStops(callee->body, depth - 1)));
+  });
+}
+
+/// A branch that stops, or that gives up with a message.
+bool isErrorBranch(const Body &body) {
+  const auto passesMessage = [](const Stmt &stmt) {
+    return stmt.kind == Kind::Call && stmt.value->op == Op::Call && stmt.value->procedure &&
+           !stmt.value->procedure->hasBody && std::ranges::any_of(stmt.value->args, [](const ExprPtr &arg) {
+             return arg && arg->type.category == Category::Character && arg->op == Op::Constant &&
+                    std::get<std::string>(arg->value).find(' ') != std::string::npos;
+           });
+  };
+  const bool printsAndLeaves = std::ranges::count(body, Kind::Io, &Stmt::kind) > 0 &&
+                               (body.back().kind == Kind::Return || body.back().kind == Kind::Goto);
+  return surelyStops(body, 3) || printsAndLeaves || std::ranges::any_of(body, passesMessage);
+}
+
+std::string obstacleIn(const Stmt &stmt) {
+  const std::string line = " (line " + std::to_string(stmt.location.line) + ")";
+  switch (stmt.kind) {
+  case Kind::Io: return "it does input or output" + line;
+  case Kind::Stop: return "it reaches a STOP" + line;
+  case Kind::Allocate:
+  case Kind::Deallocate: return "it allocates or deallocates" + line;
+  case Kind::PointerAssign:
+  case Kind::Nullify: return "it changes a pointer's target" + line;
+  case Kind::SelectType: return "it has a SELECT TYPE or SELECT RANK" + line;
+  default: return "the effects of a statement are not known" + line;
+  }
+}
+
+} // namespace
+
+void lower(Draft &draft, const std::vector<const Stmt *> &statements) { Lowering(draft).run(statements); }
+
+void Lowering::run(const std::vector<const Stmt *> &region) {
+  frames_.emplace_back();
+  if (region.size() == 1) only_ = region[0];
+  for (const Stmt *stmt : region) {
+    for (const Body *body : {&stmt->body, &stmt->otherwise})
+      for (const Stmt &inner : *body) declareLabels(inner);
+    statement(*stmt, draft_.body);
+  }
+  const analysis::Changes changes(draft_.body);
+  for (const HostData &data : draft_.data)
+    if (flattener_.fixedScalars().contains(data.variable) && changes.has(data.variable))
+      throw Refusal("'" + draft_.describe(data.variable) +
+                    "' selects an object with allocatable or pointer components");
+}
+
+Stmt Lowering::set(const ExprPtr &target, const ExprPtr &value) const {
+  return assignment(location_, target, convert(value, target->type));
+}
+
+void Lowering::declareLabels(const Stmt &stmt) {
+  walk(stmt, [&](const Stmt &inner) {
+    if (inner.label != 0) frame().labels[inner.label] = draft_.newId();
+  });
+}
+
+void Lowering::jumpTo(const std::map<int, int> &labels, int key, Body &out) {
+  const auto found = labels.find(key);
+  if (found == labels.end()) throw Refusal("a jump leaves it (line " + std::to_string(location_.line) + ")");
+  out.push_back(jump(found->second));
+}
+
+void Lowering::statements(const Body &body, Body &out) {
+  for (const Stmt &stmt : body) {
+    if (stmt.label != 0) out.push_back(landing(frame().labels.at(stmt.label)));
+    statement(stmt, out);
+  }
+}
+
+void Lowering::statement(const Stmt &stmt, Body &out) {
+  if (--statementsLeft_ < 0) throw Refusal("it is too large, with the procedures that it calls");
+  const Scoped location(location_, stmt.location);
+  const Scoped notBinding(binding_, false);
+  const bool isConstruct = !stmt.body.empty() || !stmt.otherwise.empty();
+  if (isConstruct) frame().exits[stmt.id] = draft_.newId();
+  switch (stmt.kind) {
+  case Kind::Assign: assign(stmt, out); break;
+  case Kind::Do: doConstruct(stmt, out); break;
+  case Kind::While: whileConstruct(stmt, out); break;
+  case Kind::Concurrent: concurrentConstruct(stmt, out); break;
+  case Kind::Forall: forallConstruct(stmt, out); break;
+  case Kind::If: ifConstruct(stmt, out); break;
+  case Kind::Where:
+    if (!fusedWhere(stmt, out)) whereConstruct(stmt, nullptr, out);
+    break;
+  case Kind::Select: selectConstruct(stmt, out); break;
+  case Kind::Block: blockConstruct(stmt, out); break;
+  case Kind::Exit: jumpTo(frame().exits, stmt.construct, out); break;
+  case Kind::Cycle: jumpTo(frame().cycles, stmt.construct, out); break;
+  case Kind::Goto:
+  case Kind::ArithmeticIf: computedJump(stmt, out); break;
+  case Kind::Return:
+    if (frame().returnLabel == 0 || stmt.value)
+      throw Refusal("a RETURN leaves it (line " + std::to_string(location_.line) + ")");
+    out.push_back(jump(frame().returnLabel));
+    break;
+  case Kind::Continue: break;
+  case Kind::Call:
+    if (!stmt.jumps.empty() || stmt.value->op == Op::Unknown) throw Refusal(obstacleIn(stmt));
+    if (stmt.value->op == Op::Intrinsic)
+      intrinsicCall(*stmt.value, out);
+    else
+      call(*stmt.value, out);
+    break;
+  default: throw Refusal(obstacleIn(stmt));
+  }
+  if (!isConstruct) return;
+  const int exit = frame().exits[stmt.id];
+  if (contains(out, [&](const Stmt &inner) { return inner.kind == Kind::Goto && inner.jumps[0] == exit; }))
+    out.push_back(landing(exit));
+}
+
+Body Lowering::branch(const Body &body) {
+  const std::size_t frames = frames_.size();
+  const std::size_t loops = loops_.size();
+  try {
+    Body lowered;
+    statements(body, lowered);
+    return lowered;
+  } catch (const Refusal &refusal) {
+    if (statementsLeft_ < 0) throw;
+    frames_.resize(frames);
+    loops_.resize(loops);
+    return {abandon(isErrorBranch(body) ? "" : refusal.reason)};
+  }
+}
+
+void Lowering::ifConstruct(const Stmt &stmt, Body &out) {
+  const ExprPtr condition = scalar(stmt.condition, out);
+  if (const auto known = constantOf(condition))
+    return statements(*known != 0 ? stmt.body : stmt.otherwise, out);
+  Body taken = branch(stmt.body);
+  out.push_back(conditional(stmt.location, condition, std::move(taken), branch(stmt.otherwise)));
+}
+
+Stmt Lowering::loop(Range range, const std::function<void(Body &)> &fill) {
+  Stmt result = draft_.newLoop(location_, std::move(range), {});
+  loops_.push_back(result.id);
+  fill(result.body);
+  loops_.pop_back();
+  return result;
+}
+
+Body Lowering::iteration(const Stmt &source) {
+  const int next = frame().cycles[source.id] = draft_.newId();
+  Body body;
+  statements(source.body, body);
+  body.push_back(landing(next));
+  return body;
+}
+
+void Lowering::doConstruct(const Stmt &stmt, Body &out) {
+  const Range &range = stmt.ranges[0];
+  const ExprPtr index = scalar(reference(range.index), out);
+  if (index->op != Op::Variable || !index->type.isInteger())
+    throw Refusal("the DO variable '" + range.index->name + "' is not a plain integer");
+  const auto bound = [&](const ExprPtr &expr) { return convert(scalar(expr, out), index->type); };
+  out.push_back(loop({index->variable, bound(range.first), bound(range.last), bound(range.step)},
+                     [&](Body &body) { body = iteration(stmt); }));
+}
+
+void Lowering::whileConstruct(const Stmt &stmt, Body &out) {
+  Stmt result{.kind = Kind::While, .location = stmt.location, .id = draft_.newId()};
+  loops_.push_back(result.id);
+  const ExprPtr condition = stmt.condition ? scalar(stmt.condition, result.body) : nullptr;
+  if (result.body.empty())
+    result.condition = condition;
+  else
+    result.body.push_back(
+        conditional(stmt.location, logicalNot(condition), {jump(frame().exits.at(stmt.id))}));
+  append(result.body, iteration(stmt));
+  loops_.pop_back();
+  out.push_back(std::move(result));
+}
+
+void Lowering::selectConstruct(const Stmt &stmt, Body &out) {
+  const ExprPtr selector = saved(scalar(stmt.value, out), "selector", out);
+  const auto compare = [&](Op op, const ExprPtr &limit) {
+    if (!limit) return logical(true);
+    return binary(selector->type.isInteger() ? op : Op::Equivalent, selector, scalar(limit, out));
+  };
+  Body chain;
+  for (const Stmt &alternative : stmt.body)
+    if (alternative.reads.empty()) chain = branch(alternative.body);
+  for (auto alternative = stmt.body.rbegin(); alternative != stmt.body.rend(); ++alternative) {
+    if (alternative->reads.empty()) continue;
+    ExprPtr matches = logical(false);
+    for (const ExprPtr &item : alternative->reads)
+      matches = binary(Op::Or, matches,
+                       item->op == Op::Triplet ? binary(Op::And, compare(Op::GreaterEqual, item->args[0]),
+                                                        compare(Op::LessEqual, item->args[1]))
+                                               : compare(Op::Equal, item));
+    chain = {conditional(stmt.location, matches, branch(alternative->body), std::move(chain))};
+  }
+  append(out, std::move(chain));
+}
+
+void Lowering::blockConstruct(const Stmt &stmt, Body &out) {
+  const Scoped pins(frame().pinned, {});
+  for (const Association &association : stmt.associations)
+    frame().bindings[association.name] = actual(association.selector, out);
+  for (const Variable *local : stmt.locals) {
+    if (local->storage == Storage::Local && local->type.category != Category::Character)
+      frame().bindings[local] = declare(*local, out);
+    else if (local->storage == Storage::Saved)
+      throw Refusal("a BLOCK keeps state in '" + local->name + "'");
+  }
+  Body body;
+  statements(stmt.body, body);
+  checkPins(frame().pinned, body);
+  append(out, std::move(body));
+}
+
+void Lowering::computedJump(const Stmt &stmt, Body &out) {
+  if (!stmt.value) return jumpTo(frame().labels, stmt.jumps[0], out);
+  const ExprPtr selector = saved(scalar(stmt.value, out), "selector", out);
+  const bool bySign = stmt.kind == Kind::ArithmeticIf;
+  for (std::size_t choice = 0; choice < stmt.jumps.size(); ++choice) {
+    Body taken;
+    jumpTo(frame().labels, stmt.jumps[choice], taken);
+    if (bySign && choice == 2) return append(out, std::move(taken));
+    const ExprPtr test =
+        bySign ? binary(choice == 0 ? Op::Less : Op::LessEqual, selector, number(0, selector->type))
+               : binary(Op::Equal, selector, integer(static_cast<std::int64_t>(choice) + 1));
+    out.push_back(conditional(location_, test, std::move(taken)));
+  }
+}
+
+void Lowering::intrinsicCall(const Expr &subroutine, Body &out) {
+  if (subroutine.name != "random_number")
+    throw Refusal("it calls the intrinsic '" + subroutine.name + "' (line " + std::to_string(location_.line) +
+                  ")");
+  randomNumber(subroutine.args[0], out);
+}
+
+} // namespace f90cuda::transform

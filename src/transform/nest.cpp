@@ -1,0 +1,258 @@
+#include "transform/nest.h"
+
+#include "analysis/cost.h"
+#include "analysis/dependence.h"
+#include "analysis/polynomial.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace f90cuda::transform {
+
+using namespace ir;
+using namespace analysis;
+
+namespace {
+
+constexpr std::size_t deepestBand = 7;
+/// More elements than this are the program's data, not one iteration's work space.
+constexpr std::int64_t largestPrivateArray = 1 << 16;
+
+ExprPtr boundsOf(const Stmt &loop) {
+  const Range &range = loop.ranges[0];
+  return intrinsic("bounds", indexType, {range.first, range.last, range.step});
+}
+
+/// How many random numbers `body` takes; null if that can vary.
+ExprPtr drawsOf(const Body &body, const Changes &nest) {
+  ExprPtr total = integer(0);
+  for (const Stmt &stmt : body) {
+    ExprPtr inner = drawsOf(stmt.body, nest);
+    if (!inner || constantOf(drawsOf(stmt.otherwise, nest)) != 0) return nullptr;
+    if (constantOf(inner) != 0) {
+      if (stmt.kind != Kind::Do || !nest.precomputable(boundsOf(stmt))) return nullptr;
+      total = total + tripCount(stmt.ranges[0]) * inner;
+    }
+    if (stmt.kind == Kind::Assign && contains(stmt.value, isRandomDraw)) total = total + integer(1);
+  }
+  return total;
+}
+
+class Judge {
+public:
+  Judge(const Draft &draft, const Stmt &loop, const LiveTest &isLive, Privatize privatize)
+      : draft_(draft), loop_(loop), isLive_(isLive), privatize_(privatize), nest_(loop), region_(draft.body),
+        accesses_(accessesIn(loop)) {
+    // Variables that later passes made are in the nest but not in the draft's body.
+    VariableSet all = region_.variables();
+    all.insert(nest_.variables().begin(), nest_.variables().end());
+    region_ = Changes(all);
+  }
+
+  Verdict run(std::size_t depth) {
+    verdict_ = {.band = candidates(depth)};
+    if (jumpsOut(loop_.body)) return refuse("an EXIT or a jump may leave it early");
+    verdict_.draws = drawsOf(loop_.body, nest_);
+    if (constantOf(verdict_.draws) == 0) {
+      verdict_.draws = nullptr;
+    } else {
+      if (!verdict_.draws || hasAbandon(loop_.body) ||
+          contains(loop_.body, [](const Stmt &s) { return s.kind == Kind::Goto; }))
+        return refuse("its iterations may take different counts of random numbers");
+      verdict_.band.resize(1);
+    }
+    if (!classifyScalars()) return verdict_;
+    testArrays();
+    chooseLoops();
+    const std::size_t kept =
+        verdict_.parallel.rend() - std::find(verdict_.parallel.rbegin(), verdict_.parallel.rend(), true);
+    if (kept > 0 && kept < verdict_.band.size()) return run(kept);
+    for (std::size_t level = 0; level < kept; ++level)
+      if (!verdict_.parallel[level] && !movesThroughArrays(*verdict_.band[level]))
+        return refuse(verdict_.obstacle);
+    return kept == 0 ? refuse(verdict_.obstacle) : verdict_;
+  }
+
+private:
+  Verdict refuse(std::string obstacle) {
+    verdict_.band.clear();
+    verdict_.obstacle = std::move(obstacle);
+    return verdict_;
+  }
+
+  /// The perfect nest, as far as the launcher can bound its loops.
+  std::vector<const Stmt *> candidates(std::size_t depth) const {
+    std::vector<const Stmt *> band = perfectNest(loop_);
+    VariableSet varying = nest_.variables();
+    bool rectangular = true;
+    std::size_t size = 1;
+    for (; size < std::min(band.size(), depth); ++size) {
+      varying.erase(band[size - 1]->ranges[0].index);
+      // A live index gets its final value from the last iteration around it, which must then reach it.
+      if (!Changes(varying).precomputable(boundsOf(*band[size])) ||
+          (!rectangular && isLive_(band[size]->ranges[0].index)))
+        break;
+      bool boundable = true;
+      walk(boundsOf(*band[size]), [&](const ExprPtr &node) {
+        const bool isOperation =
+            node->op == Op::Variable || isTransparent(*node) || node->name == "bounds" ||
+            (node->type.isInteger() &&
+             ((node->op >= Op::Negate && node->op <= Op::Divide) || node->name == "min" ||
+              node->name == "max" || node->name == "mod" || node->name == "modulo" || node->name == "abs"));
+        boundable = boundable && (isOperation || nest_.spare(node));
+      });
+      if (!boundable) break;
+      rectangular = rectangular && nest_.spare(boundsOf(*band[size]));
+    }
+    band.resize(size);
+    return band;
+  }
+
+  bool movesThroughArrays(const Stmt &loop) const {
+    return std::ranges::any_of(
+        accesses_, [&](const Access &access) { return mentions(access.element, loop.ranges[0].index); });
+  }
+
+  bool classifyScalars() {
+    VariableSet fresh;
+    for (const Variable *variable : nest_.variables())
+      if (draft_.isFresh(variable, *verdict_.band.back())) fresh.insert(variable);
+    verdict_.scalars = analysis::classifyScalars(verdict_.body(), nest_, fresh, !draft_.options.strictFp);
+    if (verdict_.scalars.carried.empty()) return true;
+    const Variable *carried = verdict_.scalars.carried[0];
+    const bool isSum =
+        draft_.options.strictFp &&
+        std::ranges::count(analysis::classifyScalars(verdict_.body(), nest_, fresh, true).carried, carried) ==
+            0;
+    refuse(isSum ? "--strict-fp keeps the order in which '" + draft_.describe(carried) + "' is accumulated"
+                 : "'" + draft_.describe(carried) + "' carries its value from one iteration to the next");
+    return false;
+  }
+
+  bool tryPrivate(const Variable *array) {
+    const HostData *host = draft_.hostData(array);
+    if ((host && privatize_ == Privatize::TemporariesOnly) || !array->bounds.back().upper ||
+        !region_.precomputable(sizeOf(*array)) || !movesThroughArrays(*verdict_.band[0]))
+      return false;
+    const bool isFresh =
+        std::ranges::any_of(verdict_.band, [&](const Stmt *loop) { return draft_.isFresh(array, *loop); });
+    const ExprPtr isSmall = binary(Op::LessEqual, sizeOf(*array), integer(largestPrivateArray));
+    if (!isFresh && (constantOf(isSmall) == 0 || (!host && isLive_(array)))) return false;
+    bool keepLast = host && isLive_(array);
+    Independence own = privacy(array, verdict_.body(), keepLast, nest_, region_);
+    if (keepLast &&
+        !std::ranges::all_of(verdict_.band, [&](const Stmt *loop) { return nest_.spare(boundsOf(*loop)); }))
+      return false;
+    if (!own.holds) return false;
+    verdict_.privateArrays.push_back(array);
+    verdict_.conditions.insert(verdict_.conditions.end(), own.conditions.begin(), own.conditions.end());
+    if (!isFresh) verdict_.conditions.push_back(isSmall);
+    verdict_.doubtful |= !isFresh && !constantOf(isSmall);
+    return true;
+  }
+
+  void testArrays() {
+    tests_.clear();
+    for (const Variable *array : variablesIn(verdict_.body())) {
+      if (array->rank() == 0 || !nest_.has(array)) continue;
+      if (draft_.isFresh(array, *verdict_.band.back())) {
+        verdict_.privateArrays.push_back(array);
+        continue;
+      }
+      std::vector<Independence> results;
+      const std::vector<Access> own = accessesTo(array, accesses_);
+      for (const Stmt *loop : verdict_.band) {
+        const bool isPromised =
+            draft_.independentLoops.contains(loop->id) || draft_.distinctStores.contains({loop->id, array});
+        results.push_back(isPromised ? Independence{} : independence(*loop, own, nest_, region_));
+      }
+      const bool isShared =
+          std::ranges::all_of(results, [](const Independence &r) { return r.holds && !r.doubtful; });
+      if (isShared || !tryPrivate(array)) tests_.emplace_back(array, std::move(results));
+    }
+  }
+
+  bool canScatter(const Variable *array) const {
+    const Type type = array->type;
+    const bool isReal = type.category == Category::Real && !draft_.options.strictFp;
+    if (!isReal && !(type.isInteger() && type.kind >= 4)) return false;
+    const std::vector<Access> own = accessesTo(array, accesses_);
+    return std::ranges::all_of(own, [&](const Access &access) {
+      if (access.implied) return true;
+      // Where loops move the element evenly, a better schedule exists, and gives the same bits on every run.
+      const bool isIrregular = std::ranges::any_of(access.subscripts(), [&](const ExprPtr &subscript) {
+        VariableSet varying = nest_.variables();
+        for (const Guard &guard : access.guards)
+          if (guard.stmt->kind == Kind::Do && slope(subscript, guard.stmt->ranges[0].index))
+            varying.erase(guard.stmt->ranges[0].index);
+        return !Changes(varying).spare(subscript);
+      });
+      const bool isTally = (type.isInteger() &&
+                            nest_.spare(intrinsic("subscripts", indexType,
+                                                  {access.subscripts().begin(), access.subscripts().end()})));
+      return (isIrregular || isTally) && updateOf(*access.stmt) == Combine::Sum &&
+             assignedBy(*access.stmt) == array;
+    });
+  }
+
+  /// Marks the loops that every array allows, but for those in `excused`.
+  bool markLoops(bool allowDoubt, const VariableList &excused) {
+    std::vector<ExprPtr> conditions;
+    VariableSet serialIndices;
+    verdict_.parallel.assign(verdict_.band.size(), false);
+    for (std::size_t level = 0; level < verdict_.band.size(); ++level) {
+      bool parallel = Changes(serialIndices).spare(boundsOf(*verdict_.band[level]));
+      std::vector<ExprPtr> own;
+      for (const auto &[array, results] : tests_) {
+        if (std::ranges::count(excused, array) != 0) continue;
+        parallel = parallel && results[level].holds && (allowDoubt || !results[level].doubtful);
+        own.insert(own.end(), results[level].conditions.begin(), results[level].conditions.end());
+        if (level == 0 && verdict_.obstacle.empty()) verdict_.obstacle = results[level].obstacle;
+      }
+      verdict_.parallel[level] = parallel;
+      if (parallel)
+        conditions.insert(conditions.end(), own.begin(), own.end());
+      else
+        serialIndices.insert(verdict_.band[level]->ranges[0].index);
+      if (parallel && allowDoubt) break;
+    }
+    verdict_.conditions.insert(verdict_.conditions.end(), conditions.begin(), conditions.end());
+    return std::ranges::count(verdict_.parallel, true) > 0;
+  }
+
+  void chooseLoops() {
+    if (markLoops(false, {})) return;
+    VariableList addedTo;
+    for (const auto &[array, results] : tests_)
+      if (!results[0].holds && canScatter(array) && movesThroughArrays(*verdict_.band[0]))
+        addedTo.push_back(array);
+    verdict_.scattered = addedTo;
+    if (addedTo.empty() || !markLoops(false, addedTo)) verdict_.doubtful |= markLoops(true, addedTo);
+  }
+
+  const Draft &draft_;
+  const Stmt &loop_;
+  const LiveTest &isLive_;
+  Privatize privatize_;
+  Changes nest_;
+  Changes region_;
+  std::vector<Access> accesses_;
+  std::vector<std::pair<const Variable *, std::vector<Independence>>> tests_;
+  Verdict verdict_;
+};
+
+} // namespace
+
+ExprPtr sizeOf(const Variable &array) {
+  ExprPtr size = integer(1);
+  for (const Bounds &bounds : array.bounds)
+    size = size * toExpr(expand(bounds.upper - bounds.lower + integer(1)));
+  return size;
+}
+
+Verdict judge(const Draft &draft, const Stmt &loop, const LiveTest &isLive, Privatize privatize) {
+  return Judge(draft, loop, isLive, privatize).run(deepestBand);
+}
+
+} // namespace f90cuda::transform

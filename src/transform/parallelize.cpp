@@ -1,0 +1,191 @@
+#include "transform/parallelize.h"
+
+#include "analysis/cost.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "transform/promote.h"
+#include "transform/scans.h"
+#include "transform/simplify.h"
+
+#include <algorithm>
+
+namespace f90cuda::transform {
+
+using namespace ir;
+using namespace analysis;
+
+namespace {
+
+void collectUses(const Body &body, const Stmt &skipped, VariableSet &used) {
+  for (const Stmt &stmt : body) {
+    if (&stmt == &skipped) continue;
+    if (stmt.kind == Kind::If) {
+      walk(stmt.condition, [&](const ExprPtr &node) { used.insert(node->variable); });
+      collectUses(stmt.body, skipped, used);
+      collectUses(stmt.otherwise, skipped, used);
+      continue;
+    }
+    const Body alone{stmt};
+    const VariableSet exposed = scalarFlow(alone).exposed;
+    for (const Variable *variable : variablesIn(alone))
+      if (variable->rank() > 0 || exposed.contains(variable) || stmt.kind == Kind::Block)
+        used.insert(variable);
+  }
+}
+
+Body &innermostBody(Stmt &loop, std::size_t depth) {
+  return depth == 1 ? loop.body : innermostBody(loop.body[0], depth - 1);
+}
+
+/// Gives each iteration its own copy of a host array. If the host needs the final values, the last iteration
+/// stores them in the array as well.
+void privatize(Draft &draft, Stmt &loop, const Verdict &verdict, const Variable *array, bool keepLast) {
+  Variable &copy = draft.newVariable(array->name, array->type);
+  copy.shape = Shape::Explicit;
+  copy.bounds = array->bounds;
+  ExprPtr isLast = logical(true);
+  for (const Stmt *level : verdict.band) {
+    const Range &range = level->ranges[0];
+    draft.freshIn[&copy].insert(level->id);
+    const ExprPtr last = std::abs(constantOf(range.step).value_or(0)) == 1
+                             ? range.last
+                             : range.first + (tripCount(range) - integer(1)) * range.step;
+    isLast = binary(Op::And, isLast, binary(Op::Equal, reference(range.index), last));
+  }
+  Body &body = innermostBody(loop, verdict.band.size());
+  replaceVariable(body, array, reference(&copy));
+  if (!keepLast) return;
+  const std::function<void(Body &)> mirror = [&](Body &statements) {
+    for (std::size_t position = 0; position < statements.size(); ++position) {
+      const Stmt stmt = statements[position];
+      mirror(statements[position].body);
+      mirror(statements[position].otherwise);
+      if (assignedBy(stmt) != &copy) continue;
+      const ExprPtr original =
+          element(reference(array), {stmt.target->args.begin() + 1, stmt.target->args.end()});
+      statements.insert(
+          statements.begin() + position++,
+          conditional(stmt.location, isLast, {assignment(stmt.location, original, stmt.value)}));
+      if (contains(stmt.value, isRandomDraw))
+        throw Refusal("'" + draft.describe(array) + "' keeps the last iteration's random numbers");
+    }
+  };
+  mirror(body);
+}
+
+/// `if (.not. (e <= best))` depends on the order only when it meets a NaN. Leaves that case to the original
+/// code, and returns the tests of the entry values.
+Body watchForNaN(Body &body, const Verdict &verdict) {
+  Body tests;
+  const auto isNaN = [](const ExprPtr &x) { return binary(Op::NotEqual, x, x); };
+  for (std::size_t position = 0; position < body.size(); ++position) {
+    append(tests, watchForNaN(body[position].body, verdict));
+    append(tests, watchForNaN(body[position].otherwise, verdict));
+    const auto contest = contestOf(body[position]);
+    if (!contest || !contest->takesNaN || std::ranges::count(verdict.scalars.privates, contest->best) != 0)
+      continue;
+    const Location location = body[position].location;
+    body[position].condition = binary(contest->comparison, contest->candidate, reference(contest->best));
+    body.insert(body.begin() + position++, conditional(location, isNaN(contest->candidate), {abandon("")}));
+    tests.push_back(conditional(location, isNaN(reference(contest->best)), {abandon("")}));
+  }
+  return tests;
+}
+
+/// Evaluates the bounds beforehand if a kernel could not do it again.
+Body freezeBounds(Draft &draft, Stmt &loop) {
+  Body before;
+  const Changes changes(loop);
+  for (ExprPtr *bound : {&loop.ranges[0].first, &loop.ranges[0].last, &loop.ranges[0].step}) {
+    if (changes.precomputable(*bound)) continue;
+    const ExprPtr frozen = reference(&draft.newVariable("bound", (*bound)->type));
+    before.push_back(assignment(loop.location, frozen, *bound));
+    *bound = frozen;
+  }
+  return before;
+}
+
+class Parallelizer {
+public:
+  explicit Parallelizer(Draft &draft) : draft_(draft) {}
+
+  void steps(Body &body) {
+    for (std::size_t position = 0; position < body.size();) {
+      Stmt &stmt = body[position];
+      if (stmt.kind == Kind::While) throw Refusal("the number of its iterations is not known when it starts");
+      if (stmt.kind == Kind::If) {
+        steps(stmt.body);
+        steps(stmt.otherwise);
+      }
+      if (stmt.kind != Kind::Do || isShort(stmt)) {
+        ++position;
+        continue;
+      }
+      // Whatever replaces the loop is looked at in its turn.
+      const Body replacement = improve(stmt);
+      if (replacement.empty()) {
+        ++position;
+        continue;
+      }
+      body.insert(body.erase(body.begin() + position), replacement.begin(), replacement.end());
+    }
+  }
+
+private:
+  Body improve(Stmt &loop) {
+    if (Body before = freezeBounds(draft_, loop); !before.empty()) return withLoop(std::move(before), loop);
+    const LiveTest isLive = liveOutside(draft_, loop);
+    const Verdict verdict = judge(draft_, loop, isLive, Privatize::HostArraysToo);
+    if (verdict.band.empty()) {
+      if (firstObstacle_.empty()) firstObstacle_ = verdict.obstacle;
+      Body replacement = verdict.scalars.carried.empty()
+                             ? promoteCarriedElement(draft_, loop)
+                             : splitScan(draft_, loop, verdict.scalars.carried[0]);
+      if (replacement.empty() || --rewritesLeft_ < 0) throw Refusal(firstObstacle_);
+      return replacement;
+    }
+    for (const ExprPtr &condition : verdict.conditions) draft_.require(condition);
+    draft_.doubtful |= verdict.doubtful;
+    for (const Variable *array : verdict.privateArrays)
+      if (draft_.hostData(array)) privatize(draft_, loop, verdict, array, isLive(array));
+    Body &body = innermostBody(loop, verdict.band.size());
+    if (verdict.scalars.mustWatchForNaN)
+      if (Body tests = watchForNaN(body, verdict); !tests.empty()) return withLoop(std::move(tests), loop);
+    if (std::ranges::count(verdict.parallel, false) == 0)
+      promoteAccumulators(draft_, body, [&](const Variable *array) {
+        return std::ranges::count(verdict.scattered, array) == 0 && !draft_.isFresh(array, loop);
+      });
+    return {};
+  }
+
+  static Body withLoop(Body before, const Stmt &loop) {
+    before.push_back(loop);
+    return before;
+  }
+
+  Draft &draft_;
+  std::string firstObstacle_;
+  int rewritesLeft_ = 6;
+};
+
+} // namespace
+
+LiveTest liveOutside(const Draft &draft, const Stmt &step) {
+  VariableSet used;
+  collectUses(draft.body, step, used);
+  return [&draft, used](const Variable *variable) {
+    if (used.contains(variable)) return true;
+    const HostData *host = draft.hostData(variable);
+    return host && variable->rank() > 0 ? draft.options.isLiveElsewhere(rootOf(host->designator))
+                                        : draft.isLiveAfter(variable);
+  };
+}
+
+void parallelize(Draft &draft) {
+  if (jumpsBack(draft.body) &&
+      std::ranges::any_of(draft.body, [](const Stmt &stmt) { return stmt.label != 0; }))
+    throw Refusal("the number of its iterations is not known when it starts");
+  Parallelizer(draft).steps(draft.body);
+}
+
+} // namespace f90cuda::transform
