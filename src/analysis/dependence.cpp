@@ -4,7 +4,7 @@
 #include "analysis/integer_sets.h"
 #include "analysis/polynomial.h"
 #include "ir/build.h"
-#include "ir/print.h"
+
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -70,22 +70,14 @@ public:
     return test && constantOf(test) != 1 ? logicalNot(test) : nullptr;
   }
 
-  std::string describe(const Access &write, const Access &other) {
-    const std::string written = "'" + toString(write.element) + "'";
-    const std::string used = "'" + toString(other.element) + "'";
-    const std::string line = " (line " + std::to_string(other.stmt->location.line) + ")";
-    if (other.write && written == used) return "different iterations may store the same " + written + line;
-    if (other.write)
-      return written + " and " + used + " may store the same element in different iterations" + line;
+  int delay() {
     const auto step = constantOf(loop_.ranges[0].step);
-    if (allAffine_ && step)
-      for (const int direction : {1, -1}) {
-        const Affine next = isl_pw_aff_add(sets_.index(a(), loop_), sets_.constant(direction * *step));
-        if (isEmpty(both(conflicts_, isl_pw_aff_ne_set(next, sets_.index(b(), loop_)))))
-          return used + " reads what " + written +
-                 (direction > 0 ? " wrote one iteration earlier" : " overwrites one iteration later") + line;
-      }
-    return used + " may read what " + written + " writes in another iteration" + line;
+    if (!allAffine_ || !step) return 0;
+    for (const int direction : {1, -1}) {
+      const Affine next = isl_pw_aff_add(sets_.index(a(), loop_), sets_.constant(direction * *step));
+      if (isEmpty(both(conflicts_, isl_pw_aff_ne_set(next, sets_.index(b(), loop_))))) return direction;
+    }
+    return 0;
   }
 
 private:
@@ -125,7 +117,10 @@ Independence independence(const Stmt &loop, std::vector<Access> accesses, const 
       PairTest test(loop, accesses[one], accesses[other], nest);
       if (test.neverConflict()) continue;
       const ExprPtr condition = test.safeWhen(region);
-      if (!condition) return {.holds = false, .obstacle = test.describe(asWritten[one], asWritten[other])};
+      if (!condition)
+        return {.holds = false,
+                .conflict = {asWritten[one].element, asWritten[other].element, accesses[other].write,
+                             test.delay(), accesses[other].stmt->location.line}};
       result.conditions.push_back(condition);
       result.doubtful = true;
     }

@@ -6,11 +6,20 @@
 
 namespace f90cuda::analysis {
 
+/// A store, and a use of what may be the same element in another iteration.
+struct Conflict {
+  ir::ExprPtr stored;
+  ir::ExprPtr used;
+  bool isStoredAgain = false;
+  int delay = 0; ///< 1 or -1 if the use always comes one iteration after the store, or before it.
+  int line = 0;  ///< Of the use.
+};
+
 struct Independence {
   bool holds = true;
   std::vector<ir::ExprPtr> conditions; ///< Precomputable, and needed for it to hold.
   bool doubtful = false;               ///< The conditions may well be false, as when an offset must be large.
-  std::string obstacle;                ///< If it does not hold.
+  Conflict conflict;                   ///< Why it does not hold.
 };
 
 enum class Conflicts : std::uint8_t { All, ReadsOnly };

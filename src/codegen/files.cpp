@@ -16,6 +16,9 @@ std::set<std::string> headersFor(const std::vector<PlannedRegion> &regions) {
       {"scan", "scan"}, {"matmul", "matmul"}, {"random_fill", "random"}};
   std::set<std::string> headers{"array", "map", "math"};
   for (const PlannedRegion &region : regions) {
+    ir::walkExprs(region.draft->body, [&](const ir::ExprPtr &node) {
+      if (node->type.category == ir::Category::Complex) headers.insert("complex");
+    });
     for (const Kernel &kernel : region.plan.kernels) {
       if (kernel.schedule == Schedule::Rows) headers.insert("rows");
       if (kernel.schedule == Schedule::Drawing) headers.insert("random");

@@ -1,5 +1,6 @@
 #include "transform/describe.h"
 
+#include "ir/print.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -31,7 +32,34 @@ private:
   std::vector<std::string> names_;
 };
 
+/// With its subscripts only if those are the user's own.
+std::string quotedElement(const Draft &draft, const ExprPtr &element) {
+  const HostData *array = draft.hostData(rootOf(element));
+  bool isAsWritten = array && array->parts.size() == 1;
+  const ExprPtr original = rewrite(element, [&](const ExprPtr &node) -> ExprPtr {
+    if (node->op != Op::Variable) return nullptr;
+    const HostData *data = draft.hostData(node->variable);
+    isAsWritten = isAsWritten && data;
+    return !data ? node : data->parts.empty() ? data->designator : data->parts[0];
+  });
+  return "'" + (isAsWritten ? toString(original) : draft.describe(rootOf(element))) + "'";
+}
+
 } // namespace
+
+std::string describe(const Draft &draft, const analysis::Conflict &conflict) {
+  const std::string stored = quotedElement(draft, conflict.stored);
+  const std::string used = quotedElement(draft, conflict.used);
+  const std::string line = " (line " + std::to_string(conflict.line) + ")";
+  if (stored == used && conflict.isStoredAgain)
+    return "different iterations may store the same element of " + stored + line;
+  if (stored == used) return "an iteration may read an element of " + stored + " that another stores" + line;
+  if (conflict.isStoredAgain)
+    return stored + " and " + used + " may store the same element in different iterations" + line;
+  if (conflict.delay == 0) return used + " may read what " + stored + " stores in another iteration" + line;
+  return used + " reads what " + stored +
+         (conflict.delay > 0 ? " wrote one iteration earlier" : " overwrites one iteration later") + line;
+}
 
 std::string describe(const Draft &draft, const Plan &plan, bool hasInner) {
   NameList parallel(draft), serial(draft), reduced(draft), integerBins(draft), realBins(draft);

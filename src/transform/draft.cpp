@@ -33,7 +33,7 @@ bool isReserved(const std::string &name) {
                              "stdin stdout unix isascii toascii "
                              "at begin bins declined end entry execution fortran generator interval lane "
                              "layout merge module part ran "
-                             "reshape status std totals words work worker");
+                             "decline highest lowest reshape status std totals words work worker");
     return std::set<std::string>(std::istream_iterator<std::string>(words), {});
   }();
   return reserved.contains(name);

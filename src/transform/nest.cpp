@@ -5,6 +5,7 @@
 #include "analysis/polynomial.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "transform/describe.h"
 
 #include <algorithm>
 
@@ -76,6 +77,7 @@ public:
 
 private:
   Verdict refuse(std::string obstacle) {
+    if (obstacle.empty()) obstacle = "only its inner loops are sure to be independent";
     verdict_.band.clear();
     verdict_.obstacle = std::move(obstacle);
     return verdict_;
@@ -208,7 +210,8 @@ private:
         if (std::ranges::count(excused, array) != 0) continue;
         parallel = parallel && results[level].holds && (allowDoubt || !results[level].doubtful);
         own.insert(own.end(), results[level].conditions.begin(), results[level].conditions.end());
-        if (level == 0 && verdict_.obstacle.empty()) verdict_.obstacle = results[level].obstacle;
+        if (level == 0 && verdict_.obstacle.empty() && !results[0].holds)
+          verdict_.obstacle = describe(draft_, results[0].conflict);
       }
       verdict_.parallel[level] = parallel;
       if (parallel)

@@ -132,7 +132,11 @@ private:
       Body better = split(verdict, isLive, depth);
       const bool gains =
           std::any_of(plan_.kernels.begin() + kernels, plan_.kernels.end(), [&](const Kernel &part) {
-            return part.schedule == Schedule::Rows || part.fastestFirst.size() > kernel.fastestFirst.size();
+            const auto isLongNewcomer = [&](int level) {
+              return level >= std::ssize(kernel.band) &&
+                     constantOf(tripCount(part.band[level].range)).value_or(fewIterations) >= fewIterations;
+            };
+            return part.schedule == Schedule::Rows || std::ranges::any_of(part.fastestFirst, isLongNewcomer);
           });
       if (!better.empty() && gains) return better;
       plan_.kernels.resize(kernels);
