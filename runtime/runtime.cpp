@@ -13,11 +13,11 @@
 #include <cstring>
 #include <pthread.h>
 
-std::int32_t f90cuda1_resident = 0;
-std::int32_t f90cuda1_tracking = 0;
-std::int32_t f90cuda1_caller = static_cast<std::int32_t>(f90cuda::Caller::Foreign);
+alignas(64) std::int32_t f90cuda1_resident = 0;
+alignas(64) std::int32_t f90cuda1_tracking = 0;
+alignas(64) std::int32_t f90cuda1_caller = static_cast<std::int32_t>(f90cuda::Caller::Foreign);
 // Until the runtime has started, so that the first launcher starts it in a library that has no main program.
-std::int64_t f90cuda1_least_work = INT64_MIN;
+alignas(64) std::int64_t f90cuda1_least_work = INT64_MIN;
 
 namespace f90cuda::runtime {
 namespace {

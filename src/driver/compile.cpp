@@ -62,6 +62,10 @@ public:
       show(verdict);
       return verdict.status;
     }
+    // The order of a type's bindings differs between the original and the host code, and .mod files hold it.
+    if (!refusedAsWritten && reply_.generated && reply_.hasBindings)
+      if (const Completion host = checkHostCode(); host.status != 0)
+        failure_.emplace("gfortran could not compile the generated Fortran", host.errors);
     updateSideFiles();
     emit();
 
@@ -154,7 +158,7 @@ private:
     support::writeFile(path, original + marker + support::readFile(path));
   }
 
-  /// For a source that is valid only once its DO CONCURRENT statements are lowered.
+  /// Takes the verdict and the .mod files from the host code, where the original's will not do.
   Completion checkHostCode() {
     Completion verdict = run(tools_.quiet(
         Arguments{tools_.gfortran(), "-fsyntax-only"} + colourFlags() +

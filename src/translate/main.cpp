@@ -97,6 +97,7 @@ void translateFile(Request request, const std::string &replyPath) {
     reply.lowered = true;
     reply.unit = unitOf(request, program);
     reply.hasLocalitySpecifiers = hasLocalitySpecifiers(program);
+    reply.hasBindings = host::definesBindings(program.source);
     library.importBodies(program);
     reply.sideFiles = draftSideFiles(request, program);
     // The side files are of use even if the rest crashes.

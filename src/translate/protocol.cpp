@@ -58,6 +58,7 @@ void forEachField(Reply &reply, auto field) {
   field("lowered", reply.lowered);
   field("generated", reply.generated);
   field("has_locality_specifiers", reply.hasLocalitySpecifiers);
+  field("has_bindings", reply.hasBindings);
   field("has_regions", reply.hasRegions);
   field("unit", reply.unit);
   field("side_files", reply.sideFiles);

@@ -36,6 +36,7 @@ struct Reply {
   bool generated = false;
   bool hasLocalitySpecifiers = false; ///< gfortran 12 refuses these; the host code has none.
   bool hasRegions = false;
+  bool hasBindings = false;
   std::string unit;
   std::vector<SideFile> sideFiles;
   std::vector<ir::Remark> remarks;

@@ -10,7 +10,8 @@ namespace f90cuda {
 enum class Caller : std::uint8_t { Aware = 0, Foreign = 1, WithTemporaries = 2 };
 
 /// The byte at the marker symbol `f90cuda1_marker_SYMBOL` of a procedure. Foreign code has no marker.
-enum class Marker : std::uint8_t { Aware = 1, Sealed = 2 };
+/// ReadsLeadingElements is Aware, but its declarations read the first elements of integer arguments.
+enum class Marker : std::uint8_t { Aware = 1, Sealed = 2, ReadsLeadingElements = 3 };
 
 } // namespace f90cuda
 
