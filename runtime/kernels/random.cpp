@@ -15,7 +15,6 @@ extern Module randomModule;
 namespace {
 
 constexpr Index mostBlocks = 1024;
-constexpr Index blocksDivisor = 1;
 
 /// The jumps to each thread of a block, then to each block, for the few distances between threads used last.
 class JumpTables {
@@ -83,7 +82,7 @@ template <class T> void fillOnGpu(Execution &execution, Generator first, T *data
       std::min<Index>((0 - reinterpret_cast<std::uintptr_t>(data)) % segmentBytes / sizeof(T), count);
   const DrawingLaunch launch =
       spread(execution, advanced(first, head), count - head, 1,
-             execution.residentBlocks(kernel, threadsPerBlock) / blocksDivisor, segmentBytes / sizeof(T));
+             execution.residentBlocks(kernel, threadsPerBlock), segmentBytes / sizeof(T));
   launchBlocks(execution, kernel, launch.shape.grid[0], 0,
                Fill<T>{launch.drawing, data + head, first, static_cast<int>(head)});
 }

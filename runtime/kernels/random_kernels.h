@@ -5,11 +5,8 @@
 
 namespace f90cuda {
 
-#ifndef SEG
-#define SEG 256
-#endif
 /// What a thread draws before its warp stores it. Memory is written in pieces of this size.
-constexpr int segmentBytes = SEG;
+constexpr int segmentBytes = 256;
 
 /// `head` elements precede `aligned`; `drawing` is for the rest.
 template <class T> struct Fill {

@@ -1,7 +1,6 @@
-// The constants come from bench/sweep on an H100.
 #include "rows_planner.h"
 
-#include "f90cuda/collective.h"
+#include "f90cuda/rows_gpu.h"
 
 #include <algorithm>
 #include <bit>
@@ -10,8 +9,6 @@
 namespace f90cuda {
 namespace {
 
-/// With this many entries or fewer each, the threads of a warp still read from few cache lines.
-constexpr Index entriesForALane = 4;
 /// A team grows beyond a warp, or into more blocks, only while each thread keeps this many entries.
 constexpr Index leastForALane = 8;
 /// Several rounds of blocks, so that the last one is a small part of the time.

@@ -5,9 +5,8 @@
 //   struct Totals;                                     of one row; see reduce.h
 //   struct Row;                                        scalars computed before the inner loop
 //   Index begin(Index row, Row &) const;               returns the inner trip count; may be called many times
-//   void entry(const Row &, Index k, Totals &) const;  may be called again for a k, on totals that are
-//   dropped void end(Row &, const Totals &) const;             once a row, after its other calls; the only
-//   one to store
+//   void entry(const Row &, Index k, Totals &) const;  once for each k, in any order
+//   void end(Row &, const Totals &) const;             once a row, after its other calls; only it may store
 // Rows and entries count from 0. The same Body serves every place.
 #pragma once
 

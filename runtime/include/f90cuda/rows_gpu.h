@@ -6,14 +6,11 @@
 
 namespace f90cuda {
 
-#ifndef VARIANT
-#define VARIANT 0
-#endif
-#ifndef PERLANE
-#define PERLANE 4
-#endif
 /// The entries that a thread has in flight, to hide the latency of memory.
 constexpr int entriesInFlight = 4;
+
+/// What teams are sized for: with so few each, the threads of a warp still read from few cache lines.
+constexpr int entriesForALane = 4;
 
 #ifdef __CUDACC__
 
@@ -21,36 +18,14 @@ constexpr int entriesInFlight = 4;
 template <class Body>
 F90CUDA_DEVICE void addEntries(const Body &body, const typename Body::Row &state, Index first, Index end,
                                int step, typename Body::Totals &totals) {
-#if VARIANT == 1
-#pragma unroll 1
-  for (Index k = first; k < end; k += entriesInFlight * step) {
-    const int left = end - k < INT32_MAX ? static_cast<int>(end - k) : INT32_MAX;
-#pragma unroll
-    for (int entry = 0; entry < entriesInFlight; ++entry) {
-      typename Body::Totals more = totals;
-      body.entry(state, k + (entry * step < left ? entry * step : 0), more);
-      if (entry * step < left) totals = more;
-    }
-  }
-#else
   Index k = first;
 #pragma unroll 1
   for (; k + (entriesInFlight - 1) * step < end; k += entriesInFlight * step) {
 #pragma unroll
     for (int entry = 0; entry < entriesInFlight; ++entry) body.entry(state, k + entry * step, totals);
   }
-#if VARIANT == 2
-  if (k + step < end) {
-    body.entry(state, k, totals);
-    body.entry(state, k + step, totals);
-    k += 2 * step;
-  }
-  if (k < end) body.entry(state, k, totals);
-#else
 #pragma unroll 1
   for (; k < end; k += step) body.entry(state, k, totals);
-#endif
-#endif
 }
 
 template <class Body>
@@ -143,7 +118,7 @@ F90CUDA_DEVICE void shareRowsKernel(const Body &body, const RowShares &shares, c
   if (rows == 0) return;
   const int cutFirst = from.entry > 0 ? 0 : -1, cutLast = to.entry > 0 ? rows - 1 : -1;
   const int meanLength = shares.work / rows - rowOverhead;
-  const int logLanes = min(31 - __clz(max((meanLength + 1) / PERLANE, 1)), 5);
+  const int logLanes = min(31 - __clz(max((meanLength + 1) / entriesForALane, 1)), 5);
   const int lane = threadIdx.x & ((1 << logLanes) - 1);
 #pragma unroll 1
   for (int first = 0; first < rows; first += 32 >> logLanes) {
