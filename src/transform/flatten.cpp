@@ -88,6 +88,8 @@ ExprPtr Flattener::hostRoot(const ExprPtr &root) {
 
 ExprPtr Flattener::hostSubscript(const ExprPtr &subscript) {
   if (subscript->op == Op::Constant) return subscript;
+  const auto isInHostTerms = [&](const HostData &data) { return equal(data.designator, subscript); };
+  if (std::ranges::any_of(draft_.data, isInHostTerms)) return subscript;
   if (const HostData *data = subscript->op == Op::Variable ? draft_.hostData(subscript->variable) : nullptr) {
     const Variable *scalar = data->designator->op == Op::Variable ? data->designator->variable : nullptr;
     if (scalar && !scalar->optional && !scalar->isIndirect() && !data->byAddress) {
