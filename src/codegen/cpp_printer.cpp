@@ -72,6 +72,17 @@ std::string literal(const Expr &constant, bool exact) {
   return type.kind == 8 ? std::to_string(value) + "L" : typeName(type) + "(" + std::to_string(value) + ")";
 }
 
+/// `Index(i) + 1` as `i + 1`, which is what the user wrote.
+ExprPtr withoutWidening(const ExprPtr &subscript) {
+  const bool isOffset =
+      (subscript->op == Op::Add || subscript->op == Op::Subtract) && constantOf(subscript->args[1]);
+  const ExprPtr &base = isOffset ? subscript->args[0] : subscript;
+  if (base->op != Op::Convert || base->args[0]->op != Op::Variable ||
+      base->args[0]->type != Type{Category::Integer, 4} || base->type != indexType)
+    return subscript;
+  return isOffset ? withArgs(*subscript, {base->args[0], subscript->args[1]}) : base->args[0];
+}
+
 } // namespace
 
 std::string typeName(const Type &type) {
@@ -111,7 +122,8 @@ std::string CppPrinter::operand(const ExprPtr &expr) const { return print(expr, 
 
 std::string CppPrinter::subscripts(const ExprPtr &element) const {
   std::vector<std::string> texts;
-  for (std::size_t arg = 1; arg < element->args.size(); ++arg) texts.push_back(expr(element->args[arg]));
+  for (std::size_t arg = 1; arg < element->args.size(); ++arg)
+    texts.push_back(expr(withoutWidening(element->args[arg])));
   return joined(texts);
 }
 

@@ -21,6 +21,26 @@ bool has(const analysis::VariableList &list, const Variable *variable) {
 
 std::string declared(const Variable &variable) { return typeName(variable.type) + " " + variable.name; }
 
+/// Whether the index only ever appears in the sums that make up subscripts.
+bool onlySubscripts(const ExprPtr &expr, const Variable *index, bool inSubscript) {
+  if (!expr || expr->op == Op::Variable) return !expr || inSubscript || expr->variable != index;
+  const bool isLinear =
+      expr->type.isInteger() && (expr->op == Op::Add || expr->op == Op::Subtract || expr->op == Op::Convert);
+  return std::ranges::all_of(expr->args, [&](const ExprPtr &arg) {
+    return onlySubscripts(arg, index, expr->op == Op::Index || (inSubscript && isLinear));
+  });
+}
+
+/// Such an index is as wide as an address, so that nvcc sees which elements neighbouring iterations share.
+std::string indexDeclaration(const Kernel &kernel, const Variable &index) {
+  bool isWide = std::ranges::all_of(kernel.band, [](const BandLoop &loop) { return loop.rectangular; }) &&
+                kernel.schedule == Schedule::Map && !kernel.forCpu;
+  walk(kernel.body, [&](const Stmt &stmt) {
+    forEachExpr(stmt, [&](const ExprPtr &expr) { isWide = isWide && onlySubscripts(expr, &index, false); });
+  });
+  return isWide ? "Index " + index.name : declared(index);
+}
+
 } // namespace
 
 bool isDense(const Draft &draft, const Variable &array) {
@@ -95,7 +115,7 @@ void KernelText::declareIndex(const BandLoop &loop, const std::string &trip, Cod
   const Range &range = loop.range;
   const std::string steps =
       constantOf(range.step) == 1 ? trip : "(" + trip + ") * " + printer_.operand(range.step);
-  out.line("const " + declared(*range.index) + " = " +
+  out.line("const " + indexDeclaration(kernel_, *range.index) + " = " +
            (constantOf(range.first) == 0 ? "" : printer_.operand(range.first) + " + ") + steps + ";");
 }
 
