@@ -6,13 +6,12 @@
 namespace f90cuda::codegen {
 
 struct Files {
-  std::string kernels; ///< The bodies that both nvcc and, for sim, the C++ compiler take.
-  std::string cuda;
+  std::string cuda; ///< The C++ compiler takes its bodies too, for sim.
   std::string cpp;
 };
 
-/// Gives each region its launcher's name. `header` is what the other two files call the first.
+/// Gives each region its launcher's name. `cudaName` is how the C++ includes the CUDA.
 Files generateFiles(std::vector<transform::PlannedRegion> &regions, const std::string &unit,
-                    const std::string &header, bool withCuda);
+                    const std::string &cudaName, bool withCuda);
 
 } // namespace f90cuda::codegen

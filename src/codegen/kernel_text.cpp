@@ -102,13 +102,22 @@ std::string KernelText::construction() const {
   return name_ + "{" + joined(values) + "}";
 }
 
-std::string KernelText::entryPoints() const {
-  static const std::map<Schedule, std::string> macros = {{Schedule::Map, "MAP_KERNEL"},
-                                                         {Schedule::Rows, "ROWS_KERNELS"},
-                                                         {Schedule::Histogram, "HISTOGRAM_KERNEL"},
-                                                         {Schedule::Drawing, "DRAWING_KERNEL"}};
-  const bool isUniform = kernel_.schedule == Schedule::Rows && kernel_.uniformRows;
-  return (isUniform ? "F90CUDA_UNIFORM_" : "F90CUDA_") + macros.at(kernel_.schedule) + "(" + name_ + ")";
+void KernelText::writeEntryPoints(CodeWriter &out) const {
+  out.line("#ifdef __CUDACC__");
+  if (kernel_.schedule == Schedule::Map) {
+    out.line("extern \"C\" __global__ void __launch_bounds__(threadsPerBlock)");
+    out.open(name_ + "_kernel(const " + name_ + " body, const Grid grid, const Workspace space)");
+    out.line("mapKernel(body, grid, space);");
+    out.close();
+  } else {
+    const char *kind = kernel_.schedule == Schedule::Histogram ? "HISTOGRAM_KERNEL"
+                       : kernel_.schedule == Schedule::Drawing ? "DRAWING_KERNEL"
+                       : kernel_.uniformRows                   ? "UNIFORM_ROWS_KERNELS"
+                                                               : "ROWS_KERNELS";
+    out.line(std::string("F90CUDA_") + kind + "(" + name_ + ")");
+  }
+  out.line("#endif");
+  out.line();
 }
 
 void KernelText::declareIndex(const BandLoop &loop, const std::string &trip, CodeWriter &out) const {

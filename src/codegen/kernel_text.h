@@ -14,8 +14,8 @@ public:
   /// Whether nvcc compiles it too.
   bool isForDevice() const { return kernel_.schedule != transform::Schedule::Map || !kernel_.forCpu; }
   void writeStruct(CodeWriter &out);
-  /// The line that defines its CUDA kernels.
-  std::string entryPoints() const;
+  /// Its CUDA kernels.
+  void writeEntryPoints(CodeWriter &out) const;
   /// The struct, made from the launcher's variables.
   std::string construction() const;
 

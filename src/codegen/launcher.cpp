@@ -25,6 +25,16 @@ bool mayAlias(const HostData &data) {
          root.equivalenced;
 }
 
+/// Whether the program's arrays may have changed by the time that an Abandon is reached.
+bool mayAbandonAfterStore(const Draft &draft) {
+  const auto firstStore = std::ranges::find_if(draft.body, [&](const Stmt &stmt) {
+    return std::ranges::any_of(analysis::Changes(stmt).variables(), [&](const Variable *variable) {
+      return variable->rank() > 0 && draft.hostData(variable);
+    });
+  });
+  return analysis::hasAbandon({firstStore, draft.body.end()});
+}
+
 bool isReshape(const Stmt &stmt) {
   return stmt.kind == Kind::If && !stmt.body.empty() && stmt.body[0].kind == Kind::Allocate;
 }
@@ -137,6 +147,8 @@ private:
   void writeOperands() {
     const Interface &interface = region_.interface;
     for (const Argument &argument : interface.arguments) writeArgument(argument);
+    for (const auto &[stored, read] : interface.twins)
+      out_.line(read->name + "Operand.mayBe(" + stored->name + "Operand);");
     for (const FactSource &source : interface.facts) {
       const Op op = source.fact->inquiry->op;
       const std::string value = !source.array ? "words[" + std::to_string(source.word) + "]"
@@ -159,10 +171,7 @@ private:
   }
 
   void writePlacement() {
-    const bool mayAbandon =
-        analysis::hasAbandon(draft_.body) && std::ranges::any_of(arrays_, [&](const Variable *array) {
-          return analysis::Changes(draft_.body).has(array);
-        });
+    const bool mayAbandon = mayAbandonAfterStore(draft_);
     int launches = 0;
     walk(plan_.device, [&](const Stmt &step) { launches += step.kind == Kind::Block ? 1 : 0; });
     out_.line();

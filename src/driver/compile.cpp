@@ -205,7 +205,7 @@ private:
   void emit() const {
     if (line_.emitFolder.empty() || !reply_.lowered) return;
     const translate::GeneratedFiles names(request_);
-    for (const std::string &name : {names.host, names.kernels, names.cuda, names.cpp, names.ir})
+    for (const std::string &name : {names.host, names.cuda, names.cpp, names.ir})
       if (fs::exists(inFolder(name)))
         support::replaceFile(fs::path(line_.emitFolder) / name, support::readFile(inFolder(name)));
   }

@@ -6,6 +6,7 @@
 #include "transform/simplify.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace f90cuda::transform {
 
@@ -45,6 +46,42 @@ Body withoutOuterIfs(const Verdict &verdict, const Body &body, const Changes &ne
         result.push_back(sunk(inner, taken ? stmt.condition : logicalNot(stmt.condition), nest, isLive));
   }
   return result;
+}
+
+/// Repeats a first part that only sets scalars inside each part that uses them, which saves a kernel and an
+/// array.
+void sinkPrologue(std::vector<Body> &parts, const Verdict &verdict, const Changes &nest,
+                  const LiveTest &isLive) {
+  const Body prologue = parts[0];
+  const Changes set(prologue);
+  const bool isPlain = !contains(prologue, [&](const Stmt &stmt) {
+    bool readsStores = false;
+    forEachExpr(stmt, [&](const ExprPtr &expr) {
+      readsStores = readsStores || contains(expr, [&](const Expr &node) {
+                      return node.op == Op::Variable && node.rank > 0 && nest.has(node.variable);
+                    });
+    });
+    return readsStores || (stmt.kind != Kind::Assign && stmt.kind != Kind::If);
+  });
+  const auto isOwn = [&](const Variable *scalar) {
+    return std::ranges::count(verdict.scalars.privates, scalar) != 0 &&
+           std::ranges::count(verdict.scalars.keepEntryValue, scalar) == 0 && !isLive(scalar);
+  };
+  if (parts.size() < 2 || !isPlain || !std::ranges::all_of(set.variables(), isOwn)) return;
+  const VariableList involved = variablesIn(prologue);
+  for (const Body &part : parts | std::views::drop(1))
+    if (std::ranges::any_of(involved, [&](const Variable *variable) { return Changes(part).has(variable); }))
+      return;
+  parts.erase(parts.begin());
+  for (Body &part : parts) {
+    if (std::ranges::none_of(variablesIn(part), [&](const Variable *variable) { return set.has(variable); }))
+      continue;
+    Body *inner = &part;
+    while (inner->size() == 1 && inner->front().kind == Kind::Do &&
+           set.spare(tripCount(inner->front().ranges[0])) && set.spare(inner->front().ranges[0].first))
+      inner = &inner->front().body;
+    inner->insert(inner->begin(), prologue.begin(), prologue.end());
+  }
 }
 
 void expandOverBand(Draft &draft, const Verdict &verdict, const Variable *variable,
@@ -114,6 +151,8 @@ Body distribute(Draft &draft, const Verdict &verdict, const LiveTest &isLive) {
       parts.size() == 1 && verdict.body().size() == 1 && verdict.body()[0].kind == parts[0][0].kind;
   if (isUnchanged || std::ranges::any_of(parts, jumpsOut) || (parts.size() == 1 && parts[0].size() > 1))
     return {};
+
+  sinkPrologue(parts, verdict, nest, isLive);
 
   VariableList owned = verdict.scalars.privates;
   owned.insert(owned.end(), verdict.privateArrays.begin(), verdict.privateArrays.end());

@@ -1,6 +1,8 @@
 #include "transform/operands.h"
 
+#include "analysis/accesses.h"
 #include "analysis/cost.h"
+#include "analysis/polynomial.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -80,6 +82,48 @@ FactSource sourceOf(const HostFact &fact, const std::vector<Argument> &arguments
   return {&fact};
 }
 
+/// Whether one statement makes all the accesses to both arrays, at one element that no other iteration has.
+bool areTwins(const Variable *stored, const Variable *read, const std::vector<Access> &accesses,
+              const Changes &changes) {
+  const std::vector<Access> stores = accessesTo(stored, accesses);
+  const std::vector<Access> reads = accessesTo(read, accesses);
+  if (stored->type != read->type || stores.empty() || reads.empty()) return false;
+  const Access &store = stores.back();
+  const auto isAlike = [&](const Access &access) {
+    return access.stmt == store.stmt &&
+           std::ranges::equal(access.subscripts(), store.subscripts(),
+                              [](const ExprPtr &a, const ExprPtr &b) { return equal(a, b); });
+  };
+  const auto hasOwnDimension = [&](const Guard &guard) {
+    if (guard.stmt->kind != Kind::Do) return guard.stmt->kind == Kind::If;
+    const Variable *index = guard.stmt->ranges[0].index;
+    return std::ranges::any_of(store.subscripts(), [&](const ExprPtr &subscript) {
+      return changes.precomputable(toExpr(expand(subscript - reference(index))));
+    });
+  };
+  return std::ranges::all_of(stores, isAlike) && std::ranges::all_of(reads, isAlike) &&
+         std::ranges::all_of(store.guards, hasOwnDimension);
+}
+
+void findTwins(const Draft &draft, Interface &interface) {
+  const std::vector<Access> accesses = accessesIn(draft.body);
+  const Changes changes(draft.body);
+  const auto isAnothersName = [](const Argument &argument) {
+    const Variable &root = *rootOf(argument.data->designator);
+    return root.storage == Storage::Dummy || root.pointer;
+  };
+  if (jumpsBack(draft.body)) return;
+  for (Argument &stored : interface.arguments)
+    for (const Argument &read : interface.arguments) {
+      if (!stored.written || read.written || stored.data->parts.size() != 1 || read.data->parts.size() != 1 ||
+          !isAnothersName(stored) || !isAnothersName(read) ||
+          !areTwins(stored.data->variable, read.data->variable, accesses, changes))
+        continue;
+      if (stored.family == 0) stored.family = static_cast<int>(&stored - interface.arguments.data()) + 1;
+      interface.twins.emplace_back(stored.data->variable, read.data->variable);
+    }
+}
+
 /// Whether evaluating it can neither fault nor trap, whatever is absent or unallocated.
 bool isAlwaysThere(const ExprPtr &designator, bool isInquiry) {
   if (designator->op == Op::Index) return false;
@@ -115,6 +159,7 @@ Interface makeInterface(const Draft &draft, const Plan &plan) {
     });
     argument.family = static_cast<int>(first - interface.arguments.begin()) + 1;
   }
+  findTwins(draft, interface);
   for (const HostFact &fact : draft.facts) {
     if (std::ranges::count(used, fact.variable) == 0) continue;
     FactSource &source = interface.facts.emplace_back(sourceOf(fact, interface.arguments));

@@ -26,6 +26,8 @@ struct Interface {
   std::vector<ir::Operand> operands;
   std::vector<Argument> arguments;
   std::vector<FactSource> facts;
+  /// A stored array and one that is read, which may be the very same: each element is read only to be stored.
+  std::vector<std::pair<const ir::Variable *, const ir::Variable *>> twins;
   analysis::VariableList locals; ///< The launcher's other scalars.
 };
 

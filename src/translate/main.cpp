@@ -76,8 +76,7 @@ void generate(const Request &request, ir::Program &program, Reply &reply) {
   reply.hasRegions = !offloaded.regions.empty();
   write(names.host, hostCode.fortran);
   write(names.cpp, offloaded.cpp + (reply.hasRegions ? "\n" : "") + hostCode.linkage);
-  if (reply.hasRegions) write(names.kernels, offloaded.kernels);
-  if (reply.hasRegions && request.cuda) write(names.cuda, offloaded.cuda);
+  if (reply.hasRegions) write(names.cuda, offloaded.cuda);
   std::ranges::copy(offloaded.remarks, std::back_inserter(reply.remarks));
   std::ranges::copy(hostCode.remarks, std::back_inserter(reply.remarks));
   reply.generated = true;
@@ -104,7 +103,8 @@ void translateFile(Request request, const std::string &replyPath) {
     support::replaceFile(replyPath, encode(reply));
     if (request.generate) generate(request, program, reply);
   }
-  for (const std::string &problem : library.problems())
+  // What is wrong with a module matters only if the file failed for it.
+  for (const std::string &problem : reply.lowered ? std::vector<std::string>() : library.problems())
     reply.remarks.push_back({{request.source, 1, 1}, ir::Outcome::Untranslated, problem});
   support::replaceFile(replyPath, encode(reply));
 }

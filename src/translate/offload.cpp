@@ -17,10 +17,9 @@ Offload offload(ir::Program &program, const OffloadOptions &options) {
       planned.push_back(std::move(region));
   }
   if (planned.empty()) return result;
-  codegen::Files files =
-      codegen::generateFiles(planned, options.unit, options.stem + ".kernels.h", options.cuda);
+  codegen::Files files = codegen::generateFiles(planned, options.unit, options.stem + ".cu", options.cuda);
   for (const transform::PlannedRegion &region : planned) result.regions.push_back(region.region);
-  result.kernels = std::move(files.kernels);
+
   result.cuda = std::move(files.cuda);
   result.cpp = std::move(files.cpp);
   return result;

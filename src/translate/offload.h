@@ -8,7 +8,7 @@ namespace f90cuda::translate {
 
 struct OffloadOptions {
   std::string unit; ///< An identifier that no other object file of a program has.
-  std::string stem; ///< The generated files are STEM.kernels.h, STEM.cu and STEM.cpp.
+  std::string stem; ///< The generated files are STEM.cu and STEM.cpp, which includes it.
   bool strictFp = false;
   bool cuda = true;
 };
@@ -18,7 +18,7 @@ struct Offload {
   std::vector<ir::Remark> remarks;
   /// Empty if there are no regions. `cpp` expects the fat binary made of `cuda` at the symbol
   /// f90cuda_image_UNIT.
-  std::string kernels;
+
   std::string cuda;
   std::string cpp;
 };

@@ -127,9 +127,8 @@ template <class T> T decode(const std::string &text) {
 } // namespace
 
 GeneratedFiles::GeneratedFiles(const Request &request)
-    : host(request.stem + (request.frontend.fixedForm ? ".host.f" : ".host.f90")),
-      kernels(request.stem + ".kernels.h"), cuda(request.stem + ".cu"), cpp(request.stem + ".cpp"),
-      ir(request.stem + ".ir") {}
+    : host(request.stem + (request.frontend.fixedForm ? ".host.f" : ".host.f90")), cuda(request.stem + ".cu"),
+      cpp(request.stem + ".cpp"), ir(request.stem + ".ir") {}
 
 std::string encode(const Request &request) { return print(toJson(request)); }
 std::string encode(const Reply &reply) { return print(toJson(reply)); }

@@ -42,10 +42,10 @@ struct Reply {
   std::vector<ir::Remark> remarks;
 };
 
-/// The names of the generated files. There are kernels and CUDA only if there are regions.
+/// The names of the generated files. There is CUDA only if there are regions.
 struct GeneratedFiles {
   explicit GeneratedFiles(const Request &request);
-  std::string host, kernels, cuda, cpp, ir;
+  std::string host, cuda, cpp, ir;
 };
 
 std::string encode(const Request &request);

@@ -34,6 +34,14 @@ public:
   /// Says that a callee sees it in another shape, and so may rightly run from one column into the next.
   void markReshaped() { reshaped_ = true; }
 
+  /// Lets it overlap `stored` if the two are one array, with the same subscripts.
+  void mayBe(const ArrayLayout &stored) {
+    const std::size_t bytes = rank_ * sizeof(Index);
+    if (first_ == stored.first_ && __builtin_memcmp(lower_, stored.lower_, bytes) == 0 &&
+        __builtin_memcmp(stride_, stored.stride_, bytes) == 0)
+      family = stored.family;
+  }
+
 protected:
   /// `words` hold the first element's address and each pair of bounds; then, unless it is contiguous, the
   /// address one step along each dimension.
