@@ -41,8 +41,9 @@ std::int64_t leastWorkFor(const Settings &settings, const MachineProfile &machin
 
 } // namespace
 
-Runtime::Runtime(Settings settings, const MachineProfile &machine)
-    : settings_(std::move(settings)), placement_(machine), leastWork_(leastWorkFor(settings_, machine)) {
+Runtime::Runtime(Settings settings, Tuning tuning)
+    : settings_(std::move(settings)), tuning_(std::move(tuning)), placement_(tuning_.machine),
+      leastWork_(leastWorkFor(settings_, tuning_.machine)) {
   configureThreads(settings_);
   if (settings_.mode == Mode::Sim) adopt(std::make_unique<SimTarget>(settings_.simMemory));
   if (std::string problem; settings_.mode == Mode::Gpu && !startGpu(problem))
@@ -52,12 +53,12 @@ Runtime::Runtime(Settings settings, const MachineProfile &machine)
 
 Runtime &Runtime::start() {
   return *locked([] {
-    Runtime *runtime = ifStarted();
-    return runtime ? runtime : &restart(readSettings(std::getenv));
+    if (Runtime *runtime = ifStarted()) return runtime;
+    return &restart(readSettings(std::getenv), loadTuning(tuningPath(std::getenv)));
   });
 }
 
-Runtime &Runtime::restart(const Settings &settings, const MachineProfile &machine) {
+Runtime &Runtime::restart(const Settings &settings, const Tuning &tuning) {
   const Lock lock;
   Runtime *previous = instance_.exchange(nullptr);
   if (!previous) {
@@ -69,7 +70,7 @@ Runtime &Runtime::restart(const Settings &settings, const MachineProfile &machin
     });
   }
   delete previous;
-  auto *runtime = new Runtime(settings, machine);
+  auto *runtime = new Runtime(settings, tuning);
   instance_.store(runtime, std::memory_order_release);
   return *runtime;
 }
@@ -97,7 +98,7 @@ bool Runtime::startGpu(std::string &problem) {
   gpuMissing_ = !gpu;
   if (!gpu) return false;
   gpu_ = gpu.get();
-  placement_.machine = withGpu(placement_.machine, gpu->properties());
+  placement_.machine = profileFor(tuning_, gpu->name(), gpu->properties());
   adopt(std::move(gpu));
   std::atexit(finishAtExit); // again, to come before the handlers that the driver has just registered
   return true;

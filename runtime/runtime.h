@@ -3,6 +3,7 @@
 
 #include "cost/back_off.h"
 #include "cost/placement.h"
+#include "cost/tuning.h"
 #include "memory/transaction.h"
 #include "report/profile.h"
 #include "support/settings.h"
@@ -43,7 +44,7 @@ public:
   }
   static Runtime *ifStarted() { return instance_.load(std::memory_order_acquire); }
   /// For tests: drops all resident data and every Site's state, and begins again.
-  static Runtime &restart(const Settings &settings, const MachineProfile &machine = {});
+  static Runtime &restart(const Settings &settings, const Tuning &tuning = {});
 
   const Settings &settings() const { return settings_; }
   /// Whether the program is past the runtime's exit handler, or is a child that fork() made.
@@ -71,7 +72,7 @@ public:
   void publish();
 
 private:
-  Runtime(Settings settings, const MachineProfile &machine);
+  Runtime(Settings settings, Tuning tuning);
   static Runtime &start();
   static void finishAtExit();
   void adopt(std::unique_ptr<Target> device);
@@ -86,6 +87,7 @@ private:
 
   static constinit inline std::atomic<Runtime *> instance_ = nullptr;
   Settings settings_;
+  Tuning tuning_;
   Placement placement_;
   std::int64_t leastWork_;
   std::deque<SiteState> sites_;

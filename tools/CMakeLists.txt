@@ -1,1 +1,2 @@
 add_subdirectory(spmv)
+add_subdirectory(tune)

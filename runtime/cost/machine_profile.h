@@ -32,6 +32,12 @@ struct MachineProfile {
     double copyBytes = 20e9;
     double memory = std::numeric_limits<double>::infinity();
   } gpu;
+
+  /// Only shapes that every kernel of their kind can run with.
+  struct Shapes {
+    unsigned loopThreads = 256;   ///< In a block of a single loop without totals: 64, 128 or 256.
+    unsigned streamingBlocks = 0; ///< The most for a light reduction over a single loop. Zero for no limit.
+  } shapes;
 };
 
 /// What the driver says of a GPU. A figure that it does not give is zero.
@@ -42,6 +48,11 @@ struct GpuProperties {
   double memoryClock = 0;
   int memoryBusBits = 0;
   double memory = 0;
+  int capability = 0; ///< 90 for 9.0.
+
+  /// In single precision, with a multiply-add counted as one.
+  double peakOperations() const;
+  double peakBytes() const { return 2 * memoryClock * memoryBusBits / 8; }
 };
 
 /// The profile with the GPU's rates derived from its properties.

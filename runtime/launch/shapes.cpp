@@ -1,5 +1,6 @@
 // Block and grid shapes for the kernels of map.h.
 #include "f90cuda/map.h"
+#include "runtime.h"
 
 #include <algorithm>
 #include <bit>
@@ -8,7 +9,14 @@
 namespace f90cuda {
 namespace {
 
+using runtime::MachineProfile;
+
 constexpr Index mostBlocksAlongYOrZ = 65535;
+
+MachineProfile::Shapes tunedShapes() {
+  const runtime::Runtime *started = runtime::Runtime::ifStarted();
+  return started ? started->machine().shapes : MachineProfile::Shapes{};
+}
 
 Index dividedUp(Index dividend, Index divisor) { return (dividend + divisor - 1) / divisor; }
 
@@ -38,7 +46,8 @@ Index packsOf(const Layout &layout, const Grid &grid) {
 
 bool nextCoveringShape(const Layout &layout, Grid &grid, LaunchShape &shape, bool isFirst) {
   if (isFirst) {
-    shapeBlock(layout, grid, dividedUp(grid.count[1], layout.batch), threadsPerBlock, shape.block);
+    const unsigned threads = layout.rank == 1 ? tunedShapes().loopThreads : threadsPerBlock;
+    shapeBlock(layout, grid, dividedUp(grid.count[1], layout.batch), threads, shape.block);
   } else {
     grid.origin[1] += Index{shape.grid[1]} * shape.block[1] * layout.batch;
     if (grid.origin[1] >= grid.count[1]) {
@@ -55,6 +64,9 @@ bool nextCoveringShape(const Layout &layout, Grid &grid, LaunchShape &shape, boo
 }
 
 LaunchShape stridingShape(const Layout &layout, const Grid &grid, Index blocks, unsigned threads) {
+  // The compiler gives a batch only to a light body, which is what the tuner measures.
+  const bool streams = layout.rank == 1 && layout.batch > 1 && threads == threadsPerBlock;
+  if (const Index most = tunedShapes().streamingBlocks; streams && most > 0) blocks = std::min(blocks, most);
   LaunchShape shape;
   shapeBlock(layout, grid, grid.count[1], threads, shape.block);
   const Index counts[3] = {packsOf(layout, grid), grid.count[1], grid.outer};

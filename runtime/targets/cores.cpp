@@ -1,26 +1,16 @@
 #include "targets/cores.h"
 
+#include "support/files.h"
 #include "support/openmp.h"
 
 #include <algorithm>
 #include <climits>
-#include <cstdio>
 #include <cstdlib>
 #include <sched.h>
 #include <unistd.h>
 
 namespace f90cuda::runtime {
 namespace {
-
-/// The start of a file, or nothing.
-std::string readSmallFile(const std::string &path) {
-  std::FILE *file = std::fopen(path.c_str(), "re");
-  if (!file) return "";
-  char text[4096];
-  const std::size_t size = std::fread(text, 1, sizeof text, file);
-  std::fclose(file);
-  return {text, size};
-}
 
 /// Reads "QUOTA PERIOD", where a quota of "max" or -1 means none.
 int coresOfQuota(const std::string &text) {

@@ -59,7 +59,9 @@ cuda::Result GpuTarget::describe(int device) {
                  .singleToDoubleRatio = attribute(cuda::singleToDoubleRatioAttribute),
                  .memoryClock = 1e3 * attribute(cuda::memoryClockRateAttribute),
                  .memoryBusBits = attribute(cuda::memoryBusWidthAttribute),
-                 .memory = static_cast<double>(memory)};
+                 .memory = static_cast<double>(memory),
+                 .capability = 10 * attribute(cuda::capabilityMajorAttribute) +
+                               attribute(cuda::capabilityMinorAttribute)};
   return cuda::success;
 }
 
