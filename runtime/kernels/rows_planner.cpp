@@ -1,6 +1,7 @@
+// The constants were measured with sparse products on an H200.
 #include "rows_planner.h"
 
-#include "f90cuda/rows_gpu.h"
+#include "f90cuda/collective.h"
 
 #include <algorithm>
 #include <bit>
@@ -9,9 +10,11 @@
 namespace f90cuda {
 namespace {
 
+/// With more than twice this many entries each, the threads of a warp read from too many cache lines at once.
+constexpr double entriesForALane = 6.5;
 /// A team grows beyond a warp, or into more blocks, only while each thread keeps this many entries.
 constexpr Index leastForALane = 8;
-/// Several rounds of blocks, so that the last one is a small part of the time.
+/// Plenty of work is done in several rounds of blocks, so that the last one is a small part of the time.
 constexpr Index roundsOfTeams = 4;
 constexpr Index roundsOfShares = 4;
 constexpr Index leastShareWork = 256;
@@ -42,11 +45,12 @@ RowTeams chooseTeams(const RowsJob &job, UniformRows shape, Index blocks) {
   if (teams.adjacent == Adjacent::Rows)
     mostLogLanes -= std::min(floorLog(job.rows - 1) + 1, logWarp);
   else
-    teams.logLanes = std::min(floorLog((shape.length + 1) / entriesForALane), logWarp);
+    teams.logLanes = std::min(floorLog(static_cast<Index>(shape.length / entriesForALane)), logWarp);
   if (job.schedule == RowSchedule::Warp) teams.logLanes = std::max(teams.logLanes, 1);
 
   // Few rows get larger teams, to fill the device.
-  const Index wanted = partsNeeded(roundsOfTeams * blocks * threadsPerBlock, job.rows);
+  Index wanted = std::max<Index>(blocks * threadsPerBlock / job.rows, 1);
+  if (shape.length >= roundsOfTeams * wanted * 4 * leastForALane) wanted *= roundsOfTeams;
   const Index useful = std::min(wanted, shape.length / leastForALane);
   teams.logLanes = std::clamp(floorLog(useful), teams.logLanes, mostLogLanes);
   const Index room = static_cast<Index>(Workspace::partialBytes) / totalsBytes / job.rows;
@@ -66,8 +70,8 @@ bool needsShares(const RowStatistics &statistics, const RowTeams &teams, Index b
   // The entries that the unluckiest thread adds, and that each would if all of the device took part.
   const double worst = static_cast<double>(statistics.longest) / (Index{teams.pieces} << teams.logLanes);
   const double fair = mean * rows / static_cast<double>(blocks * threadsPerBlock);
-  if (worst <= 8 * entriesForALane || static_cast<double>(statistics.longest) <= 2 * mean) return false;
-  return worst > fair / 4 || deviation > mean;
+  if (worst <= 4 * leastForALane || static_cast<double>(statistics.longest) <= 2 * mean) return false;
+  return worst > fair || deviation > 2 * mean;
 }
 
 Index chooseShareWork(Index totalWork, Index blocks) {

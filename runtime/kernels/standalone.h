@@ -39,7 +39,7 @@ public:
   }
 
   /// The time of one call of `step`, from as many as fill `period` seconds. A first call is not counted.
-  template <class Step> double secondsFor(const Step &step, double period = 0.1) {
+  template <class Step> double secondsFor(const Step &step, double period = 0.02) {
     step();
     for (Index steps = 1;; steps *= 4) {
       wait();

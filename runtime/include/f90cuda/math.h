@@ -76,8 +76,13 @@ F90CUDA_UNARY(erfc_scaled, _gfortran_erfc_scaled_r4, _gfortran_erfc_scaled_r8)
 #undef F90CUDA_BINARY_LIBM
 
 template <Real T> F90CUDA_INLINE T atan(T y, T x) { return atan2(y, x); }
-F90CUDA_INLINE float bessel_jn(int n, float x) { return ::jnf(n, x); }
-F90CUDA_INLINE double bessel_jn(int n, double x) { return ::jn(n, x); }
+// CUDA's jn gives NaN at zero.
+F90CUDA_INLINE float bessel_jn(int n, float x) {
+  return x == 0 && n > 0 ? (n % 2 == 0 ? 0 : x) : ::jnf(n, x);
+}
+F90CUDA_INLINE double bessel_jn(int n, double x) {
+  return x == 0 && n > 0 ? (n % 2 == 0 ? 0 : x) : ::jn(n, x);
+}
 F90CUDA_INLINE float bessel_yn(int n, float x) { return ::ynf(n, x); }
 F90CUDA_INLINE double bessel_yn(int n, double x) { return ::yn(n, x); }
 F90CUDA_INLINE double dprod(float x, float y) { return double(x) * double(y); }

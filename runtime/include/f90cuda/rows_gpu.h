@@ -9,13 +9,11 @@ namespace f90cuda {
 /// The entries that a thread has in flight, to hide the latency of memory.
 constexpr int entriesInFlight = 4;
 
-/// What teams are sized for: with so few each, the threads of a warp still read from few cache lines.
-constexpr int entriesForALane = 4;
-
 #ifdef __CUDACC__
 
-/// Adds entries first, first + step, ... below `end`.
-template <class Body>
+/// Adds entries first, first + step, ... below `end`. Unrolling the tail speeds up the small kernels, but
+/// makes the large one for shares run out of registers.
+template <bool UnrollTail, class Body>
 F90CUDA_DEVICE void addEntries(const Body &body, const typename Body::Row &state, Index first, Index end,
                                int step, typename Body::Totals &totals) {
   Index k = first;
@@ -24,8 +22,18 @@ F90CUDA_DEVICE void addEntries(const Body &body, const typename Body::Row &state
 #pragma unroll
     for (int entry = 0; entry < entriesInFlight; ++entry) body.entry(state, k + entry * step, totals);
   }
+  if constexpr (UnrollTail) {
+    static_assert(entriesInFlight == 4);
+    if (k + step < end) {
+      body.entry(state, k, totals);
+      body.entry(state, k + step, totals);
+      k += 2 * step;
+    }
+    if (k < end) body.entry(state, k, totals);
+  } else {
 #pragma unroll 1
-  for (; k < end; k += step) body.entry(state, k, totals);
+    for (; k < end; k += step) body.entry(state, k, totals);
+  }
 }
 
 template <class Body>
@@ -43,7 +51,7 @@ template <class Body> F90CUDA_DEVICE void threadRowsKernel(const Body &body, Ind
   if (row >= rows) return;
   typename Body::Row state;
   typename Body::Totals totals;
-  addEntries(body, state, 0, body.begin(row, state), 1, totals);
+  addEntries<true>(body, state, 0, body.begin(row, state), 1, totals);
   body.end(state, totals);
 }
 
@@ -77,8 +85,8 @@ F90CUDA_DEVICE void teamRowsKernel(const Body &body, const RowTeams &teams, cons
   Totals totals;
   // Pieces interleave, so that the whole grid moves through memory together.
   if (row < teams.rows)
-    addEntries(body, state, (blockIdx.y << teams.logLanes) + lane, body.begin(row, state),
-               teams.pieces << teams.logLanes, totals);
+    addEntries<true>(body, state, (blockIdx.y << teams.logLanes) + lane, body.begin(row, state),
+                     teams.pieces << teams.logLanes, totals);
   mergeTeam(totals, teams, lane);
   if (lane != 0 || row >= teams.rows) return;
   if (teams.pieces == 1)
@@ -97,8 +105,8 @@ F90CUDA_DEVICE void reduceWithWarp(const Body &body, Index row, const RowShares 
   typename Body::Row state;
   Totals totals;
   const Index length = body.begin(row, state);
-  addEntries(body, state, first + threadIdx.x % 32, row == to.row && to.entry < length ? to.entry : length,
-             32, totals);
+  addEntries<false>(body, state, first + threadIdx.x % 32,
+                    row == to.row && to.entry < length ? to.entry : length, 32, totals);
   mergeWarp(totals);
   if (threadIdx.x % 32 != 0) return;
   if (first == 0 && row != to.row)
@@ -118,7 +126,7 @@ F90CUDA_DEVICE void shareRowsKernel(const Body &body, const RowShares &shares, c
   if (rows == 0) return;
   const int cutFirst = from.entry > 0 ? 0 : -1, cutLast = to.entry > 0 ? rows - 1 : -1;
   const int meanLength = shares.work / rows - rowOverhead;
-  const int logLanes = min(31 - __clz(max((meanLength + 1) / entriesForALane, 1)), 5);
+  const int logLanes = min(31 - __clz(max((meanLength + 1) / entriesInFlight, 1)), 5);
   const int lane = threadIdx.x & ((1 << logLanes) - 1);
 #pragma unroll 1
   for (int first = 0; first < rows; first += 32 >> logLanes) {
@@ -127,7 +135,7 @@ F90CUDA_DEVICE void shareRowsKernel(const Body &body, const RowShares &shares, c
     typename Body::Totals totals;
     const Index length = row < rows ? body.begin(from.row + row, state) : 0;
     const bool needsWarp = length > mostForALane << logLanes || row == cutFirst || row == cutLast;
-    if (!needsWarp) addEntries(body, state, lane, length, 1 << logLanes, totals);
+    if (!needsWarp) addEntries<false>(body, state, lane, length, 1 << logLanes, totals);
     mergeWarp(totals, 1 << logLanes);
     if (lane == 0 && row < rows && !needsWarp) body.end(state, totals);
 #pragma unroll 1
