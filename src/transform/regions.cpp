@@ -48,6 +48,19 @@ bool storesElement(const Stmt &stmt) {
          stmt.reductions.empty();
 }
 
+/// Whether a loop stores along a later dimension only, as on the left edge of a grid. The host would fetch
+/// nearly all of the array for that.
+bool storesAcrossColumns(const Stmt &loop) {
+  if (loop.kind != Kind::Do) return false;
+  const analysis::Changes changes(loop);
+  return contains(loop.body, [&](const Stmt &stmt) {
+    const ExprPtr &target = stmt.target;
+    return target && target->op == Op::Index && target->rank == 0 && target->args.size() > 2 &&
+           rootOf(target)->storage != Storage::Local && changes.spare(target->args[1]) &&
+           mentions(target->args.back(), loop.ranges[0].index);
+  });
+}
+
 std::string nounFor(const Stmt &stmt) {
   if (stmt.kind == Kind::Where) return "WHERE";
   if (stmt.kind == Kind::Forall) return "FORALL";
@@ -242,7 +255,7 @@ private:
   }
 
   void follow(const Statements &statements) {
-    bool storesOffloaded = false;
+    bool storesOffloaded = storesAcrossColumns(*statements.front());
     for (const Stmt *stmt : statements)
       walk(*stmt, [&](const Stmt &inner) {
         storesOffloaded = storesOffloaded || offloaded_.contains(rootOf(inner.target));
