@@ -1,0 +1,15 @@
+find_package(CLI11 REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+find_package(ZLIB REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(stats STATIC ${sources})
+f90cuda_device_code(stats sums)
+target_link_libraries(stats PUBLIC tools_common ZLIB::ZLIB PRIVATE CLI11::CLI11 FastFloat::fast_float fmt::fmt-header-only)
+
+add_executable(f90cuda-stats main.cpp)
+target_link_libraries(f90cuda-stats PRIVATE stats)
+
+f90cuda_unit_tests(stats stats)

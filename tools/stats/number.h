@@ -1,0 +1,25 @@
+// What a cell or a word means.
+#pragma once
+
+#include "f90cuda/base.h"
+
+#include <string_view>
+
+namespace f90cuda::stats {
+
+struct Notation {
+  char decimal = '.';
+  bool grouped = false; ///< The other of point and comma may separate thousands.
+};
+
+struct Token {
+  enum class Kind : std::uint8_t { Number, Missing, TooLarge, Text };
+  Kind kind = Kind::Text;
+  double value = 0;
+  Index repeat = 1; ///< The 3 of 3*0.5.
+};
+
+/// Takes C's and Fortran's spellings. `text` has no blanks or quotes around it.
+Token parseToken(std::string_view text, Notation notation);
+
+} // namespace f90cuda::stats
