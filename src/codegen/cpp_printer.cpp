@@ -132,27 +132,31 @@ std::string CppPrinter::address(const ExprPtr &element) const {
 }
 
 std::string CppPrinter::intrinsic(const Expr &call, int context) const {
+  // C++ takes the type of `?:` from its alternatives.
+  const auto exactly = [&](const ExprPtr &arg, int precedence) {
+    return arg->op == Op::Constant ? literal(*arg, true) : print(arg, precedence);
+  };
   if (call.name == "merge")
     return within(context, Choice,
-                  print(call.args[2], Disjunction) + " ? " + print(call.args[0], Disjunction) + " : " +
-                      print(call.args[1], Choice));
+                  print(call.args[2], Disjunction) + " ? " + exactly(call.args[0], Disjunction) + " : " +
+                      exactly(call.args[1], Choice));
   if (analysis::isRandomDraw(call)) return "generator.next<" + typeName(call.type) + ">()";
   std::vector<std::string> args;
-  for (const ExprPtr &arg : call.args) {
-    // C++ widens small integers, makes comparisons bool, and takes the type of `?:` from its constants.
-    const bool isLoose =
-        !arg->type.isFloating() && (arg->name == "merge" || arg->type.category == Category::Logical);
-    args.push_back(isLoose                   ? typeName(arg->type) + "(" + expr(arg) + ")"
-                   : arg->op == Op::Constant ? literal(*arg, true)
-                                             : expr(arg));
-  }
+  args.reserve(call.args.size());
+  for (const ExprPtr &arg : call.args)
+    args.push_back(arg->type.category == Category::Logical ? typeName(arg->type) + "(" + expr(arg) + ")"
+                                                           : exactly(arg, 0));
   if (inLauncher && call.type.isInteger() && call.name.starts_with("mod") && !constantOf(call.args[1]))
     args[1] = "safeDivisor(" + args[1] + ")";
   static const std::set<std::string> typedByResult = {"nint",  "floor", "ceiling",
                                                       "maskl", "maskr", "transfer"};
   const std::string name = call.name == "not" ? "bitNot" : call.name;
-  return "fortran::" + name + (typedByResult.contains(name) ? "<" + typeName(call.type) + ">(" : "(") +
-         joined(args) + ")";
+  const std::string text = "fortran::" + name +
+                           (typedByResult.contains(name) ? "<" + typeName(call.type) + ">(" : "(") +
+                           joined(args) + ")";
+  // These give an int, whatever the default kind is.
+  static const std::set<std::string> counting = {"exponent", "leadz", "popcnt", "poppar", "trailz"};
+  return counting.contains(name) && call.type.kind != 4 ? typeName(call.type) + "(" + text + ")" : text;
 }
 
 std::string CppPrinter::operation(const Expr &expr, int context) const {
@@ -173,8 +177,7 @@ std::string CppPrinter::operation(const Expr &expr, int context) const {
     return "safeQuotient<" + typeName(expr.type) + ">(" + this->expr(left) + ", " + this->expr(right) + ")";
   const auto [symbol, precedence] = operators.at(expr.op);
   // An 8-byte operation needs one operand that C++ knows to be that wide.
-  const auto isLoose = [](const ExprPtr &arg) { return arg->op == Op::Constant || arg->name == "merge"; };
-  const bool widens = expr.type.isInteger() && expr.type.kind == 8 && isLoose(left) && isLoose(right);
+  const bool widens = expr.type == indexType && constantOf(left) && constantOf(right);
   const std::string text = (widens ? "Index(" + this->expr(left) + ")"
                                    : print(left, precedence + (precedence == Comparison ? 1 : 0))) +
                            " " + symbol + " " + print(right, precedence + 1);
@@ -195,12 +198,16 @@ std::string CppPrinter::print(const ExprPtr &expr, int context) const {
       return "readElement(execution, " + address(expr) + ")";
     return array->name + "(" + subscripts(expr) + ")";
   }
-  case Op::Parentheses: return "(" + this->expr(expr->args[0]) + ")";
+  case Op::Parentheses:
+    return "(" +
+           (expr->args[0]->op == Op::Constant ? literal(*expr->args[0], true) : this->expr(expr->args[0])) +
+           ")";
   case Op::Not: return within(context, Unary, "!" + print(expr->args[0], Unary));
   case Op::Negate: {
     const std::string text = "-" + print(expr->args[0], Primary);
-    return expr->type.isInteger() && expr->type.kind < 4 ? typeName(expr->type) + "(" + text + ")"
-                                                         : within(context, Sum, text);
+    return expr->type.isInteger() && (expr->type.kind < 4 || constantOf(expr->args[0]))
+               ? typeName(expr->type) + "(" + text + ")"
+               : within(context, Sum, text);
   }
   case Op::Convert: {
     const Type from = expr->args[0]->type;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 #include <stdexcept>
+#include <utility>
 
 namespace f90cuda::host {
 using namespace ir;
@@ -50,6 +51,16 @@ bool canImport(const Procedure &procedure, const Variable &variable) {
          variable.module != moduleOf(procedure);
 }
 
+/// Whether the procedure can declare an object of a polymorphic designator's declared type.
+bool canDeclareLike(const Procedure &procedure, const Expr &object) {
+  const DerivedType &type = *object.type.derived;
+  if (type.module.empty() || type.parameterized || procedure.pure) return false;
+  if (type.module == moduleOf(procedure)) return !declares(procedure, type.name);
+  // The type is public if something was declared with it outside its module.
+  const Variable &declared = *(object.op == Op::Index ? *object.args[0] : object).variable;
+  return declared.storage != Storage::Associate && (declared.owner || declared.module != type.module);
+}
+
 /// Whether a BLOCK or an ASSOCIATE gives the name to something else.
 bool isHiddenInConstruct(const Procedure &procedure, const Variable &variable, const std::string &name) {
   const auto hides = [&](const Variable *other) { return other != &variable && other->name == name; };
@@ -89,6 +100,8 @@ bool canName(const Procedure &procedure, const ExprPtr &designator) {
   if (!designator) return true;
   const Expr &node = *designator;
   if (node.op == Op::Call || node.op == Op::Unknown) return false;
+  if (node.op == Op::Intrinsic && node.name == "same_type_as" && !canDeclareLike(procedure, *node.args[0]))
+    return false;
   if (node.op == Op::Variable) {
     const Variable &variable = *node.variable;
     if (variable.storage == Storage::Temporary || variable.storage == Storage::Associate ||
@@ -109,17 +122,20 @@ bool canName(const Procedure &procedure, const ExprPtr &designator) {
   return std::ranges::all_of(node.args, [&](const ExprPtr &arg) { return canName(procedure, arg); });
 }
 
+std::string Names::borrow(const std::string &module, const std::string &name) {
+  constexpr std::size_t longestStem = 48;
+  const std::string alias =
+      "f90cuda_" + name.substr(0, longestStem) + "_" + std::to_string(borrowed_.size() + 1);
+  return borrowed_.try_emplace({module, name}, alias).first->second;
+}
+
 std::string Names::variable(const Variable &variable) {
   if (const auto known = adopted_.find(&variable); known != adopted_.end()) return known->second;
   if (std::string name = visibleName(procedure_, variable); !name.empty()) return name;
   if (variable.storage == Storage::Associate || variable.storage == Storage::Index) return variable.name;
   if (!canImport(procedure_, variable))
     throw std::logic_error("'" + variable.name + "' cannot be named in '" + procedure_.name + "'");
-  constexpr std::size_t longestStem = 48;
-  const std::string alias =
-      "f90cuda_" + variable.name.substr(0, longestStem) + "_" + std::to_string(adopted_.size() + 1);
-  imports_[variable.module].insert(alias + " => " + variable.name);
-  return adopted_[&variable] = alias;
+  return borrow(variable.module, variable.name);
 }
 
 // A module's procedure may get the name from that module, which the IR does not record.
@@ -160,6 +176,23 @@ std::string Names::local(const std::string &name, const std::string &type, const
   const std::string fullName = "f90cuda_" + name;
   declarations_[fullName] = type + " :: " + fullName + shape;
   return fullName;
+}
+
+std::string Names::mold(const DerivedType &type) {
+  const std::string name = type.module == moduleOf(procedure_) ? type.name : borrow(type.module, type.name);
+  return molds_.try_emplace(name, "f90cuda_mold" + std::to_string(molds_.size() + 1)).first->second;
+}
+
+Lines Names::inOwnScope(const Lines &statements) {
+  if (borrowed_.empty() && molds_.empty()) return statements;
+  Lines lines{"block"};
+  for (const auto &[entity, alias] : std::exchange(borrowed_, {}))
+    lines.push_back("  use " + entity.first + ", only: " + alias + " => " + entity.second);
+  for (const auto &[type, name] : std::exchange(molds_, {}))
+    lines.push_back("  class(" + type + "), allocatable :: " + name);
+  for (const std::string &statement : statements) lines.push_back("  " + statement);
+  lines.emplace_back("end block");
+  return lines;
 }
 
 Lines Names::useStatements() const {

@@ -27,6 +27,11 @@ public:
   std::string marker(const std::string &symbol);
   /// Declares a local variable, once. Returns its name.
   std::string local(const std::string &name, const std::string &type, const std::string &shape = "");
+  /// Declares an object whose dynamic type is `type`, which may be abstract. Returns its name.
+  std::string mold(const ir::DerivedType &type);
+  /// Puts statements in a BLOCK that declares the molds and the other modules' entities that they name. In
+  /// the procedure's own scope, a renaming USE would take the original name from the user's code.
+  Lines inOwnScope(const Lines &statements);
   /// Names a variable that a pass has made.
   void adopt(const ir::Variable &variable, std::string name) { adopted_[&variable] = std::move(name); }
 
@@ -35,10 +40,14 @@ public:
   Lines declarations() const;
 
 private:
+  std::string borrow(const std::string &module, const std::string &name);
+
   const ir::Source &source_;
   const ir::Procedure &procedure_;
   Support &support_;
   std::map<const ir::Variable *, std::string> adopted_;
+  std::map<std::pair<std::string, std::string>, std::string> borrowed_; ///< Aliases, by module and name.
+  std::map<std::string, std::string> molds_;                            ///< By the name of the type.
   std::map<std::string, std::string> intrinsics_;
   std::map<std::string, std::set<std::string>> imports_; ///< The ONLY list of each module.
   std::map<std::string, std::string> declarations_;

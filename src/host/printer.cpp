@@ -160,6 +160,9 @@ std::string Printer::conversion(const Expr &expr) {
 }
 
 std::string Printer::intrinsic(const Expr &expr) {
+  if (expr.name == "same_type_as")
+    return names_.intrinsic("merge") + "(1_8, 0_8, " + names_.intrinsic(expr.name) + "(" +
+           print(expr.args[0]) + ", " + names_.mold(*expr.args[0]->type.derived) + "))";
   std::vector<std::string> args;
   const bool rounds = expr.name == "nint" || expr.name == "floor" || expr.name == "ceiling";
   for (const ExprPtr &arg : expr.args) {

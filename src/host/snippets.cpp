@@ -320,7 +320,9 @@ Lines Snippets::launch(const Launch &launch) {
   } else {
     append(lines, attempt, 2);
   }
-  append(lines, {"end if", "if (" + status + " /= 1) then"});
+  lines.emplace_back("end if");
+  lines = names_.inOwnScope(lines);
+  lines.push_back("if (" + status + " /= 1) then");
   return lines;
 }
 

@@ -31,16 +31,22 @@ Entity routine(const std::string &name, const std::string &dummies = "",
 /// For an array whose strides may be negative: `corners` holds the first element's address, and then the
 /// address of the last element along each dimension.
 Entity strided(const std::string &name) {
-  return {
-      Section::Procedures,
-      "pure subroutine f90cuda_" + name + R"(_strided(bytes, n, corners)
+  // With no intrinsics: gfortran leaves one that a module's procedure uses out of the module's file.
+  return {Section::Procedures,
+          "pure subroutine f90cuda_" + name + R"(_strided(bytes, n, corners)
   integer(8), value :: bytes, n
   integer(8), intent(in) :: corners(0:n)
+  integer(8) :: first, last, d
+  first = corners(0)
+  last = corners(0) + bytes
+  do d = 1_8, n
+    if (corners(d) < corners(0)) first = first + (corners(d) - corners(0))
+    if (corners(d) > corners(0)) last = last + (corners(d) - corners(0))
+  end do
   call f90cuda_)" +
-          name +
-          R"((corners(0) + sum(min(corners(1:) - corners(0), 0_8)), corners(0) + sum(max(corners(1:) - corners(0), 0_8)) + bytes)
+              name + R"((first, last)
 end subroutine)",
-      {name}};
+          {name}};
 }
 
 const std::map<std::string, Entity> &entities() {

@@ -30,7 +30,7 @@ bool isReserved(const std::string &name) {
                              "template this thread_local throw true try typedef typeid typename typeof union "
                              "unsigned using virtual void "
                              "volatile wchar_t while xor xor_eq alloca assert errno linux offsetof stderr "
-                             "stdin stdout unix isascii toascii "
+                             "stdin stdout unix isascii toascii issubnormal math_errhandling strdupa "
                              "at begin bins declined end entry execution fortran generator interval lane "
                              "layout merge module part ran "
                              "decline highest lowest reshape status std totals words work worker");

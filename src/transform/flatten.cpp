@@ -52,6 +52,32 @@ Trust trustOf(const HostData &data) {
   return array.shape == Shape::AssumedSize || isToken ? Trust::AssumedSize : Trust::Declared;
 }
 
+/// Whether the host can read a scalar without testing anything first.
+bool isAlwaysThere(const ExprPtr &designator) {
+  return std::ranges::all_of(stepsOf(designator), [](const ExprPtr &step) {
+    return step->variable && !step->variable->optional && !step->variable->isIndirect();
+  });
+}
+
+bool cannotTrap(const Expr &operation) {
+  if (!operation.type.isInteger()) return false;
+  if (operation.op == Op::Divide || operation.name == "mod" || operation.name == "modulo")
+    return constantOf(operation.args[1]).value_or(0) > 0;
+  return (operation.op >= Op::Negate && operation.op <= Op::Multiply) || operation.name == "max" ||
+         operation.name == "min" || analysis::isTransparent(operation);
+}
+
+/// Why a region cannot use a variable that its procedure has no name for.
+std::string whyUnreachable(const ExprPtr &designator) {
+  const Variable &root = *rootOf(designator);
+  if (root.storage == Storage::Saved && root.owner)
+    return "'" + root.owner->name + "' keeps state in '" + root.name + "'";
+  for (const ExprPtr &step : stepsOf(designator))
+    if (step->variable && step->variable->isPrivate && !step->variable->module.empty())
+      return "'" + step->variable->name + "' is private to module '" + step->variable->module + "'";
+  return "'" + toString(designator) + "' cannot be reached from here";
+}
+
 bool sameStorage(const Variable &one, const Variable &other) {
   const auto sameBounds = [](const Bounds &a, const Bounds &b) {
     return constantOf(a.lower) == constantOf(b.lower) && constantOf(a.upper) == constantOf(b.upper);
@@ -91,14 +117,12 @@ ExprPtr Flattener::hostSubscript(const ExprPtr &subscript) {
   const auto isInHostTerms = [&](const HostData &data) { return equal(data.designator, subscript); };
   if (std::ranges::any_of(draft_.data, isInHostTerms)) return subscript;
   if (const HostData *data = subscript->op == Op::Variable ? draft_.hostData(subscript->variable) : nullptr) {
-    const Variable *scalar = data->designator->op == Op::Variable ? data->designator->variable : nullptr;
-    if (scalar && !scalar->optional && !scalar->isIndirect() && !data->byAddress) {
+    if (isAlwaysThere(data->designator) && !data->byAddress) {
       fixedScalars_.insert(subscript->variable);
       return data->designator;
     }
   }
-  const Op op = subscript->op;
-  if (op != Op::Add && op != Op::Subtract && op != Op::Multiply && !analysis::isTransparent(*subscript))
+  if (!cannotTrap(*subscript))
     throw Refusal("the subscript '" + toString(subscript) +
                   "' selects an object with allocatable or pointer components");
   std::vector<ExprPtr> args;
@@ -116,8 +140,7 @@ ExprPtr Flattener::toHost(const ExprPtr &path) {
 ExprPtr Flattener::fact(const ExprPtr &object, const ExprPtr &inquiry, const std::string &suffix) {
   for (const HostFact &old : draft_.facts)
     if (equal(old.object, object) && equal(old.inquiry, inquiry)) return reference(old.variable);
-  if (!draft_.options.canName(object))
-    throw Refusal("'" + toString(object) + "' cannot be reached from here");
+  if (!draft_.options.canName(object)) throw Refusal(whyUnreachable(object));
   const Variable &variable = draft_.newVariable(nameOf(object) + suffix, inquiry->type, Storage::Dummy);
   draft_.facts.push_back({&variable, object, inquiry});
   return reference(&variable);
@@ -143,6 +166,23 @@ ExprPtr Flattener::exists(const ExprPtr &path) {
   return binary(Op::NotEqual, fact(toHost(path), integer(1), "Exists"), integer(0));
 }
 
+ExprPtr Flattener::hasDeclaredType(const ExprPtr &path) {
+  const ExprPtr object = toHost(path);
+  const ExprPtr test = intrinsic("same_type_as", indexType, {object});
+  if (!draft_.options.canName(test))
+    throw Refusal("it calls a binding of '" + toString(object) + "', whose type is known only at run time");
+  return binary(Op::NotEqual, fact(object, test, "HasDeclaredType"), integer(0));
+}
+
+analysis::VariableList Flattener::leavesOf(const ExprPtr &path) {
+  if (isKernelType(path->type)) return {rootOf(flattenTemporary(path))};
+  analysis::VariableList leaves;
+  if (path->type.derived)
+    for (const Variable *member : path->type.derived->components)
+      std::ranges::copy(leavesOf(component(path, member)), std::back_inserter(leaves));
+  return leaves;
+}
+
 const Variable *Flattener::table(const std::string &name, const ExprPtr &literal,
                                  std::vector<Bounds> bounds) {
   for (const Variable *old : tables_)
@@ -166,13 +206,8 @@ ExprPtr Flattener::flattenTemporary(const ExprPtr &path) {
   const Variable *&leaf = temporaryLeaves_[key];
   if (!leaf) {
     Variable &variable = draft_.newVariable(nameOf(path), path->type);
-    for (const Variable *part : key) {
-      const auto isConstant = [](const Bounds &bounds) { return constantExtent(bounds).has_value(); };
-      if (part->isIndirect() || !std::ranges::all_of(part->bounds, isConstant))
-        throw Refusal("it needs a temporary of the type of '" + key[0]->name +
-                      "', whose size is not constant");
+    for (const Variable *part : key)
       variable.bounds.insert(variable.bounds.begin(), part->bounds.begin(), part->bounds.end());
-    }
     if (variable.rank() > 0) variable.shape = Shape::Explicit;
     draft_.freshIn[&variable] = draft_.freshIn[key[0]];
     leaf = &variable;
@@ -186,9 +221,7 @@ const Variable *Flattener::addHostData(HostData data) {
   const Variable *root = rootOf(data.designator);
   if (!draft_.options.canName(data.designator)) {
     data.byAddress = root->storage == Storage::Common && root->type.isArithmeticOrLogical() && !root->pointer;
-    if (!data.byAddress && root->storage == Storage::Saved && root->owner)
-      throw Refusal("'" + root->owner->name + "' keeps state in '" + root->name + "'");
-    if (!data.byAddress) throw Refusal("'" + nameOf(data.designator) + "' cannot be reached from here");
+    if (!data.byAddress) throw Refusal(whyUnreachable(data.designator));
   }
   Variable &variable = draft_.newVariable(nameOf(data.designator), data.designator->type, Storage::Dummy);
   for (const ExprPtr &part : data.parts)
@@ -212,6 +245,8 @@ const Variable *Flattener::addHostData(HostData data) {
 
 ExprPtr Flattener::flatten(const ExprPtr &path) {
   if (!isKernelType(path->type)) throw Refusal("kernels have no type " + toString(path->type));
+  if (path->op == Op::RealPart || path->op == Op::ImaginaryPart)
+    return intrinsic(path->op == Op::RealPart ? "real" : "aimag", path->type, {flatten(path->args[0])});
   const std::vector<ExprPtr> steps = stepsOf(path);
   if (std::ranges::count(tables_, steps[0]->variable) != 0) return path;
   if (steps[0]->variable->storage == Storage::Temporary) return flattenTemporary(path);

@@ -24,6 +24,10 @@ public:
   std::pair<ir::ExprPtr, ir::ExprPtr> boundsOf(const ir::ExprPtr &array, int dimension);
   /// PRESENT, ALLOCATED or ASSOCIATED.
   ir::ExprPtr exists(const ir::ExprPtr &path);
+  /// Whether a polymorphic scalar's dynamic type is its declared one.
+  ir::ExprPtr hasDeclaredType(const ir::ExprPtr &path);
+  /// The variables that hold the numbers of a temporary, one for each component at any depth.
+  analysis::VariableList leavesOf(const ir::ExprPtr &path);
   /// The path in the host's terms. All its subscripts are fixed.
   ir::ExprPtr toHost(const ir::ExprPtr &path);
   /// A constant array, from a literal whose elements are constants.

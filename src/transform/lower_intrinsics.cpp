@@ -44,6 +44,28 @@ template <class T> std::vector<T> erased(std::vector<T> items, int position) {
   return items;
 }
 
+/// RESHAPE's dimensions from the fastest, counted from 0.
+std::vector<int> orderOf(ExprPtr given, int rank) {
+  while (given && given->op == Op::Convert) given = given->args[0];
+  const bool isListed = given && given->op == Op::ArrayLiteral && std::ssize(given->args) == rank;
+  std::vector<int> order;
+  for (int position = 0; position < rank; ++position) {
+    const auto dimension = !given     ? position + 1
+                           : isListed ? constantOf(given->args[position])
+                                      : std::nullopt;
+    if (!dimension) throw Refusal("the ORDER of a RESHAPE is not a constant");
+    order.push_back(static_cast<int>(*dimension) - 1);
+  }
+  return order;
+}
+
+std::vector<ExprPtr> permuted(const std::vector<ExprPtr> &items, const std::vector<int> &order) {
+  std::vector<ExprPtr> result;
+  result.reserve(order.size());
+  for (const int position : order) result.push_back(items.at(position));
+  return result;
+}
+
 } // namespace
 
 int Lowering::dimensionOf(const ExprPtr &dim, int otherwise) {
@@ -94,14 +116,25 @@ ExprPtr Lowering::elementalIntrinsic(const Expr &call, std::vector<ExprPtr> args
 Value Lowering::existence(const Expr &call, Body &out) {
   const ExprPtr &arg = call.args[0];
   if (argument(call, 1)) throw Refusal("it compares the targets of pointers");
-  const std::optional<Value> *bound = arg->op == Op::Variable ? binding(arg->variable) : nullptr;
-  if (bound && !*bound) return fromScalar(logical(false));
-  const ExprPtr whole = value(arg, out).whole;
-  const Variable *object = whole && whole->op != Op::Index ? whole->variable : nullptr;
-  if (call.name == "present" && object && object->isIndirect() && arg->variable->isIndirect())
-    throw Refusal("'" + object->name + "' is both optional and allocatable, or a pointer");
-  return fromScalar(object && (object->optional || object->isIndirect()) ? flattener_.exists(whole)
-                                                                         : logical(true));
+  const auto held = held_.find(arg->variable);
+  if (isAbsent(arg) || (held != held_.end() && held->second.isUnallocated && held->second.depth == depth_))
+    return fromScalar(logical(false));
+  const Value object = value(arg, out);
+  if (call.name == "present" && object.origin && arg->variable->isIndirect()) {
+    if (!object.origin->variable->optional) return fromScalar(logical(true));
+    throw Refusal("'" + arg->variable->name + "' is both optional and allocatable, or a pointer");
+  }
+  return fromScalar(exists(object));
+}
+
+/// Null if it is absent. One that may be absent at run time is left to the original code when it is.
+ExprPtr Lowering::optionalArgument(const Expr &call, int position, Body &out) {
+  ExprPtr arg = position >= 0 ? argument(call, position) : nullptr;
+  if (!arg || isAbsent(arg)) return nullptr;
+  if (arg->variable && (arg->variable->optional || arg->variable->isIndirect()))
+    if (const ExprPtr isThere = exists(value(arg, out)); constantOf(isThere) != 1)
+      out.push_back(conditional(location_, logicalNot(isThere), {abandon("")}));
+  return arg;
 }
 
 Value Lowering::shapeInquiry(const Expr &call, Body &out) {
@@ -115,7 +148,10 @@ Value Lowering::shapeInquiry(const Expr &call, Body &out) {
     if (!extent && call.name != "lbound") throw Refusal("the size of an assumed-size array is not known");
     ExprPtr lower = convert(array.lowers[dimension], indexType);
     // The host reports the bounds of an empty array as Fortran does already.
-    if (extent && lower->op != Op::Variable && constantOf(lower) != 1)
+    const bool isReported = lower->variable &&
+                            std::ranges::count(draft_.facts, lower->variable, &HostFact::variable) != 0 &&
+                            array.whole;
+    if (extent && !isReported && constantOf(lower) != 1)
       lower = select(binary(Op::Greater, extent, integer(0)), lower, integer(1));
     answers.push_back(call.name == "lbound"   ? lower
                       : call.name == "ubound" ? lower + extent - integer(1)
@@ -139,7 +175,8 @@ Value Lowering::rearranged(const Expr &call, Body &out) {
     extents.insert(extents.begin() + dimension, maximum(convert(copies, indexType), integer(0)));
     origin = [dimension](const Subscripts &offsets) { return erased(offsets, dimension); };
   } else {
-    if (argument(call, 2) || argument(call, 3)) throw Refusal("a RESHAPE has PAD or ORDER");
+    if (argument(call, 2)) throw Refusal("a RESHAPE has a PAD");
+    const std::vector<int> order = orderOf(argument(call, 3), call.rank);
     ExprPtr shape = call.args[1];
     while (shape->op == Op::Convert) shape = shape->args[0];
     const bool isListed = shape->op == Op::ArrayLiteral && std::ssize(shape->args) == call.rank;
@@ -149,8 +186,8 @@ Value Lowering::rearranged(const Expr &call, Body &out) {
       extents.push_back(
           convert(isListed ? scalar(shape->args[dimension], out) : readAt(given, {integer(dimension)}, out),
                   indexType));
-    origin = [extents, old = source.extents](const Subscripts &offsets) {
-      return unravel(ravel(offsets, extents), old);
+    origin = [extents, order, old = source.extents](const Subscripts &offsets) {
+      return unravel(ravel(permuted(offsets, order), permuted(extents, order)), old);
     };
   }
   Value result = fromOffsets(source.type, extents, [source, origin](const Subscripts &offsets, Body &body) {
@@ -168,7 +205,7 @@ Value Lowering::shifted(const Expr &call, Body &out) {
   Value shift = operand(call.args[1], true, out);
   const int dimension = dimensionOf(argument(call, circular ? 2 : 3), 0);
   const ExprPtr extent = source.extents[dimension];
-  const ExprPtr edge = circular ? nullptr : argument(call, 2);
+  const ExprPtr edge = circular ? nullptr : optionalArgument(call, 2, out);
   const Value boundary = edge ? operand(edge, true, out) : fromScalar(number(0, call.type));
   Value result = fromOffsets(call.type, source.extents, [=, this](Subscripts offsets, Body &body) {
     const Subscripts others = erased(offsets, dimension);
@@ -197,13 +234,14 @@ Value Lowering::shifted(const Expr &call, Body &out) {
 
 Value Lowering::packed(const Expr &call, Body &out) {
   const bool packing = call.name == "pack";
-  if (packing && argument(call, 2)) throw Refusal("a PACK has a VECTOR");
+  const ExprPtr vector = packing ? optionalArgument(call, 2, out) : nullptr;
   const Value source = value(call.args[0], out);
   const Value mask = operand(call.args[1], true, out);
   const Value field = packing ? Value{} : operand(call.args[2], true, out);
   const Value &full = packing ? source : mask;
-  Value result = temporary(packing ? "packed" : "unpacked", call.type,
-                           packing ? std::vector{sizeOf(full)} : full.extents, out);
+  Value result = vector ? materialized(value(vector, out), out)
+                        : temporary(packing ? "packed" : "unpacked", call.type,
+                                    packing ? std::vector{sizeOf(full)} : full.extents, out);
   const ExprPtr count = saved(integer(0), "count", out);
   forEachElement({sizeOf(full)}, false, out, [&](const Subscripts &position, Body &body) {
     const Subscripts offsets = unravel(position[0], full.extents);
@@ -214,37 +252,43 @@ Value Lowering::packed(const Expr &call, Body &out) {
     if (!packing) copyElement(result, field, offsets, choice.otherwise);
     body.push_back(std::move(choice));
   });
-  if (packing)
-    result.extents = {count};
-  else
-    draft_.distinctStores.emplace(out.back().id, rootOf(result.at(result.lowers, out)));
+  if (packing && !vector) result.extents = {count};
+  if (!packing) draft_.distinctStores.emplace(out.back().id, rootOf(result.at(result.lowers, out)));
   return result;
 }
 
 Value Lowering::matrixProduct(const Expr &call, Body &out) {
-  if (!call.type.isArithmeticOrLogical() || call.type.category == Category::Logical ||
-      draft_.options.strictFp)
+  const bool isLogical = call.type.category == Category::Logical;
+  if (!isKernelType(call.type) || (call.type.isFloating() && draft_.options.strictFp))
     throw Refusal("this MATMUL cannot be matched in a kernel");
   Value a = value(call.args[0], out);
   Value b = value(call.args[1], out);
   const bool isSmall = constantOf(sizeOf(a) * sizeOf(b)).value_or(INT64_MAX) <
                        analysis::fewIterations * analysis::fewIterations;
-  const bool byLibrary = loops_.empty() && call.rank == 2 && !isSmall && call.type.kind >= 4;
+  const bool byLibrary = loops_.empty() && call.rank == 2 && !isSmall && !isLogical && call.type.kind >= 4;
+  // A table of constants is not in the device's memory.
+  const auto isInPlace = [&](const Value &factor) {
+    Body ignored;
+    return factor.strided && factor.type == call.type &&
+           rootOf(factor.at(factor.lowers, ignored))->storage != Storage::Constant;
+  };
   for (Value *factor : {&a, &b})
-    if (factor->costly || (byLibrary && (!factor->strided || factor->type != call.type))) {
+    if (factor->costly || (byLibrary && !isInPlace(*factor))) {
       factor->type = call.type;
       *factor = materialized(*factor, out);
     }
   std::vector<ExprPtr> extents;
   if (a.rank() == 2) extents.push_back(a.extents[0]);
   if (b.rank() == 2) extents.push_back(b.extents[1]);
-  Value product =
-      fromOffsets(call.type, extents, [this, a, b, type = call.type](const Subscripts &offsets, Body &body) {
+  Value product = fromOffsets(
+      call.type, extents, [this, a, b, isLogical, type = call.type](const Subscripts &offsets, Body &body) {
         ExprPtr sum = saved(number(0, type), "product", body);
         forEachElement({b.extents[0]}, false, body, [&](const Subscripts &k, Body &inner) {
           const ExprPtr left = readAt(a, a.rank() == 2 ? Subscripts{offsets[0], k[0]} : k, inner);
           const ExprPtr right = readAt(b, b.rank() == 2 ? Subscripts{k[0], offsets.back()} : k, inner);
-          inner.push_back(set(sum, sum + convert(left, type) * convert(right, type)));
+          inner.push_back(set(sum, binary(isLogical ? Op::Or : Op::Add, sum,
+                                          binary(isLogical ? Op::And : Op::Multiply, convert(left, type),
+                                                 convert(right, type)))));
         });
         return sum;
       });
@@ -291,6 +335,13 @@ Value Lowering::intrinsicValue(const ExprPtr &expr, Body &out) {
   if (name == "present" || name == "allocated" || name == "associated") return existence(*expr, out);
   if (name == "size" || name == "lbound" || name == "ubound" || name == "shape")
     return shapeInquiry(*expr, out);
+  if (name == "merge" && expr->args[2]->rank == 0 && (isAbsent(expr->args[0]) || isAbsent(expr->args[1]))) {
+    const auto choice = constantOf(scalar(expr->args[2], out));
+    const ExprPtr &chosen = expr->args[choice == 0 ? 1 : 0];
+    if (choice && chosen->rank == expr->rank)
+      return elementwise(
+          makeExpr({.op = Op::Parentheses, .type = expr->type, .rank = expr->rank, .args = {chosen}}), out);
+  }
   if (name == "transpose" || name == "spread" || name == "reshape") return rearranged(*expr, out);
   if (name == "cshift" || name == "eoshift") return shifted(*expr, out);
   if (name == "pack" || name == "unpack") return packed(*expr, out);

@@ -44,6 +44,12 @@ ExprPtr worst(Type type, bool largestWins, bool finite) {
   return real((largestWins ? -1 : 1) * (finite ? huge : std::numeric_limits<double>::infinity()), type);
 }
 
+/// The type in which two values are compared.
+Type commonType(Type one, Type other) {
+  if (one.isInteger() != other.isInteger()) return one.isInteger() ? other : one;
+  return {std::max(one.category, other.category), std::max(one.kind, other.kind)};
+}
+
 ExprPtr isNumber(const ExprPtr &x) { return x->type.isInteger() ? logical(true) : binary(Op::Equal, x, x); }
 
 } // namespace
@@ -85,8 +91,7 @@ ExprPtr Lowering::position(const Expr &call, const Reduced &over, Body &out) {
   if (over.sought) {
     const ExprPtr found = saved(over.back ? none : size, "found", out);
     visitReduced(over, out, [&](const ExprPtr &x, const Subscripts &offsets, Body &body) {
-      if (x->type.category != over.sought->type.category) throw Refusal("a FINDLOC compares different types");
-      const Type wider = x->type.kind > over.sought->type.kind ? x->type : over.sought->type;
+      const Type wider = commonType(x->type, over.sought->type);
       const ExprPtr matches = binary(wider.category == Category::Logical ? Op::Equivalent : Op::Equal,
                                      convert(x, wider), convert(over.sought, wider));
       body.push_back(
@@ -174,13 +179,6 @@ Value Lowering::reduction(const Expr &call, Body &out) {
   const auto argument = [&](int position) {
     return position >= 0 && position < std::ssize(call.args) ? call.args[position] : nullptr;
   };
-  const auto given = [&](int position) {
-    const ExprPtr arg = argument(position);
-    const Variable *root = arg && arg->op == Op::Variable ? arg->variable : nullptr;
-    if (root && (root->optional || root->isIndirect()) && root->rank() == 0)
-      throw Refusal("an optional argument is passed on to '" + call.name + "'");
-    return arg;
-  };
   if (!isKernelType(call.type) || !isKernelType(call.args[0]->type))
     throw Refusal("kernels cannot reduce this type");
   const Value array = value(call.args[0], out);
@@ -195,11 +193,11 @@ Value Lowering::reduction(const Expr &call, Body &out) {
       return binary(type.category == Category::Logical ? Op::And : Op::Multiply, left,
                     convert(readAt(other, offsets, body), type));
     };
-  if (const ExprPtr mask = given(signature.mask))
+  if (const ExprPtr mask = optionalArgument(call, signature.mask, out))
     whole.mask = [this, flags = operand(mask, true, out)](const Subscripts &offsets, Body &body) {
       return readAt(flags, offsets, body);
     };
-  if (const ExprPtr back = given(signature.back)) {
+  if (const ExprPtr back = argument(signature.back)) {
     if (!constantOf(back)) throw Refusal("a BACK argument is not a constant");
     whole.back = constantOf(back) != 0;
   }

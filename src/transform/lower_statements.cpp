@@ -10,7 +10,20 @@ using namespace ir;
 
 namespace {
 
-bool surelyStops(const Body &body, int depth) {
+constexpr int deepestStop = 3; ///< How many calls down a STOP is looked for.
+
+using Statements = std::span<const Stmt>;
+
+bool mayJump(const Stmt &stmt) {
+  bool jumps = false;
+  walk(stmt, [&](const Stmt &inner) {
+    jumps = jumps || !inner.jumps.empty() || inner.kind == Kind::Return || inner.kind == Kind::Exit ||
+            inner.kind == Kind::Cycle;
+  });
+  return jumps;
+}
+
+bool surelyStops(Statements body, int depth) {
   return std::ranges::any_of(body, [&](const Stmt &stmt) {
     if (stmt.kind != Kind::Call) return stmt.kind == Kind::Stop;
     if (stmt.value->op == Op::Intrinsic) return stmt.value->name == "abort" || stmt.value->name == "exit";
@@ -19,8 +32,21 @@ bool surelyStops(const Body &body, int depth) {
   });
 }
 
+bool leadsToStop(Statements rest) {
+  return surelyStops({rest.begin(), std::ranges::find_if(rest, mayJump)}, deepestStop);
+}
+
+bool stopsAt(int label, const Body &body) {
+  const auto labelled = std::ranges::find(body, label, &Stmt::label);
+  if (labelled != body.end()) return leadsToStop({labelled, body.end()});
+  return std::ranges::any_of(
+      body, [&](const Stmt &stmt) { return stopsAt(label, stmt.body) || stopsAt(label, stmt.otherwise); });
+}
+
 /// A branch that stops, or that gives up with a message.
-bool isErrorBranch(const Body &body) {
+bool isErrorBranch(const Body &body, const Procedure &procedure) {
+  const Stmt &last = body.back();
+  if (last.kind == Kind::Goto && !last.value && stopsAt(last.jumps[0], procedure.body)) return true;
   const auto passesMessage = [](const Stmt &stmt) {
     return stmt.kind == Kind::Call && stmt.value->op == Op::Call && stmt.value->procedure &&
            !stmt.value->procedure->hasBody && std::ranges::any_of(stmt.value->args, [](const ExprPtr &arg) {
@@ -29,8 +55,8 @@ bool isErrorBranch(const Body &body) {
            });
   };
   const bool printsAndLeaves = std::ranges::count(body, Kind::Io, &Stmt::kind) > 0 &&
-                               (body.back().kind == Kind::Return || body.back().kind == Kind::Goto);
-  return surelyStops(body, 3) || printsAndLeaves || std::ranges::any_of(body, passesMessage);
+                               (last.kind == Kind::Return || last.kind == Kind::Goto);
+  return surelyStops(body, deepestStop) || printsAndLeaves || std::ranges::any_of(body, passesMessage);
 }
 
 std::string obstacleIn(const Stmt &stmt) {
@@ -38,10 +64,6 @@ std::string obstacleIn(const Stmt &stmt) {
   switch (stmt.kind) {
   case Kind::Io: return "it does input or output" + line;
   case Kind::Stop: return "it reaches a STOP" + line;
-  case Kind::Allocate:
-  case Kind::Deallocate: return "it allocates or deallocates" + line;
-  case Kind::PointerAssign:
-  case Kind::Nullify: return "it changes a pointer's target" + line;
   case Kind::SelectType: return "it has a SELECT TYPE or SELECT RANK" + line;
   default: return "the effects of a statement are not known" + line;
   }
@@ -64,6 +86,12 @@ void Lowering::run(const std::vector<const Stmt *> &region) {
     if (flattener_.fixedScalars().contains(data.variable) && changes.has(data.variable))
       throw Refusal("'" + draft_.describe(data.variable) +
                     "' selects an object with allocatable or pointer components");
+  const auto checkNotHeld = [&](const ExprPtr &object) {
+    if (held_.contains(rootOf(object)))
+      throw Refusal("it uses '" + rootOf(object)->name + "' before it allocates or associates it");
+  };
+  for (const HostData &data : draft_.data) checkNotHeld(data.designator);
+  for (const HostFact &fact : draft_.facts) checkNotHeld(fact.object);
 }
 
 Stmt Lowering::set(const ExprPtr &target, const ExprPtr &value) const {
@@ -83,20 +111,56 @@ void Lowering::jumpTo(const std::map<int, int> &labels, int key, Body &out) {
 }
 
 void Lowering::statements(const Body &body, Body &out) {
-  for (const Stmt &stmt : body) {
-    if (stmt.label != 0) out.push_back(landing(frame().labels.at(stmt.label)));
-    statement(stmt, out);
+  bool hasJumped = false;
+  bool isUnreachable = false;
+  for (auto stmt = body.begin(); stmt != body.end(); ++stmt) {
+    if (stmt->label != 0) {
+      out.push_back(landing(frame().labels.at(stmt->label)));
+      if (hasJumped || std::any_of(stmt, body.end(), mayJump)) releaseHeld();
+      isUnreachable = false;
+    }
+    // What a RETURN or a GO TO usually skips is an error branch too, if it stops.
+    const auto nextLabel =
+        std::find_if(stmt + 1, body.end(), [](const Stmt &next) { return next.label != 0; });
+    if (!isUnreachable && hasJumped && leadsToStop({stmt, nextLabel})) {
+      out.push_back(abandon(""));
+      isUnreachable = true;
+    }
+    if (isUnreachable) continue;
+    analysis::VariableSet pinned;
+    for (const auto &[variable, held] : held_) pinned.insert(held.pinned.begin(), held.pinned.end());
+    Body code;
+    statement(*stmt, code);
+    if (!pinned.empty()) checkPins(pinned, code);
+    isUnreachable = !code.empty() && code.back().kind == Kind::Goto;
+    append(out, std::move(code));
+    hasJumped = hasJumped || mayJump(*stmt);
   }
+}
+
+void Lowering::scope(const Body &body, Body &out) {
+  const Scoped deeper(depth_, depth_ + 1);
+  statements(body, out);
+  releaseHeld();
 }
 
 void Lowering::statement(const Stmt &stmt, Body &out) {
   if (--statementsLeft_ < 0) throw Refusal("it is too large, with the procedures that it calls");
   const Scoped location(location_, stmt.location);
   const Scoped notBinding(binding_, false);
-  const bool isConstruct = !stmt.body.empty() || !stmt.otherwise.empty();
+  const bool isConstruct = stmt.kind == Kind::While || !stmt.body.empty() || !stmt.otherwise.empty();
   if (isConstruct) frame().exits[stmt.id] = draft_.newId();
   switch (stmt.kind) {
-  case Kind::Assign: assign(stmt, out); break;
+  case Kind::Assign:
+    allowingEffects(stmt.value, out, [&](Body &code) {
+      assign(stmt, code);
+      return nullptr;
+    });
+    break;
+  case Kind::Allocate:
+  case Kind::Deallocate:
+  case Kind::PointerAssign:
+  case Kind::Nullify: allocation(stmt, out); break;
   case Kind::Do: doConstruct(stmt, out); break;
   case Kind::While: whileConstruct(stmt, out); break;
   case Kind::Concurrent: concurrentConstruct(stmt, out); break;
@@ -135,20 +199,24 @@ void Lowering::statement(const Stmt &stmt, Body &out) {
 Body Lowering::branch(const Body &body) {
   const std::size_t frames = frames_.size();
   const std::size_t loops = loops_.size();
+  const std::map<const Variable *, Held> held = held_;
   try {
     Body lowered;
-    statements(body, lowered);
+    scope(body, lowered);
     return lowered;
   } catch (const Refusal &refusal) {
     if (statementsLeft_ < 0) throw;
     frames_.resize(frames);
     loops_.resize(loops);
-    return {abandon(isErrorBranch(body) ? "" : refusal.reason)};
+    held_ = held;
+    const Procedure &procedure = frame().procedure ? *frame().procedure : draft_.procedure;
+    return {abandon(isErrorBranch(body, procedure) ? "" : refusal.reason)};
   }
 }
 
 void Lowering::ifConstruct(const Stmt &stmt, Body &out) {
-  const ExprPtr condition = scalar(stmt.condition, out);
+  const ExprPtr condition =
+      allowingEffects(stmt.condition, out, [&](Body &code) { return scalar(stmt.condition, code); });
   if (const auto known = constantOf(condition))
     return statements(*known != 0 ? stmt.body : stmt.otherwise, out);
   Body taken = branch(stmt.body);
@@ -166,7 +234,7 @@ Stmt Lowering::loop(Range range, const std::function<void(Body &)> &fill) {
 Body Lowering::iteration(const Stmt &source) {
   const int next = frame().cycles[source.id] = draft_.newId();
   Body body;
-  statements(source.body, body);
+  scope(source.body, body);
   body.push_back(landing(next));
   return body;
 }
@@ -184,7 +252,8 @@ void Lowering::doConstruct(const Stmt &stmt, Body &out) {
 void Lowering::whileConstruct(const Stmt &stmt, Body &out) {
   Stmt result{.kind = Kind::While, .location = stmt.location, .id = draft_.newId()};
   loops_.push_back(result.id);
-  const ExprPtr condition = stmt.condition ? scalar(stmt.condition, result.body) : nullptr;
+  const auto test = [&](Body &code) { return scalar(stmt.condition, code); };
+  const ExprPtr condition = stmt.condition ? allowingEffects(stmt.condition, result.body, test) : nullptr;
   if (result.body.empty())
     result.condition = condition;
   else
@@ -219,16 +288,21 @@ void Lowering::selectConstruct(const Stmt &stmt, Body &out) {
 
 void Lowering::blockConstruct(const Stmt &stmt, Body &out) {
   const Scoped pins(frame().pinned, {});
-  for (const Association &association : stmt.associations)
+  for (const Association &association : stmt.associations) {
+    if (mayHideBounds(association.selector) && association.selector->op != Op::Convert)
+      throw Refusal("the bounds of '" + association.name->name + "' are not known");
     frame().bindings[association.name] = actual(association.selector, out);
+  }
+  const Scoped deeper(depth_, depth_ + 1);
   for (const Variable *local : stmt.locals) {
     if (local->storage == Storage::Local && local->type.category != Category::Character)
-      frame().bindings[local] = declare(*local, out);
+      declare(*local, out);
     else if (local->storage == Storage::Saved)
       throw Refusal("a BLOCK keeps state in '" + local->name + "'");
   }
   Body body;
   statements(stmt.body, body);
+  releaseHeld();
   checkPins(frame().pinned, body);
   append(out, std::move(body));
 }

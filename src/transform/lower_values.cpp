@@ -1,4 +1,4 @@
-// Designators, operators and constructors, as Values.
+// Values: their subscripts, temporaries and operators.
 #include "analysis/polynomial.h"
 #include "ir/print.h"
 #include "transform/lowering.h"
@@ -9,21 +9,9 @@ namespace f90cuda::transform {
 
 using namespace ir;
 
-namespace {
-
-constexpr std::size_t largestTable = 4096;
-
-bool isConstantList(const ExprPtr &expr) {
-  return expr && expr->op == Op::ArrayLiteral && !expr->args.empty() && expr->args.size() <= largestTable &&
-         isKernelType(expr->type) &&
-         std::ranges::all_of(expr->args, [](const ExprPtr &item) { return item->op == Op::Constant; });
-}
-
 bool isUnstable(const ExprPtr &lowered) {
   return analysis::readsArray(lowered) || contains(lowered, analysis::isRandomDraw);
 }
-
-} // namespace
 
 Value Lowering::fromScalar(const ExprPtr &lowered) {
   return {.type = lowered->type, .at = [lowered](const Subscripts &, Body &) { return lowered; }};
@@ -101,7 +89,9 @@ ExprPtr Lowering::ravel(const Subscripts &offsets, const std::vector<ExprPtr> &e
 
 Variable &Lowering::newTemporary(const std::string &name, Type type) {
   Variable &variable = draft_.newVariable(name, type);
-  draft_.freshIn[&variable] = {loops_.begin(), loops_.end()};
+  std::set<int> &fresh = draft_.freshIn[&variable] = {loops_.begin(), loops_.end()};
+  for (const Frame &call : frames_)
+    if (call.procedure) fresh.insert(call.returnLabel);
   return variable;
 }
 
@@ -125,14 +115,17 @@ Value Lowering::temporary(const std::string &name, Type type, const std::vector<
   if (!isPlain(type) || type.category == Category::Character || (type.derived && type.derived->finalizable))
     throw Refusal("kernels cannot hold '" + name + "', of type " + toString(type));
   Variable &variable = newTemporary(name, type);
-  // The bounds are final only once scalars have been substituted, so they stay in a statement until then.
-  Stmt declaration{.kind = Kind::Allocate, .location = location_, .reads = extents, .locals = {&variable}};
   for (const ExprPtr &extent : extents) {
     if (!extent) throw Refusal("the size of an assumed-size array is not known");
     variable.shape = Shape::Explicit;
     variable.bounds.push_back({integer(1), extent});
   }
-  if (!extents.empty() && type.category != Category::Derived) out.push_back(std::move(declaration));
+  // The bounds are final only once scalars have been substituted, so they stay in a statement until then.
+  if (!extents.empty())
+    for (const Variable *leaf : flattener_.leavesOf(reference(&variable))) {
+      out.push_back({.kind = Kind::Allocate, .location = location_, .locals = {leaf}});
+      for (const Bounds &bounds : leaf->bounds) out.back().reads.push_back(bounds.upper);
+    }
   return {.type = type,
           .lowers = std::vector(extents.size(), integer(1)),
           .extents = extents,
@@ -151,123 +144,10 @@ Value Lowering::materialized(const Value &value, Body &out) {
   return copy;
 }
 
-Value Lowering::fromPath(const ExprPtr &path) {
-  Value result{.type = path->type, .isVariable = true, .strided = true, .whole = path};
-  for (int dimension = 0; dimension < path->rank; ++dimension) {
-    const auto [lower, extent] = flattener_.boundsOf(path, dimension);
-    result.lowers.push_back(lower);
-    result.extents.push_back(extent);
-  }
-  result.at = [path](const Subscripts &subscripts, Body &) {
-    return subscripts.empty() ? path : element(path, subscripts);
-  };
-  return result;
-}
-
-const std::optional<Value> *Lowering::binding(const Variable *variable) const {
-  for (auto scope = frames_.rbegin(); scope != frames_.rend(); ++scope)
-    if (const auto found = scope->bindings.find(variable); found != scope->bindings.end())
-      return &found->second;
-  return nullptr;
-}
-
-Value Lowering::variableValue(const Variable *variable, Body &out) {
-  if (const std::optional<Value> *bound = binding(variable)) {
-    if (!*bound) throw Refusal("it uses '" + variable->name + "', which is absent");
-    return **bound;
-  }
-  if (variable->storage == Storage::Constant) {
-    if (!variable->initial) throw Refusal("the value of '" + variable->name + "' is not known");
-    if (isConstantList(variable->initial))
-      return fromPath(reference(flattener_.table(variable->name, variable->initial, variable->bounds)));
-    std::vector<ExprPtr> lowers;
-    for (const Bounds &bounds : variable->bounds) lowers.push_back(scalar(bounds.lower, out));
-    return rebased(value(variable->initial, out), lowers);
-  }
-  const bool isCallees = std::ranges::count(frames_, variable->owner, &Frame::procedure) != 0 &&
-                         variable->owner && variable->storage != Storage::Common &&
-                         variable->storage != Storage::Saved;
-  if (isCallees || variable->shape == Shape::AssumedRank)
-    throw Refusal("kernels cannot hold '" + variable->name + "'");
-  return fromPath(reference(variable));
-}
-
-Value Lowering::componentOf(const Value &parent, const Variable *member) {
-  Body ignored;
-  Value first = fromPath(component(parent.at(parent.lowers, ignored), member));
-  if (parent.rank() == 0) return first;
-  // The member's own subscripts, if it has any, come first. section() removes them.
-  Value result = rebased(parent, std::vector(parent.lowers.size(), integer(1)));
-  result.at = [at = result.at, member](const Subscripts &subscripts, Body &out) {
-    const auto own = subscripts.begin() + member->rank();
-    const ExprPtr path = component(at({own, subscripts.end()}, out), member);
-    return member->rank() == 0 ? path : element(path, {subscripts.begin(), own});
-  };
-  result.lowers.insert(result.lowers.begin(), first.lowers.begin(), first.lowers.end());
-  result.extents.insert(result.extents.begin(), first.extents.begin(), first.extents.end());
-  return {.type = member->type,
-          .lowers = result.lowers,
-          .extents = result.extents,
-          .at = result.at,
-          .isVariable = true,
-          .strided = parent.strided};
-}
-
 ExprPtr Lowering::subscript(const ExprPtr &expr, Body &out) {
   if (analysis::isTransparent(*expr)) return subscript(expr->args[0], out);
   const ExprPtr lowered = scalar(expr, out);
   return binding_ ? stable(lowered, out) : lowered;
-}
-
-Value Lowering::section(const Expr &expr, Body &out) {
-  const Value array = value(expr.args[0], out);
-  Value result{.type = array.type, .isVariable = array.isVariable, .strided = array.strided};
-  std::vector<Value> selectors;
-  const auto fixedBound = [&](const ExprPtr &bound) {
-    const ExprPtr lowered = subscript(bound, out);
-    return isUnstable(lowered) && expr.rank > 0 ? saved(lowered, "bound", out) : lowered;
-  };
-  for (int dimension = 0; dimension < array.rank(); ++dimension) {
-    const std::size_t arg = dimension + 1;
-    const ExprPtr selector = arg < expr.args.size() ? expr.args[arg] : triplet(nullptr, nullptr);
-    if (selector->op == Op::Triplet) {
-      const ExprPtr first = selector->args[0] ? fixedBound(selector->args[0]) : array.lowers[dimension];
-      const ExprPtr step = selector->args[2] ? fixedBound(selector->args[2]) : integer(1);
-      ExprPtr extent = array.extents[dimension];
-      if (selector->args[0] || selector->args[1] || constantOf(step) != 1) {
-        const ExprPtr last =
-            selector->args[1] ? fixedBound(selector->args[1]) : array.lowers[dimension] + extent - integer(1);
-        extent = tripCount({nullptr, integer(0), analysis::toExpr(analysis::expand(last - first)), step});
-      }
-      selectors.push_back(fromOffsets(indexType, {extent}, [first, step](const Subscripts &offsets, Body &) {
-        return first + offsets[0] * step;
-      }));
-    } else if (selector->rank > 0) {
-      selectors.push_back(rebased(value(selector, out), {integer(1)}));
-      if (binding_) selectors.back() = materialized(selectors.back(), out);
-      result.strided = false;
-    } else {
-      selectors.push_back(fromScalar(fixedBound(selector)));
-    }
-    if (selectors.back().rank() == 0) continue;
-    result.lowers.push_back(integer(1));
-    result.extents.push_back(selectors.back().extents[0]);
-  }
-  const auto select = [this, selectors](const Subscripts &subscripts, Body &body) {
-    Subscripts all;
-    auto next = subscripts.begin();
-    for (const Value &selector : selectors)
-      all.push_back(read(selector, selector.rank() > 0 ? Subscripts{*next++} : Subscripts{}, body));
-    return all;
-  };
-  result.at = [select, at = array.at](const Subscripts &subscripts, Body &body) {
-    return at(select(subscripts, body), body);
-  };
-  if (result.rank() > 0) return result;
-  result.parent = std::make_shared<Value>(array);
-  result.start = select({}, out);
-  if (array.isVariable && array.whole) result.whole = result.at({}, out);
-  return result;
 }
 
 Value Lowering::operand(const ExprPtr &expr, bool ofArray, Body &out) {
@@ -285,11 +165,16 @@ Value Lowering::operand(const ExprPtr &expr, bool ofArray, Body &out) {
 }
 
 Value Lowering::elementwise(const ExprPtr &expr, Body &out) {
+  if (expr->op == Op::Parentheses && expr->type.category == Category::Derived && !expr->type.polymorphic)
+    return materialized(value(expr->args[0], out), out);
   if (!isKernelType(expr->type)) throw Refusal("kernels have no type " + toString(expr->type));
   std::vector<std::optional<Value>> operands;
   std::vector<ExprPtr> extents;
   bool costly = false;
-  for (const ExprPtr &arg : expr->args) {
+  const bool takesOptional = expr->name == "max" || expr->name == "min" || expr->name == "ishftc";
+  for (int position = 0; position < std::ssize(expr->args); ++position) {
+    const ExprPtr arg =
+        takesOptional && position >= 2 ? optionalArgument(*expr, position, out) : expr->args[position];
     operands.push_back(arg ? std::optional(operand(arg, expr->rank > 0, out)) : std::nullopt);
     if (arg && extents.empty()) extents = operands.back()->extents;
     costly = costly || (arg && operands.back()->costly);
@@ -299,8 +184,6 @@ Value Lowering::elementwise(const ExprPtr &expr, Body &out) {
     for (const auto &each : operands) args.push_back(each ? readAt(*each, offsets, body) : nullptr);
     if (expr->op == Op::Intrinsic) return elementalIntrinsic(*expr, std::move(args));
     if (expr->op == Op::Not) return logicalNot(args[0]);
-    if (expr->op == Op::RealPart || expr->op == Op::ImaginaryPart)
-      return intrinsic(expr->op == Op::RealPart ? "real" : "aimag", expr->type, args);
     if (args.size() == 2) return binary(expr->op, args[0], args[1]);
     if (expr->op == Op::Convert && constantOf(args[0])) return convert(args[0], expr->type);
     return makeExpr({.op = expr->op, .type = expr->type, .args = std::move(args)});
@@ -308,94 +191,6 @@ Value Lowering::elementwise(const ExprPtr &expr, Body &out) {
   if (extents.empty()) return fromScalar(compute({}, out));
   Value result = fromOffsets(expr->type, extents, compute);
   result.costly = costly;
-  return result;
-}
-
-Value Lowering::literalItems(const Type &type, std::span<const ExprPtr> items, Body &out) {
-  if (items.size() == 1 && items[0]->op == Op::ImpliedDo && items[0]->args.size() == 4 &&
-      !hasCall(items[0])) {
-    const ExprPtr &implied = items[0];
-    const auto bound = [&](int arg) { return read(operand(implied->args[arg], true, out), {}, out); };
-    const Range range{implied->variable, bound(0), bound(1), implied->args[2] ? bound(2) : integer(1)};
-    const auto itemAt = [this, implied, range, type, bindings = frame().bindings](const ExprPtr &trip,
-                                                                                  Body &body) {
-      const Scoped scope(frame().bindings, bindings);
-      frame().bindings[range.index] = fromScalar(convert(range.first + trip * range.step, range.index->type));
-      return literalItems(type, std::span(implied->args).subspan(3), body);
-    };
-    Body probeCode;
-    const Variable &probe = newTemporary("trip", indexType);
-    const Value sample = itemAt(reference(&probe), probeCode);
-    const ExprPtr each = sample.extents[0];
-    if (mentions(each, &probe) || !analysis::Changes(probeCode).spare(each))
-      throw Refusal("the parts of an array constructor differ in size");
-    Value result = fromOffsets(type, {each * tripCount(range)}, [=](const Subscripts &offsets, Body &body) {
-      const Subscripts at =
-          constantOf(each) == 1 ? Subscripts{integer(0), offsets[0]} : unravel(offsets[0], {each, nullptr});
-      return itemAt(at[1], body).at({at[0] + integer(1)}, body);
-    });
-    result.isVariable = sample.isVariable;
-    return result;
-  }
-  std::vector<Value> parts;
-  ExprPtr size = integer(0);
-  for (const ExprPtr &item : items) {
-    if (item->op == Op::ImpliedDo && items.size() == 1)
-      throw Refusal("an implied DO has several items, or a call");
-    const Value part = item->op == Op::ImpliedDo ? literalItems(type, {&item, 1}, out) : value(item, out);
-    parts.push_back(fromOffsets(type, {sizeOf(part)}, [part](const Subscripts &offsets, Body &body) {
-      return part.at(subscriptsAt(part, part.rank() > 0 ? unravel(offsets[0], part.extents) : Subscripts{}),
-                     body);
-    }));
-    parts.back().isVariable = part.isVariable;
-    size = size + sizeOf(part);
-  }
-  if (parts.size() == 1) return parts[0];
-  Value joined = temporary("list", type, {size}, out);
-  ExprPtr filled = integer(0);
-  for (const Value &part : parts) {
-    const Value place = rebased(joined, {integer(1) - filled});
-    const auto copy = [&](const Subscripts &offsets, Body &body) {
-      Value slot = place;
-      slot.lowers = {integer(1)};
-      copyElement(slot, part, offsets, body);
-    };
-    if (constantOf(part.extents[0]) == 1)
-      copy({integer(0)}, out);
-    else
-      forEachElement(part.extents, true, out, copy);
-    filled = filled + part.extents[0];
-  }
-  return joined;
-}
-
-Value Lowering::literal(const ExprPtr &expr, Body &out) {
-  std::vector<ExprPtr> extents;
-  for (const std::int64_t extent : expr->extents) extents.push_back(integer(extent));
-  if (isConstantList(expr)) {
-    if (extents.empty()) extents = {integer(static_cast<std::int64_t>(expr->args.size()))};
-    std::vector<Bounds> bounds;
-    bounds.reserve(extents.size());
-    for (const ExprPtr &extent : extents) bounds.push_back({integer(1), extent});
-    return rebased(fromPath(reference(flattener_.table("table", expr, bounds))),
-                   std::vector(extents.size(), integer(1)));
-  }
-  Value list = literalItems(expr->type, expr->args, out);
-  if (extents.size() < 2) return list;
-  Value shaped = fromOffsets(expr->type, extents, [list, extents](const Subscripts &offsets, Body &body) {
-    return list.at({ravel(offsets, extents) + integer(1)}, body);
-  });
-  shaped.isVariable = list.isVariable;
-  return shaped;
-}
-
-Value Lowering::structure(const Expr &expr, Body &out) {
-  Value result = temporary(expr.type.derived->name, expr.type, {}, out);
-  for (std::size_t number = 0; number < expr.args.size(); ++number) {
-    const Variable *member = expr.type.derived->components[number];
-    if (const ExprPtr &given = expr.args[number] ? expr.args[number] : member->initial)
-      store(componentOf(result, member), value(given, out), nullptr, out);
-  }
   return result;
 }
 
@@ -407,6 +202,8 @@ Value Lowering::value(const ExprPtr &expr, Body &out) {
   case Op::Variable: return variableValue(expr->variable, out);
   case Op::Component: return componentOf(value(expr->args[0], out), expr->variable);
   case Op::Index: return section(*expr, out);
+  case Op::RealPart:
+  case Op::ImaginaryPart: return complexPart(expr, out);
   case Op::LowerBound:
   case Op::UpperBound:
   case Op::Extent: {

@@ -27,10 +27,19 @@ struct Value {
   /// For an element or a section passed to a dummy of another shape: its array, and where in that it starts.
   std::shared_ptr<const Value> parent;
   Subscripts start;
-  ir::ExprPtr whole; ///< The path, if it is all of a variable or component.
+  ir::ExprPtr whole;  ///< The path, if it is all of a variable or component.
+  ir::ExprPtr origin; ///< The path of what it stands for, if that may be absent or unallocated.
+  const ir::Procedure *procedure = nullptr; ///< For a procedure that is passed as an argument.
 
   int rank() const { return static_cast<int>(extents.size()); }
 };
+
+/// Whether its value may change with a store to an array, or each time that it is evaluated.
+bool isUnstable(const ir::ExprPtr &lowered);
+
+/// Whether it may stand for a whole array whose lower bounds are not 1: a named constant that was folded, or
+/// an array that an assignment converts.
+bool mayHideBounds(const ir::ExprPtr &expr);
 
 class Lowering {
 public:
@@ -53,7 +62,17 @@ private:
     analysis::VariableSet pinned; ///< Scalars that bindings were made from, and which must then not change.
   };
 
+  /// An allocatable or a pointer that the region itself allocates or associates. It is known from there to
+  /// the end of the enclosing construct.
+  struct Held {
+    std::optional<Value> value;
+    int depth = -1;
+    bool isUnallocated = false;
+    analysis::VariableSet pinned;
+  };
+
   // lower_statements.cpp
+  void scope(const ir::Body &body, ir::Body &out);
   void statements(const ir::Body &body, ir::Body &out);
   void statement(const ir::Stmt &stmt, ir::Body &out);
   void declareLabels(const ir::Stmt &stmt);
@@ -74,13 +93,19 @@ private:
   void store(const Value &target, const Value &value, const Mask &mask, ir::Body &out);
   void copyElement(const Value &target, const Value &value, const Subscripts &offsets, ir::Body &out);
   void copyScalar(const ir::ExprPtr &target, const ir::ExprPtr &source, ir::Body &out);
+  void copyComponents(const ir::ExprPtr &target, const ir::ExprPtr &source, ir::Body &out);
+  void storeScalar(const ir::ExprPtr &target, const ir::ExprPtr &lowered, ir::Body &out);
   void reallocate(const ir::ExprPtr &target, const Value &value, ir::Body &out);
   void forEachElement(const std::vector<ir::ExprPtr> &extents, bool independent, ir::Body &out,
                       const Fill &fill);
   bool readsOtherIterations(const ir::Body &nest, std::size_t depth) const;
+
+  // lower_where.cpp
   void whereConstruct(const ir::Stmt &stmt, const Value *outerMask, ir::Body &out);
   bool fusedWhere(const ir::Stmt &stmt, ir::Body &out);
   Fill maskedStatements(const ir::Body &body, ir::Body &out);
+
+  // lower_forall.cpp
   void concurrentNest(const ir::Stmt &stmt, ir::Body &out, const Fill &fill);
   void concurrentConstruct(const ir::Stmt &stmt, ir::Body &out);
   void forallConstruct(const ir::Stmt &stmt, ir::Body &out);
@@ -100,16 +125,8 @@ private:
   static ir::ExprPtr sizeOf(const Value &value);
   static Subscripts unravel(ir::ExprPtr position, const std::vector<ir::ExprPtr> &extents);
   static ir::ExprPtr ravel(const Subscripts &offsets, const std::vector<ir::ExprPtr> &extents);
-  const std::optional<Value> *binding(const ir::Variable *variable) const;
-  Value fromPath(const ir::ExprPtr &path);
-  Value variableValue(const ir::Variable *variable, ir::Body &out);
-  Value componentOf(const Value &parent, const ir::Variable *member);
-  Value section(const ir::Expr &expr, ir::Body &out);
   Value elementwise(const ir::ExprPtr &expr, ir::Body &out);
   Value operand(const ir::ExprPtr &expr, bool ofArray, ir::Body &out);
-  Value literal(const ir::ExprPtr &expr, ir::Body &out);
-  Value literalItems(const ir::Type &type, std::span<const ir::ExprPtr> items, ir::Body &out);
-  Value structure(const ir::Expr &expr, ir::Body &out);
   ir::ExprPtr saved(const ir::ExprPtr &lowered, const std::string &name, ir::Body &out);
   ir::ExprPtr stable(const ir::ExprPtr &lowered, ir::Body &out);
   ir::Variable &newTemporary(const std::string &name, ir::Type type);
@@ -117,11 +134,27 @@ private:
                   ir::Body &out);
   Value materialized(const Value &value, ir::Body &out);
 
+  // lower_designators.cpp
+  const std::optional<Value> *binding(const ir::Variable *variable) const;
+  Value fromPath(const ir::ExprPtr &path);
+  Value variableValue(const ir::Variable *variable, ir::Body &out);
+  Value componentOf(const Value &parent, const ir::Variable *member);
+  Value section(const ir::Expr &expr, ir::Body &out);
+  Value complexPart(const ir::ExprPtr &expr, ir::Body &out);
+
+  // lower_constructors.cpp
+  Value literal(const ir::ExprPtr &expr, ir::Body &out);
+  Value literalItems(const ir::Type &type, std::span<const ir::ExprPtr> items, ir::Body &out);
+  Value structure(const ir::Expr &expr, ir::Body &out);
+  Value impliedDo(const ir::Type &type, const ir::ExprPtr &implied, ir::Body &out);
+  Value constant(const ir::Variable &variable, ir::Body &out);
+
   // lower_intrinsics.cpp
   Value intrinsicValue(const ir::ExprPtr &expr, ir::Body &out);
   ir::ExprPtr elementalIntrinsic(const ir::Expr &call, std::vector<ir::ExprPtr> args) const;
   Value existence(const ir::Expr &call, ir::Body &out);
   Value shapeInquiry(const ir::Expr &call, ir::Body &out);
+  ir::ExprPtr optionalArgument(const ir::Expr &call, int position, ir::Body &out);
   Value rearranged(const ir::Expr &call, ir::Body &out);
   Value shifted(const ir::Expr &call, ir::Body &out);
   Value packed(const ir::Expr &call, ir::Body &out);
@@ -142,16 +175,38 @@ private:
 
   // lower_calls.cpp
   Value call(const ir::Expr &expr, ir::Body &out);
-  Value inlineCall(const ir::Procedure &callee, const std::vector<std::optional<Value>> &actuals,
+  const ir::Procedure &calleeOf(const ir::Expr &call, ir::Body &out);
+  Value inlineCall(const ir::Procedure &callee, int id, const std::vector<std::optional<Value>> &actuals,
                    ir::Body &out);
-  std::optional<Value> actual(const ir::ExprPtr &arg, ir::Body &out);
-  Value bindArray(const ir::Variable &dummy, const Value &actual, ir::Body &out);
-  Value bindSequence(const Value &actual, const std::vector<ir::ExprPtr> &extents, ir::Body &out);
-  Value declare(const ir::Variable &local, ir::Body &out);
-  void initialize(const Value &object, ir::Body &out);
+  void noteEffects(const ir::Expr &call, int id, const ir::Body &code);
+  /// Runs `lower`, which lowers `head` and may return a condition. One function in it may change a variable,
+  /// or draw random numbers, if nothing else there does the same or uses that variable.
+  ir::ExprPtr allowingEffects(const ir::ExprPtr &head, ir::Body &out,
+                              const std::function<ir::ExprPtr(ir::Body &)> &lower);
   void checkPins(const analysis::VariableSet &pinned, const ir::Body &body) const;
 
+  // lower_arguments.cpp
+  std::optional<Value> actual(const ir::ExprPtr &arg, ir::Body &out);
+  void bindDummies(const std::vector<std::optional<Value>> &actuals, ir::Body &out);
+  Value asType(Value actual, const ir::Variable &dummy);
+  Value bindArray(const ir::Variable &dummy, const Value &actual, ir::Body &out);
+  Value bindSequence(const Value &actual, const std::vector<ir::ExprPtr> &extents, ir::Body &out);
+  bool mayRunOn(const Value &array);
+
+  // lower_locals.cpp
+  void declare(const ir::Variable &local, ir::Body &out);
+  void initialize(const Value &object, ir::Body &out);
+  void hold(const ir::ExprPtr &object, const std::function<std::optional<Value>()> &make);
+  void allocation(const ir::Stmt &stmt, ir::Body &out);
+  void allocate(const ir::ExprPtr &object, const Value &shape, ir::Body &out);
+  void releaseHeld();
+  bool keepsInitialValue(const ir::Variable &variable) const;
+
   Frame &frame() { return frames_.back(); }
+  /// An argument that was left out of an inlined call.
+  bool isAbsent(const ir::ExprPtr &expr) const;
+  /// Whether it is present, allocated or associated.
+  ir::ExprPtr exists(const Value &value);
   ir::Stmt set(const ir::ExprPtr &target, const ir::ExprPtr &value) const;
 
   Draft &draft_;
@@ -165,6 +220,11 @@ private:
   /// Whether subscripts must keep the values that they have now, because a name is being bound.
   bool binding_ = false;
   int statementsLeft_ = 4000;
+  int depth_ = 0; ///< The constructs and calls around the current statement.
+  std::map<const ir::Variable *, Held> held_;
+  std::set<const ir::Expr *> sureCalls_; ///< Those that the current statement makes exactly once.
+  /// How often the function that changes a variable uses it. Null stands for the random numbers.
+  std::map<const ir::Variable *, int> effects_;
 };
 
 /// Gives a variable a value for the length of a scope.
