@@ -59,11 +59,15 @@ void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {
     Interval range = subscripts[dimension];
     if (range.empty()) return;
     const bool isLast = dimension == rank_ - 1;
-    const bool mayPassEnd = isLast && (trust_ == Trust::AssumedSize || (sure && trust_ == Trust::Declared));
+    // A test that the launcher cannot follow may hold back the last few subscripts, but hardly half of them.
+    const bool goesFarPast = range.bounded() && range.high - upper_[dimension] >= extent(dimension);
+    const bool isUntrue =
+        trust_ == Trust::Declared && (sure || (goesFarPast && range.low <= upper_[dimension]));
+    const bool mayPassEnd = isLast && (trust_ == Trust::AssumedSize || isUntrue);
     const bool passesEnd = range.high > upper_[dimension] && !mayPassEnd;
+    assumedSize = assumedSize || (mayPassEnd && !sure);
     // Old code walks over a whole array as a(i, 1), which the dependence tests do not allow for.
-    const bool runsIntoNextColumn = passesEnd && !isLast && laterOnesAreFirst && range.bounded() &&
-                                    range.high - upper_[dimension] >= extent(dimension);
+    const bool runsIntoNextColumn = !isLast && laterOnesAreFirst && goesFarPast && passesEnd;
     if (runsIntoNextColumn || (reshaped_ && passesEnd && !isLast) ||
         (sure && (passesEnd || range.low < lower_[dimension]))) {
       usable_ = false;

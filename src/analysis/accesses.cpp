@@ -30,10 +30,10 @@ public:
     case Kind::If: visitBranches(stmt); break;
     case Kind::Do:
     case Kind::While: {
-      const int mayEndEarly = jumpsOut(stmt.body) ? 1 : 0;
-      loopsThatMayEndEarly_ += mayEndEarly;
+      const std::size_t outside = leavableDepth_;
+      if (jumpsOut(stmt.body)) leavableDepth_ = guards_.size() + 1;
       visitUnder({&stmt}, stmt.body);
-      loopsThatMayEndEarly_ -= mayEndEarly;
+      leavableDepth_ = outside;
       break;
     }
     default: visit(stmt.body);
@@ -45,7 +45,9 @@ private:
     return accesses.emplace_back(Access{.element = element,
                                         .stmt = &stmt,
                                         .guards = guards_,
-                                        .skippable = !pending_.empty() || loopsThatMayEndEarly_ > 0});
+                                        .skippable = !pending_.empty() || leavableDepth_ > 0,
+                                        .bypasses = pending_,
+                                        .leavableDepth = leavableDepth_});
   }
 
   void addReads(const ExprPtr &expr, const Stmt &stmt, bool lazy) {
@@ -87,10 +89,15 @@ private:
   std::vector<Guard> guards_;
   std::set<int> passed_;
   std::set<int> pending_;
-  int loopsThatMayEndEarly_ = 0;
+  std::size_t leavableDepth_ = 0;
 };
 
 } // namespace
+
+bool Access::isUnconditional() const {
+  return !skippable &&
+         std::ranges::all_of(guards, [](const Guard &guard) { return guard.stmt->kind == Kind::Do; });
+}
 
 std::vector<Access> accessesIn(const Body &body) {
   Collector collector;

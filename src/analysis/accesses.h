@@ -21,7 +21,11 @@ struct Access {
   bool write = false;
   bool skippable = false; ///< A jump, or a MERGE, may pass it by although its guards hold.
   bool implied = false;   ///< Not a statement's own: both branches of the If before it store this element.
+  std::set<int> bypasses; ///< The labels after it that jumps before it go to.
+  std::size_t leavableDepth = 0; ///< How many guards reach down to the innermost loop that a jump may leave.
 
+  /// Whether only DO loops stand between it and being made.
+  bool isUnconditional() const;
   const ir::Variable *array() const { return element->args[0]->variable; }
   std::span<const ir::ExprPtr> subscripts() const { return std::span(element->args).subspan(1); }
 };

@@ -1,11 +1,12 @@
 #include "analysis/delinearize.h"
 
+#include "analysis/hull.h"
 #include "analysis/polynomial.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
 #include <algorithm>
-#include <ranges>
+#include <numeric>
 
 namespace f90cuda::analysis {
 
@@ -14,6 +15,14 @@ using namespace ir;
 namespace {
 
 using Factors = std::vector<ExprPtr>;
+
+/// Every order of this many strides is tried.
+constexpr std::size_t mostStrides = 4;
+
+/// A stride such as `n + 2` stays one factor.
+Polynomial termsOf(const ExprPtr &subscript, const Changes &nest) {
+  return expand(subscript, [&](const ExprPtr &factor) { return nest.spare(factor); });
+}
 
 /// `factors` less those of `stride`, if it has them all.
 std::optional<Factors> divided(Factors factors, const Factors &stride) {
@@ -30,7 +39,7 @@ std::vector<Factors> stridesOf(const std::vector<Access> &accesses, std::size_t 
                                const Changes &nest) {
   std::vector<Factors> strides{{}};
   for (const Access &access : accesses)
-    for (Term term : expand(access.subscripts()[dimension])) {
+    for (Term term : termsOf(access.subscripts()[dimension], nest)) {
       if (std::erase_if(term.factors, [&](const ExprPtr &factor) { return !nest.spare(factor); }) == 0)
         continue;
       if (std::ranges::none_of(strides, [&](const Factors &old) { return sameFactors(old, term.factors); }))
@@ -40,9 +49,10 @@ std::vector<Factors> stridesOf(const std::vector<Access> &accesses, std::size_t 
   return strides;
 }
 
-std::vector<ExprPtr> split(const ExprPtr &subscript, const std::vector<Factors> &strides) {
+std::vector<ExprPtr> split(const ExprPtr &subscript, const std::vector<Factors> &strides,
+                           const Changes &nest) {
   std::vector<Polynomial> parts(strides.size());
-  for (const Term &term : expand(subscript))
+  for (const Term &term : termsOf(subscript, nest))
     for (std::size_t level = strides.size(); level-- > 0;)
       if (auto rest = divided(term.factors, strides[level])) {
         parts[level].push_back({term.coefficient, std::move(*rest)});
@@ -54,40 +64,44 @@ std::vector<ExprPtr> split(const ExprPtr &subscript, const std::vector<Factors> 
   return result;
 }
 
-/// The largest or smallest value over the loops among `guards`; null if it is not linear in them.
-ExprPtr extreme(ExprPtr expr, bool largest, const std::vector<Guard> &guards) {
-  for (const Guard &guard : guards | std::views::reverse) {
-    if (guard.stmt->kind != Kind::Do) continue;
-    const Range &range = guard.stmt->ranges[0];
-    const auto growth = constantOf(slope(expr, range.index));
-    if (growth == 0) continue;
-    const auto step = constantOf(range.step);
-    if (!growth || !step) return nullptr;
-    const ExprPtr &end = ((*growth > 0) == (*step > 0)) == largest ? range.last : range.first;
-    expr = rewrite(expr, [&](const ExprPtr &node) {
-      return node->op == Op::Variable && node->variable == range.index ? convert(end, node->type) : nullptr;
-    });
-  }
-  return toExpr(expand(expr));
+/// One of the subscripts that a subscript comes apart into, measured in elements.
+struct Level {
+  ExprPtr reach; ///< How far apart its values can be. Null if that is not known beforehand.
+  ExprPtr gap;   ///< How far apart two different values are at least.
+};
+
+Level measure(const std::vector<Access> &accesses, std::size_t dimension, const Factors &stride,
+              const Changes &region) {
+  const ExprPtr size = stride.empty() ? integer(1) : intrinsic("abs", indexType, {toExpr(Term{1, stride})});
+  std::int64_t divisor = 0;
+  for (const Access &access : accesses)
+    for (const Term &term : expand(access.subscripts()[dimension] - accesses[0].subscripts()[dimension]))
+      divisor = std::gcd(divisor, term.coefficient);
+  for (const Term &term : expand(accesses[0].subscripts()[dimension]))
+    if (!term.factors.empty()) divisor = std::gcd(divisor, term.coefficient);
+  const Bounds hull = hullOf(accesses, dimension);
+  const ExprPtr width = hull.lower ? maximum(toExpr(expand(hull.upper - hull.lower)), integer(0)) : nullptr;
+  return {width && region.precomputable(width) ? width * size : nullptr,
+          integer(std::max<std::int64_t>(divisor, 1)) * size};
 }
 
-/// How far apart one level's values can be, over all the accesses.
-ExprPtr spread(const std::vector<Access> &accesses, const std::vector<std::vector<ExprPtr>> &parts,
-               std::size_t level) {
-  std::vector<ExprPtr> ends[2];
-  for (std::size_t number = 0; number < accesses.size(); ++number)
-    for (const bool largest : {false, true}) {
-      const ExprPtr end = extreme(parts[number][level], largest, accesses[number].guards);
-      if (!end) return nullptr;
-      auto &known = ends[largest ? 1 : 0];
-      if (std::ranges::none_of(known, [&](const ExprPtr &old) { return equal(old, end); }))
-        known.push_back(end);
+/// Whether, in some order that starts with the first, no level can make up for a step of the next. Or null.
+ExprPtr nested(const std::vector<Level> &levels) {
+  std::vector<std::size_t> order(levels.size());
+  std::iota(order.begin(), order.end(), 0);
+  ExprPtr any = logical(false);
+  do {
+    ExprPtr fits = logical(true);
+    ExprPtr reach = integer(0);
+    for (std::size_t position = 1; position < order.size(); ++position) {
+      const ExprPtr &inner = levels[order[position - 1]].reach;
+      if (inner) reach = reach + inner;
+      fits = binary(Op::And, fits,
+                    inner ? binary(Op::Less, reach, levels[order[position]].gap) : logical(false));
     }
-  ExprPtr low = ends[0][0];
-  ExprPtr high = ends[1][0];
-  for (const ExprPtr &end : ends[0] | std::views::drop(1)) low = minimum(low, end);
-  for (const ExprPtr &end : ends[1] | std::views::drop(1)) high = maximum(high, end);
-  return maximum(toExpr(expand(high - low)), integer(0));
+    any = binary(Op::Or, any, fits);
+  } while (order.size() <= mostStrides && std::next_permutation(order.begin() + 1, order.end()));
+  return constantOf(any) == 0 ? nullptr : any;
 }
 
 } // namespace
@@ -97,28 +111,21 @@ std::vector<ExprPtr> delinearize(std::vector<Access> &accesses, const Changes &n
   for (std::size_t dimension = accesses[0].subscripts().size(); dimension-- > 0;) {
     const std::vector<Factors> strides = stridesOf(accesses, dimension, nest);
     if (strides.size() == 1) continue;
-    std::vector<std::vector<ExprPtr>> parts;
-    parts.reserve(accesses.size());
-    for (const Access &access : accesses) parts.push_back(split(access.subscripts()[dimension], strides));
-
-    ExprPtr fits = logical(true);
-    ExprPtr reach = integer(0);
-    const auto magnitude = [&](std::size_t level) {
-      return level == 0 ? integer(1) : intrinsic("abs", indexType, {toExpr(Term{1, strides[level]})});
-    };
-    for (std::size_t level = 0; level + 1 < strides.size() && fits; ++level) {
-      const ExprPtr width = spread(accesses, parts, level);
-      if (width) reach = reach + width * magnitude(level);
-      fits = width ? binary(Op::And, fits, binary(Op::Less, reach, magnitude(level + 1))) : nullptr;
+    std::vector<Access> apart = accesses;
+    for (Access &access : apart) {
+      const std::vector<ExprPtr> parts = split(access.subscripts()[dimension], strides, nest);
+      std::vector<ExprPtr> args = access.element->args;
+      args.insert(args.erase(args.begin() + 1 + dimension), parts.begin(), parts.end());
+      access.element = withArgs(*access.element, std::move(args));
     }
+    std::vector<Level> levels;
+    levels.reserve(strides.size());
+    for (std::size_t level = 0; level < strides.size(); ++level)
+      levels.push_back(measure(apart, dimension + level, strides[level], region));
+    const ExprPtr fits = nested(levels);
     if (!fits || !region.precomputable(fits)) continue;
-
     conditions.push_back(fits);
-    for (std::size_t number = 0; number < accesses.size(); ++number) {
-      std::vector<ExprPtr> args = accesses[number].element->args;
-      args.insert(args.erase(args.begin() + 1 + dimension), parts[number].begin(), parts[number].end());
-      accesses[number].element = withArgs(*accesses[number].element, std::move(args));
-    }
+    accesses = std::move(apart);
   }
   return conditions;
 }

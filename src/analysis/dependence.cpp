@@ -4,7 +4,6 @@
 #include "analysis/integer_sets.h"
 #include "analysis/polynomial.h"
 #include "ir/build.h"
-
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -22,12 +21,24 @@ constexpr int worthwhileDistance = 32;
 bool plainlySeparate(const Access &one, const Access &other, const Variable *index, const Changes &nest) {
   for (std::size_t dimension = 0; dimension < one.subscripts().size(); ++dimension) {
     const ExprPtr &subscript = one.subscripts()[dimension];
-    if (!equal(subscript, other.subscripts()[dimension])) continue;
-    const auto growth = constantOf(slope(subscript, index));
-    if (growth && *growth != 0 && nest.spare(toExpr(expand(subscript - integer(*growth) * reference(index)))))
-      return true;
+    if (equal(subscript, other.subscripts()[dimension]) && movesOnlyWith(subscript, index, nest)) return true;
   }
   return false;
+}
+
+/// For a step that is known only at run time, as in a butterfly: that the two lie no whole number of steps
+/// apart. Or null.
+ExprPtr interleaved(const Access &one, const Access &other, const Range &range, const Changes &nest,
+                    const Changes &region) {
+  if (constantOf(range.step) || !nest.spare(range.first) || !region.precomputable(range.step)) return nullptr;
+  for (std::size_t dimension = 0; dimension < one.subscripts().size(); ++dimension) {
+    const ExprPtr distance = toExpr(expand(one.subscripts()[dimension] - other.subscripts()[dimension]));
+    if (!movesOnlyWith(one.subscripts()[dimension], range.index, nest) || !region.precomputable(distance))
+      continue;
+    const ExprPtr stride = slope(one.subscripts()[dimension], range.index) * range.step;
+    return binary(Op::NotEqual, intrinsic("mod", indexType, {distance, stride}), integer(0));
+  }
+  return nullptr;
 }
 
 std::vector<Access> distinct(const std::vector<Access> &accesses) {
@@ -101,6 +112,12 @@ private:
 
 } // namespace
 
+bool movesOnlyWith(const ExprPtr &subscript, const Variable *index, const Changes &nest) {
+  const auto growth = constantOf(slope(subscript, index));
+  return growth && *growth != 0 &&
+         nest.spare(toExpr(expand(subscript - integer(*growth) * reference(index))));
+}
+
 Independence independence(const Stmt &loop, std::vector<Access> accesses, const Changes &nest,
                           const Changes &region, Conflicts conflicts) {
   const Variable *index = loop.ranges[0].index;
@@ -116,7 +133,9 @@ Independence independence(const Stmt &loop, std::vector<Access> accesses, const 
       if (plainlySeparate(accesses[one], accesses[other], index, nest)) continue;
       PairTest test(loop, accesses[one], accesses[other], nest);
       if (test.neverConflict()) continue;
-      const ExprPtr condition = test.safeWhen(region);
+      ExprPtr condition = test.safeWhen(region);
+      if (const ExprPtr apart = interleaved(accesses[one], accesses[other], loop.ranges[0], nest, region))
+        condition = condition ? binary(Op::Or, condition, apart) : apart;
       if (!condition)
         return {.holds = false,
                 .conflict = {asWritten[one].element, asWritten[other].element, accesses[other].write,

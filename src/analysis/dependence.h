@@ -22,6 +22,9 @@ struct Independence {
   Conflict conflict;                   ///< Why it does not hold.
 };
 
+/// Whether it is a non-zero multiple of `index` plus something that `nest` spares.
+bool movesOnlyWith(const ir::ExprPtr &subscript, const ir::Variable *index, const Changes &nest);
+
 enum class Conflicts : std::uint8_t { All, ReadsOnly };
 
 /// Tests that no element is written with one value of `loop`'s index and used with another, whatever the

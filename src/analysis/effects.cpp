@@ -1,5 +1,6 @@
 #include "analysis/effects.h"
 
+#include "ir/build.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -62,6 +63,8 @@ private:
       return std::nullopt;
     }
     default:
+      if (stmt.kind == Kind::Do && constantOf(tripCount(stmt.ranges[0])) > 0)
+        return trace(stmt.body, assigned);
       trace(stmt.body, assigned);
       if (stmt.kind == Kind::While && !stmt.condition) return std::nullopt;
       return assigned;

@@ -107,6 +107,14 @@ private:
   std::set<int> nextTrips_;
 };
 
+/// Whether some of what is reached through a variable of this type may be reached in other ways too.
+bool holdsPointers(const Type &type, std::set<const DerivedType *> seen = {}) {
+  if (!type.derived || !seen.insert(type.derived).second) return false;
+  return type.polymorphic || std::ranges::any_of(type.derived->components, [&](const Variable *component) {
+           return component->pointer || holdsPointers(component->type, seen);
+         });
+}
+
 } // namespace
 
 Liveness::Liveness(const Program &program, const Procedure &procedure) : procedure_(procedure) {
@@ -118,7 +126,8 @@ bool Liveness::isVisibleOutside(const Variable *variable) const {
   const bool saved = variable->storage == Storage::Saved && !procedure_.recursive;
   return (variable->storage != Storage::Local && !saved && !variable->value) ||
          variable->owner != &procedure_ || variable->target || variable->pointer || variable->equivalenced ||
-         variable->inNamelist || (variable->type.derived && variable->type.derived->finalizable);
+         variable->inNamelist || variable->isVolatile || holdsPointers(variable->type) ||
+         (variable->type.derived && variable->type.derived->finalizable);
 }
 
 Liveness::Statements Liveness::liveAfter(const Variable *variable, const Stmt *ignored) const {

@@ -57,17 +57,23 @@ bool sameFactors(const std::vector<ExprPtr> &left, const std::vector<ExprPtr> &r
                                      [](const ExprPtr &a, const ExprPtr &b) { return equal(a, b); });
 }
 
-Polynomial expand(const ExprPtr &expr) {
+Polynomial expand(const ExprPtr &expr, const std::function<bool(const ExprPtr &)> &keepWhole) {
   if (const auto value = constantOf(expr);
       value && *value > -largestCoefficient && *value < largestCoefficient)
     return combine({}, 1, {{*value, {}}});
-  if (isTransparent(*expr)) return expand(expr->args[0]);
+  const auto arg = [&](int position) { return expand(expr->args[position], keepWhole); };
+  const auto factor = [&](int position) {
+    const Polynomial terms = arg(position);
+    const bool isKept = terms.size() > 1 && keepWhole && keepWhole(expr->args[position]);
+    return isKept ? Polynomial{{1, {toExpr(terms)}}} : terms;
+  };
+  if (isTransparent(*expr)) return arg(0);
   switch (expr->op) {
-  case Op::Negate: return combine({}, -1, expand(expr->args[0]));
-  case Op::Add: return combine(expand(expr->args[0]), 1, expand(expr->args[1]));
-  case Op::Subtract: return combine(expand(expr->args[0]), -1, expand(expr->args[1]));
+  case Op::Negate: return combine({}, -1, arg(0));
+  case Op::Add: return combine(arg(0), 1, arg(1));
+  case Op::Subtract: return combine(arg(0), -1, arg(1));
   case Op::Multiply:
-    if (auto product = multiply(expand(expr->args[0]), expand(expr->args[1]))) return *product;
+    if (auto product = multiply(factor(0), factor(1))) return *product;
     break;
   default: break;
   }

@@ -3,6 +3,8 @@
 
 #include "ir/stmt.h"
 
+#include <functional>
+
 namespace f90cuda::analysis {
 
 /// Factors are whatever is not a sum, a product or a constant.
@@ -12,7 +14,8 @@ struct Term {
 };
 using Polynomial = std::vector<Term>;
 
-Polynomial expand(const ir::ExprPtr &expr);
+/// A factor of a product is not multiplied out if `keepWhole` says so.
+Polynomial expand(const ir::ExprPtr &expr, const std::function<bool(const ir::ExprPtr &)> &keepWhole = {});
 ir::ExprPtr toExpr(const Term &term);
 ir::ExprPtr toExpr(const Polynomial &polynomial);
 bool sameFactors(const std::vector<ir::ExprPtr> &left, const std::vector<ir::ExprPtr> &right);

@@ -51,7 +51,7 @@ public:
       const Bounds &bounds = use.array()->bounds[dimension];
       if (const Affine lower = sets_.affine(bounds.lower, a()); lower.get())
         reached_ = both(reached_, isl_pw_aff_ge_set(subscript, lower));
-      if (const Affine upper = sets_.affine(bounds.upper, a()); upper.get())
+      if (const Affine upper = bounds.upper ? sets_.affine(bounds.upper, a()) : Affine(); upper.get())
         reached_ = both(reached_, isl_pw_aff_le_set(subscript, upper));
       element_.push_back(subscript);
     }
@@ -61,18 +61,19 @@ public:
   bool complete() const { return isEmpty(exposed_); }
 
   void subtract(const Access &store, bool comesFirst) {
-    if (store.skippable) return;
     const Instance b{'b', store.guards};
     const std::size_t shared = std::ranges::mismatch(store.guards, use_.guards).in1 - store.guards.begin();
+    // Within one trip of the loops that they share, a jump that passes the store by must pass the use by too.
+    if (store.leavableDepth > shared || !std::ranges::includes(use_.bypasses, store.bypasses)) return;
     Set covering = sets_.everything();
     // A store under a condition that isl cannot express still precedes a use under the same one, in the same
     // trip of the loops around it.
-    std::size_t sameTripUpTo = 0;
+    std::size_t sameTripUpTo = store.skippable ? shared : 0;
     for (std::size_t depth = 0; depth < store.guards.size(); ++depth) {
       bool exact = true;
       covering = both(covering, sets_.where(store.guards[depth], b, exact));
       if (!exact && depth >= shared) return;
-      if (!exact) sameTripUpTo = depth + 1;
+      if (!exact) sameTripUpTo = std::max(sameTripUpTo, depth + 1);
     }
     for (std::size_t dimension = 0; dimension < element_.size(); ++dimension) {
       const Affine subscript = sets_.affine(store.subscripts()[dimension], b);
@@ -120,13 +121,15 @@ Independence privacy(const Variable *array, const Body &body, bool keepLast, con
                      const Changes &region) {
   const std::vector<Access> accesses = accessesTo(array, accessesIn(body));
   const Changes within = changingWithin(body);
+  const bool onlyJumpsAhead = !jumpsBack(body);
   Independence result;
   for (std::size_t use = 0; use < accesses.size(); ++use) {
     const bool isStore = accesses[use].write;
     if (isStore && (!keepLast || accesses[use].implied || isUniform(accesses[use], loops))) continue;
     Coverage coverage(accesses[use], within);
     for (std::size_t store = 0; store < accesses.size() && !coverage.complete(); ++store)
-      if (accesses[store].write && (!isStore || isUniform(accesses[store], loops)))
+      if (accesses[store].write && (onlyJumpsAhead || !accesses[store].skippable) &&
+          (!isStore || isUniform(accesses[store], loops)))
         coverage.subtract(accesses[store], isStore || store < use);
     if (coverage.complete()) continue;
     const ExprPtr condition = coverage.completeWhen(region);

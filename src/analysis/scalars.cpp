@@ -1,8 +1,10 @@
 #include "analysis/scalars.h"
 
+#include "ir/build.h"
 #include "ir/walk.h"
 
 #include <algorithm>
+#include <array>
 
 namespace f90cuda::analysis {
 
@@ -48,32 +50,48 @@ std::optional<Contest> contestFor(const Variable *variable, const Body &body) {
              : std::nullopt;
 }
 
-Body assuming(const Body &body, const ExprPtr &condition, bool holds) {
+/// What decides whether the body of an If or a Do runs. Null for other statements.
+ExprPtr entryTest(const Stmt &stmt) {
+  if (stmt.kind == Kind::Do) return binary(Op::Greater, tripCount(stmt.ranges[0]), integer(0));
+  return stmt.kind == Kind::If ? stmt.condition : nullptr;
+}
+
+/// `body` as far as the flow of scalars goes, if the test comes out as `holds`. A loop that runs does so
+/// once.
+Body assuming(const Body &body, const ExprPtr &test, bool holds) {
   Body result;
   for (const Stmt &stmt : body) {
-    if (stmt.kind == Kind::If && equal(stmt.condition, condition)) {
-      for (Stmt &inner : assuming(holds ? stmt.body : stmt.otherwise, condition, holds))
-        result.push_back(std::move(inner));
+    const ExprPtr own = entryTest(stmt);
+    if (own && (equal(own, test) || equal(own, logicalNot(test)))) {
+      if (stmt.kind == Kind::Do) {
+        const Range &range = stmt.ranges[0];
+        result.push_back(assignment(stmt.location, reference(range.index), range.first));
+      }
+      append(result, assuming(holds == equal(own, test) ? stmt.body : stmt.otherwise, test, holds));
     } else {
       Stmt &copy = result.emplace_back(stmt);
-      copy.body = assuming(stmt.body, condition, holds);
-      copy.otherwise = assuming(stmt.otherwise, condition, holds);
+      copy.body = assuming(stmt.body, test, holds);
+      copy.otherwise = assuming(stmt.otherwise, test, holds);
     }
   }
   return result;
 }
 
-/// Whether, however the loop-invariant conditions fall, the variable is either never assigned or private.
-bool isPrivateOrUntouched(const Variable *variable, const Body &body, const Changes &nest, int splitsLeft) {
-  if (!Changes(body).has(variable) || !scalarFlow(body).exposed.contains(variable)) return true;
-  ExprPtr invariant;
+/// Tries both outcomes of the tests that `changes` spares and that guard an assignment of the variable.
+bool isPrivateCaseByCase(const Variable *variable, const Body &body, const Changes &changes, bool orUntouched,
+                         int splitsLeft = 4) {
+  if ((orUntouched && !Changes(body).has(variable)) || !scalarFlow(body).exposed.contains(variable))
+    return true;
+  ExprPtr chosen;
   walk(body, [&](const Stmt &stmt) {
-    if (!invariant && stmt.kind == Kind::If && nest.spare(stmt.condition) && Changes(stmt).has(variable))
-      invariant = stmt.condition;
+    if (const ExprPtr test = entryTest(stmt);
+        !chosen && test && changes.spare(test) && Changes(stmt).has(variable))
+      chosen = test;
   });
-  return invariant && splitsLeft > 0 &&
-         isPrivateOrUntouched(variable, assuming(body, invariant, true), nest, splitsLeft - 1) &&
-         isPrivateOrUntouched(variable, assuming(body, invariant, false), nest, splitsLeft - 1);
+  return chosen && splitsLeft > 0 && std::ranges::all_of(std::array{true, false}, [&](bool holds) {
+           return isPrivateCaseByCase(variable, assuming(body, chosen, holds), changes, orUntouched,
+                                      splitsLeft - 1);
+         });
 }
 
 } // namespace
@@ -88,7 +106,6 @@ int readsOf(const Variable *variable, const Body &body) {
 
 ScalarRoles classifyScalars(const Body &body, const Changes &nest, const VariableSet &fresh,
                             bool mayReorder) {
-  constexpr int mostSplits = 4;
   const Changes assigned(body);
   const VariableSet exposed = scalarFlow(body).exposed;
   ScalarRoles roles;
@@ -107,7 +124,9 @@ ScalarRoles classifyScalars(const Body &body, const Changes &nest, const Variabl
     } else if (const auto contest = contestFor(variable, body)) {
       roles.contests.push_back(*contest);
       roles.mustWatchForNaN |= contest->takesNaN;
-    } else if (isPrivateOrUntouched(variable, body, nest, mostSplits)) {
+    } else if (isPrivateCaseByCase(variable, body, assigned, false)) {
+      roles.privates.push_back(variable);
+    } else if (isPrivateCaseByCase(variable, body, nest, true)) {
       roles.privates.push_back(variable);
       roles.keepEntryValue.push_back(variable);
     } else {

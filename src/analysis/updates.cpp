@@ -32,8 +32,9 @@ std::optional<Combine> combineOf(const Expr &expr) {
   }
 }
 
-/// A change of precision, which moves a sum by rounding only.
+/// A change of precision, which moves a sum by rounding only; or parentheses that fix no order of rounding.
 bool onlyRounds(const Expr &expr) {
+  if (expr.op == Op::Parentheses) return !expr.type.isFloating();
   return expr.op == Op::Convert && expr.type.category == expr.args[0]->type.category;
 }
 

@@ -32,14 +32,38 @@ void implied(const ExprPtr &condition, bool holds, std::vector<std::pair<ExprPtr
   }
 }
 
+/// Whether an Abandon may be what keeps the loops inside their arrays: no test of real values leads to it.
+bool mayGuardBounds(const Body &body, bool afterTestOfReals = false) {
+  return std::ranges::any_of(body, [&](const Stmt &stmt) {
+    if (stmt.kind == Kind::Abandon) return !afterTestOfReals;
+    const bool testsReals =
+        contains(stmt.condition, [](const Expr &node) { return node.type.isFloating(); }) &&
+        !contains(stmt.condition, [](const Expr &node) {
+          return node.op >= Op::Less && node.op <= Op::Greater && !node.args[0]->type.isFloating();
+        });
+    return mayGuardBounds(stmt.body, testsReals) || mayGuardBounds(stmt.otherwise, testsReals);
+  });
+}
+
+/// Whether nothing reads the array but at the element that `store` has just given a value.
+bool precedesAllUses(const Access &store, const std::vector<Access> &accesses) {
+  return std::ranges::all_of(accesses, [&](const Access &other) {
+    return other.array() != store.array() ||
+           (equal(other.element, store.element) && (other.write || &other > &store) &&
+            std::ranges::mismatch(store.guards, other.guards).in1 == store.guards.end());
+  });
+}
+
 class FootprintWriter {
 public:
   FootprintWriter(const transform::Draft &draft, CodeWriter &out)
-      : draft_(draft), out_(out), changes_(draft.body), accesses_(accessesIn(draft.body)) {}
+      : draft_(draft), out_(out), changes_(draft.body), accesses_(accessesIn(draft.body)),
+        abandons_(hasAbandon(draft.body)) {}
 
   void run() {
     write(draft_.body,
-          {.intervals = {[this](const ExprPtr &expr) { return changes_.precomputable(expr); }, {}}});
+          {.intervals = {[this](const ExprPtr &expr) { return changes_.precomputable(expr); }, {}},
+           .sure = !mayGuardBounds(draft_.body)});
   }
 
 private:
@@ -73,8 +97,10 @@ private:
     return joined(texts, " + ");
   }
 
-  std::string touch(const Access &access, const Scope &scope) const {
-    bool sure = scope.sure && !access.skippable && !hasAbandon(draft_.body);
+  /// Empty if another line says it all.
+  std::string touch(const Access &access, const Scope &scope) {
+    if (overwritten_.contains(access.array())) return "";
+    bool sure = scope.sure && !access.skippable;
     bool fillsBox = scope.unitSteps;
     std::vector<const Variable *> moved;
     std::vector<std::string> ranges;
@@ -89,8 +115,11 @@ private:
                                       std::abs(constantOf(slope(subscript, moved.back())).value_or(0)) == 1));
     }
     sure = sure && VariableSet(moved.begin(), moved.end()).size() == moved.size();
-    const bool isAlone = accessesTo(access.array(), accesses_).size() == 1;
-    const char *use = !access.write ? "Read" : sure && fillsBox && isAlone ? "Overwrite" : "Write";
+    const bool overwrites =
+        access.write && sure && fillsBox && !abandons_ && precedesAllUses(access, accesses_);
+    if (overwrites) overwritten_.insert(access.array());
+    if (access.implied && !overwrites) return "";
+    const char *use = overwrites ? "Overwrite" : access.write ? "Write" : "Read";
     return access.array()->name + "Operand." + (sure ? "surely" : "perhaps") + "(Use::" + use + ", {" +
            joined(ranges) + "});";
   }
@@ -103,11 +132,13 @@ private:
     for (const Stmt &stmt : body) {
       operations += operationsOf(stmt);
       for (const Access &access : accesses_) {
-        if (access.stmt != &stmt || access.implied) continue;
-        if (arrays.insert(access.array()).second && !draft_.freshIn.contains(access.array()))
+        if (access.stmt != &stmt) continue;
+        if (!access.implied && arrays.insert(access.array()).second &&
+            !draft_.freshIn.contains(access.array()))
           bytes += access.element->type.bytes();
         if (!draft_.hostData(access.array())) continue;
-        if (const std::string line = touch(access, scope); written.insert(line).second) out_.line(line);
+        if (const std::string line = touch(access, scope); !line.empty() && written.insert(line).second)
+          out_.line(line);
       }
     }
     if (operations > 0)
@@ -147,20 +178,21 @@ private:
   }
 
   /// Narrows the index that `comparison` bounds, if it is of the form `index + rest >= 0` or the like.
-  void narrow(const ExprPtr &comparison, bool holds, Scope &scope, std::vector<std::string> &nonEmpty) {
+  /// Returns whether it was.
+  bool narrow(const ExprPtr &comparison, bool holds, Scope &scope, std::vector<std::string> &nonEmpty) {
     const Op op = comparison->op;
-    if (op < Op::Less || op > Op::Greater || !comparison->args[0]->type.isInteger()) return;
+    if (op < Op::Less || op > Op::Greater || !comparison->args[0]->type.isInteger()) return false;
     const ExprPtr difference = comparison->args[0] - comparison->args[1];
     std::vector<const Variable *> moved;
-    if (!linear(difference, scope, moved) || moved.size() != 1) return;
+    if (!linear(difference, scope, moved) || moved.size() != 1) return false;
     const std::int64_t sign = constantOf(slope(difference, moved[0])).value_or(0);
-    if (std::abs(sign) != 1) return;
+    if (std::abs(sign) != 1) return false;
     // Whether the difference may be below, at or above zero.
     bool below = (op == Op::Less || op == Op::LessEqual || op == Op::NotEqual) == holds;
     const bool at = (op == Op::LessEqual || op == Op::Equal || op == Op::GreaterEqual) == holds;
     bool above = (op == Op::Greater || op == Op::GreaterEqual || op == Op::NotEqual) == holds;
     if (sign < 0) std::swap(below, above);
-    if (below && above) return;
+    if (below && above) return false;
     const ExprPtr zeroAt = toExpr(expand(reference(moved[0]) - integer(sign) * difference));
     std::string values = scope.intervals.indices[moved[0]];
     if (!below) values = "interval::atLeast(" + values + ", " + exactly(zeroAt + integer(at ? 0 : 1)) + ")";
@@ -169,6 +201,7 @@ private:
     out_.line("const Interval " + name + " = " + values + ";");
     scope.intervals.indices[moved[0]] = name;
     nonEmpty.push_back("!" + name + ".empty()");
+    return true;
   }
 
   void writeBranch(const ExprPtr &condition, bool holds, const Body &body, Scope scope) {
@@ -179,9 +212,8 @@ private:
     for (const auto &[part, outcome] : parts) {
       if (changes_.precomputable(part)) {
         tests.push_back("(" + exactly(outcome ? part : logicalNot(part)) + ")");
-      } else {
+      } else if (!narrow(part, outcome, scope, tests) || !scope.unitSteps) {
         scope.sure = false;
-        narrow(part, outcome, scope, tests);
       }
     }
     if (!tests.empty()) out_.open("if (" + joined(tests, " && ") + ")");
@@ -193,6 +225,8 @@ private:
   CodeWriter &out_;
   Changes changes_;
   std::vector<Access> accesses_;
+  bool abandons_;
+  VariableSet overwritten_;
   int names_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include "analysis/cost.h"
 #include "analysis/dependence.h"
+#include "analysis/hull.h"
 #include "analysis/polynomial.h"
 #include "ir/build.h"
 #include "ir/walk.h"
@@ -134,20 +135,34 @@ private:
 
   bool tryPrivate(const Variable *array) {
     const HostData *host = draft_.hostData(array);
-    if ((host && privatize_ == Privatize::TemporariesOnly) || !array->bounds.back().upper ||
-        !region_.precomputable(sizeOf(*array)) || !movesThroughArrays(*verdict_.band[0]))
-      return false;
+    if ((host && privatize_ == Privatize::TemporariesOnly) || !movesThroughArrays(loop_)) return false;
+    const Variable copy{.bounds = privateBounds(draft_, *array, loop_)};
+    if (!copy.bounds.back().upper || !region_.precomputable(sizeOf(copy))) return false;
     const bool isFresh =
         std::ranges::any_of(verdict_.band, [&](const Stmt *loop) { return draft_.isFresh(array, *loop); });
-    const ExprPtr isSmall = binary(Op::LessEqual, sizeOf(*array), integer(largestPrivateArray));
+    const ExprPtr isSmall = binary(Op::LessEqual, sizeOf(copy), integer(largestPrivateArray));
     if (!isFresh && (constantOf(isSmall) == 0 || (!host && isLive_(array)))) return false;
     bool keepLast = host && isLive_(array);
     Independence own = privacy(array, verdict_.body(), keepLast, nest_, region_);
+    // If a later execution fails the tests, the original code may read what this one left.
+    if (own.holds && !keepLast && (!own.conditions.empty() || draft_.doubtful) && draft_.isLiveAfter(array)) {
+      keepLast = true;
+      own = privacy(array, verdict_.body(), keepLast, nest_, region_);
+    }
     if (keepLast &&
         !std::ranges::all_of(verdict_.band, [&](const Stmt *loop) { return nest_.spare(boundsOf(*loop)); }))
       return false;
     if (!own.holds) return false;
     verdict_.privateArrays.push_back(array);
+    if (keepLast) verdict_.keepLast.insert(array);
+    // The footprint of the last iteration's stores is then an estimate, which ends where the declaration
+    // does.
+    const bool skips = std::ranges::any_of(verdict_.band, [](const Stmt *loop) {
+      return std::abs(constantOf(loop->ranges[0].step).value_or(0)) != 1;
+    });
+    if (keepLast && host->trust == Trust::Declared && (skips || hasAbandon(draft_.body)))
+      verdict_.conditions.push_back(
+          binary(Op::LessEqual, copy.bounds.back().upper, array->bounds.back().upper));
     verdict_.conditions.insert(verdict_.conditions.end(), own.conditions.begin(), own.conditions.end());
     if (!isFresh) verdict_.conditions.push_back(isSmall);
     verdict_.doubtful |= !isFresh && !constantOf(isSmall);
@@ -171,31 +186,42 @@ private:
       }
       const bool isShared =
           std::ranges::all_of(results, [](const Independence &r) { return r.holds && !r.doubtful; });
-      if (isShared || !tryPrivate(array)) tests_.emplace_back(array, std::move(results));
+      if (!isShared && tryPrivate(array)) continue;
+      if (!results[0].holds) verdict_.conflicting.push_back(array);
+      tests_.emplace_back(array, std::move(results));
     }
+  }
+
+  bool isIrregular(const Access &access) const {
+    return std::ranges::any_of(access.subscripts(), [&](const ExprPtr &subscript) {
+      VariableSet varying = nest_.variables();
+      for (const Guard &guard : access.guards)
+        if (guard.stmt->kind == Kind::Do && slope(subscript, guard.stmt->ranges[0].index))
+          varying.erase(guard.stmt->ranges[0].index);
+      return !Changes(varying).spare(subscript);
+    });
   }
 
   bool canScatter(const Variable *array) const {
     const Type type = array->type;
     const bool isReal = type.category == Category::Real && !draft_.options.strictFp;
-    if (!isReal && !(type.isInteger() && type.kind >= 4)) return false;
+    if ((!isReal && (!type.isInteger() || type.kind < 4)) || !movesThroughArrays(loop_)) return false;
     const std::vector<Access> own = accessesTo(array, accesses_);
-    return std::ranges::all_of(own, [&](const Access &access) {
-      if (access.implied) return true;
-      // Where loops move the element evenly, a better schedule exists, and gives the same bits on every run.
-      const bool isIrregular = std::ranges::any_of(access.subscripts(), [&](const ExprPtr &subscript) {
-        VariableSet varying = nest_.variables();
-        for (const Guard &guard : access.guards)
-          if (guard.stmt->kind == Kind::Do && slope(subscript, guard.stmt->ranges[0].index))
-            varying.erase(guard.stmt->ranges[0].index);
-        return !Changes(varying).spare(subscript);
-      });
-      const bool isTally = (type.isInteger() &&
-                            nest_.spare(intrinsic("subscripts", indexType,
-                                                  {access.subscripts().begin(), access.subscripts().end()})));
-      return (isIrregular || isTally) && updateOf(*access.stmt) == Combine::Sum &&
-             assignedBy(*access.stmt) == array;
+    const bool onlyAdds = std::ranges::all_of(own, [&](const Access &access) {
+      return access.implied || (updateOf(*access.stmt) == Combine::Sum && assignedBy(*access.stmt) == array);
     });
+    // Where only inner loops move the element, and evenly, a better schedule exists, which gives the same
+    // bits on every run.
+    return onlyAdds && std::ranges::any_of(own, [&](const Access &access) {
+             const bool isTally =
+                 type.isInteger() &&
+                 std::ranges::all_of(access.subscripts(), [&](const ExprPtr &s) { return nest_.spare(s); });
+             const bool isExchange = mentions(access.element, loop_.ranges[0].index) &&
+                                     std::ranges::any_of(own, [&](const Access &other) {
+                                       return !equal(other.element, access.element);
+                                     });
+             return isTally || isExchange || isIrregular(access);
+           });
   }
 
   /// Marks the loops that every array allows, but for those in `excused`.
@@ -225,11 +251,14 @@ private:
   }
 
   void chooseLoops() {
-    if (markLoops(false, {})) return;
+    const std::vector<ExprPtr> conditions = verdict_.conditions;
+    const bool any = markLoops(false, {});
+    if (any && !verdict_.isPoor()) return;
     VariableList addedTo;
-    for (const auto &[array, results] : tests_)
-      if (!results[0].holds && canScatter(array) && movesThroughArrays(*verdict_.band[0]))
-        addedTo.push_back(array);
+    std::ranges::copy_if(verdict_.conflicting, std::back_inserter(addedTo),
+                         [&](const Variable *array) { return canScatter(array); });
+    if (any && (addedTo.empty() || addedTo != verdict_.conflicting)) return;
+    verdict_.conditions = conditions;
     verdict_.scattered = addedTo;
     if (addedTo.empty() || !markLoops(false, addedTo)) verdict_.doubtful |= markLoops(true, addedTo);
   }
@@ -246,6 +275,30 @@ private:
 };
 
 } // namespace
+
+bool Verdict::isPoor() const {
+  if (band.empty()) return true;
+  std::int64_t iterations = 1;
+  for (std::size_t level = 0; level < band.size() && iterations < fewIterations; ++level)
+    if (parallel[level]) iterations *= constantOf(tripCount(band[level]->ranges[0])).value_or(fewIterations);
+  return !parallel[0] && iterations < fewIterations;
+}
+
+std::vector<Bounds> privateBounds(const Draft &draft, const Variable &array, const Stmt &loop) {
+  std::vector<Bounds> bounds = array.bounds;
+  const HostData *host = draft.hostData(&array);
+  if (!host) return bounds;
+  std::vector<Access> stores = accessesTo(&array, accessesIn(loop));
+  std::erase_if(stores, [](const Access &access) { return !access.write; });
+  const ExprPtr reach = hullOf(stores, bounds.size() - 1).upper;
+  if (!reach || !Changes(draft.body).precomputable(reach)) return bounds;
+  ExprPtr &upper = bounds.back().upper;
+  if (!upper || constantOf(sizeOf(array)) > largestPrivateArray)
+    upper = reach;
+  else if (host->trust == Trust::Declared && !expand(upper - reach).empty())
+    upper = maximum(upper, reach);
+  return bounds;
+}
 
 ExprPtr sizeOf(const Variable &array) {
   ExprPtr size = integer(1);

@@ -19,14 +19,22 @@ struct Verdict {
   ir::ExprPtr draws;                ///< The random numbers that an iteration takes, if any.
   std::vector<ir::ExprPtr> conditions;
   bool doubtful = false;
-  std::string obstacle; ///< Of the outermost loop, if that is not parallel.
+  /// Private host arrays that must get the last iteration's values.
+  analysis::VariableSet keepLast;
+  analysis::VariableList conflicting; ///< The arrays that keep the outermost loop serial.
+  std::string obstacle;               ///< Of the outermost loop, if that is not parallel.
 
   const ir::Body &body() const { return band.back()->body; }
+  /// Whether the outermost loop is serial, and any parallel ones make few iterations.
+  bool isPoor() const;
 };
 
 enum class Privatize : std::uint8_t { TemporariesOnly, HostArraysToo };
 
 Verdict judge(const Draft &draft, const ir::Stmt &loop, const LiveTest &isLive, Privatize privatize);
+
+/// The bounds that an iteration's own copy of `array` needs in `loop`. The last is null if that is not known.
+std::vector<ir::Bounds> privateBounds(const Draft &draft, const ir::Variable &array, const ir::Stmt &loop);
 
 /// The number of elements.
 ir::ExprPtr sizeOf(const ir::Variable &array);

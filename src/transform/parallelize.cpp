@@ -4,6 +4,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "transform/promote.h"
+#include "transform/row_ranges.h"
 #include "transform/scans.h"
 #include "transform/simplify.h"
 
@@ -39,10 +40,10 @@ Body &innermostBody(Stmt &loop, std::size_t depth) {
 
 /// Gives each iteration its own copy of a host array. If the host needs the final values, the last iteration
 /// stores them in the array as well.
-void privatize(Draft &draft, Stmt &loop, const Verdict &verdict, const Variable *array, bool keepLast) {
+void privatize(Draft &draft, Stmt &loop, const Verdict &verdict, const Variable *array) {
   Variable &copy = draft.newVariable(array->name, array->type);
   copy.shape = Shape::Explicit;
-  copy.bounds = array->bounds;
+  copy.bounds = privateBounds(draft, *array, loop);
   ExprPtr isLast = logical(true);
   for (const Stmt *level : verdict.band) {
     const Range &range = level->ranges[0];
@@ -54,7 +55,7 @@ void privatize(Draft &draft, Stmt &loop, const Verdict &verdict, const Variable 
   }
   Body &body = innermostBody(loop, verdict.band.size());
   replaceVariable(body, array, reference(&copy));
-  if (!keepLast) return;
+  if (!verdict.keepLast.contains(array)) return;
   const std::function<void(Body &)> mirror = [&](Body &statements) {
     for (std::size_t position = 0; position < statements.size(); ++position) {
       const Stmt stmt = statements[position];
@@ -136,18 +137,16 @@ private:
     if (Body before = freezeBounds(draft_, loop); !before.empty()) return withLoop(std::move(before), loop);
     const LiveTest isLive = liveOutside(draft_, loop);
     const Verdict verdict = judge(draft_, loop, isLive, Privatize::HostArraysToo);
-    if (verdict.band.empty()) {
+    if (verdict.isPoor()) {
       if (firstObstacle_.empty()) firstObstacle_ = verdict.obstacle;
-      Body replacement = verdict.scalars.carried.empty()
-                             ? promoteCarriedElement(draft_, loop)
-                             : splitScan(draft_, loop, verdict.scalars.carried[0]);
-      if (replacement.empty() || --rewritesLeft_ < 0) throw Refusal(firstObstacle_);
-      return replacement;
+      if (Body replacement = withoutObstacle(loop, verdict); !replacement.empty() && --rewritesLeft_ >= 0)
+        return replacement;
+      if (verdict.band.empty()) throw Refusal(firstObstacle_);
     }
     for (const ExprPtr &condition : verdict.conditions) draft_.require(condition);
     draft_.doubtful |= verdict.doubtful;
     for (const Variable *array : verdict.privateArrays)
-      if (draft_.hostData(array)) privatize(draft_, loop, verdict, array, isLive(array));
+      if (draft_.hostData(array)) privatize(draft_, loop, verdict, array);
     Body &body = innermostBody(loop, verdict.band.size());
     if (verdict.scalars.mustWatchForNaN)
       if (Body tests = watchForNaN(body, verdict); !tests.empty()) return withLoop(std::move(tests), loop);
@@ -158,6 +157,18 @@ private:
     return {};
   }
 
+  Body withoutObstacle(const Stmt &loop, const Verdict &verdict) {
+    for (const Variable *carried : verdict.scalars.carried)
+      if (Body replacement = splitScan(draft_, loop, carried); !replacement.empty()) return replacement;
+    for (const Variable *array : verdict.conflicting) {
+      if (Body replacement = promoteCarriedElements(draft_, loop, array); !replacement.empty())
+        return replacement;
+      if (Body test = separateRows(draft_, loop, array); !test.empty())
+        return withLoop(std::move(test), loop);
+    }
+    return {};
+  }
+
   static Body withLoop(Body before, const Stmt &loop) {
     before.push_back(loop);
     return before;
@@ -165,7 +176,7 @@ private:
 
   Draft &draft_;
   std::string firstObstacle_;
-  int rewritesLeft_ = 6;
+  int rewritesLeft_ = 12;
 };
 
 } // namespace

@@ -16,11 +16,12 @@ ir::ExprPtr replaceElement(Draft &draft, ir::Body &body, const ir::ExprPtr &elem
 bool promoteAccumulators(Draft &draft, ir::Body &body,
                          const std::function<bool(const ir::Variable *)> &allowed);
 
-/// For an element that every iteration of `loop` stores, and that is the same one or the next one along:
+/// For an array of which all iterations of `loop` use the same few elements, or each the next one along:
 ///
-///     do i;  r(i) = r(i-1) + e;  end do    =>    s = r(first-1);  do i;  s = s + e;  r(i) = s;  end do
+///     do i;  f(1:2) = f(1:2) + e;  end do   =>    s = f(1);  t = f(2);  do i;  s = s + e;  t = t + e; ...
+///     do i;  r(i) = r(i-1) + e;  end do     =>    s = r(first-1);  do i;  s = s + e;  r(i) = s;  end do
 ///
 /// Returns the statements that replace the loop, or nothing.
-ir::Body promoteCarriedElement(Draft &draft, const ir::Stmt &loop);
+ir::Body promoteCarriedElements(Draft &draft, const ir::Stmt &loop, const ir::Variable *array);
 
 } // namespace f90cuda::transform

@@ -1,10 +1,12 @@
 #include "transform/scans.h"
 
 #include "analysis/accesses.h"
+#include "analysis/dependence.h"
 #include "analysis/polynomial.h"
 #include "analysis/scalars.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "transform/promote.h"
 #include "transform/simplify.h"
 
 #include <algorithm>
@@ -51,6 +53,27 @@ bool isFilledInTurn(const Variable *array, const Variable *counter, const Stmt &
   });
 }
 
+/// Whether every read of an array that `loop` stores finds what was there before the loop.
+bool readsOldValues(const Variable *array, const Stmt &loop) {
+  const std::vector<Access> accesses = accessesTo(array, accessesIn(loop.body));
+  const Changes changes(loop);
+  return soleElement(array, loop.body) && std::ranges::is_sorted(accesses, {}, &Access::write) &&
+         std::ranges::any_of(
+             accesses[0].subscripts(),
+             [&](const ExprPtr &s) { return movesOnlyWith(s, loop.ranges[0].index, changes); }) &&
+         std::ranges::all_of(accesses, [](const Access &access) {
+           return std::ranges::all_of(access.guards,
+                                      [](const Guard &guard) { return guard.stmt->kind == Kind::If; });
+         });
+}
+
+/// Whether a change of `sum` by rounding changes the value by no more than that.
+bool isSmoothIn(const ExprPtr &value, const Variable *sum) {
+  if (!mentions(value, sum) || value->op == Op::Variable) return true;
+  return value->type.isFloating() && value->op >= Op::Convert && value->op <= Op::Divide &&
+         std::ranges::all_of(value->args, [&](const ExprPtr &arg) { return isSmoothIn(arg, sum); });
+}
+
 /// The part of an iteration that works out what it adds, into `own`.
 std::optional<Body> incrementSlice(const Stmt &loop, const Variable *sum, const ExprPtr &own) {
   Body slice = loop.body;
@@ -80,10 +103,14 @@ std::optional<Body> incrementSlice(const Stmt &loop, const Variable *sum, const 
   walk(slice, [&](const Stmt &stmt) { updates += assignedBy(stmt) == sum ? 1 : 0; });
   walkExprs(slice, [&](const ExprPtr &node) { draws = draws || isRandomDraw(*node); });
   const Changes changes(loop);
+  const VariableSet exposed = scalarFlow(slice).exposed;
+  const auto passesBetweenIterations = [&](const Variable *variable) {
+    if (variable == sum || variable == loop.ranges[0].index || !changes.has(variable)) return false;
+    return variable->rank() > 0 ? !readsOldValues(variable, loop) : exposed.contains(variable);
+  };
   if (draws || readsOf(sum, slice) != updates ||
       contains(slice, [](const Stmt &stmt) { return stmt.kind == Kind::While; }) ||
-      std::ranges::any_of(variablesIn(slice),
-                          [&](const Variable *v) { return v->rank() > 0 && changes.has(v); }))
+      std::ranges::any_of(variablesIn(slice), passesBetweenIterations))
     return std::nullopt;
   replaceVariable(slice, sum, own);
   return slice;
@@ -105,10 +132,9 @@ Body splitScan(Draft &draft, const Stmt &loop, const Variable *sum) {
     // bits.
     if (isReal)
       forEachRead(stmt, [&](const ExprPtr &read) {
-        onlyAdds =
-            onlyAdds && (!mentions(read, sum) || (stmt.kind == Kind::Assign && read == stmt.value &&
-                                                  (assignedBy(stmt) == sum || equal(read, reference(sum))) &&
-                                                  (assignedBy(stmt) == sum || stmt.target->op == Op::Index)));
+        const bool isStored = stmt.kind == Kind::Assign && read == stmt.value &&
+                              stmt.target->op == Op::Index && isSmoothIn(read, sum);
+        onlyAdds = onlyAdds && (!mentions(read, sum) || assignedBy(stmt) == sum || isStored);
       });
   });
   const ExprPtr trips = tripCount(range);

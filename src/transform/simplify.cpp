@@ -18,6 +18,8 @@ namespace {
 
 using Known = std::map<const Variable *, ExprPtr>;
 
+enum class Substitutes : std::uint8_t { WithoutElements, Any };
+
 constexpr int largestSubstitute = 60;
 constexpr int mostRoundsOfPeeks = 3;
 
@@ -46,7 +48,7 @@ void forget(Known &known, const Changes &changes) {
 }
 
 /// Replaces integer and logical scalars by the expressions that they were last given.
-void substituteScalars(Body &body, Known known) {
+void substituteScalars(Body &body, Known known, Substitutes allowed = Substitutes::WithoutElements) {
   for (Stmt &stmt : body) {
     if (stmt.label != 0) forget(known, Changes(body));
     const Changes changes(stmt);
@@ -55,14 +57,15 @@ void substituteScalars(Body &body, Known known) {
       return &expr == &stmt.target && expr->op == Op::Variable ? expr : substituted(expr, known);
     });
     if (stmt.kind == Kind::Do) forget(known, changes);
-    substituteScalars(stmt.body, known);
-    substituteScalars(stmt.otherwise, known);
+    substituteScalars(stmt.body, known, allowed);
+    substituteScalars(stmt.otherwise, known, allowed);
     forget(known, changes);
     if (stmt.kind != Kind::Assign || stmt.target->op != Op::Variable || stmt.target->type.isFloating())
       continue;
     int size = 0;
     walk(stmt.value, [&](const ExprPtr &) { ++size; });
-    if (size <= largestSubstitute && changes.precomputable(stmt.value))
+    if (size <= largestSubstitute && changes.spare(stmt.value) &&
+        (allowed == Substitutes::Any || !analysis::readsArray(stmt.value)))
       known[stmt.target->variable] = stmt.value;
   }
 }
@@ -116,11 +119,8 @@ bool peekAtElements(Draft &draft) {
     if (access.element->type.isFloating() || !draft.hostData(access.array()) || changes.has(access.array()) ||
         !all([&](const ExprPtr &subscript) { return changes.precomputable(subscript); }))
       continue;
-    const bool isSure =
-        !access.skippable && std::ranges::all_of(access.guards, [](const analysis::Guard &guard) {
-          return guard.stmt->kind == Kind::Do;
-        });
-    if ((!isSure && !all([](const ExprPtr &subscript) { return constantOf(subscript).has_value(); })) ||
+    if ((!access.isUnconditional() &&
+         !all([](const ExprPtr &subscript) { return constantOf(subscript).has_value(); })) ||
         std::ranges::any_of(draft.peeks, [&](const Stmt &old) { return equal(old.value, access.element); }))
       continue;
     const Variable &scalar =
@@ -235,6 +235,11 @@ void removeDeadCode(Body &body, const std::function<bool(const Variable *)> &isN
     removed = removeUnread(
         body, [&](const Variable *variable) { return read.contains(variable) || isNeeded(variable); });
   }
+}
+
+Body withScalarsSpelledOut(Body body) {
+  substituteScalars(body, {}, Substitutes::Any);
+  return body;
 }
 
 void simplify(Draft &draft) {

@@ -17,6 +17,10 @@ void simplify(Draft &draft);
 /// statements that this leaves empty.
 void removeDeadCode(ir::Body &body, const std::function<bool(const ir::Variable *)> &isNeeded);
 
+/// For analysis: integer and logical scalars give way to their values, even to those that are read from
+/// arrays.
+ir::Body withScalarsSpelledOut(ir::Body body);
+
 void replaceVariable(ir::Body &body, const ir::Variable *old, const ir::ExprPtr &replacement);
 ir::ExprPtr replaceVariable(const ir::ExprPtr &expr, const ir::Variable *old, const ir::ExprPtr &replacement);
 /// The number of the current iteration, from 0.

@@ -1,0 +1,58 @@
+#include "analysis/hull.h"
+
+#include "analysis/polynomial.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace f90cuda::analysis {
+
+using namespace ir;
+
+namespace {
+
+/// The largest or smallest value over the loops among `guards`; null if it is not linear in them.
+ExprPtr extreme(ExprPtr expr, bool largest, const std::vector<Guard> &guards) {
+  for (const Guard &guard : guards | std::views::reverse) {
+    if (guard.stmt->kind != Kind::Do) continue;
+    const Range &range = guard.stmt->ranges[0];
+    const auto growth = constantOf(slope(expr, range.index));
+    if (growth == 0) continue;
+    const auto step = constantOf(range.step);
+    if (!growth || !step) return nullptr;
+    const ExprPtr &end = ((*growth > 0) == (*step > 0)) == largest ? range.last : range.first;
+    expr = rewrite(expr, [&](const ExprPtr &node) {
+      return node->op == Op::Variable && node->variable == range.index ? convert(end, node->type) : nullptr;
+    });
+  }
+  return toExpr(expand(expr));
+}
+
+ExprPtr extreme(const std::vector<Access> &accesses, std::size_t dimension, bool largest) {
+  std::vector<ExprPtr> ends;
+  for (const Access &access : accesses) {
+    const ExprPtr end = extreme(access.subscripts()[dimension], largest, access.guards);
+    if (!end) return nullptr;
+    const auto like = std::ranges::find_if(
+        ends, [&](const ExprPtr &old) { return constantOf(toExpr(expand(end - old))).has_value(); });
+    if (like == ends.end())
+      ends.push_back(end);
+    else if ((constantOf(toExpr(expand(end - *like))) > 0) == largest)
+      *like = end;
+  }
+  ExprPtr result;
+  for (const ExprPtr &end : ends)
+    result = !result ? end : largest ? maximum(result, end) : minimum(result, end);
+  return result;
+}
+
+} // namespace
+
+Bounds hullOf(const std::vector<Access> &accesses, std::size_t dimension) {
+  const Bounds hull{extreme(accesses, dimension, false), extreme(accesses, dimension, true)};
+  return hull.lower && hull.upper ? hull : Bounds{};
+}
+
+} // namespace f90cuda::analysis
