@@ -113,8 +113,9 @@ std::string Printer::constant(const Expr &expr) {
     return mostNegative ? "(" + std::to_string(*whole + 1) + kind + " - 1" + kind + ")"
                         : std::to_string(*whole) + kind;
   }
+  if (const auto *text = std::get_if<std::string>(&expr.value)) return "'" + *text + "'";
   const auto *real = std::get_if<double>(&expr.value);
-  if (!real) throw std::logic_error("a complex or character constant cannot be written in host code");
+  if (!real) throw std::logic_error("a complex constant cannot be written in host code");
   std::array<char, 32> digits{};
   char *end =
       std::to_chars(digits.data(), digits.data() + digits.size(), *real, std::chars_format::scientific).ptr;

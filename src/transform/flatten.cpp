@@ -174,6 +174,12 @@ ExprPtr Flattener::hasDeclaredType(const ExprPtr &path) {
   return binary(Op::NotEqual, fact(object, test, "HasDeclaredType"), integer(0));
 }
 
+ExprPtr Flattener::holdsText(const ExprPtr &path, const ExprPtr &constant) {
+  const ExprPtr object = toHost(path);
+  const ExprPtr test = select(binary(Op::Equal, object, constant), integer(1), integer(0));
+  return binary(Op::NotEqual, fact(object, test, "Matches"), integer(0));
+}
+
 analysis::VariableList Flattener::leavesOf(const ExprPtr &path) {
   if (isKernelType(path->type)) return {rootOf(flattenTemporary(path))};
   analysis::VariableList leaves;

@@ -26,6 +26,8 @@ public:
   ir::ExprPtr exists(const ir::ExprPtr &path);
   /// Whether a polymorphic scalar's dynamic type is its declared one.
   ir::ExprPtr hasDeclaredType(const ir::ExprPtr &path);
+  /// Whether a CHARACTER scalar equals a constant.
+  ir::ExprPtr holdsText(const ir::ExprPtr &path, const ir::ExprPtr &constant);
   /// The variables that hold the numbers of a temporary, one for each component at any depth.
   analysis::VariableList leavesOf(const ir::ExprPtr &path);
   /// The path in the host's terms. All its subscripts are fixed.

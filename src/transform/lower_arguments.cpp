@@ -35,15 +35,12 @@ std::optional<Value> Lowering::actual(const ExprPtr &arg, Body &out) {
   if (const std::optional<Value> *bound = arg->op == Op::Variable ? binding(arg->variable) : nullptr)
     return *bound;
   // A message may be passed on to an error branch, which is never lowered.
-  const bool isProcedure = arg->op == Op::ProcedureName && arg->procedure;
-  if (isProcedure || (arg->type.category == Category::Character && !hasCall(arg)))
-    return Value{
-        .type = arg->type,
-        .at = [](const Subscripts &, Body &) -> ExprPtr { throw Refusal("kernels have no characters"); },
-        .origin = arg->variable && (arg->variable->optional || arg->variable->isIndirect())
-                      ? value(arg, out).origin
-                      : nullptr,
-        .procedure = isProcedure ? arg->procedure : nullptr};
+  if (arg->type.category == Category::Character && !hasCall(arg)) return text(arg, out);
+  if (arg->op == Op::ProcedureName && arg->procedure)
+    return Value{.at = [](const Subscripts &, Body &) -> ExprPtr {
+                   throw Refusal("a procedure is passed to a variable");
+                 },
+                 .procedure = arg->procedure};
   const Scoped stabilize(binding_, isDesignator(*arg));
   Value result = value(arg, out);
   if (isDesignator(*arg) && result.isVariable) return result;
@@ -154,6 +151,8 @@ void Lowering::bindDummies(const std::vector<std::optional<Value>> &actuals, Bod
     if (dummy.value && dummy.type.polymorphic) throw Refusal("kernels cannot hold '" + dummy.name + "'");
     Value own = dummy.value ? materialized(asType(*given, dummy), out) : asType(*given, dummy);
     own.origin = given->origin;
+    // The dummy may be shorter than a text that is passed to it.
+    if (dummy.type.category == Category::Character) own.whole = nullptr;
     bound = own;
   }
   // Bounds may use any scalar dummy, and the shapes of assumed-shape ones.

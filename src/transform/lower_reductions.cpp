@@ -176,7 +176,7 @@ ExprPtr Lowering::reduce(const Expr &call, const Reduced &over, Body &out) {
 
 Value Lowering::reduction(const Expr &call, Body &out) {
   const Signature &signature = signatures.at(call.name);
-  const auto argument = [&](int position) {
+  const auto given = [&](int position) {
     return position >= 0 && position < std::ssize(call.args) ? call.args[position] : nullptr;
   };
   if (!isKernelType(call.type) || !isKernelType(call.args[0]->type))
@@ -197,7 +197,7 @@ Value Lowering::reduction(const Expr &call, Body &out) {
     whole.mask = [this, flags = operand(mask, true, out)](const Subscripts &offsets, Body &body) {
       return readAt(flags, offsets, body);
     };
-  if (const ExprPtr back = argument(signature.back)) {
+  if (const ExprPtr back = given(signature.back)) {
     if (!constantOf(back)) throw Refusal("a BACK argument is not a constant");
     whole.back = constantOf(back) != 0;
   }
@@ -207,7 +207,7 @@ Value Lowering::reduction(const Expr &call, Body &out) {
   const auto compute = [this, call, locates](const Reduced &over, Body &body) {
     return locates ? convert(position(call, over, body) + integer(1), call.type) : reduce(call, over, body);
   };
-  const int dimension = dimensionOf(argument(signature.dim), -1);
+  const int dimension = dimensionOf(given(signature.dim), -1);
   if (dimension < 0 && locates) {
     const ExprPtr found = position(call, whole, out);
     Subscripts place = unravel(found, array.extents);

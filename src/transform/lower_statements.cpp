@@ -1,5 +1,6 @@
 // Control flow.
 #include "ir/print.h"
+#include "transform/lower_sizes.h"
 #include "transform/lowering.h"
 
 #include <algorithm>
@@ -92,6 +93,7 @@ void Lowering::run(const std::vector<const Stmt *> &region) {
   };
   for (const HostData &data : draft_.data) checkNotHeld(data.designator);
   for (const HostFact &fact : draft_.facts) checkNotHeld(fact.object);
+  boundTemporaries(draft_.body);
 }
 
 Stmt Lowering::set(const ExprPtr &target, const ExprPtr &value) const {
@@ -265,9 +267,12 @@ void Lowering::whileConstruct(const Stmt &stmt, Body &out) {
 }
 
 void Lowering::selectConstruct(const Stmt &stmt, Body &out) {
-  const ExprPtr selector = saved(scalar(stmt.value, out), "selector", out);
+  const bool isText = stmt.value->type.category == Category::Character;
+  const ExprPtr selector = isText ? nullptr : saved(scalar(stmt.value, out), "selector", out);
   const auto compare = [&](Op op, const ExprPtr &limit) {
     if (!limit) return logical(true);
+    if (isText && op != Op::Equal) throw Refusal("a CASE is a range of characters");
+    if (isText) return textsMatch(stmt.value, limit, out);
     return binary(selector->type.isInteger() ? op : Op::Equivalent, selector, scalar(limit, out));
   };
   Body chain;

@@ -165,6 +165,11 @@ Value Lowering::operand(const ExprPtr &expr, bool ofArray, Body &out) {
 }
 
 Value Lowering::elementwise(const ExprPtr &expr, Body &out) {
+  if ((expr->op == Op::Equal || expr->op == Op::NotEqual) &&
+      expr->args[0]->type.category == Category::Character) {
+    const ExprPtr matches = textsMatch(expr->args[0], expr->args[1], out);
+    return fromScalar(expr->op == Op::Equal ? matches : logicalNot(matches));
+  }
   if (expr->op == Op::Parentheses && expr->type.category == Category::Derived && !expr->type.polymorphic)
     return materialized(value(expr->args[0], out), out);
   if (!isKernelType(expr->type)) throw Refusal("kernels have no type " + toString(expr->type));

@@ -41,6 +41,9 @@ bool isUnstable(const ir::ExprPtr &lowered);
 /// an array that an assignment converts.
 bool mayHideBounds(const ir::ExprPtr &expr);
 
+/// Null if the reference has none there.
+ir::ExprPtr argument(const ir::Expr &call, std::size_t position);
+
 class Lowering {
 public:
   explicit Lowering(Draft &draft) : draft_(draft), flattener_(draft) {}
@@ -149,19 +152,27 @@ private:
   Value impliedDo(const ir::Type &type, const ir::ExprPtr &implied, ir::Body &out);
   Value constant(const ir::Variable &variable, ir::Body &out);
 
+  // lower_texts.cpp
+  /// Has no elements. Its `whole`, if any, is a constant or a path.
+  Value text(const ir::ExprPtr &expr, ir::Body &out);
+  ir::ExprPtr textsMatch(const ir::ExprPtr &left, const ir::ExprPtr &right, ir::Body &out);
+
   // lower_intrinsics.cpp
   Value intrinsicValue(const ir::ExprPtr &expr, ir::Body &out);
   ir::ExprPtr elementalIntrinsic(const ir::Expr &call, std::vector<ir::ExprPtr> args) const;
   Value existence(const ir::Expr &call, ir::Body &out);
   Value shapeInquiry(const ir::Expr &call, ir::Body &out);
   ir::ExprPtr optionalArgument(const ir::Expr &call, int position, ir::Body &out);
-  Value rearranged(const ir::Expr &call, ir::Body &out);
-  Value shifted(const ir::Expr &call, ir::Body &out);
-  Value packed(const ir::Expr &call, ir::Body &out);
   Value matrixProduct(const ir::Expr &call, ir::Body &out);
   void randomNumber(const ir::ExprPtr &harvest, ir::Body &out);
   static int dimensionOf(const ir::ExprPtr &dim, int otherwise);
   static Value listOf(ir::Type type, const std::vector<ir::ExprPtr> &items);
+
+  // lower_rearranging.cpp
+  Value rearranged(const ir::Expr &call, ir::Body &out);
+  Value shifted(const ir::Expr &call, ir::Body &out);
+  Value shiftedAlongAny(const ir::Expr &call, std::size_t dimPosition, ir::Body &out);
+  Value packed(const ir::Expr &call, ir::Body &out);
 
   // lower_reductions.cpp
   struct Reduced;

@@ -5,6 +5,7 @@ program control
   integer, parameter :: n = 200
   integer :: a(n), i, j, k
   integer(1) :: small
+  character(12) :: scheme
   do i = 1, n
     k = i ! parallel
     a(i) = 0
@@ -54,4 +55,23 @@ program control
 30 continue
   call show('jumps', a)
   print *, i
+  scheme = 'upwind'
+  do i = 1, n
+    if (trim(scheme) /= 'central') a(i) = a(i) + i ! parallel
+    select case (scheme)
+    case ('up', 'central')
+      a(i) = 0
+    case ('upwind ')
+      a(i) = 3*a(i)
+    end select
+  end do
+  do i = 1, n
+    if (is_up(scheme)) a(i) = a(i) + 1
+  end do
+  call show('texts', a)
+contains
+  logical function is_up(start)
+    character(2), intent(in) :: start
+    is_up = start == 'up'
+  end function
 end program

@@ -22,6 +22,12 @@ contains
     with_scratch = sum(more) + tail(1) + size(tail)
     deallocate (work)
   end function
+  integer function spread_of(x)
+    integer, intent(in) :: x(:)
+    integer :: sorted(size(x))
+    sorted = x(size(x):1:-1)
+    spread_of = maxval(sorted) - sorted(1) + sorted(size(x))
+  end function
 end module
 
 program locals
@@ -68,6 +74,11 @@ program locals
     end block
   end do
   call show('a', [a])
+  do i = 1, n
+    m = max(1, i - 2) ! parallel
+    b(i) = spread_of(a(1, m:min(n, i + 2))) + spread_of(2*a(2, i::3)) + spread_of(a(:1 + mod(i, 4), i))
+  end do
+  call show('changing sizes', b)
   halves(:n) = b ! parallel
   whole(:, 2) = 5 ! parallel
   halves(2:n + 1) = whole(:, 1)

@@ -36,7 +36,7 @@ program masks
   forall (i = n:2:-2) m(i, :) = m(n + 2 - i, :) + 1 ! parallel
   forall (j = 1:40)
     where (m(:, j) > 0) m(:, j) = j ! parallel
-    forall (i = 1:n) m(i, j) = m(n + 1 - i, j)
+    forall (i = 1:j) m(i, j) = m(j + 1 - i, j)
   end forall
   call show('forall', [b, c, m, flat])
   do concurrent (i = 1:n:3, j = 40:1:-1, i /= j)

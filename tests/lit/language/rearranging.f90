@@ -20,6 +20,9 @@ program rearranging
   call show('vectors', [v, a])
   a = cshift(a, -k, 2) + cshift(a, 1) - cshift(a, p(:m)) ! parallel
   a = eoshift(a, k) + eoshift(a, -1, v, 2) + eoshift(a, p - 30, 9, 2) ! parallel
+  do k = 1, 2
+    a = cshift(a, 1, k) - eoshift(a, -2, dim=k) + size(a, k) ! parallel
+  end do
   call show('shifts', [a])
   t = transpose(a) + spread(v, 1, m) + reshape(a, [m, n], order=[2, 1]) ! parallel
   a = merge(reshape(t, shape(a)), spread(sum(a, 2), 2, m), a > 0) ! parallel
