@@ -1,110 +1,13 @@
 #include "format.h"
 
+#include "sample.h"
+
 #include <algorithm>
 #include <charconv>
 #include <fmt/core.h>
-#include <map>
-#include <span>
 
 namespace f90cuda::stats {
 namespace {
-
-struct Row : Record {
-  std::string_view text;
-  Index line = 0;
-};
-using Rows = std::span<const Row>;
-
-bool isNumberIn(std::string_view cell, char decimal, bool grouped = true) {
-  const Token::Kind kind = parseToken(cell, {decimal, grouped}).kind;
-  return kind == Token::Kind::Number || kind == Token::Kind::TooLarge;
-}
-bool isNumber(std::string_view cell) { return isNumberIn(cell, '.') || isNumberIn(cell, ','); }
-bool isText(std::string_view cell) {
-  return !isNumber(cell) && parseToken(cell, {}).kind == Token::Kind::Text;
-}
-bool isValue(std::string_view cell) { return !cell.empty() && !isText(cell); }
-bool contains(std::string_view text, char c) { return text.find(c) != text.npos; }
-
-bool hasValue(const Row &row) { return std::ranges::any_of(row.cells, isValue); }
-bool hasText(const Row &row) { return std::ranges::any_of(row.cells, isText); }
-bool hasOnlyValues(const Row &row) { return hasValue(row) && !hasText(row); }
-bool hasDigit(const Row &row) { return row.text.find_first_of("0123456789") != row.text.npos; }
-bool isRule(const Row &row) {
-  return row.text.find_first_not_of("-= \t\r\n") == row.text.npos && row.text.size() > 3;
-}
-/// A damaged first number must not pass for a title.
-bool startsLikeNumber(const Row &row) {
-  const std::string_view cell = row.cells.front();
-  const std::size_t first = cell.find_first_not_of("+-.$(<>");
-  return isValue(cell) || cell.starts_with("***") ||
-         (first != cell.npos && contains("0123456789", cell[first]));
-}
-auto filledCells(const Row &row) { return std::ssize(row.cells) - std::ranges::count(row.cells, ""); }
-
-bool holdsForMost(Rows rows, bool (*isRelevant)(const Row &), const auto &holds) {
-  const auto count =
-      std::ranges::count_if(rows, [&](const Row &row) { return isRelevant(row) && holds(row); });
-  return count > 0 && 2 * count >= std::ranges::count_if(rows, isRelevant);
-}
-
-/// The first rows, split by one delimiter.
-struct Sample {
-  std::vector<Row> rows;      ///< Neither blank nor comments.
-  std::optional<Row> comment; ///< The last before them.
-  std::size_t width = 1;      ///< The commonest among rows with values.
-  std::size_t firstData = 0;
-  std::optional<std::size_t> header;
-
-  Sample(std::string_view head, Index line, const Syntax &syntax) {
-    constexpr std::size_t mostRows = 300, mostCells = 10000;
-    std::size_t cells = 0;
-    for (Row row; !head.empty() && rows.size() < mostRows && (cells < mostCells || rows.size() < 10) &&
-                  splitRecord(head, syntax, row);) {
-      row.text = head.substr(0, row.length);
-      row.line = line;
-      head.remove_prefix(row.length);
-      line += row.lines;
-      if (filledCells(row) == 0) continue;
-      cells += row.cells.size();
-      if (!row.isComment)
-        rows.push_back(row);
-      else if (rows.empty())
-        comment = row;
-    }
-    findData(syntax.delimiter == Syntax::blanks);
-    findHeader();
-  }
-
-  Rows data() const { return Rows(rows).subspan(firstData); }
-
-private:
-  void findData(bool byBlanks) {
-    // Whatever is above a rule of dashes with the first numbers under it is a preamble.
-    const auto numbers = std::ranges::find_if(rows, hasOnlyValues);
-    if (numbers != rows.end() && numbers != rows.begin() && isRule(numbers[-1]))
-      firstData = numbers - rows.begin();
-
-    std::map<std::size_t, int> votes;
-    for (const Row &row : data())
-      if (hasValue(row) && ++votes[row.cells.size()] >= votes[width]) width = row.cells.size();
-    const bool hasLabels = holdsForMost(data(), hasValue, hasText);
-    const auto isData = [&](const Row &row) {
-      if (hasOnlyValues(row) || ((byBlanks || row.cells.size() == width) && startsLikeNumber(row)))
-        return true;
-      return hasLabels && row.cells.size() >= width && hasValue(row);
-    };
-    const Rows rest = data();
-    firstData += std::ranges::find_if(rest, isData) - rest.begin();
-  }
-
-  void findHeader() {
-    for (std::size_t row = 0; row < firstData; ++row)
-      if (rows[row].cells.size() >= width && filledCells(rows[row]) <= static_cast<Index>(width) &&
-          !isRule(rows[row]) && (!header || filledCells(rows[row]) >= filledCells(rows[*header])))
-        header = row;
-  }
-};
 
 class Detector {
 public:
@@ -112,7 +15,7 @@ public:
       : head_(head), line_(line), options_(options) {
     format_.commentsGiven = !options.comments.empty();
     format_.syntax.comments =
-        format_.commentsGiven ? options.comments : std::vector<std::string>{"#", "!", "%%", "% ", "//"};
+        format_.commentsGiven ? options.comments : std::vector<std::string>{"#", "!", "%", "//"};
     format_.dataLine = line;
   }
 
@@ -121,6 +24,8 @@ public:
     const bool named = head_.starts_with("sep=") && head_.size() > 5 && isLineEnd(head_[5]);
     format_.syntax.delimiter = options_.delimiter ? *options_.delimiter : named ? head_[4] : guessDelimiter();
     Sample sample = sampleBy(format_.syntax.delimiter);
+    if (sample.rows.empty() && options_.column && head_.size() > 1)
+      throw TextError(line_, "no table starts near here; --skip N leaves out lines at the top");
     if (sample.rows.empty()) return format_;
     if (options_.column)
       chooseColumn(sample, *options_.column);
@@ -178,7 +83,7 @@ private:
 
   bool takeColumnFrom(const Row &header, std::string_view name, bool exactly) {
     const auto matches = [&](std::string_view cell) {
-      return exactly ? cell == name : std::ranges::equal(cell, name, {}, tolower, tolower);
+      return exactly ? cell == name : isOneOf(cell, {name});
     };
     const auto count = std::ranges::count_if(header.cells, matches);
     if (count == 0) return false;
@@ -199,11 +104,14 @@ private:
       format_.column = number - 1;
       return;
     }
+    // A header with numbers among its names has passed for the first row of data.
+    const std::size_t candidates = std::min(sample.rows.size(), sample.firstData + (sample.header ? 0 : 1));
     for (const bool exactly : {true, false})
-      for (std::size_t row = 0; row < sample.rows.size(); ++row) {
+      for (std::size_t row = 0; row < candidates; ++row) {
         const Row &header = sample.rows[row];
         if (hasOnlyValues(header)) break;
-        if (header.cells.size() < sample.width || (byBlanks() && header.cells.size() > sample.width))
+        if (header.cells.size() < sample.leastHeaderWidth ||
+            (byBlanks() && header.cells.size() > sample.width))
           continue;
         if (!takeColumnFrom(header, name, exactly)) continue;
         sample.header = row;
@@ -212,6 +120,9 @@ private:
       }
     if (sample.comment && takeColumnFrom(*sample.comment, name, true)) return;
     const Row &shown = sample.rows[sample.header.value_or(0)];
+    if (std::ranges::count(shown.cells, name) > 0)
+      throw TextError(shown.line, fmt::format("the header has {} names for {} columns; give --column N",
+                                              shown.cells.size(), sample.width));
     throw TextError(
         shown.line,
         fmt::format("there is no column {} among {}; give --column a name or a number from 1 to {}",
@@ -219,45 +130,56 @@ private:
   }
 
   void checkThatNoneIsNeeded(const Sample &sample) {
-    if (sample.width == 1) {
-      if (byBlanks() || !sample.header) return;
+    const auto hasOneCell = [](const Row &row) {
+      return filledCells(row) == 1 && !row.cells.front().empty();
+    };
+    if (!byBlanks() && sample.header && hasOneCell(sample.rows[*sample.header]) &&
+        std::ranges::all_of(sample.data(), hasOneCell)) {
       format_.column = 0;
       format_.width = 1;
       return;
     }
+    if (sample.width == 1 && (byBlanks() || !sample.header)) return;
     const bool isTable =
         std::ranges::all_of(sample.data(), [&](const Row &row) { return row.cells.size() == sample.width; });
-    if (sample.header || (sample.firstData > 0 && isTable)) {
-      const Row &header = sample.rows[sample.header.value_or(sample.firstData - 1)];
-      throw TextError(header.line, fmt::format("there are {} columns, under {}; choose one with --column "
-                                               "NAME or --column N, or give --all-columns",
-                                               sample.width, namesOf(header)));
-    }
-    if (isTable && sample.comment && sample.comment->cells.size() == sample.width)
-      format_.notes.push_back(
-          fmt::format("all {} columns were read together; --column chooses one", sample.width));
+    if (sample.header) demandColumn(sample.rows[*sample.header], sample.width);
+    if (!isTable) return;
+    if (sample.firstData > 0) demandColumn(sample.rows[sample.firstData - 1], sample.width);
+    if (!sample.comment || sample.comment->cells.size() != sample.width) return;
+    if (!byBlanks()) demandColumn(*sample.comment, sample.width);
+    // Any remark may happen to have a word for each number of a line.
+    format_.notes.push_back(
+        fmt::format("all {} columns were read together; --column chooses one", sample.width));
+  }
+
+  [[noreturn]] static void demandColumn(const Row &header, std::size_t width) {
+    throw TextError(header.line, fmt::format("there are {} columns, under {}; choose one with --column NAME "
+                                             "or --column N, or give --all-columns",
+                                             width, namesOf(header)));
   }
 
   void placeData(const Sample &sample) {
     // Under the header of a delimited table every row is data, even one with no number in it.
     std::size_t first = sample.header && !byBlanks() ? *sample.header + 1 : sample.firstData;
     if (first < sample.rows.size() && first > 0 && isRule(sample.rows[first])) ++first;
-    if (first == sample.rows.size() && !sample.header) first = 0;
+    if (first == sample.rows.size() && !format_.column)
+      first = 0; // Without numbers, the first word is at fault.
     if (first == 0) return;
     const Row &last = sample.rows[first - 1];
     format_.dataOffset = last.text.end() - head_.begin();
     format_.dataLine = last.line + last.lines;
-    if (first > 1 || !sample.header || !options_.column)
-      format_.notes.push_back(fmt::format(
-          "took {} for a heading, up to line {}",
-          quoted(sample.rows.front().text.substr(0, sample.rows.front().text.find_first_of("\r\n"))),
-          last.line));
+    if (first == 1 && sample.header && options_.column) return;
+    const std::string_view top = sample.rows.front().text;
+    format_.notes.push_back(fmt::format("took {} for a heading, up to line {}",
+                                        quoted(top.substr(0, top.find_first_of("\r\n"))), last.line));
   }
 
   /// Only a cell that can be read in one way alone is evidence: 1,5 and 1,234.5, but not 1,234.
   void chooseNotation(Rows data) {
-    if (options_.decimal) format_.notation = {*options_.decimal, true};
-    if (options_.decimal) return;
+    if (options_.decimal) {
+      format_.notation = {*options_.decimal, true};
+      return;
+    }
     std::optional<Notation> ofColumn, ofOthers;
     std::optional<TextError> doubt;
     for (const Row &row : data)

@@ -29,12 +29,6 @@ bool takeSign(std::string_view &text) {
   return !takePrefix(text, "+") && (takePrefix(text, "-") || takePrefix(text, "\u2212"));
 }
 
-bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) {
-    return word.size() == text.size() && strncasecmp(word.data(), text.data(), word.size()) == 0;
-  });
-}
-
 /// Takes a separator of thousands that three digits follow.
 bool takeGroup(std::string_view &text, Notation notation, std::string &plain) {
   std::string_view rest = text;
@@ -81,6 +75,17 @@ Token parseSingle(std::string_view text, Notation notation) {
 }
 
 } // namespace
+
+bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return word.size() == text.size() && strncasecmp(word.data(), text.data(), word.size()) == 0;
+  });
+}
+
+bool isSpreadsheetError(std::string_view text) {
+  constexpr std::string_view errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
+  return std::ranges::any_of(errors, [&](std::string_view error) { return text.starts_with(error); });
+}
 
 Token parseToken(std::string_view text, Notation notation) {
   std::string_view rest = text;

@@ -22,4 +22,9 @@ struct Token {
 /// Takes C's and Fortran's spellings. `text` has no blanks or quotes around it.
 Token parseToken(std::string_view text, Notation notation);
 
+/// In upper or lower case.
+bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words);
+/// Whether `text` starts with #N/A, #DIV/0! or the like.
+bool isSpreadsheetError(std::string_view text);
+
 } // namespace f90cuda::stats

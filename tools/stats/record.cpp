@@ -1,5 +1,7 @@
 #include "record.h"
 
+#include "number.h"
+
 #include <algorithm>
 
 namespace f90cuda::stats {
@@ -108,9 +110,7 @@ std::size_t Syntax::commentMarker(std::string_view text) const {
   for (const std::string &marker : comments) {
     if (marker.empty() || text.empty() || text.front() != marker.front() || !text.starts_with(marker))
       continue;
-    for (const std::string_view cell : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"})
-      if (text.starts_with(cell)) return 0;
-    return marker.size();
+    return isSpreadsheetError(text) ? 0 : marker.size();
   }
   return 0;
 }

@@ -12,10 +12,7 @@ namespace {
 
 bool isTotalLabel(std::string_view cell) {
   if (cell.ends_with(':')) cell.remove_suffix(1);
-  for (const std::string_view label : {"total", "totals", "subtotal", "grand total", "sum"})
-    if (cell.size() == label.size() && std::ranges::equal(cell, label, {}, [](char c) { return c | ' '; }))
-      return true;
-  return false;
+  return isOneOf(cell, {"total", "totals", "subtotal", "grand total", "sum"});
 }
 
 class Parser {
