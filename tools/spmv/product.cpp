@@ -1,9 +1,9 @@
 #include "product.h"
 
+#include "common/gpu_problem.h"
 #include "f90cuda/rows.h"
 #include "kernels/standalone.h"
 #include "product_body.h"
-#include "targets/cuda_driver.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -14,16 +14,6 @@ extern Module productModule;
 
 namespace f90cuda::spmv {
 namespace {
-
-/// Empty if a GPU can be used.
-std::string gpuProblem() {
-  namespace cuda = runtime::cuda;
-  if (productModule.image == nullptr) return "this program was built without CUDA";
-  cuda::Driver driver{};
-  if (std::string problem; !driver.load(problem)) return problem;
-  const cuda::Result result = driver.init(0);
-  return result == cuda::success ? "" : driver.describe(result);
-}
 
 template <class To, class From> std::vector<To> converted(const std::vector<From> &values) {
   std::vector<To> result(values.size());
@@ -60,7 +50,7 @@ Product multiplyAs(const SparseMatrix &a, const Vector &x, const std::vector<Row
 std::string selectTarget(const std::string &name) {
   std::string chosen = name;
   if (name == "auto" || name == "gpu") {
-    const std::string problem = gpuProblem();
+    const std::string problem = tools::gpuProblem(productModule);
     if (name == "gpu" && !problem.empty()) throw std::runtime_error("no GPU can be used: " + problem);
     chosen = problem.empty() ? "gpu" : "cpu";
   }
