@@ -8,6 +8,15 @@ target_include_directories(f90cuda_runtime PUBLIC include PRIVATE .)
 target_compile_options(f90cuda_runtime PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition -ffunction-sections -fdata-sections>)
 set_source_files_properties(targets/threads.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
+if(NVCC)
+  # NVTX is only headers, which come with the toolkit.
+  file(REAL_PATH ${NVCC} compiler)
+  cmake_path(GET compiler PARENT_PATH folder)
+  find_path(NVTX_HEADERS nvtx3/nvToolsExt.h HINTS ${folder}/../include)
+  if(NVTX_HEADERS)
+    set_source_files_properties(report/nvtx.cpp PROPERTIES COMPILE_OPTIONS "-idirafter;${NVTX_HEADERS}")
+  endif()
+endif()
 target_link_libraries(f90cuda_runtime PUBLIC gomp pthread ${CMAKE_DL_LIBS})
 
 # Generated code is compiled against these headers, which the driver looks for beside the library.

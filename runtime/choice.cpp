@@ -42,9 +42,13 @@ Choice Runtime::chooseDevice(SiteState &site, Module &module, Footprints footpri
 
 Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footprints, const Work &work,
                              bool copyable) {
-  Demand demand{.work = work,
-                .threadLimit = threadLimit(),
-                .gpuPossible = copyable && module.image && !gpuMissing_ && !site.lacksGpuCode};
+  const auto obstacle = [&]() -> const char * {
+    if (gpuMissing_) return "no GPU can be used";
+    if (!module.image) return "it was compiled without CUDA";
+    if (site.lacksGpuCode) return "this GPU cannot load its code";
+    return copyable ? nullptr : "the extent of an array is not known";
+  };
+  Demand demand{.work = work, .threadLimit = threadLimit(), .gpuPossible = !obstacle()};
   if (demand.gpuPossible) demand.residency = measure(footprints);
   if (tracker_) {
     demand.copiedSoFar = tracker_->toDevice + tracker_->toHost;
@@ -52,8 +56,8 @@ Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footpri
   }
   const Decision decision = placement_.decide(site.ledger, demand);
   if (std::string problem; decision.gpu && (gpu_ || startGpu(problem)) && loadGpuCode(site, module))
-    return {Place::Gpu};
-  return {decision.host, decision.threads, "no gain is expected"};
+    return {.place = Place::Gpu, .whyGpuOrNot = decision.why};
+  return {decision.host, decision.threads, "no gain is expected", obstacle() ? obstacle() : decision.why};
 }
 
 bool Runtime::loadGpuCode(SiteState &site, Module &module) {

@@ -2,6 +2,7 @@
 #include "f90cuda/execution.h"
 
 #include "f90cuda/notices.h"
+#include "report/nvtx.h"
 #include "runtime.h"
 #include "support/lock.h"
 #include "support/process.h"
@@ -14,6 +15,8 @@ namespace f90cuda::inline v1 {
 
 using namespace runtime;
 
+constexpr const char *noReason = "the launcher gave no reason";
+
 struct Execution::State {
   Runtime &runtime;
   Module &module;
@@ -21,6 +24,7 @@ struct Execution::State {
   Transaction *transaction = nullptr; ///< From choose() on.
   Work work;
   const char *reason = nullptr; ///< Why the original code runs.
+  const char *whyGpuOrNot = nullptr;
   int threads = 1;
   bool possible = false;
   bool prepared = false;
@@ -34,6 +38,32 @@ struct Execution::State {
     if (runtime.settings().mode == Mode::Serial) return "the target is serial";
     if (runtime.finished()) return "the program is ending or has forked";
     return site->backOff.skip() ? "its last attempts failed" : nullptr;
+  }
+
+  /// What the table says of this execution.
+  std::string explanation(Place chosen) const {
+    if (!committed) {
+      const std::string text = reason ? reason : noReason;
+      return chosen == Place::Original && whyGpuOrNot ? text + " from threads; " + whyGpuOrNot : text;
+    }
+    const std::string why = whyGpuOrNot ? whyGpuOrNot : "F90CUDA_TARGET says so";
+    if (chosen != Place::Cpu) return why;
+    return std::to_string(threads) + (threads == 1 ? " thread; " : " threads; ") + why;
+  }
+
+  /// Until the execution ends, copies are put down to it.
+  void claimCopies(Footprints footprints = {}) const {
+    TransferLog *log = runtime.transferLog();
+    if (!log) return;
+    log->region = &site->record;
+    for (const Footprint *footprint : footprints)
+      if (needsMirror(*footprint)) log->name(hullOf(*footprint), footprint->name);
+  }
+
+  void countOwnCopy(Direction direction, std::size_t bytes) const {
+    Tracker &tracker = *runtime.tracker();
+    (direction == Direction::ToHost ? tracker.toHost : tracker.toDevice).addCopy(bytes);
+    if (TransferLog *log = runtime.transferLog()) log->add("(temporaries)", direction, bytes);
   }
 
   void startTiming(Place place) {
@@ -73,6 +103,7 @@ Execution::Execution(Site &site, Module &module) {
     self.site = &self.runtime.stateOf(site);
     self.reason = self.obstacle(controlling);
     self.possible = self.reason == nullptr;
+    if (self.possible) self.claimCopies();
   });
 }
 
@@ -91,8 +122,13 @@ Execution::~Execution() {
       if (place_ == Place::Gpu) self.runtime.gpu()->queue().endRegion();
       self.runtime.publish();
     }
-    if (!self.committed && self.runtime.settings().profiling())
-      self.site->record.countOriginalRun(self.reason ? self.reason : "the launcher gave no reason");
+    if (self.prepared) nvtx::endRange();
+    if (!self.runtime.settings().profiling()) return;
+    if (TransferLog *log = self.runtime.transferLog(); log && self.possible) log->region = nullptr;
+    RegionRecord &record = self.site->record;
+    if (!self.committed) record.countOriginalRun(self.reason ? self.reason : noReason);
+    if (self.runtime.settings().profileTable)
+      ++record.explanations[{self.committed ? place_ : Place::Original, self.explanation(place_)}];
   });
 }
 
@@ -121,6 +157,7 @@ Place Execution::choose(Footprint *const *footprints, int count, const Work &wor
                                                       transaction.copyable());
            self.work = work;
            self.threads = choice.threads;
+           self.whyGpuOrNot = choice.whyGpuOrNot;
            if (choice.place == Place::Original) decline(choice.reason);
            if (choice.place >= Place::Gpu)
              transaction.placeOnDevice(*runtime.device(), *runtime.tracker());
@@ -137,6 +174,7 @@ bool Execution::prepare() {
     Runtime &runtime = self.runtime;
     if (place_ == Place::Gpu) runtime.gpu()->queue().bind();
     const std::uint64_t uploaded = onDevice() ? runtime.tracker()->toDevice.bytes : 0;
+    self.claimCopies(self.transaction->footprints());
     self.prepared = self.transaction->prepare(self.work.mayAbandon);
     if (!self.prepared) {
       decline("the device has too little memory");
@@ -148,6 +186,7 @@ bool Execution::prepare() {
       if (static_cast<Caller>(f90cuda1_caller) == Caller::Foreign)
         f90cuda1_caller = static_cast<std::int32_t>(Caller::Aware);
     }
+    if (self.prepared) nvtx::beginRange(self.site->record);
     if (self.prepared && runtime.settings().profiling()) self.startTiming(place_);
     runtime.publish();
     return self.prepared;
@@ -165,7 +204,7 @@ void Execution::read(void *to, const void *from, std::size_t bytes) {
   if (bytes == 0) return;
   locked([&] {
     state().transaction->target().download(to, from, bytes);
-    if (onDevice()) state().runtime.tracker()->toHost.addCopy(bytes);
+    if (onDevice()) state().countOwnCopy(Direction::ToHost, bytes);
   });
 }
 
@@ -173,7 +212,7 @@ void Execution::write(void *to, const void *from, std::size_t bytes) {
   if (bytes == 0) return;
   locked([&] {
     state().transaction->target().upload(to, from, bytes);
-    if (onDevice()) state().runtime.tracker()->toDevice.addCopy(bytes);
+    if (onDevice()) state().countOwnCopy(Direction::ToDevice, bytes);
   });
 }
 
@@ -207,7 +246,12 @@ std::uint64_t Execution::version(const Footprint &footprint) {
 int Execution::threads() const { return state().threads; }
 
 void Execution::parallel(const Box &box, Task task, void *context) {
-  runInParallel(box, threads(), task, context);
+  // Long work gains from threads even if they have to wait for their cores.
+  constexpr double briefSeconds = 0.05;
+  const State &self = state();
+  const bool mayYield = self.runtime.settings().mode == Mode::Auto &&
+                        originalSeconds(self.runtime.machine(), self.work) < briefSeconds;
+  (mayYield ? runUnlessCrowded : runInParallel)(box, threads(), task, context);
 }
 
 void Execution::launch(Kernel &kernel, const LaunchShape &shape, void **arguments) {

@@ -2,6 +2,7 @@
 #include "runtime.h"
 
 #include "f90cuda/notices.h"
+#include "report/table.h"
 #include "support/lock.h"
 #include "targets/gpu.h"
 #include "targets/sim.h"
@@ -89,7 +90,8 @@ void Runtime::finishAtExit() {
 
 void Runtime::adopt(std::unique_ptr<Target> device) {
   device_ = std::move(device);
-  tracker_ = std::make_unique<Tracker>(*device_, knownObjects());
+  if (settings_.profileTable) transferLog_ = std::make_unique<TransferLog>(*device_);
+  tracker_ = std::make_unique<Tracker>(transferLog_ ? *transferLog_ : *device_, knownObjects());
   setFlag(f90cuda1_tracking, 1);
 }
 
@@ -122,6 +124,11 @@ Profile Runtime::profile() const {
     profile.toDevice = tracker_->toDevice;
     profile.toHost = tracker_->toHost;
   }
+  profile.crowdedRuns = crowdedRuns();
+  profile.tuned = !tuning_.cpu.empty();
+  if (transferLog_) profile.transfers = transferLog_->transfers();
+  for (Transfer &transfer : profile.transfers)
+    transfer.predictedSeconds = copySeconds(machine(), transfer.traffic);
   for (const SiteState &site : sites_) profile.regions.push_back(&site.record);
   return profile;
 }

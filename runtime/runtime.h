@@ -6,6 +6,7 @@
 #include "cost/tuning.h"
 #include "memory/transaction.h"
 #include "report/profile.h"
+#include "report/transfer_log.h"
 #include "support/settings.h"
 #include "targets/cpu.h"
 
@@ -31,7 +32,8 @@ class GpuTarget;
 struct Choice {
   Place place = Place::Original;
   int threads = 1;
-  const char *reason = nullptr; ///< For Place::Original.
+  const char *reason = nullptr;      ///< For Place::Original.
+  const char *whyGpuOrNot = nullptr; ///< Under `auto`.
 };
 
 /// There is one, made on first use and never destroyed, so that it outlives every exit handler. Its members
@@ -56,6 +58,8 @@ public:
   Target *device() { return device_.get(); }
   GpuTarget *gpu() { return gpu_; }
   Tracker *tracker() { return tracker_.get(); }
+  /// Null unless there is a device, and a table is wanted.
+  TransferLog *transferLog() { return transferLog_.get(); }
   Target &cpu() { return cpu_; }
   Pool &cpuPool() { return cpuPool_; }
   const MachineProfile &machine() const { return placement_.machine; }
@@ -96,6 +100,7 @@ private:
   CpuTarget cpu_;
   Pool cpuPool_{cpu_};
   std::unique_ptr<Target> device_;
+  std::unique_ptr<TransferLog> transferLog_;
   std::unique_ptr<Tracker> tracker_;
   GpuTarget *gpu_ = nullptr;
   bool gpuMissing_ = false;

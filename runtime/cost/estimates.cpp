@@ -51,9 +51,12 @@ int bestThreads(const MachineProfile &machine, const Work &work, int limit) {
 }
 
 std::int64_t leastWork(const MachineProfile &machine) {
-  // Two threads save half of the time, which must cover their start.
+  // Two threads save half of the time, which must cover their start even if the loop is one of those that
+  // vectorise and stay in the cache, and so run this many times faster than the estimate.
+  constexpr double bestCase = 8;
   const MachineProfile::Cpu &cpu = machine.cpu;
-  return std::llround(2 * (cpu.launch + cpu.teamStart + 2 * cpu.teamStartPerThread) * cpu.originalOperations);
+  return std::llround(2 * (cpu.launch + cpu.teamStart + 2 * cpu.teamStartPerThread) * cpu.originalOperations *
+                      bestCase);
 }
 
 } // namespace f90cuda::runtime

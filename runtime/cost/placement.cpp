@@ -85,15 +85,20 @@ Decision Placement::decide(Ledger &ledger, const Demand &demand) {
     // Estimates are rough, and the original code is never slower than itself.
     constexpr double clearGain = 0.9;
     const int threads = affordableThreads(work, demand.threadLimit);
-    if (const double cpu = cpuSeconds(machine, work, threads); cpu < clearGain * host) {
+    // A body that may be abandoned has exits, so one thread will not vectorise it and repay the checkpoint.
+    const bool mayGain = threads > 1 || !work.mayAbandon;
+    if (const double cpu = cpuSeconds(machine, work, threads); mayGain && cpu < clearGain * host) {
       decision = {.host = Place::Cpu, .threads = threads};
       host = cpu;
     }
   }
   const Traffic pulledBack = std::exchange(ledger.pulledBack, {});
   const Residency &residency = demand.residency;
-  if (!demand.gpuPossible || static_cast<double>(residency.upload.bytes) > machine.gpu.memory)
+  if (!demand.gpuPossible) return decision;
+  if (static_cast<double>(residency.upload.bytes) > machine.gpu.memory) {
+    decision.why = "its data does not fit on the GPU";
     return decision;
+  }
 
   const Costs costs{.host = host,
                     .gpu = gpuSeconds(machine, work),
@@ -104,9 +109,18 @@ Decision Placement::decide(Ledger &ledger, const Demand &demand) {
   if (!programMayUseGpu(costs, demand)) {
     // This counts towards the region's own move, so that a time loop moves all at once.
     ledger.lostOnHost += std::max(0.0, costs.host - costs.gpu);
+    decision.why = demand.copiedSoFar.copies == 0 ? "too little work so far to repay starting a GPU"
+                                                  : "the program's copies cost more than the GPU gained";
     return decision;
   }
   decision.gpu = regionWantsGpu(ledger, costs);
+  if (costs.gpu >= costs.host)
+    decision.why = decision.gpu ? "it follows its data" : "the GPU would be no faster";
+  else if (decision.gpu)
+    decision.why = "the GPU is faster";
+  else
+    decision.why = ledger.expectedPull > 0 ? "the host keeps fetching its results"
+                                           : "the GPU would not repay the copies yet";
   if (decision.gpu) {
     deficit_ = std::max(0.0, deficit_ - (costs.host - costs.gpu));
     profit_ += costs.host - costs.gpu;

@@ -34,6 +34,7 @@ struct Decision {
   bool gpu = false;
   Place host = Place::Original; ///< Otherwise, or if the GPU turns out not to be there.
   int threads = 1;
+  const char *why = nullptr; ///< The GPU is used or not, if it was possible. For the profile.
 };
 
 class Placement {

@@ -20,10 +20,13 @@ namespace {
 using f90cuda::Span;
 using namespace f90cuda::runtime;
 
-bool worthKnowing(std::size_t bytes) {
-  const bool tracking = std::atomic_ref(f90cuda1_tracking).load(std::memory_order_relaxed) != 0;
-  return (tracking || bytes >= ObjectTable::alwaysKnownBytes) && !Lock::held();
+/// All that a program's small blocks cost while no device is in use.
+[[gnu::always_inline]] inline bool ignored(std::size_t bytes) {
+  return std::atomic_ref(f90cuda1_tracking).load(std::memory_order_relaxed) == 0 &&
+         bytes < ObjectTable::alwaysKnownBytes;
 }
+
+bool worthKnowing(std::size_t bytes) { return !ignored(bytes) && !Lock::held(); }
 
 void *born(void *block, std::size_t bytes) {
   if (!block || !worthKnowing(bytes)) return block;
@@ -52,7 +55,9 @@ void dying(void *block, Access access) {
 
 extern "C" {
 
-void *__wrap_malloc(std::size_t bytes) { return born(__real_malloc(bytes), bytes); }
+void *__wrap_malloc(std::size_t bytes) {
+  return ignored(bytes) ? __real_malloc(bytes) : born(__real_malloc(bytes), bytes);
+}
 
 void *__wrap_calloc(std::size_t count, std::size_t size) {
   return born(__real_calloc(count, size), count * size);
@@ -64,7 +69,7 @@ void *__wrap_realloc(void *block, std::size_t bytes) {
 }
 
 void __wrap_free(void *block) {
-  dying(block, Access::Overwrite);
+  if (!ignored(malloc_usable_size(block))) dying(block, Access::Overwrite);
   __real_free(block);
 }
 }

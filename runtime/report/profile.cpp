@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cinttypes>
 #include <cstdio>
 #include <tuple>
 #include <unistd.h>
@@ -12,20 +11,10 @@
 namespace f90cuda::runtime {
 namespace {
 
-constexpr const char *placeNames[] = {"serial", "cpu", "gpu", "sim"};
-
-bool inSourceOrder(const RegionRecord *a, const RegionRecord *b) {
-  return std::tie(a->file, a->line, a->endLine) < std::tie(b->file, b->line, b->endLine);
-}
-
-bool costliestFirst(const RegionRecord *a, const RegionRecord *b) {
-  return a->seconds != b->seconds ? a->seconds > b->seconds : inSourceOrder(a, b);
-}
-
 JsonObject regionJson(const RegionRecord &region) {
   JsonObject runs;
   for (std::size_t place = 0; place < region.runs.size(); ++place)
-    runs.count(placeNames[place], region.runs[place]);
+    runs.count(nameOf(static_cast<Place>(place)), region.runs[place]);
   JsonObject declined;
   for (const auto &[reason, count] : region.declined) declined.count(reason, count);
   JsonObject json;
@@ -37,25 +26,20 @@ JsonObject regionJson(const RegionRecord &region) {
   return json;
 }
 
-std::string tableRow(const RegionRecord &region) {
-  char figures[160];
-  std::snprintf(figures, sizeof figures, "%10.6f %8.1f %9" PRIu64 " %9" PRIu64 " %9" PRIu64 " %9" PRIu64 "  ",
-                region.seconds, region.seconds > 0 ? region.bytes / region.seconds / 1e9 : 0.0,
-                region.runs[0], region.runs[1], region.runs[2], region.runs[3]);
-  std::string row = figures + region.file + ":" + std::to_string(region.line);
-  if (region.endLine != region.line) row += "-" + std::to_string(region.endLine);
-  const auto commonest = std::max_element(region.declined.begin(), region.declined.end(),
-                                          [](const auto &a, const auto &b) { return a.second < b.second; });
-  if (commonest != region.declined.end()) row += " (serial: " + commonest->first + ")";
-  return row + "\n";
-}
-
-std::string trafficLine(const char *direction, Traffic traffic) {
-  return direction + std::to_string(traffic.bytes) + " bytes in " + std::to_string(traffic.copies) +
-         " copies\n";
-}
-
 } // namespace
+
+const char *nameOf(Place place) {
+  constexpr const char *names[] = {"serial", "cpu", "gpu", "sim"};
+  return names[static_cast<int>(place)];
+}
+
+bool inSourceOrder(const RegionRecord *a, const RegionRecord *b) {
+  return std::tie(a->file, a->line, a->endLine) < std::tie(b->file, b->line, b->endLine);
+}
+
+std::string RegionRecord::lines() const {
+  return file + ":" + std::to_string(line) + (endLine != line ? "-" + std::to_string(endLine) : "");
+}
 
 void RegionRecord::countOriginalRun(std::string_view reason) {
   ++runs[static_cast<int>(Place::Original)];
@@ -75,16 +59,6 @@ std::string toJson(Profile profile) {
   json.count("bytes_to_device", profile.toDevice.bytes).count("bytes_to_host", profile.toHost.bytes);
   json.count("copies_to_device", profile.toDevice.copies).count("copies_to_host", profile.toHost.copies);
   return json.raw("regions", "[" + regions + "]").text() + "\n";
-}
-
-std::string toTable(Profile profile) {
-  std::sort(profile.regions.begin(), profile.regions.end(), costliestFirst);
-  std::string table = "f90cuda profile, target " + profile.target;
-  if (!profile.gpu.empty()) table += ", " + profile.gpu;
-  table += "\n   seconds     GB/s    serial       cpu       gpu       sim  region\n";
-  for (const RegionRecord *region : profile.regions) table += tableRow(*region);
-  return table + trafficLine("to the device: ", profile.toDevice) +
-         trafficLine("to the host: ", profile.toHost);
 }
 
 bool writeAtomically(const std::string &path, const std::string &text) {

@@ -21,8 +21,22 @@ struct RegionRecord {
   double bytes = 0;                       ///< That the timed runs were estimated to load and store.
   std::uint64_t bytesToDevice = 0;
   std::map<std::string, std::uint64_t, std::less<>> declined; ///< Runs of the original code, by reason.
+  std::map<std::pair<Place, std::string>, std::uint64_t> explanations; ///< All runs, for the table only.
 
+  /// FILE:LINE, or FILE:LINE-END.
+  std::string lines() const;
   void countOriginalRun(std::string_view reason);
+};
+
+enum class Direction : std::uint8_t { ToDevice, ToHost };
+
+/// The copies of one array in one direction that one place in the program caused.
+struct Transfer {
+  std::string array;
+  Direction direction = Direction::ToDevice;
+  std::string cause;
+  Traffic traffic;
+  double predictedSeconds = 0;
 };
 
 struct Profile {
@@ -32,11 +46,14 @@ struct Profile {
   Traffic toDevice;
   Traffic toHost;
   std::vector<const RegionRecord *> regions;
+  std::vector<Transfer> transfers; ///< For the table only.
+  std::uint64_t crowdedRuns = 0;
+  bool tuned = false; ///< Whether the estimates come from a stored machine profile.
 };
 
-/// Regions are in source order in the JSON, and the costliest comes first in the table.
+const char *nameOf(Place place);
+bool inSourceOrder(const RegionRecord *a, const RegionRecord *b);
 std::string toJson(Profile profile);
-std::string toTable(Profile profile);
 
 /// Replaces the file whole or not at all. False, with errno set, if it could not.
 bool writeAtomically(const std::string &path, const std::string &text);

@@ -3,9 +3,11 @@
 #include "support/openmp.h"
 #include "support/process.h"
 #include "targets/cores.h"
+#include "targets/crowding.h"
 
 #include <climits>
 #include <cstring>
+#include <vector>
 
 namespace f90cuda::runtime {
 namespace {
@@ -14,10 +16,20 @@ struct Team {
   std::optional<Rank> rank;
   int share = 0; ///< Zero until it is looked up.
   int size = 1;
+  Crowding crowding;
+  std::uint64_t crowdedRuns = 0;
 };
 constinit Team team;
 
 Index tripCount(const Box &box, int loop) { return std::max<Index>(0, box.end[loop] - box.begin[loop]); }
+
+/// Calls `runPart` on each part from `first` on.
+template <class RunPart> void runOnTeam(int first, int parts, const RunPart &runPart) {
+  // libgomp ends the threads that a smaller team leaves out, and starting them again is slow.
+  team.size = std::max(parts, std::min(team.size, threadLimit()));
+#pragma omp parallel num_threads(team.size)
+  for (int part = first + omp_get_thread_num(); part < parts; part += omp_get_num_threads()) runPart(part);
+}
 
 } // namespace
 
@@ -60,12 +72,40 @@ void runInParallel(const Box &box, int threads, Execution::Task task, void *cont
     task(context, box, 0);
     return;
   }
-  // libgomp ends the threads that a smaller team leaves out, and starting them again is slow.
-  team.size = std::max(split.parts, std::min(team.size, threadLimit()));
-#pragma omp parallel num_threads(team.size)
-  for (int part = omp_get_thread_num(); part < split.parts; part += omp_get_num_threads())
-    task(context, partOf(box, split, part), part);
+  runOnTeam(0, split.parts, [&](int part) { task(context, partOf(box, split, part), part); });
 }
+
+void runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *context) {
+  using Clock = Crowding::Clock;
+  const Split split = splitFor(box, threads);
+  // Creating threads takes long on any machine.
+  if (split.parts == 1 || split.parts > team.size) return runInParallel(box, threads, task, context);
+
+  int first = 0;
+  Clock::time_point start = Clock::now();
+  for (; team.crowding.crowdedAt(start); start = Clock::now()) {
+    task(context, partOf(box, split, first), first);
+    if (++first < split.parts) continue;
+    ++team.crowdedRuns;
+    return;
+  }
+
+  struct alignas(64) Busy {
+    Clock::duration time;
+  };
+  static auto &busy = *new std::vector<Busy>;
+  busy.resize(split.parts);
+  runOnTeam(first, split.parts, [&](int part) {
+    const Clock::time_point begin = Clock::now();
+    task(context, partOf(box, split, part), part);
+    busy[part].time = Clock::now() - begin;
+  });
+  Clock::duration alone{};
+  for (int part = first; part < split.parts; ++part) alone += busy[part].time;
+  team.crowding.teamRan(start, Clock::now(), alone);
+}
+
+std::uint64_t crowdedRuns() { return team.crowdedRuns; }
 
 void copyWithThreads(void *to, const void *from, std::size_t bytes) {
   constexpr std::size_t leastForThread = 256 * kibibyte;

@@ -21,6 +21,10 @@ Split splitFor(const Box &box, int threads);
 Box partOf(const Box &box, Split split, int part);
 
 void runInParallel(const Box &box, int threads, Execution::Task task, void *context);
+/// Runs the same parts, and so gives the same bits, but on this thread alone while the cores are crowded.
+void runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *context);
+/// How many calls of that have kept to one thread.
+std::uint64_t crowdedRuns();
 /// memcpy, which one core cannot do at the speed of the memory or of the bus.
 void copyWithThreads(void *to, const void *from, std::size_t bytes);
 

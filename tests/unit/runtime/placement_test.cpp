@@ -198,5 +198,15 @@ TEST(MachineProfile, RatesFollowTheDevicesProperties) {
   EXPECT_EQ(withGpu(server, {}).gpu.bytes, server.gpu.bytes);
 }
 
+TEST(OneCore, KeepsTheOriginalOfWhatMayBeAbandoned) {
+  Placement placement(server);
+  Ledger ledger;
+  Work work{.operations = 1e8, .bytes = 1e6, .parallelism = 1e3};
+  EXPECT_EQ(placement.decide(ledger, {.work = work}).host, Place::Cpu);
+  work.mayAbandon = true;
+  EXPECT_EQ(placement.decide(ledger, {.work = work}).host, Place::Original);
+  EXPECT_EQ(placement.decide(ledger, {.work = work, .threadLimit = 8}).host, Place::Cpu);
+}
+
 } // namespace
 } // namespace f90cuda::runtime

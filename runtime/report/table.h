@@ -1,0 +1,11 @@
+// What F90CUDA_PROFILE=1 prints.
+#pragma once
+
+#include "report/profile.h"
+
+namespace f90cuda::runtime {
+
+/// The regions and then the transfers, each with the costliest first.
+std::string toTable(Profile profile);
+
+} // namespace f90cuda::runtime

@@ -1,0 +1,50 @@
+// Which array each copy was of, and what asked for it.
+#pragma once
+
+#include "report/callers.h"
+#include "report/profile.h"
+#include "targets/target.h"
+
+#include <tuple>
+
+namespace f90cuda::runtime {
+
+/// Stands between the tracker and its device, so that copies cost nothing extra when no table is wanted.
+class TransferLog : public Target {
+public:
+  explicit TransferLog(Target &device) : device_(device) {}
+
+  /// The region that is executing. Otherwise a copy is put down to the host code on the stack.
+  const RegionRecord *region = nullptr;
+
+  /// The latest name for an address counts.
+  void name(Span span, const char *array);
+  void add(const std::string &array, Direction direction, std::size_t bytes);
+  std::vector<Transfer> transfers() const;
+
+  void upload(void *to, const void *from, std::size_t bytes) override;
+  void download(void *to, const void *from, std::size_t bytes) override;
+
+  std::size_t capacity() const override { return device_.capacity(); }
+  void *allocate(std::size_t bytes) override { return device_.allocate(bytes); }
+  void release(void *block, std::size_t bytes) override { device_.release(block, bytes); }
+  void copy(void *to, const void *from, std::size_t bytes) override { device_.copy(to, from, bytes); }
+  void zero(void *to, std::size_t bytes) override { device_.zero(to, bytes); }
+  bool busy() const override { return device_.busy(); }
+  void wait() override { device_.wait(); }
+  void markUndefined(Span bytes) override { device_.markUndefined(bytes); }
+
+private:
+  struct Named {
+    Address begin;
+    std::string array;
+  };
+
+  std::string nameAt(const void *address) const;
+
+  Target &device_;
+  std::map<Address, Named> names_; ///< By their ends. They do not overlap.
+  std::map<std::tuple<std::string, Direction, const RegionRecord *, Stack>, Traffic> copies_;
+};
+
+} // namespace f90cuda::runtime
