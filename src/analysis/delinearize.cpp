@@ -45,7 +45,7 @@ std::vector<Factors> stridesOf(const std::vector<Access> &accesses, std::size_t 
       if (std::ranges::none_of(strides, [&](const Factors &old) { return sameFactors(old, term.factors); }))
         strides.push_back(term.factors);
     }
-  std::ranges::stable_sort(strides, {}, &Factors::size);
+  std::ranges::sort(strides, {}, &Factors::size);
   return strides;
 }
 

@@ -19,8 +19,9 @@ void add(Polynomial &sum, Term term) {
       std::ranges::find_if(sum, [&](const Term &old) { return sameFactors(old.factors, term.factors); });
   if (like == sum.end()) {
     if (term.coefficient != 0) sum.push_back(std::move(term));
-  } else if ((like->coefficient += term.coefficient) == 0) {
-    sum.erase(like);
+  } else {
+    like->coefficient += term.coefficient;
+    if (like->coefficient == 0) sum.erase(like);
   }
 }
 

@@ -112,7 +112,8 @@ ScalarRoles classifyScalars(const Body &body, const Changes &nest, const Variabl
   for (const Variable *variable : variablesIn(body)) {
     if (variable->rank() > 0 || !assigned.has(variable)) continue;
     bool takesNaN = false;
-    if (!exposed.contains(variable) || fresh.contains(variable)) {
+    if (!exposed.contains(variable) || fresh.contains(variable) ||
+        isPrivateCaseByCase(variable, body, assigned, false)) {
       roles.privates.push_back(variable);
     } else if (const auto combine = reductionOf(variable, body, takesNaN)) {
       const bool rounds = variable->type.isFloating() && *combine <= Combine::Product;
@@ -124,8 +125,6 @@ ScalarRoles classifyScalars(const Body &body, const Changes &nest, const Variabl
     } else if (const auto contest = contestFor(variable, body)) {
       roles.contests.push_back(*contest);
       roles.mustWatchForNaN |= contest->takesNaN;
-    } else if (isPrivateCaseByCase(variable, body, assigned, false)) {
-      roles.privates.push_back(variable);
     } else if (isPrivateCaseByCase(variable, body, nest, true)) {
       roles.privates.push_back(variable);
       roles.keepEntryValue.push_back(variable);

@@ -3,6 +3,7 @@
 #include "analysis/cost.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "transform/carried.h"
 #include "transform/promote.h"
 #include "transform/row_ranges.h"
 #include "transform/scans.h"
@@ -159,7 +160,14 @@ private:
 
   Body withoutObstacle(const Stmt &loop, const Verdict &verdict) {
     for (const Variable *carried : verdict.scalars.carried)
-      if (Body replacement = splitScan(draft_, loop, carried); !replacement.empty()) return replacement;
+      for (const auto rewrite : {splitScan, recomputePrevious, keepBestValue})
+        if (Body replacement = rewrite(draft_, loop, carried); !replacement.empty()) return replacement;
+    // A search may keep what it finds in a small array.
+    if (!verdict.scalars.carried.empty())
+      for (const Variable *array : variablesIn(loop.body))
+        if (array->rank() > 0 && Changes(loop).has(array))
+          if (Body replacement = promoteCarriedElements(draft_, loop, array); !replacement.empty())
+            return replacement;
     for (const Variable *array : verdict.conflicting) {
       if (Body replacement = promoteCarriedElements(draft_, loop, array); !replacement.empty())
         return replacement;

@@ -23,14 +23,16 @@ enum class Substitutes : std::uint8_t { WithoutElements, Any };
 constexpr int largestSubstitute = 60;
 constexpr int mostRoundsOfPeeks = 3;
 
-ExprPtr substituted(const ExprPtr &expr, const Known &known) {
+ExprPtr substituted(const ExprPtr &expr, const Known &known, Substitutes allowed) {
   if (!expr) return nullptr;
   if (expr->op == Op::Variable) {
     const auto found = known.find(expr->variable);
-    return found == known.end() ? expr : found->second;
+    const bool isUsable =
+        found != known.end() && (allowed == Substitutes::Any || !analysis::readsArray(found->second));
+    return isUsable ? found->second : expr;
   }
   std::vector<ExprPtr> args;
-  for (const ExprPtr &arg : expr->args) args.push_back(substituted(arg, known));
+  for (const ExprPtr &arg : expr->args) args.push_back(substituted(arg, known, allowed));
   if (args == expr->args) return expr;
   if (std::ranges::all_of(args, [](const ExprPtr &arg) { return constantOf(arg).has_value(); })) {
     if (expr->op == Op::Parentheses) return args[0];
@@ -54,7 +56,7 @@ void substituteScalars(Body &body, Known known, Substitutes allowed = Substitute
     const Changes changes(stmt);
     if (stmt.kind == Kind::While) forget(known, changes);
     replaceEachExpr(stmt, [&](const ExprPtr &expr) {
-      return &expr == &stmt.target && expr->op == Op::Variable ? expr : substituted(expr, known);
+      return &expr == &stmt.target && expr->op == Op::Variable ? expr : substituted(expr, known, allowed);
     });
     if (stmt.kind == Kind::Do) forget(known, changes);
     substituteScalars(stmt.body, known, allowed);
@@ -64,10 +66,24 @@ void substituteScalars(Body &body, Known known, Substitutes allowed = Substitute
       continue;
     int size = 0;
     walk(stmt.value, [&](const ExprPtr &) { ++size; });
-    if (size <= largestSubstitute && changes.spare(stmt.value) &&
-        (allowed == Substitutes::Any || !analysis::readsArray(stmt.value)))
-      known[stmt.target->variable] = stmt.value;
+    if (size > largestSubstitute || !changes.spare(stmt.value)) continue;
+    // Two scalars that hold the same element become one, so that equal subscripts look equal.
+    const auto twin =
+        std::ranges::find_if(known, [&](const auto &entry) { return equal(entry.second, stmt.value); });
+    const bool isCopy =
+        twin != known.end() && allowed != Substitutes::Any && analysis::readsArray(stmt.value);
+    known[stmt.target->variable] = isCopy ? reference(twin->first) : stmt.value;
   }
+}
+
+/// `s = merge(e, s, c)` as `if (c) s = e`, the form in which reductions are known.
+void spellAsIf(Stmt &stmt) {
+  if (stmt.kind != Kind::Assign || stmt.target->op != Op::Variable || stmt.value->name != "merge") return;
+  const std::vector<ExprPtr> &args = stmt.value->args;
+  const bool keepsIfTrue = equal(args[0], stmt.target);
+  if (keepsIfTrue || equal(args[1], stmt.target))
+    stmt = conditional(stmt.location, keepsIfTrue ? logicalNot(args[2]) : args[2],
+                       {assignment(stmt.location, stmt.target, args[keepsIfTrue ? 1 : 0])});
 }
 
 /// How much each iteration adds to an integer that it only ever steps, unconditionally.
@@ -243,6 +259,7 @@ Body withScalarsSpelledOut(Body body) {
 }
 
 void simplify(Draft &draft) {
+  modify(draft.body, spellAsIf);
   structureJumps(draft.body);
   for (int round = 0; round == 0 || (round <= mostRoundsOfPeeks && peekAtElements(draft)); ++round)
     substituteScalars(draft.body, {});
