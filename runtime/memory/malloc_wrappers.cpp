@@ -26,10 +26,37 @@ using namespace f90cuda::runtime;
          bytes < ObjectTable::alwaysKnownBytes;
 }
 
-bool worthKnowing(std::size_t bytes) { return !ignored(bytes) && !Lock::held(); }
+/// A program's first small blocks are known too, because its grid spacings and tables are among them, and a
+/// region that needs one of those could otherwise never follow its large arrays to a device.
+class EarlyBlocks {
+public:
+  bool wanted(std::size_t bytes) const {
+    return bytes >= leastBytes && taken_.load(std::memory_order_relaxed) < mostBlocks;
+  }
+  bool mayHold(const void *block) { return slotOf(block).load(std::memory_order_relaxed) != 0; }
+  void add(const void *block) {
+    ++taken_;
+    ++slotOf(block);
+  }
+  void remove(const void *block) { --slotOf(block); }
+
+private:
+  static constexpr std::size_t leastBytes = 128;
+  static constexpr int mostBlocks = 512;
+  static constexpr std::size_t slots = 8191;
+  std::atomic<std::uint16_t> &slotOf(const void *block) {
+    return counts_[reinterpret_cast<std::uintptr_t>(block) / 16 % slots];
+  }
+
+  std::atomic<int> taken_ = 0;
+  std::atomic<std::uint16_t> counts_[slots] = {};
+};
+
+constinit EarlyBlocks early;
 
 void *born(void *block, std::size_t bytes) {
-  if (!block || !worthKnowing(bytes)) return block;
+  if (!block || (ignored(bytes) && !early.wanted(bytes)) || Lock::held()) return block;
+  if (ignored(bytes)) early.add(block);
   const Lock lock;
   try {
     knownObjects().allocated(spanAt(block, bytes));
@@ -44,8 +71,9 @@ void *born(void *block, std::size_t bytes) {
 void dying(void *block, Access access) {
   if (!block) return;
   const Span span = spanAt(block, malloc_usable_size(block));
-  if (!worthKnowing(sizeOf(span))) return;
+  if ((ignored(sizeOf(span)) && !early.mayHold(block)) || Lock::held()) return;
   locked([&] {
+    if (ignored(sizeOf(span)) && knownObjects().holding(span.begin)) early.remove(block);
     if (Runtime *runtime = Runtime::ifStarted()) runtime->hostAccess(span, access);
     knownObjects().remove(span);
   });
@@ -56,7 +84,7 @@ void dying(void *block, Access access) {
 extern "C" {
 
 void *__wrap_malloc(std::size_t bytes) {
-  return ignored(bytes) ? __real_malloc(bytes) : born(__real_malloc(bytes), bytes);
+  return ignored(bytes) && !early.wanted(bytes) ? __real_malloc(bytes) : born(__real_malloc(bytes), bytes);
 }
 
 void *__wrap_calloc(std::size_t count, std::size_t size) {
@@ -69,7 +97,7 @@ void *__wrap_realloc(void *block, std::size_t bytes) {
 }
 
 void __wrap_free(void *block) {
-  if (!ignored(malloc_usable_size(block))) dying(block, Access::Overwrite);
+  if (!ignored(malloc_usable_size(block)) || early.mayHold(block)) dying(block, Access::Overwrite);
   __real_free(block);
 }
 }

@@ -180,6 +180,8 @@ void KernelText::writeMapOperator(CodeWriter &out) {
   for (const StreamUse &use : kernel_.streams)
     aligned.push_back(rootOf(use.element)->name + "Stream.alignedAt(at, layout.lanes)");
   if (!aligned.empty())
+    out.line("Index lead() const { return " + rootOf(kernel_.streams[0].element)->name + "Stream.lead(); }");
+  if (!aligned.empty())
     out.line("bool alignedAt(Index at) const { return " + joined(aligned, " && ") + "; }");
   out.line();
   out.open("template <int Lanes> F90CUDA_INLINE void operator()(Totals &totals, const Point<" + rank +

@@ -17,23 +17,24 @@ namespace {
 /// C++'s keywords, the C library's macros in lower case, and the names that generated code uses itself.
 bool isReserved(const std::string &name) {
   static const std::set<std::string> reserved = [] {
-    std::istringstream words("alignas alignof and and_eq asm auto bitand bitor bool break case catch char "
-                             "char8_t char16_t char32_t class "
-                             "compl concept const consteval constexpr constinit const_cast continue co_await "
-                             "co_return co_yield decltype "
-                             "default delete do double dynamic_cast else enum explicit export extern false "
-                             "float for friend goto if inline "
-                             "int long mutable namespace new noexcept not not_eq nullptr operator or or_eq "
-                             "private protected public "
-                             "register reinterpret_cast requires return short signed sizeof static "
-                             "static_assert static_cast struct switch "
-                             "template this thread_local throw true try typedef typeid typename typeof union "
-                             "unsigned using virtual void "
-                             "volatile wchar_t while xor xor_eq alloca assert errno linux offsetof stderr "
-                             "stdin stdout unix isascii toascii issubnormal math_errhandling strdupa "
-                             "at begin bins declined end entry execution fortran generator interval lane "
-                             "layout merge module part ran "
-                             "decline highest lowest reshape status std totals words work worker");
+    std::istringstream words(
+        "alignas alignof and and_eq asm auto bitand bitor bool break case catch char "
+        "char8_t char16_t char32_t class "
+        "compl concept const consteval constexpr constinit const_cast continue co_await "
+        "co_return co_yield decltype "
+        "default delete do double dynamic_cast else enum explicit export extern false "
+        "float for friend goto if inline "
+        "int long mutable namespace new noexcept not not_eq nullptr operator or or_eq "
+        "private protected public "
+        "register reinterpret_cast requires return short signed sizeof static "
+        "static_assert static_cast struct switch "
+        "template this thread_local throw true try typedef typeid typename typeof union "
+        "unsigned using virtual void "
+        "volatile wchar_t while xor xor_eq alloca assert errno linux offsetof stderr "
+        "stdin stdout unix isascii toascii issubnormal math_errhandling strdupa "
+        "at begin bins declined end entry execution fortran generator interval lane lead "
+        "layout merge module part ran "
+        "decline highest lowest reshape status std totals words work worker");
     return std::set<std::string>(std::istream_iterator<std::string>(words), {});
   }();
   return reserved.contains(name);

@@ -218,7 +218,11 @@ Kernel makeKernel(Draft &draft, const Verdict &verdict, const LiveTest &isLive, 
       findStreams(kernel, nest);
       const bool isLight = operationsOf(kernel.body) <= lightBody && !hasLoop(kernel.body) &&
                            kernel.fastestFirst.size() == kernel.band.size();
-      if (isLight) kernel.batch = 4;
+      // A stencil in three dimensions has loads enough in flight, and shares more of them with one point a
+      // thread.
+      const bool isStencil =
+          kernel.band.size() > 2 && kernel.reductions.empty() && accessesIn(kernel.body).size() > 6;
+      if (isLight && !isStencil) kernel.batch = 4;
     }
   }
   return kernel;

@@ -67,7 +67,7 @@ private:
 
   void measure(const Kernel &kernel) {
     constexpr std::int64_t fillsAGpu = 1 << 15;
-    constexpr std::int64_t workPerIteration = 64;
+    constexpr std::int64_t tripsPerIteration = 16;
     ExprPtr iterations = integer(kernel.schedule == Schedule::Rows ? fewIterations : 1);
     Body first = kernel.body;
     for (auto loop = kernel.band.rbegin(); loop != kernel.band.rend(); ++loop) {
@@ -77,10 +77,11 @@ private:
       replaceVariable(first, loop->range.index, loop->range.first);
     }
     plan_.parallelism = maximum(plan_.parallelism, iterations);
-    if (kernel.schedule != Schedule::Rows && hasLongLoop(kernel.body))
-      plan_.wideEnough = binary(Op::And, plan_.wideEnough,
-                                binary(Op::GreaterEqual, iterations * integer(workPerIteration),
-                                       minimum(estimate(first), integer(fillsAGpu * workPerIteration))));
+    if (kernel.schedule == Schedule::Rows || !hasLongLoop(kernel.body)) return;
+    const ExprPtr innerTrips = binary(Op::Divide, estimate(first), integer(operationsOf(kernel.body) + 1));
+    const ExprPtr needed =
+        minimum(binary(Op::Divide, innerTrips, integer(tripsPerIteration)), integer(fillsAGpu));
+    plan_.wideEnough = binary(Op::And, plan_.wideEnough, binary(Op::GreaterEqual, iterations, needed));
   }
 
   Body steps(const Body &body, bool forCpu) {

@@ -59,6 +59,7 @@ struct SumsBody {
   Stream<double> values;
   Frame frame;
 
+  Index lead() const { return values.lead(); }
   bool alignedAt(Index iteration) const { return values.alignedAt(iteration, layout.lanes); }
 
   template <int Lanes> F90CUDA_INLINE void operator()(Sums &sums, const Point<1, Lanes> &point) const {

@@ -87,6 +87,9 @@ template <class T> struct Stream {
   Stream() = default;
   Stream(T *first, T *second) : first(first), step(second - first) {}
 
+  /// The elements that come before the first in its cache line. Warps that start on a line need fewer of
+  /// them.
+  Index lead() const { return static_cast<Index>(reinterpret_cast<std::uintptr_t>(first) % 128 / sizeof(T)); }
   bool alignedAt(Index iteration, int lanes) const {
     return step == 1 && reinterpret_cast<std::uintptr_t>(first + iteration) % (sizeof(T) * lanes) == 0;
   }

@@ -4,6 +4,7 @@
 //   using Totals = ...;                  see reduce.h
 //   static constexpr Layout layout;
 //   template <int Lanes> void operator()(Totals &, const Point<rank, Lanes> &) const;
+//   Index lead() const;                  if layout.lanes > 1: that of its first Stream
 //   bool alignedAt(Index) const;         if layout.lanes > 1: whether all its Streams are
 #pragma once
 
@@ -127,12 +128,14 @@ F90CUDA_DEVICE void strideOverNest(const Body &body, typename Body::Totals &tota
   for (Index z = blockIdx.z * blockDim.z + threadIdx.z; z < grid.outer; z += gridDim.z * blockDim.z)
     for (Index x = static_cast<Index>(blockIdx.x) * blockDim.x + threadIdx.x; x < grid.count[0]; x += xStep) {
       Index y = blockIdx.y * blockDim.y + threadIdx.y;
-      if constexpr (layout.batch > 1)
+      // The braces matter: without them, nvcc 13.0 discards the loop after the next pragma too.
+      if constexpr (layout.batch > 1) {
         for (; y + (layout.batch - 1) * yStep < grid.count[1]; y += layout.batch * yStep) {
 #pragma unroll
           for (int row = 0; row < layout.batch; ++row)
             body(totals, pointAt<layout.rank>(grid, x, y + row * yStep, z, worker));
         }
+      }
 #pragma unroll 1
       for (; y < grid.count[1]; y += yStep) body(totals, pointAt<layout.rank>(grid, x, y, z, worker));
     }
@@ -202,11 +205,10 @@ typename Body::Totals runMap(Execution &execution, Kernel &kernel, Body body,
     grid.count[dimension] = counts[dimension];
     if (dimension >= 2) grid.outer *= counts[dimension];
   }
-  if constexpr (layout.lanes > 1)
-    for (Index origin = 0; origin > -layout.lanes && !grid.wide; --origin) {
-      grid.wide = body.alignedAt(origin);
-      if (grid.wide) grid.origin[0] = origin;
-    }
+  if constexpr (layout.lanes > 1) {
+    grid.origin[0] = -body.lead();
+    grid.wide = body.alignedAt(grid.origin[0]);
+  }
   if (execution.place() == Place::Sim) return simulate(body, grid, workers);
 
   Workspace space{};
