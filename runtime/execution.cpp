@@ -46,7 +46,7 @@ struct Execution::State {
       const std::string text = reason ? reason : noReason;
       return chosen == Place::Original && whyGpuOrNot ? text + " from threads; " + whyGpuOrNot : text;
     }
-    const std::string why = whyGpuOrNot ? whyGpuOrNot : "F90CUDA_TARGET says so";
+    const char *why = whyGpuOrNot ? whyGpuOrNot : "F90CUDA_TARGET says so";
     if (chosen != Place::Cpu) return why;
     return std::to_string(threads) + (threads == 1 ? " thread; " : " threads; ") + why;
   }

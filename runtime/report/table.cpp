@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <tuple>
 
 namespace f90cuda::runtime {
 namespace {
@@ -40,7 +41,9 @@ std::string regionRows(const RegionRecord &region) {
 std::string transferRows(std::vector<Transfer> transfers) {
   constexpr std::size_t mostShown = 20;
   if (transfers.empty()) return "";
-  std::ranges::stable_sort(transfers, std::greater(), &Transfer::predictedSeconds);
+  std::ranges::sort(transfers, [](const Transfer &a, const Transfer &b) {
+    return std::tie(b.predictedSeconds, a.array, a.cause) < std::tie(a.predictedSeconds, b.array, b.cause);
+  });
   std::string rows = cells({"predicted", "MB", "copies", "to"}) + "array, and what asked for it\n";
   for (std::size_t row = 0; row < std::min(mostShown, transfers.size()); ++row) {
     const auto &[array, direction, cause, traffic, seconds] = transfers[row];

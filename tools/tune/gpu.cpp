@@ -38,8 +38,10 @@ public:
   GpuProbes(const Meter &meter, GpuTarget &gpu) : meter_(meter), gpu_(gpu) {
     // Well beyond the cache, if there is room.
     std::size_t bytes = 1024 * mebibyte / meter.effort.shrink;
-    while (!(pairs_ = gpu.allocate(bytes)))
-      if ((bytes /= 2) < mebibyte) throw std::runtime_error("the GPU has no free memory");
+    for (pairs_ = gpu.allocate(bytes); !pairs_; pairs_ = gpu.allocate(bytes)) {
+      bytes /= 2;
+      if (bytes < mebibyte) throw std::runtime_error("the GPU has no free memory");
+    }
     count_ = static_cast<Index>(bytes) / pairBytes;
     gpu.zero(pairs_, bytes);
     launch("update", covering(usualThreads), pairs_, count_, 0.0, normElement);
