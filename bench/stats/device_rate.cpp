@@ -28,7 +28,7 @@ template <class Step> double secondsFor(const Step &step) {
 void run() {
   constexpr Index blockCount = 1'000'000, mostCount = 1000 * blockCount;
   std::vector<double> block(blockCount);
-  std::mt19937_64 generator(1);
+  std::mt19937_64 generator(1); // NOLINT(bugprone-random-generator-seed)
   std::ranges::generate(block, [&] { return std::uniform_real_distribution(0.0, 1000.0)(generator); });
   Reducer reducer(Mode::Gpu);
   double *values = reducer.deviceValues(mostCount);

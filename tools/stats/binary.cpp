@@ -104,7 +104,7 @@ std::size_t bytesOfShape(std::string_view shape, std::size_t bytes) {
 bool hasRecordMarkers(std::string_view head, std::optional<std::size_t> size) {
   constexpr std::size_t marker = 4;
   if (head.size() <= 2 * marker) return false;
-  const std::size_t length = loadAs<std::uint32_t>(head.data());
+  const std::size_t length = loadAs<std::uint32_t>(&head.front());
   if (length == 0) return false;
   if (length + 2 * marker > head.size()) return size == length + 2 * marker;
   return head.substr(marker + length, marker) == head.substr(0, marker);

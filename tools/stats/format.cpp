@@ -45,7 +45,8 @@ private:
       if (!contains(head_, delimiter)) continue;
       const Sample sample = sampleBy(delimiter);
       const auto isSplit = [&](const Row &row) {
-        return delimiter == '\t' ? filledCells(row) > 1 : row.cells.size() > 1;
+        // Tabs also indent.
+        return delimiter == '\t' && !options_.column ? filledCells(row) > 1 : row.cells.size() > 1;
       };
       const bool headed = sample.header && sample.width > 1;
       if (!headed && !holdsForMost(sample.rows, hasDigit, isSplit)) continue;
@@ -104,12 +105,13 @@ private:
       format_.column = number - 1;
       return;
     }
-    // A header with numbers among its names has passed for the first row of data.
-    const std::size_t candidates = std::min(sample.rows.size(), sample.firstData + (sample.header ? 0 : 1));
+
     for (const bool exactly : {true, false})
-      for (std::size_t row = 0; row < candidates; ++row) {
+      for (std::size_t row = 0; row < sample.rows.size(); ++row) {
         const Row &header = sample.rows[row];
-        if (hasOnlyValues(header)) break;
+        if (hasOnlyValues(header) || (sample.header && row >= sample.firstData)) break;
+        // A header or a title with a number in it passes for the first row of data.
+        if (row > sample.firstData && hasValue(header)) continue;
         if (header.cells.size() < sample.leastHeaderWidth ||
             (byBlanks() && header.cells.size() > sample.width))
           continue;

@@ -5,12 +5,13 @@
 #include <cmath>
 #include <fast_float/fast_float.h>
 #include <string>
-#include <strings.h>
 
 namespace f90cuda::stats {
 namespace {
 
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
+
+char lowerCase(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 bool takePrefix(std::string_view &text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
@@ -77,9 +78,8 @@ Token parseSingle(std::string_view text, Notation notation) {
 } // namespace
 
 bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) {
-    return word.size() == text.size() && strncasecmp(word.data(), text.data(), word.size()) == 0;
-  });
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return std::ranges::equal(word, text, {}, lowerCase, lowerCase); });
 }
 
 bool isSpreadsheetError(std::string_view text) {

@@ -10,7 +10,7 @@
 #include <stdexcept>
 
 #ifdef __x86_64__
-#define F90CUDA_WIDEST_SIMD __attribute__((target_clones("avx2", "default"), flatten))
+#define F90CUDA_WIDEST_SIMD __attribute__((target_clones("avx2", "default")))
 #else
 #define F90CUDA_WIDEST_SIMD
 #endif

@@ -11,7 +11,6 @@ bool isText(std::string_view cell) {
   return !isNumber(cell) && parseToken(cell, {}).kind == Token::Kind::Text;
 }
 bool isValue(std::string_view cell) { return !cell.empty() && !isText(cell); }
-bool hasValue(const Row &row) { return std::ranges::any_of(row.cells, isValue); }
 
 /// A damaged first number must not pass for a title.
 bool startsLikeNumber(const Row &row) {
@@ -30,6 +29,7 @@ bool isNumberIn(std::string_view cell, char decimal, bool grouped) {
 }
 bool isNumber(std::string_view cell) { return isNumberIn(cell, '.') || isNumberIn(cell, ','); }
 
+bool hasValue(const Row &row) { return std::ranges::any_of(row.cells, isValue); }
 bool hasText(const Row &row) { return std::ranges::any_of(row.cells, isText); }
 bool hasOnlyValues(const Row &row) { return hasValue(row) && !hasText(row); }
 bool hasDigit(const Row &row) { return row.text.find_first_of("0123456789") != row.text.npos; }

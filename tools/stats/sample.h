@@ -22,6 +22,7 @@ bool isNumber(std::string_view cell);
 
 bool hasText(const Row &row);
 /// A value is a number, or a word such as NA.
+bool hasValue(const Row &row);
 bool hasOnlyValues(const Row &row);
 bool hasDigit(const Row &row);
 /// A line of dashes.

@@ -67,7 +67,7 @@ private:
 
   void skipLines(Index count) {
     while (line_ <= count && !window_.bytes().empty()) {
-      line_ += endsLine(window_.bytes().data());
+      line_ += endsLine(window_.bytes().begin());
       window_.consume(1);
       if (window_.bytes().size() < 2) refill();
     }

@@ -1,6 +1,7 @@
 #include "text_parser.h"
 
 #include "short_decimal.h"
+#include "window.h"
 
 #include <algorithm>
 #include <cmath>
@@ -45,6 +46,17 @@ private:
     return error == std::errc() && std::isfinite(value) ? last : nullptr;
   }
 
+  /// The same for a number at `next_` whose exponent starts with the D at `letter`.
+  const char *parseDoublePrecision(const char *letter, double &value) const {
+    char copy[Window::margin];
+    const std::size_t length = std::min<std::size_t>(sizeof copy, end_ - next_);
+    if (letter >= next_ + length) return nullptr;
+    std::memcpy(copy, next_, sizeof copy);
+    copy[letter - next_] = 'e';
+    const char *last = parsePlain(copy, copy + length, value);
+    return last != nullptr ? next_ + (last - copy) : nullptr;
+  }
+
   /// Stops at the first word that needs more care.
   void takePlainNumbers() {
     constexpr int wordsBetweenTries = 32;
@@ -54,6 +66,7 @@ private:
         for (; next_ != end_ && (isBlank(*next_) || isLineEnd(*next_)); ++next_) lines_ += endsLine(next_);
         double value = 0;
         const char *last = parsePlain(next_, end_, value);
+        if (last != nullptr && (*last == 'D' || *last == 'd')) last = parseDoublePrecision(last, value);
         if (last == nullptr || !(isLineEnd(*last) || isBlank(*last))) return;
         piece_.values.push_back(value);
         next_ = last;

@@ -35,6 +35,8 @@ TEST_F(Tool, ReadsAColumn) {
   EXPECT_TRUE(readsAs("name,2020\na,1\nb,2\n", "1 2", {"--column", "2020"}));
   EXPECT_TRUE(readsAs("1,5\n2,6\n", "5 6", {"--column", "2"}));
   EXPECT_TRUE(readsAs("x,y\n1,5,\n2,6,\n", "5 6", {"--column", "y"}));
+  EXPECT_TRUE(readsAs("Year;2024\nx;y\na;5\nb;6\n", "5 6", {"--column", "y"}));
+  EXPECT_TRUE(readsAs("1\t\n2\t\n\t9\n", "1 2", {"--column", "1"}));
   EXPECT_TRUE(readsAs("x,\n1,\n2,\n", "1 2"));
   EXPECT_TRUE(readsAs("x,y\n1,2\n3,4\n", "1 2 3 4", {"--all-columns"}));
 }
@@ -67,8 +69,8 @@ TEST_F(Tool, AsksAboutRowsThatMayNotBeData) {
 }
 
 TEST_F(Tool, StopsAtWhatIsNotANumber) {
-  for (const std::string word :
-       {"1.2.3", "12abc", "2024-01", "10-200", "1e", "0x10", "0*1", "1e999", "*****", "#REF!"}) {
+  for (const std::string word : {"1.2.3", "12abc", "2024-01", "10-200", "1e", "1D+", "1D999", "0x10", "0*1",
+                                 "1e999", "*****", "#REF!"}) {
     EXPECT_TRUE(stops("1\n2\n" + word + "\n", {":3: '" + word + "'"}));
     EXPECT_TRUE(stops(word + "\n1\n2\n", {":1: '" + word + "'"}));
   }
@@ -104,7 +106,7 @@ protected:
 };
 
 TEST_F(InPieces, EveryValueIsCorrectlyRounded) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   std::string text;
   std::vector<double> expected;
   while (expected.size() < 200'000) {
