@@ -186,6 +186,7 @@ Value Lowering::elementwise(const ExprPtr &expr, Body &out) {
   }
   const auto compute = [this, expr, operands](const Subscripts &offsets, Body &body) {
     std::vector<ExprPtr> args;
+    args.reserve(operands.size());
     for (const auto &each : operands) args.push_back(each ? readAt(*each, offsets, body) : nullptr);
     if (expr->op == Op::Intrinsic) return elementalIntrinsic(*expr, std::move(args));
     if (expr->op == Op::Not) return logicalNot(args[0]);

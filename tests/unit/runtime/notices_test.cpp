@@ -88,12 +88,17 @@ TEST_F(Notices, FreeForgetsABlockThatASharedLibraryAllocated) {
   EXPECT_EQ(f90cuda1_resident, 0);
 }
 
-TEST_F(Notices, OnlyLargeBlocksAreKnownBeforeTracking) {
+TEST_F(Notices, OnlyLargeAndEarlyBlocksAreKnownBeforeTracking) {
   restart({});
   f90cuda1_tracking = 0;
+  const HeapArray early = heapArray(100);
+  std::uintptr_t freed = 0;
+  for (int block = 0; block < 600; ++block) freed = addressOf(heapArray(200).get());
   const HeapArray small = heapArray(100);
   const HeapArray large = heapArray(ObjectTable::alwaysKnownBytes / sizeof(int));
   const Lock lock;
+  EXPECT_NE(knownObjects().holding(addressOf(early.get())), nullptr);
+  EXPECT_EQ(knownObjects().holding(freed), nullptr);
   EXPECT_EQ(knownObjects().holding(addressOf(small.get())), nullptr);
   EXPECT_NE(knownObjects().holding(addressOf(large.get())), nullptr);
 }
