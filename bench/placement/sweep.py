@@ -15,6 +15,7 @@ from pathlib import Path
 FORCED = ["serial", "cpu", "gpu"]
 COLUMNS = ["gfortran", "auto", *FORCED]
 LONG_REGION = 100e-6
+SHORT_RUN = 0.1
 
 
 class RunFailed(Exception):
@@ -43,15 +44,14 @@ def seconds_once(command: list[str], target: str, timeout: float) -> float:
 
 def best_times(options: argparse.Namespace, arguments: list[str]) -> dict[str, float]:
     """The columns take turns, so that a slow spell of the machine is shared out."""
-    times: dict[str, float] = {}
+    times: dict[str, list[float]] = {column: [] for column in COLUMNS if column != "gpu" or not options.no_gpu}
     for _ in range(options.repeats):
-        for column in COLUMNS:
-            if (column == "gpu" and options.no_gpu) or times.get(column) == math.inf:
+        for column, seconds in times.items():
+            if sum(seconds) > options.enough:
                 continue
             program, target = (options.reference, "auto") if column == "gfortran" else (options.program, column)
-            seconds = seconds_once([program, *arguments], target, options.timeout)
-            times[column] = min(seconds, times.get(column, math.inf))
-    return times
+            seconds.append(seconds_once([program, *arguments], target, options.timeout))
+    return {column: min(seconds) for column, seconds in times.items()}
 
 
 def predictions(command: list[str], target: str) -> str:
@@ -82,7 +82,8 @@ def misses(times: dict[str, float]) -> list[str]:
 def time_row(options: argparse.Namespace, arguments: list[str]) -> tuple[list[str], list[str]]:
     times = best_times(options, arguments)
     target = "cpu" if options.no_gpu else "gpu"
-    predicted = predictions([options.program, *arguments], target) if times[target] < math.inf else "-"
+    is_long = SHORT_RUN < times["gfortran"] and times[target] < math.inf
+    predicted = predictions([options.program, *arguments], target) if is_long else "-"
     return [f"{times.get(column, math.nan):.4f}" for column in COLUMNS] + [predicted], misses(times)
 
 
@@ -107,7 +108,8 @@ def main() -> int:
     parser.add_argument("sizes", nargs="+", help="the program's arguments at each size, as in '64 1000'")
     parser.add_argument("--no-gpu", action="store_true", help="leave out the gpu target")
     parser.add_argument("--instructions", action="store_true", help="count instructions with callgrind instead")
-    parser.add_argument("--repeats", type=int, default=3, help="the best of this many runs counts")
+    parser.add_argument("--repeats", type=int, default=7, help="the best of this many runs counts")
+    parser.add_argument("--enough", type=float, default=5, help="seconds after which a target is not repeated")
     parser.add_argument("--timeout", type=float, default=30, help="seconds after which a run counts as endless")
     options = parser.parse_args()
     if options.repeats < 1:
