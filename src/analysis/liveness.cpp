@@ -16,7 +16,8 @@ public:
   std::unordered_set<const Stmt *> liveAfter;
   bool liveOnEntry = false;
 
-  Trace(const Body &body, const Variable *variable, bool readByCalls, bool saved, const Stmt *ignored)
+  Trace(const Body &body, const Variable *variable, bool readByCalls, bool saved,
+        std::span<const Stmt> ignored)
       : variable_(variable), readByCalls_(readByCalls), ignored_(ignored) {
     for (std::size_t known = SIZE_MAX; known != facts();) {
       known = facts();
@@ -28,6 +29,10 @@ public:
 private:
   std::size_t facts() const { return labels_.size() + nextTrips_.size() + (liveOnEntry ? 1 : 0); }
 
+  bool isIgnored(const Stmt &stmt) const {
+    return std::ranges::any_of(ignored_, [&](const Stmt &own) { return &own == &stmt; });
+  }
+
   bool isWhole(const ExprPtr &expr) const {
     return expr && expr->op == Op::Variable && expr->variable == variable_;
   }
@@ -35,7 +40,7 @@ private:
   bool reads(const Stmt &stmt) const {
     bool found = stmt.kind == Kind::Unknown;
     forEachExpr(stmt, [&](const ExprPtr &expr) {
-      if (&expr == &stmt.target && kills(stmt)) return;
+      if ((&expr == &stmt.target && kills(stmt)) || (stmt.kind == Kind::Deallocate && isWhole(expr))) return;
       found = found || mentions(expr, variable_) || (readByCalls_ && hasCall(expr)) ||
               contains(expr, [](const Expr &node) { return node.op == Op::Unknown; });
     });
@@ -51,7 +56,7 @@ private:
     for (auto stmt = body.rbegin(); stmt != body.rend(); ++stmt) {
       if (live) liveAfter.insert(&*stmt);
       if (live) exits_.insert(stmt->id);
-      if (&*stmt != ignored_) live = flow(*stmt, live);
+      if (!isIgnored(*stmt)) live = flow(*stmt, live);
       if (live && stmt->label != 0) labels_.insert(stmt->label);
     }
     return live;
@@ -100,7 +105,7 @@ private:
 
   const Variable *variable_;
   bool readByCalls_;
-  const Stmt *ignored_;
+  std::span<const Stmt> ignored_;
   bool liveOnExit_ = false;
   std::set<int> labels_;
   std::set<int> exits_;
@@ -130,10 +135,10 @@ bool Liveness::isVisibleOutside(const Variable *variable) const {
          (variable->type.derived && variable->type.derived->finalizable);
 }
 
-Liveness::Statements Liveness::liveAfter(const Variable *variable, const Stmt *ignored) const {
+Liveness::Statements Liveness::liveAfter(const Variable *variable, std::span<const Stmt> ignored) const {
   const bool readByCalls = std::ranges::any_of(contained_, [&](const Procedure *inner) {
     return !inner->hasBody || !inner->obstacle.empty() ||
-           Trace(inner->body, variable, false, false, nullptr).liveOnEntry ||
+           Trace(inner->body, variable, false, false, {}).liveOnEntry ||
            std::ranges::any_of(inner->specifications,
                                [&](const ExprPtr &expr) { return mentions(expr, variable); });
   });
@@ -144,12 +149,12 @@ Liveness::Statements Liveness::liveAfter(const Variable *variable, const Stmt *i
 bool Liveness::isLiveAfter(const Stmt &stmt, const Variable *variable) {
   if (isVisibleOutside(variable)) return true;
   auto found = known_.find(variable);
-  if (found == known_.end()) found = known_.emplace(variable, liveAfter(variable, nullptr)).first;
+  if (found == known_.end()) found = known_.emplace(variable, liveAfter(variable, {})).first;
   return found->second.contains(&stmt);
 }
 
-bool Liveness::isLiveElsewhere(const Stmt &stmt, const Variable *variable) const {
-  return isVisibleOutside(variable) || liveAfter(variable, &stmt).contains(&stmt);
+bool Liveness::isLiveElsewhere(std::span<const Stmt> statements, const Variable *variable) const {
+  return isVisibleOutside(variable) || liveAfter(variable, statements).contains(&statements.back());
 }
 
 } // namespace f90cuda::analysis

@@ -4,6 +4,7 @@
 
 #include "ir/program.h"
 
+#include <span>
 #include <unordered_set>
 
 namespace f90cuda::analysis {
@@ -14,13 +15,13 @@ public:
 
   /// `stmt` is one of the procedure's own statements.
   bool isLiveAfter(const ir::Stmt &stmt, const ir::Variable *variable);
-  /// The same, supposing that `stmt` itself never reads a value from before it.
-  bool isLiveElsewhere(const ir::Stmt &stmt, const ir::Variable *variable) const;
+  /// The same after some neighbours, supposing that they never read a value from before them.
+  bool isLiveElsewhere(std::span<const ir::Stmt> statements, const ir::Variable *variable) const;
 
 private:
   using Statements = std::unordered_set<const ir::Stmt *>;
   bool isVisibleOutside(const ir::Variable *variable) const;
-  Statements liveAfter(const ir::Variable *variable, const ir::Stmt *ignored) const;
+  Statements liveAfter(const ir::Variable *variable, std::span<const ir::Stmt> ignored) const;
 
   const ir::Procedure &procedure_;
   std::vector<const ir::Procedure *> contained_;

@@ -63,6 +63,11 @@ bool Draft::isFresh(const Variable *variable, const Stmt &loop) const {
   return found != freshIn.end() && found->second.contains(loop.id);
 }
 
+bool Draft::isMarked(const Stmt &loop, Directive directive) const {
+  const auto found = directives.find(loop.id);
+  return found != directives.end() && found->second == directive;
+}
+
 Stmt Draft::newLoop(const Location &location, Range range, Body statements) {
   Stmt loop = doLoop(location, std::move(range), std::move(statements));
   loop.id = newId();

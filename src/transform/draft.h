@@ -3,6 +3,7 @@
 
 #include "analysis/effects.h"
 #include "ir/program.h"
+#include "transform/directives.h"
 
 #include <exception>
 
@@ -40,6 +41,7 @@ struct HostFact {
 
 struct DraftOptions {
   bool strictFp = false;
+  const Directives *directives = nullptr;
   /// Where a reduction's value goes. Even if it is an array, the launcher stores it on the host.
   const ir::Variable *result = nullptr;
   /// Whether the host procedure can name a designator.
@@ -71,6 +73,8 @@ public:
   std::map<const ir::Variable *, std::set<int>> freshIn;
   /// Loops that the language, or the pass that made them, says are independent.
   std::set<int> independentLoops;
+  /// What the user says of loops.
+  std::map<int, Directive> directives;
   /// Inner loops whose stores no other iteration uses, though their scalars may be carried.
   std::set<int> vectorLoops;
   /// Arrays of which each iteration of some loop stores different elements, though no subscript shows it.
@@ -82,6 +86,7 @@ public:
   /// An array with bounds from 1.
   ir::Variable &newArray(const std::string &hint, ir::Type type, const std::vector<ir::ExprPtr> &extents);
   bool isFresh(const ir::Variable *variable, const ir::Stmt &loop) const;
+  bool isMarked(const ir::Stmt &loop, Directive directive) const;
   /// A loop id or a label.
   int newId() { return ++lastId_; }
   ir::Stmt newLoop(const ir::Location &location, ir::Range range, ir::Body statements);

@@ -86,6 +86,40 @@ void findStreams(Kernel &kernel, const Changes &nest) {
   if (!kernel.streams.empty()) kernel.lanes = widestAccess / bytes;
 }
 
+/// nvcc must assume that a store changes every array that the kernel writes, and so waits with their loads.
+/// This puts those that no store can affect at the start, where they overlap.
+void loadEarly(Draft &draft, Kernel &kernel) {
+  if (hasJump(kernel.body) || !kernel.streams.empty()) return;
+  const Changes changes(kernel.body);
+  VariableSet stored;
+  Body loads;
+  for (Stmt &stmt : kernel.body) {
+    for (const Access &access : accessesIn(stmt)) {
+      const Variable *array = access.array();
+      const bool isShared =
+          std::ranges::count(kernel.privateArrays, array) + std::ranges::count(kernel.scattered, array) == 0;
+      if (stored.empty() || stmt.kind != Kind::Assign || access.write || access.skippable || !isShared ||
+          !changes.has(array) || stored.contains(array) ||
+          !std::ranges::all_of(access.subscripts(),
+                               [&](const ExprPtr &s) { return changes.precomputable(s); }))
+        continue;
+      auto load =
+          std::ranges::find_if(loads, [&](const Stmt &old) { return equal(old.value, access.element); });
+      if (load == loads.end()) {
+        kernel.privates.push_back(&draft.newVariable(array->name + "Before", array->type));
+        load =
+            loads.insert(load, assignment(stmt.location, reference(kernel.privates.back()), access.element));
+      }
+      stmt.value = rewrite(
+          stmt.value, [&](const ExprPtr &node) { return equal(node, load->value) ? load->target : nullptr; });
+    }
+    const Changes own(stmt);
+    std::ranges::copy_if(own.variables(), std::inserter(stored, stored.end()),
+                         [](const Variable *variable) { return variable->rank() > 0; });
+  }
+  kernel.body.insert(kernel.body.begin(), loads.begin(), loads.end());
+}
+
 /// Whether `stmt` gives a total its first value, which only the end of the row uses. `start` ends with the
 /// loop.
 bool onlyStartsTotal(const Stmt &stmt, const Body &start) {
@@ -99,9 +133,10 @@ bool onlyStartsTotal(const Stmt &stmt, const Body &start) {
 bool takeRows(Draft &draft, Kernel &kernel, const Changes &nest) {
   const Body &body = kernel.body;
   const auto inner = std::ranges::find_if_not(body, isShort);
-  if (inner == body.end() || inner->kind != Kind::Do || hasLongLoop({inner + 1, body.end()}) ||
-      hasLongLoop(inner->body) || hasJump(body) || !kernel.reductions.empty() || !kernel.selections.empty() ||
-      !kernel.privateArrays.empty() || !kernel.scattered.empty() || !kernel.keepEntryValue.empty() ||
+  if (inner == body.end() || inner->kind != Kind::Do || draft.isMarked(*inner, Directive::Serial) ||
+      hasLongLoop({inner + 1, body.end()}) || hasLongLoop(inner->body) || hasJump(body) ||
+      !kernel.reductions.empty() || !kernel.selections.empty() || !kernel.privateArrays.empty() ||
+      !kernel.scattered.empty() || !kernel.keepEntryValue.empty() ||
       !std::ranges::all_of(kernel.band,
                            [](const BandLoop &loop) { return loop.parallel && loop.rectangular; }))
     return false;
@@ -223,6 +258,7 @@ Kernel makeKernel(Draft &draft, const Verdict &verdict, const LiveTest &isLive, 
       const bool isStencil =
           kernel.band.size() > 2 && kernel.reductions.empty() && accessesIn(kernel.body).size() > 6;
       if (isLight && !isStencil) kernel.batch = 4;
+      loadEarly(draft, kernel);
     }
   }
   return kernel;

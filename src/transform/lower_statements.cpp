@@ -70,6 +70,21 @@ std::string obstacleIn(const Stmt &stmt) {
   }
 }
 
+/// `lowered` is what became of `source`.
+void markLoops(Draft &draft, const Stmt &source, Statements lowered) {
+  const Directive directive =
+      draft.options.directives ? draft.options.directives->before(source) : Directive::None;
+  if (directive == Directive::Serial)
+    for (const Stmt &stmt : lowered)
+      walk(stmt, [&](const Stmt &inner) {
+        if (inner.kind == Kind::Do) draft.directives[inner.id] = directive;
+      });
+  if (directive != Directive::Parallel || lowered.empty() || lowered.back().kind != Kind::Do) return;
+  const std::vector<const Stmt *> nest = analysis::perfectNest(lowered.back());
+  for (std::size_t level = 0; level < std::min(nest.size(), source.ranges.size()); ++level)
+    draft.directives[nest[level]->id] = directive;
+}
+
 } // namespace
 
 void lower(Draft &draft, const std::vector<const Stmt *> &statements) { Lowering(draft).run(statements); }
@@ -152,6 +167,7 @@ void Lowering::statement(const Stmt &stmt, Body &out) {
   const Scoped notBinding(binding_, false);
   const bool isConstruct = stmt.kind == Kind::While || !stmt.body.empty() || !stmt.otherwise.empty();
   if (isConstruct) frame().exits[stmt.id] = draft_.newId();
+  const std::size_t start = out.size();
   switch (stmt.kind) {
   case Kind::Assign:
     allowingEffects(stmt.value, out, [&](Body &code) {
@@ -192,6 +208,7 @@ void Lowering::statement(const Stmt &stmt, Body &out) {
     break;
   default: throw Refusal(obstacleIn(stmt));
   }
+  markLoops(draft_, stmt, Statements(out).subspan(start));
   if (!isConstruct) return;
   const int exit = frame().exits[stmt.id];
   if (contains(out, [&](const Stmt &inner) { return inner.kind == Kind::Goto && inner.jumps[0] == exit; }))

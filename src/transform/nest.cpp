@@ -54,6 +54,7 @@ public:
 
   Verdict run(std::size_t depth) {
     verdict_ = {.band = candidates(depth)};
+    if (draft_.isMarked(loop_, Directive::Serial)) return refuse(markedSerial);
     if (jumpsOut(loop_.body)) return refuse("an EXIT or a jump may leave it early");
     verdict_.draws = drawsOf(loop_.body, nest_);
     if (constantOf(verdict_.draws) == 0) {
@@ -94,6 +95,7 @@ private:
       varying.erase(band[size - 1]->ranges[0].index);
       // A live index gets its final value from the last iteration around it, which must then reach it.
       if (!Changes(varying).precomputable(boundsOf(*band[size])) ||
+          draft_.isMarked(*band[size], Directive::Serial) ||
           (!rectangular && isLive_(band[size]->ranges[0].index)))
         break;
       bool boundable = true;
@@ -117,11 +119,26 @@ private:
         accesses_, [&](const Access &access) { return mentions(access.element, loop.ranges[0].index); });
   }
 
+  /// A scalar that is computed from itself is plainly carried, whatever the user says.
+  void assumePrivate() {
+    ScalarRoles &roles = verdict_.scalars;
+    std::erase_if(roles.carried, [&](const Variable *scalar) {
+      if (contains(verdict_.body(), [&](const Stmt &stmt) {
+            return assignedBy(stmt) == scalar && mentions(stmt.value, scalar);
+          }))
+        return false;
+      roles.privates.push_back(scalar);
+      roles.keepEntryValue.push_back(scalar);
+      return true;
+    });
+  }
+
   bool classifyScalars() {
     VariableSet fresh;
     for (const Variable *variable : nest_.variables())
       if (draft_.isFresh(variable, *verdict_.band.back())) fresh.insert(variable);
     verdict_.scalars = analysis::classifyScalars(verdict_.body(), nest_, fresh, !draft_.options.strictFp);
+    if (draft_.isMarked(loop_, Directive::Parallel)) assumePrivate();
     if (verdict_.scalars.carried.empty()) return true;
     const Variable *carried = verdict_.scalars.carried[0];
     const bool isSum =
@@ -187,6 +204,11 @@ private:
       const bool isShared =
           std::ranges::all_of(results, [](const Independence &r) { return r.holds && !r.doubtful; });
       if (!isShared && tryPrivate(array)) continue;
+      // Sums into shared elements stay safe even where the user vouches for the loop.
+      for (std::size_t level = 0; level < results.size(); ++level)
+        if (draft_.isMarked(*verdict_.band[level], Directive::Parallel) &&
+            (results[level].holds || !canScatter(array)))
+          results[level] = {};
       if (!results[0].holds) verdict_.conflicting.push_back(array);
       tests_.emplace_back(array, std::move(results));
     }

@@ -29,6 +29,8 @@ struct Verdict {
   bool isPoor() const;
 };
 
+constexpr const char *markedSerial = "a directive asks for that";
+
 enum class Privatize : std::uint8_t { TemporariesOnly, HostArraysToo };
 
 Verdict judge(const Draft &draft, const ir::Stmt &loop, const LiveTest &isLive, Privatize privatize);

@@ -135,6 +135,7 @@ public:
 
 private:
   Body improve(Stmt &loop) {
+    if (draft_.isMarked(loop, Directive::Serial)) throw Refusal(markedSerial);
     if (Body before = freezeBounds(draft_, loop); !before.empty()) return withLoop(std::move(before), loop);
     const LiveTest isLive = liveOutside(draft_, loop);
     const Verdict verdict = judge(draft_, loop, isLive, Privatize::HostArraysToo);

@@ -6,7 +6,9 @@
 #include "ir/print.h"
 #include "ir/walk.h"
 #include "transform/describe.h"
+#include "transform/fuse.h"
 #include "transform/lower.h"
+#include "transform/neighbours.h"
 #include "transform/parallelize.h"
 #include "transform/simplify.h"
 
@@ -97,20 +99,23 @@ public:
     followData(procedure_.body);
     std::map<const Stmt *, int> order;
     walk(procedure_.body, [&](const Stmt &stmt) { order.emplace(&stmt, order.size()); });
-    std::ranges::stable_sort(regions_, {},
-                             [&](const PlannedRegion &found) { return order[found.region.first]; });
+    std::ranges::stable_sort(regions_, {}, [&](const PlannedRegion &found) {
+      return std::pair(order[found.region.first], !found.isFused);
+    });
     return std::move(regions_);
   }
 
 private:
-  /// `original` is the statement of the procedure after which liveness counts.
-  std::unique_ptr<Draft> lowered(const Statements &statements, const Stmt &original, const Variable *result) {
-    const auto isLive = [this, &original, result](const Variable *variable) {
-      return variable == result || liveness_.isLiveAfter(original, variable);
+  /// `original` are the statements of the procedure that these stand for.
+  std::unique_ptr<Draft> lowered(const Statements &statements, std::span<const Stmt> original,
+                                 const Variable *result) {
+    const auto isLive = [this, original, result](const Variable *variable) {
+      return variable == result || liveness_.isLiveAfter(original.back(), variable);
     };
     auto draft = std::make_unique<Draft>(
         procedure_,
         DraftOptions{.strictFp = options_.strictFp,
+                     .directives = &options_.directives,
                      .result = result,
                      .canName =
                          [this, result](const ExprPtr &designator) {
@@ -118,7 +123,7 @@ private:
                          },
                      .isLive = isLive,
                      .isLiveElsewhere =
-                         [this, &original, result](const Variable *variable) {
+                         [this, original, result](const Variable *variable) {
                            return variable == result || liveness_.isLiveElsewhere(original, variable);
                          }});
     lower(*draft, statements);
@@ -139,16 +144,20 @@ private:
   }
 
   PlannedRegion inParallel(const Stmt &stmt, const Stmt &original, const Variable *result) {
-    std::unique_ptr<Draft> draft = lowered({&stmt}, original, result);
+    std::unique_ptr<Draft> draft = lowered({&stmt}, {&original, 1}, result);
     if (!analysis::hasLongLoop(draft->body) || (!result && hasOnlyTinyArrays(*draft)))
       throw Refusal("it is too short to gain from threads");
+    return inParallel(std::move(draft), original, original);
+  }
+
+  PlannedRegion inParallel(std::unique_ptr<Draft> draft, const Stmt &first, const Stmt &last) const {
     parallelize(*draft);
     Plan plan = planKernels(*draft);
     if (std::ranges::any_of(draft->requirements,
                             [](const ExprPtr &condition) { return constantOf(condition) == 0; }))
       throw Refusal("what it needs to run in parallel never holds");
     const ExprPtr work = hostEstimate(*draft);
-    PlannedRegion found = planned(std::move(draft), std::move(plan), original, original);
+    PlannedRegion found = planned(std::move(draft), std::move(plan), first, last);
     found.region.work = work;
     return found;
   }
@@ -225,6 +234,10 @@ private:
 
   void search(const Body &body, std::size_t depth, bool explain) {
     for (const Stmt &stmt : body) {
+      if (isMarkedSerial(stmt)) {
+        if (explain) remark(stmt, Outcome::Serial, nounFor(stmt) + " stays serial: " + markedSerial);
+        continue;
+      }
       if (isCandidate(stmt)) {
         try {
           if (depth > deepestSearch) throw Refusal("it is nested too deeply");
@@ -242,6 +255,40 @@ private:
       search(stmt.body, depth + (stmt.kind == Kind::Do ? 1 : 0), explain);
       search(stmt.otherwise, depth, explain);
     }
+    for (std::span<const Stmt> rest = body; !rest.empty();) rest = rest.subspan(takeNeighbours(rest));
+  }
+
+  bool isMarkedSerial(const Stmt &stmt) const {
+    return options_.directives.before(stmt) == Directive::Serial;
+  }
+
+  /// Makes one region of as many of the first statements as become one loop, and returns how many to pass.
+  /// Each keeps its own region too, for when their sizes differ or their arrays overlap.
+  std::size_t takeNeighbours(std::span<const Stmt> rest) {
+    std::optional<PlannedRegion> longest;
+    for (const std::size_t length : fusibleLengths(rest, regions_)) {
+      Statements statements;
+      for (const Stmt &stmt : rest.first(length)) statements.push_back(&stmt);
+      try {
+        std::unique_ptr<Draft> draft = lowered(statements, rest.first(length), nullptr);
+        if (!fuse(*draft)) break;
+        PlannedRegion found = inParallel(std::move(draft), rest[0], rest[length - 1]);
+        if (!simpleKernel(found)) break;
+        longest = std::move(found);
+      } catch (const Refusal &) {
+        break;
+      }
+    }
+    if (!longest) return 1;
+    const std::size_t length = longest->region.last - rest.data() + 1;
+    const std::string first = std::to_string(longest->location.line), last = std::to_string(longest->endLine);
+    const std::string lines = first == last ? "line " + first : "lines " + first + " to " + last;
+    for (const Stmt &stmt : rest.first(length))
+      if (remarkOf_.contains(&stmt))
+        remarks_[remarkOf_[&stmt]].message += "; the loops of " + lines + " are fused";
+    longest->isFused = true;
+    add(std::move(*longest));
+    return length;
   }
 
   bool holdsRegion(const Stmt &stmt) const {
@@ -262,7 +309,7 @@ private:
       });
     if (!storesOffloaded) return;
     try {
-      std::unique_ptr<Draft> draft = lowered(statements, *statements.back(), nullptr);
+      std::unique_ptr<Draft> draft = lowered(statements, {statements.front(), statements.size()}, nullptr);
       const analysis::Changes changes(draft->body);
       bool isBounded = !draft->body.empty() && !analysis::hasAbandon(draft->body) &&
                        !analysis::jumpsBack(draft->body) &&
@@ -294,7 +341,7 @@ private:
     };
     for (const Stmt &stmt : body) {
       if (stmt.label != 0 || !storesElement(stmt)) flush();
-      if (std::ranges::any_of(regions_, [&](const PlannedRegion &found) {
+      if (isMarkedSerial(stmt) || std::ranges::any_of(regions_, [&](const PlannedRegion &found) {
             return found.region.first == &stmt && !found.region.reduction;
           })) {
         flush();

@@ -14,10 +14,12 @@ struct PlannedRegion {
   std::unique_ptr<Draft> draft;
   Plan plan;
   Interface interface;
+  bool isFused = false; ///< It encloses the regions of its statements.
 };
 
 struct RegionOptions {
   bool strictFp = false;
+  const Directives &directives;
   std::function<bool(const ir::Procedure &, const ir::ExprPtr &)> canName;
 };
 

@@ -8,7 +8,8 @@ namespace f90cuda::translate {
 Offload offload(ir::Program &program, const OffloadOptions &options) {
   Offload result;
   std::vector<transform::PlannedRegion> planned;
-  const transform::RegionOptions regionOptions{options.strictFp, host::canName};
+  const transform::Directives directives(program, result.remarks);
+  const transform::RegionOptions regionOptions{options.strictFp, directives, host::canName};
   for (const ir::Procedure &procedure : program.procedures) {
     const bool isOwn = procedure.hasBody && procedure.obstacle.empty() && procedure.fingerprint.empty();
     if (!isOwn || procedure.kind == ir::ProcedureKind::StatementFunction) continue;
