@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(f90cuda VERSION 0.1.0 LANGUAGES C CXX)
+project(f90cuda VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Fortran compiler that runs unmodified code on a GPU or on CPU threads")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -36,6 +37,8 @@ foreach(part runtime src/support src/ir src/frontend src/modules src/analysis sr
     add_subdirectory(${part})
   endif()
 endforeach()
+
+include(cmake/Install.cmake)
 
 # Everything but the tests.
 add_custom_target(programs)

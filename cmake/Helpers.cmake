@@ -28,10 +28,12 @@ function(f90cuda_collect_programs folder)
     get_target_property(excluded ${target} EXCLUDE_FROM_ALL)
     get_target_property(programFolder ${target} RUNTIME_OUTPUT_DIRECTORY)
     get_target_property(archiveFolder ${target} ARCHIVE_OUTPUT_DIRECTORY)
+    get_target_property(libraryFolder ${target} LIBRARY_OUTPUT_DIRECTORY)
+    set(libraryFolders ${archiveFolder} ${libraryFolder})
     if(excluded)
       continue()
     endif()
-    if(type STREQUAL "UTILITY" OR archiveFolder STREQUAL F90CUDA_PRIVATE_DIR OR (type STREQUAL "EXECUTABLE" AND
+    if(type STREQUAL "UTILITY" OR F90CUDA_PRIVATE_DIR IN_LIST libraryFolders OR (type STREQUAL "EXECUTABLE" AND
        (programFolder STREQUAL CMAKE_RUNTIME_OUTPUT_DIRECTORY OR programFolder STREQUAL F90CUDA_PRIVATE_DIR)))
       add_dependencies(programs ${target})
     endif()

@@ -19,6 +19,21 @@ if(NVCC)
 endif()
 target_link_libraries(f90cuda_runtime PUBLIC gomp pthread ${CMAKE_DL_LIBS})
 
+# The same for shared libraries. A program holds a copy of its own, so that it stands alone, and exports the
+# symbols in exports.list. Those take the place of this library's, so that a process has one state.
+file(GENERATE OUTPUT nothing.cpp CONTENT "")
+add_library(f90cuda_shared_runtime SHARED ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
+set_target_properties(f90cuda_shared_runtime PROPERTIES
+  OUTPUT_NAME f90cuda
+  SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${F90CUDA_PRIVATE_DIR})
+target_link_libraries(f90cuda_shared_runtime PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,f90cuda_runtime>)
+target_link_options(f90cuda_shared_runtime PRIVATE LINKER:--no-undefined,-z,nodelete)
+add_custom_command(TARGET f90cuda_shared_runtime POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:f90cuda_shared_runtime>
+          -DLIST=${F90CUDA_PRIVATE_DIR}/exports.list -P ${PROJECT_SOURCE_DIR}/cmake/ListExports.cmake
+  BYPRODUCTS ${F90CUDA_PRIVATE_DIR}/exports.list VERBATIM)
+
 # Generated code is compiled against these headers, which the driver looks for beside the library.
 file(MAKE_DIRECTORY ${F90CUDA_PRIVATE_DIR})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${F90CUDA_PRIVATE_DIR}/include SYMBOLIC)

@@ -1,5 +1,6 @@
 // Where an execution runs, under each value of F90CUDA_TARGET.
 #include "runtime.h"
+#include "support/copies.h"
 #include "support/messages.h"
 #include "targets/gpu.h"
 #include "targets/threads.h"
@@ -9,10 +10,18 @@ namespace {
 
 Choice original(const char *reason) { return {.reason = reason}; }
 
+Choice originalForRivalry() {
+  if (!std::exchange(Copies::reported, true))
+    warn("several shared libraries hold a runtime of their own, so all loops run as written: link the "
+         "libraries with f90cuda, or with the flags of 'pkg-config --libs f90cuda'");
+  return original("the process has several runtimes");
+}
+
 } // namespace
 
 Choice Runtime::choose(SiteState &site, Module &module, Footprints footprints, const Work &work,
                        bool copyable) {
+  if (Copies::several()) return originalForRivalry();
   if (settings_.mode == Mode::Auto) return chooseByCost(site, module, footprints, work, copyable);
   if (settings_.mode == Mode::Cpu) return chooseCpu(work);
   return chooseDevice(site, module, footprints, work, copyable);

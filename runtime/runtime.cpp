@@ -3,6 +3,7 @@
 
 #include "f90cuda/notices.h"
 #include "report/table.h"
+#include "support/copies.h"
 #include "support/lock.h"
 #include "targets/gpu.h"
 #include "targets/sim.h"
@@ -34,6 +35,8 @@ template <class Flag> void setFlag(Flag &flag, Flag value) {
   const std::optional<Mode> mode = parseMode(target ? target : "");
   if (mode == Mode::Gpu || mode == Mode::Sim) f90cuda1_tracking = 1;
 }
+
+[[gnu::constructor(101)]] void countThisCopy() { Copies::add(&f90cuda1_resident); }
 
 std::int64_t leastWorkFor(const Settings &settings, const MachineProfile &machine) {
   if (settings.mode == Mode::Auto) return leastWork(machine);

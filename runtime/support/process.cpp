@@ -6,6 +6,7 @@
 #include <link.h>
 #include <sys/auxv.h>
 #include <unistd.h>
+#include <utility>
 
 namespace f90cuda::runtime {
 namespace {
@@ -27,12 +28,25 @@ int addSegments(dl_phdr_info *library, std::size_t /*size*/, void *result) {
   return 0;
 }
 
+/// Rises whenever a library is loaded or unloaded.
+std::uint64_t loaderEvents() {
+  std::uint64_t events = 0;
+  const auto readFirst = [](dl_phdr_info *library, std::size_t /*size*/, void *result) {
+    *static_cast<std::uint64_t *>(result) = library->dlpi_adds + library->dlpi_subs;
+    return 1;
+  };
+  dl_iterate_phdr(readFirst, &events);
+  return events;
+}
+
 const Segments &segments() {
-  static const Segments *const found = [] {
-    auto *result = new Segments;
-    dl_iterate_phdr(addSegments, result);
-    return result;
-  }();
+  static Segments *found = nullptr;
+  static std::uint64_t eventsSeen = 0;
+  if (const std::uint64_t events = loaderEvents(); !found || events != eventsSeen) {
+    delete std::exchange(found, new Segments);
+    eventsSeen = events;
+    dl_iterate_phdr(addSegments, found);
+  }
   return *found;
 }
 

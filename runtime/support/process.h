@@ -11,7 +11,7 @@ bool onControllingThread();
 
 /// Whether the caller is the initial thread, and `span` is in one of its live stack frames.
 bool isOnStack(Span span);
-/// These two know the program and the libraries that were loaded when one of them was first called.
+/// These two know the program and its loaded libraries, and need the lock.
 bool isStatic(Span span);
 bool touchesConstants(Span span);
 

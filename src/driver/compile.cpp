@@ -71,7 +71,7 @@ public:
 
     if (const std::optional<std::string> translated = compileTranslation()) {
       show(verdict);
-      support::replaceFile(object, support::readFile(*translated));
+      support::replaceFile(object, *translated);
       std::ranges::copy(reply_.remarks, std::back_inserter(remarks_));
       return 0;
     }
@@ -218,7 +218,7 @@ private:
     return probe(modules.path()).errors.find("[-Wintrinsics-std]") != std::string::npos;
   }
 
-  /// The object file, unless the source has to go to gfortran, for which this leaves a remark.
+  /// The object's bytes, unless the source has to go to gfortran, for which this leaves a remark.
   std::optional<std::string> compileTranslation() {
     if (obstacle_) return leave("kernels cannot honour '" + obstacle_->flag + "'");
     if (failure_) return leave(failure_->what());

@@ -2,6 +2,8 @@
 
 #include "driver/assembly.h"
 #include "driver/cuda.h"
+#include "driver/link.h"
+#include "driver/object_file.h"
 #include "driver/tool_flags.h"
 
 namespace f90cuda::driver {
@@ -44,9 +46,13 @@ std::string compileGeneratedCode(const CommandLine &line, const Toolchain &tools
     embedFile(tools, folder / "image.fatbin", "f90cuda_image_" + reply.unit, folder / "image.o");
     parts.emplace_back("image.o");
   }
-  require(run(inFolder(Arguments{Toolchain::linker(), "-r", "-o", "joined.o"} + parts)),
+  // Wrapped here, the object reports its heap blocks whichever compiler links it.
+  require(run(inFolder(Arguments{Toolchain::linker(), "-r", "-o", "joined.o"} + heapWrapping() + parts)),
           "ld could not join the generated objects");
-  return folder / "joined.o";
+  std::string object = support::readFile(folder / "joined.o");
+  // gfortran makes the runtime's flags common symbols, of which a shared library would get its own.
+  makeCommonsExternal(object, runtimePrefix);
+  return object;
 }
 
 } // namespace f90cuda::driver

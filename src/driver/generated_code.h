@@ -16,8 +16,8 @@ struct InternalFailure : std::runtime_error {
   std::string details;
 };
 
-/// Compiles the host Fortran, the C++ and the CUDA side by side, and joins them. Returns the path of the
-/// object, which is temporary, or throws InternalFailure.
+/// Compiles the host Fortran, the C++ and the CUDA side by side, and joins them. Returns the bytes of the
+/// object, or throws InternalFailure.
 std::string compileGeneratedCode(const CommandLine &line, const Toolchain &tools, const Input &source,
                                  const translate::Request &request, const translate::Reply &reply);
 

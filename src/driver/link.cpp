@@ -65,10 +65,9 @@ Arguments finishingObjects(const std::vector<LinkerInput> &seen, const Toolchain
   return objects;
 }
 
-Arguments runtimeLibraries() {
+Arguments staticRuntime() {
   // Asked for by name, as files further on may be the first to need them.
   return {"-Wl,--undefined=f90cuda1_start,--undefined=__wrap_free",
-          "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
           Toolchain::privateFile("libf90cuda_runtime.a"),
           "-Wl,--push-state,--as-needed",
           "-lstdc++",
@@ -76,6 +75,17 @@ Arguments runtimeLibraries() {
           "-ldl",
           "-lpthread",
           "-Wl,--pop-state"};
+}
+
+Arguments sharedRuntime() {
+  const fs::path library = Toolchain::privateFile("libf90cuda.so");
+  return {"-Wl,--push-state,-Bdynamic,--no-as-needed",
+          library,
+          "-Wl,--pop-state",
+          "-Xlinker",
+          "-rpath",
+          "-Xlinker",
+          library.parent_path()};
 }
 
 /// The static libgfortran refers to these weakly, and calls them all if the runtime has pulled in any.
@@ -92,20 +102,29 @@ Arguments staticThreadFunctions() {
 
 } // namespace
 
+Arguments heapWrapping() { return {"--wrap=malloc", "--wrap=calloc", "--wrap=realloc", "--wrap=free"}; }
+
 int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools) {
   Arguments command = Arguments{tools.gfortran()} + wordsOf(line.flags);
   for (const Input &input : inputs) command = std::move(command) + input.words();
-  // The runtime has no use in a partial link, or in a program of another word size, which has no regions.
-  if (!line.has("-r") && !line.has("-m32") && !line.has("-mx32")) {
-    command = std::move(command) + runtimeLibraries();
-    if (line.has("-static") || line.has("-static-pie"))
-      command = std::move(command) + staticThreadFunctions();
-    // No routine of a shared library is sealed, as a program may put one of its own in its place.
-    if (!line.has("-shared"))
-      command = std::move(command) + finishingObjects(lookInside(line, inputs), tools);
-  }
   if (line.output) command = std::move(command) + Arguments{"-o", *line.output};
-  return run(tools.loud(command)).status;
+  // The runtime has no use in a partial link, or in a program of another word size, which has no regions.
+  if (line.has("-r") || line.has("-m32") || line.has("-mx32")) return run(tools.loud(command)).status;
+  for (const std::string &option : heapWrapping()) command.push_back("-Wl," + option);
+
+  // The runtime keeps addresses in a library until the program ends, so the library must stay loaded. None of
+  // its routines is sealed, as a program may put one of its own in its place.
+  if (line.has("-shared"))
+    return run(tools.loud(command + sharedRuntime() + Arguments{"-Wl,-z,nodelete"})).status;
+
+  // A program holds the runtime, so that it stands alone, and lends it to the libraries that it loads.
+  const Arguments sharing =
+      line.has("-static") || line.has("-static-pie")
+          ? staticThreadFunctions()
+          : Arguments{"-Xlinker", "--dynamic-list=" + Toolchain::privateFile("exports.list")};
+  return run(tools.loud(command + staticRuntime() + sharing +
+                        finishingObjects(lookInside(line, inputs), tools)))
+      .status;
 }
 
 } // namespace f90cuda::driver

@@ -6,6 +6,12 @@
 
 namespace f90cuda::driver {
 
+/// How the names of the runtime's entry points and flags start.
+constexpr std::string_view runtimePrefix = "f90cuda1_";
+
+/// The linker's options that send calls of malloc and its like through the runtime.
+Arguments heapWrapping();
+
 /// `inputs` are those of the command line, with each source replaced by its object. Returns the exit status.
 int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools);
 

@@ -12,11 +12,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view help = R"(Usage: f90cuda [options] file...
+constexpr std::string_view help = R"(Usage: f90cuda [OPTION]... FILE...
 
 Compiles Fortran as gfortran does, and runs its parallel loops and array expressions on a GPU or on
-CPU threads. It takes all of gfortran's options (see 'gfortran --help'), and these:
+CPU threads. It takes all of gfortran's options (see 'gfortran --help'), and those below.
 
+Options:
   --explain          Say what became of each loop and array statement, on stderr.
   --explain=json     The same as one JSON document, on stdout.
   --emit=DIR         Keep the generated Fortran, C++, CUDA and IR in DIR.
@@ -26,13 +27,16 @@ CPU threads. It takes all of gfortran's options (see 'gfortran --help'), and the
   --help             Print this text.
 
 The compiler reads:
-  F90CUDA_FC, F90CUDA_CXX, F90CUDA_NVCC, F90CUDA_LD
-                     The programs to use for gfortran, g++, nvcc and ld.
+  F90CUDA_FC         The gfortran to use.
+  F90CUDA_CXX        The g++ for the CPU's kernels.
+  F90CUDA_NVCC       The nvcc for the GPU's kernels.
+  F90CUDA_LD         The ld that joins the parts of an object file.
   F90CUDA_GPU_ARCH   Further architectures, as for --gpu-arch.
 
 A compiled program reads:
   F90CUDA_TARGET     auto (the default), gpu, cpu, sim or serial.
   F90CUDA_PROFILE    1 for a table on stderr at exit, or NAME.json for a file.
+  OMP_NUM_THREADS    The most CPU threads to use.
 )";
 
 int forward(const CommandLine &line) {
@@ -91,7 +95,7 @@ int runDriver(const Arguments &arguments) {
     std::cout << help;
     return 0;
   }
-  return line.action == Action::Forward ? forward(line) : build(line);
+  return line.action == Action::Forward || isNested() ? forward(line) : build(line);
 }
 
 } // namespace

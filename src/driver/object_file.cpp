@@ -36,14 +36,18 @@ void addSymbols(const ElfFile &file, const ElfFile::Elf_Shdr &table, ObjectSumma
   }
 }
 
-ObjectSummary summarize(llvm::StringRef contents) {
+ElfFile openElf(llvm::StringRef contents) {
   if (!contents.starts_with(elf::ElfMagic) ||
       llvm::object::getElfArchType(contents) !=
           std::pair<unsigned char, unsigned char>(elf::ELFCLASS64, elf::ELFDATA2LSB))
     throw Unreadable{};
+  return checked(ElfFile::create(contents));
+}
+
+ObjectSummary summarize(llvm::StringRef contents) {
   // The members of an archive are not aligned as the reader needs.
   const std::unique_ptr<llvm::MemoryBuffer> aligned = llvm::MemoryBuffer::getMemBufferCopy(contents);
-  const ElfFile file = checked(ElfFile::create(aligned->getBuffer()));
+  const ElfFile file = openElf(aligned->getBuffer());
   if (file.getHeader().e_type != elf::ET_REL) throw Unreadable{};
   ObjectSummary summary;
   for (const auto &section : checked(file.sections())) {
@@ -79,6 +83,26 @@ std::optional<std::vector<ObjectSummary>> summarizeObjects(const std::string &pa
     return std::vector{summarize(contents)};
   } catch (const Unreadable &) {
     return std::nullopt;
+  }
+}
+
+void makeCommonsExternal(std::string &object, std::string_view prefix) {
+  try {
+    const ElfFile file = openElf(object);
+    for (const auto &section : checked(file.sections())) {
+      if (section.sh_type != elf::SHT_SYMTAB) continue;
+      const llvm::StringRef names = checked(file.getStringTableForSymtab(section));
+      for (const auto &symbol : checked(file.symbols(&section))) {
+        if (!symbol.isCommon() || !checked(symbol.getName(names)).starts_with(prefix)) continue;
+        auto &entry = const_cast<ElfFile::Elf_Sym &>(symbol);
+        entry.st_shndx = elf::SHN_UNDEF;
+        entry.st_value = 0;
+        entry.st_size = 0;
+        entry.setType(elf::STT_NOTYPE);
+      }
+    }
+  } catch (const Unreadable &) {
+    throw std::runtime_error("the linker wrote an object file that is not 64-bit ELF");
   }
 }
 

@@ -22,4 +22,7 @@ struct ObjectSummary {
 /// machine code: a shared library, a linker script, an object for link-time optimisation, a damaged file.
 std::optional<std::vector<ObjectSummary>> summarizeObjects(const std::string &path);
 
+/// Turns the object's common symbols that start with `prefix` into references to another file's.
+void makeCommonsExternal(std::string &object, std::string_view prefix);
+
 } // namespace f90cuda::driver

@@ -1,5 +1,6 @@
 #include "driver/toolchain.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Program.h>
 
 #include <cstdlib>
@@ -10,6 +11,8 @@ namespace fs = std::filesystem;
 namespace {
 
 const char *const self = "/proc/self/exe";
+/// Set for the programs that the driver runs: the paths that it and those above it took for gfortran.
+const char *const triedVariable = "F90CUDA_TRIED";
 
 /// The program that `variable` names, if it is set.
 std::optional<std::string> chosenBy(const char *variable) {
@@ -34,12 +37,29 @@ std::optional<std::string> findProgram(const std::string &name) {
   return fs::absolute(*path);
 }
 
+bool isNested() { return std::getenv(triedVariable) != nullptr; }
+
 std::string findGfortran() {
-  std::string path = required("F90CUDA_FC", "gfortran");
-  std::error_code ignored;
-  if (fs::equivalent(path, self, ignored))
-    throw std::runtime_error("'" + path + "' is f90cuda itself: set F90CUDA_FC to the real gfortran");
-  return path;
+  const char *inherited = std::getenv(triedVariable);
+  static const std::string tried = inherited ? inherited : "\n";
+  const auto leadsHere = [&](const std::string &path) {
+    std::error_code ignored;
+    return fs::equivalent(path, self, ignored) || tried.find("\n" + path + "\n") != std::string::npos;
+  };
+  const auto take = [&](const std::string &path) {
+    setenv(triedVariable, (tried + path + "\n").c_str(), 1);
+    return path;
+  };
+  const std::string first = required("F90CUDA_FC", "gfortran");
+  if (!leadsHere(first)) return take(first);
+
+  const std::string name = chosenBy("F90CUDA_FC") ? std::getenv("F90CUDA_FC") : "gfortran";
+  for (const llvm::StringRef folder : llvm::split(std::getenv("PATH"), ':'))
+    if (const auto path = findProgram(fs::path(folder.empty() ? "." : folder.str()) / name);
+        path && !leadsHere(*path))
+      return take(*path);
+  throw std::runtime_error("'" + first +
+                           "' is f90cuda itself, or runs it: set F90CUDA_FC to the real gfortran");
 }
 
 int Toolchain::gfortranVersion() {

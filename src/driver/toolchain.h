@@ -10,7 +10,10 @@ namespace f90cuda::driver {
 
 /// The absolute path of a program on PATH, or of one named by its path.
 std::optional<std::string> findProgram(const std::string &name);
-/// F90CUDA_FC, or gfortran. Like all here, throws std::runtime_error if it is missing.
+/// Whether another f90cuda started this one, through a script or a link that it took for gfortran.
+bool isNested();
+/// F90CUDA_FC, or gfortran: the first on PATH that is not known to lead back to f90cuda. Like all here,
+/// throws std::runtime_error if it is missing.
 std::string findGfortran();
 
 class Toolchain {

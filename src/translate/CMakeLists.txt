@@ -1,4 +1,4 @@
-# What the driver and the translator say to each other. Each brings its own LLVM library.
+# What the driver and the translator say to each other.
 add_library(f90cuda_protocol STATIC protocol.cpp)
 target_include_directories(f90cuda_protocol PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(f90cuda_protocol SYSTEM PRIVATE ${F90CUDA_LLVM_DIR}/include)

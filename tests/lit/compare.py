@@ -3,6 +3,7 @@
 
   compare.py SOURCE... [options]                        build and run
   compare.py SOURCE... [options] --build-into FOLDER    only build, with CUDA, and add the program to FOLDER
+  compare.py SOURCE... [options] --built PROGRAM        run what something else built of the sources
   FOLDER/compare.py --run FOLDER --target gpu           only run; this needs no compiler
 
 Marks in a source:
@@ -85,8 +86,8 @@ def compile_program(compiler: list[str], options: argparse.Namespace, program: P
     return messages
 
 
-def build(options: argparse.Namespace, program: Path, cuda: bool) -> tuple[Case, str]:
-    """Return what gfortran's build does, and f90cuda's remarks."""
+def expect(options: argparse.Namespace) -> Case:
+    """Return what the marks ask for, and what gfortran's build does."""
     case = Case(shlex.split(" ".join(options.args)), options.status, options.tolerance)
     for source in options.sources:
         text = source.read_text(errors="replace")
@@ -102,7 +103,12 @@ def build(options: argparse.Namespace, program: Path, cuda: bool) -> tuple[Case,
         case.output = execute([str(reference), *case.arguments], Path(scratch), case.status).stdout
     if not case.output.strip() and case.status == 0:
         raise Mismatch("the program prints nothing, so there is nothing to compare")
+    return case
 
+
+def build(options: argparse.Namespace, program: Path, cuda: bool) -> tuple[Case, str]:
+    """Return what the program must do, and f90cuda's remarks."""
+    case = expect(options)
     remarks = compile_program([options.compiler, "--explain", *([] if cuda else ["--no-gpu"])], options, program)
     if "f90cuda: warning:" in remarks:
         raise Mismatch(f"f90cuda fell back after a fault of its own\n{remarks}")
@@ -169,6 +175,12 @@ def build_and_run(options: argparse.Namespace) -> None:
             raise Mismatch(f"{mismatch}\n\n{remarks}") from mismatch
 
 
+def run_built(options: argparse.Namespace) -> None:
+    case = expect(options)
+    for target in ("sim", "cpu", "auto"):
+        check(case, [str(options.built.resolve())], target)
+
+
 def build_into(options: argparse.Namespace, folder: Path) -> None:
     # One test may build a source in several ways.
     digest = hashlib.sha256(repr((options.sources, options.flags, options.args)).encode()).hexdigest()[:6]
@@ -205,6 +217,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--compiler", default="f90cuda", type=lambda name: os.path.abspath(shutil.which(name) or name))
     parser.add_argument("--gpu", action="store_true", help="build with CUDA, and run on gpu too")
     parser.add_argument("--build-into", type=Path, metavar="FOLDER")
+    parser.add_argument("--built", type=Path, metavar="PROGRAM")
     parser.add_argument("--run", type=Path, metavar="FOLDER")
     parser.add_argument("--target", default="gpu", choices=["auto", "gpu", "cpu", "sim", "serial"], help="for --run")
     parser.add_argument("--under", default="", help="for --run: a command to start each program with")
@@ -223,6 +236,8 @@ def main() -> int:
     try:
         if options.run:
             run_folder(options.run.resolve(), options.target, shlex.split(options.under))
+        elif options.built:
+            run_built(options)
         elif options.build_into:
             build_into(options, options.build_into.resolve())
         else:

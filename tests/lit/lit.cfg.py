@@ -23,7 +23,9 @@ config.test_source_root = str(here)
 config.test_exec_root = str(build / "tests" / "lit")
 
 llvm_tools = lit_config.params.get("llvm", "/usr/lib/llvm-22") + "/bin"
-config.environment["PATH"] = os.pathsep.join([str(build / "bin"), os.environ["PATH"], llvm_tools])
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), os.environ["PATH"], str(build / "venv" / "bin"), llvm_tools]
+)
 for variable in ("HOME", "CUDA_VISIBLE_DEVICES", "F90CUDA_FC", "F90CUDA_CXX", "F90CUDA_NVCC"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
@@ -42,6 +44,10 @@ if shutil.which(os.environ.get("F90CUDA_NVCC", "nvcc")) or shutil.which("/usr/lo
 if shutil.which("mpif90"):
     config.available_features.add("mpi")
 
+for program in ("meson", "fpm", "pkg-config", "dpkg-shlibdeps", "help2man", "h5fc", "nf-config"):
+    if shutil.which(program, path=config.environment["PATH"]):
+        config.available_features.add(program)
+
 compare = [sys.executable, str(here / "compare.py"), "--compiler", str(compiler)]
 if "export" in lit_config.params:
     compare += ["--build-into", str(Path(lit_config.params["export"]).resolve())]
@@ -52,5 +58,6 @@ else:
 
 config.substitutions.append(("%compare", shlex.join(compare)))
 config.substitutions.append(("%f90cuda", shlex.quote(str(compiler))))
+config.substitutions.append(("%build", shlex.quote(str(build))))
 config.substitutions.append(("%private", shlex.quote(str(build / "lib" / "f90cuda"))))
 config.substitutions.append(("%python", shlex.quote(sys.executable)))

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.20)
+project(smoothing LANGUAGES Fortran)
+set(CMAKE_Fortran_MODULE_DIRECTORY ${CMAKE_BINARY_DIR}/modules)
+add_library(weights src/weights.f90)
+add_library(field src/field.F90)
+target_link_libraries(field PUBLIC weights)
+add_executable(main app/main.f90)
+target_link_libraries(main PRIVATE field)
