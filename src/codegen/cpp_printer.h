@@ -9,6 +9,8 @@
 namespace f90cuda::codegen {
 
 std::string typeName(const ir::Type &type);
+/// `double x`, for a scalar.
+inline std::string declared(const ir::Variable &scalar) { return typeName(scalar.type) + " " + scalar.name; }
 /// The step of a loop whose index can be its counter, or 0.
 std::int64_t countingStep(const ir::Range &range);
 /// `Array<double, 2>`, for `kind` "Array".

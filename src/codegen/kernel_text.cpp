@@ -19,8 +19,6 @@ bool has(const analysis::VariableList &list, const Variable *variable) {
   return std::ranges::count(list, variable) != 0;
 }
 
-std::string declared(const Variable &variable) { return typeName(variable.type) + " " + variable.name; }
-
 /// Whether the index only ever appears in the sums that make up subscripts.
 bool onlySubscripts(const ExprPtr &expr, const Variable *index, bool inSubscript) {
   if (!expr || expr->op == Op::Variable) return !expr || inSubscript || expr->variable != index;
@@ -218,58 +216,6 @@ void KernelText::writeMapOperator(CodeWriter &out) {
   for (const StreamUse &use : kernel_.streams)
     if (use.stored)
       out.line(rootOf(use.element)->name + "Stream.at<Lanes>(at[0]) = " + rootOf(use.element)->name + ";");
-  out.close();
-}
-
-void KernelText::writeCpuOperator(CodeWriter &out) {
-  out.line();
-  out.open(
-      "__attribute__((always_inline)) void operator()(Totals &totals, const Box &part, int worker) const");
-  declareTables(out);
-  for (const analysis::Reduction &reduction : kernel_.reductions)
-    out.line(declared(*reduction.variable) + " = totals." + reduction.variable->name + ";");
-  const bool hasJumps = contains(
-      kernel_.body, [](const Stmt &stmt) { return stmt.kind == Kind::Abandon || stmt.kind == Kind::While; });
-  const auto clauses = simdClauses(kernel_);
-  const bool isVector = clauses && !hasJumps && kernel_.selections.empty() && kernel_.scattered.empty() &&
-                        kernel_.privateArrays.empty();
-  int braces = 0;
-  int axis = 0;
-  for (const BandLoop *loop : cpuOrder(kernel_)) {
-    const Range &range = loop->range;
-    const std::string &index = range.index->name;
-    if (!loop->parallel) {
-      out.line(declared(*range.index) + ";");
-      braces += printer_.openLoop(range, Changes(kernel_.body), out);
-      continue;
-    }
-    const std::string begin = "part.begin[" + std::to_string(axis) + "]";
-    std::string end = "part.end[" + std::to_string(axis++) + "]";
-    if (!loop->rectangular) end = "fortran::min(" + end + ", Index(" + printer_.expr(tripCount(range)) + "))";
-    const std::int64_t step = countingStep(range);
-    const auto valueAt = [&](const std::string &trip) {
-      return printer_.operand(range.first) + " + " +
-             (step == 1 ? trip : trip + " * " + printer_.operand(range.step));
-    };
-    // The index itself must be the counter for the vectoriser to see that accesses are contiguous.
-    out.line(step != 0 ? "const " + declared(*range.index) + "End = " + valueAt(end) + ";"
-                       : "const Index " + index + "End = " + end + ";");
-    if (isVector && loop == cpuOrder(kernel_).back()) out.line("#pragma omp simd" + *clauses);
-    if (step != 0) {
-      out.open("for (" + declared(*range.index) + " = " + valueAt(begin) + "; " + index +
-               (step > 0 ? " < " : " > ") + index + "End; " + index + " += " + std::to_string(step) + ")");
-    } else {
-      out.open("for (Index " + index + "Trip = " + begin + "; " + index + "Trip < " + index + "End; ++" +
-               index + "Trip)");
-      declareIndex(*loop, index + "Trip", out);
-    }
-    ++braces;
-  }
-  printer_.vectorLoops = &draft_.vectorLoops;
-  writeIteration("worker", out);
-  while (braces-- > 0) out.close();
-  for (const analysis::Reduction &reduction : kernel_.reductions)
-    out.line("totals." + reduction.variable->name + " = " + reduction.variable->name + ";");
   out.close();
 }
 

@@ -29,6 +29,7 @@ private:
   void addArray(const ir::Variable &array, bool written);
   void writeMapOperator(CodeWriter &out);
   void writeCpuOperator(CodeWriter &out);
+  void writeLockstep(const std::string &begin, const std::string &end, CodeWriter &out);
   void writeRowsMethods(CodeWriter &out);
   void writeFlatOperator(CodeWriter &out);
   void declareIndex(const transform::BandLoop &loop, const std::string &trip, CodeWriter &out) const;

@@ -170,6 +170,27 @@ bool takeRows(Draft &draft, Kernel &kernel, const Changes &nest) {
   return true;
 }
 
+/// A recurrence waits for each of its results, and cannot be vectorised. Many of them side by side can.
+void takeLockstep(const Draft &draft, Kernel &kernel, const Changes &nest) {
+  const Body &body = kernel.body;
+  const auto inner = std::ranges::find_if_not(body, isShort);
+  const BandLoop &across = *cpuOrder(kernel).back();
+  if (inner == body.end() || inner->kind != Kind::Do || !across.parallel || hasLoop(inner->body) ||
+      hasJump(body) || !kernel.selections.empty() || !kernel.privateArrays.empty() ||
+      !kernel.scattered.empty() || !kernel.keepEntryValue.empty())
+    return;
+  const Range &range = inner->ranges[0];
+  Body others(body.begin(), inner);
+  append(others, {inner + 1, body.end()});
+  if (hasLoop(others) || std::ranges::count(variablesIn(others), range.index) != 0 ||
+      !nest.precomputable(tripCount(range)) || !nest.precomputable(range.first) ||
+      classifyScalars(inner->body, Changes(*inner), {}, !draft.options.strictFp).carried.empty() ||
+      localityOf(range.index, inner->body) > localityOf(across.range.index, inner->body))
+    return;
+  kernel.inLockstep = true;
+  kernel.innerLoop = inner - body.begin();
+}
+
 /// Lets the C++ compiler vectorise inner loops without tests for overlap.
 void markIndependentLoops(Draft &draft, const Body &body) {
   walk(body, [&](const Stmt &loop) {
@@ -249,6 +270,7 @@ Kernel makeKernel(Draft &draft, const Verdict &verdict, const LiveTest &isLive, 
   } else if (!takeRows(draft, kernel, nest)) {
     if (forCpu) {
       markIndependentLoops(draft, kernel.body);
+      takeLockstep(draft, kernel, nest);
     } else {
       findStreams(kernel, nest);
       const bool isLight = operationsOf(kernel.body) <= lightBody && !hasLoop(kernel.body) &&

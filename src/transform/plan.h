@@ -52,7 +52,9 @@ struct Kernel {
   int lanes = 1;
   int batch = 1;
   ir::ExprPtr draws;
-  std::size_t innerLoop = 0; ///< For Rows, its position in `body`.
+  std::size_t innerLoop = 0; ///< For Rows and for `inLockstep`, its position in `body`.
+  /// On the CPU: neighbouring iterations take each step of the inner loop together, in SIMD lanes.
+  bool inLockstep = false;
   bool uniformRows = false;
   bool adjacentRows = false; ///< Neighbouring rows, and not a row's entries, are neighbours in memory.
 };
