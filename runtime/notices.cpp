@@ -1,6 +1,8 @@
 // The calls that the host Fortran makes.
 #include "f90cuda/notices.h"
 
+#include "f90cuda/libraries.h"
+#include "memory/loans.h"
 #include "runtime.h"
 #include "support/lock.h"
 #include "support/process.h"
@@ -38,8 +40,10 @@ constinit Span declaredStatics[61];
 /// The value of the object table's next serial when the latest statement with temporaries began.
 constinit std::uint64_t statementSerial = 0;
 
+constinit std::atomic<bool> hasForeignCallback = false;
+
 /// A token holds the Caller in its low bits and the statement's serial above them.
-constexpr int callerBits = 2;
+constexpr int callerBits = 3;
 constexpr std::int64_t callerMask = (1 << callerBits) - 1;
 constexpr std::int64_t idleToken = callerMask; ///< No Caller has this value.
 
@@ -118,15 +122,17 @@ void f90cuda1_scope_end(std::int64_t begin, std::int64_t end) {
   locked([&] {
     if (Runtime *runtime = Runtime::ifStarted()) runtime->hostAccess(variable, Access::Overwrite);
     knownObjects().remove(variable);
+    loans().storageDies(variable);
   });
 }
 
 void f90cuda1_calling(std::int32_t caller) {
-  const auto kind = static_cast<Caller>(caller);
+  auto kind = static_cast<Caller>(caller);
+  if (kind == Caller::Library && hasForeignCallback) kind = Caller::Foreign;
   if (kind == Caller::Foreign) f90cuda1_write_all();
   if (!onControllingThread()) return;
   if (kind == Caller::WithTemporaries) statementSerial = locked([] { return knownObjects().nextSerial(); });
-  f90cuda1_caller = caller;
+  f90cuda1_caller = static_cast<std::int32_t>(kind);
 }
 
 void f90cuda1_enter(std::int64_t *token) {
@@ -140,7 +146,7 @@ void f90cuda1_leave(std::int64_t token) {
   if (token == 0 || token == idleToken) return;
   statementSerial = static_cast<std::uint64_t>(token) >> callerBits;
   f90cuda1_caller = static_cast<std::int32_t>(token & callerMask);
-  if (static_cast<Caller>(f90cuda1_caller) == Caller::Foreign) f90cuda1_write_all();
+  if (static_cast<Caller>(f90cuda1_caller) != Caller::WithTemporaries) f90cuda1_write_all();
   if (!anyResident()) return;
   locked([] {
     Runtime &runtime = Runtime::instance();
@@ -148,5 +154,16 @@ void f90cuda1_leave(std::int64_t token) {
     runtime.publish();
   });
 }
+
+void f90cuda1_lend(std::int64_t begin, std::int64_t end) {
+  locked([&] {
+    const Span span = knownObjects().bounded(toSpan(begin, end));
+    if (span.empty()) return;
+    if (Runtime *runtime = Runtime::ifStarted()) runtime->hostAccess(span, Access::Write);
+    loans().lendForGood(span);
+  });
+}
+
+void f90cuda1_foreign_callback() { hasForeignCallback = true; }
 
 void f90cuda1_start() { Runtime::instance(); }

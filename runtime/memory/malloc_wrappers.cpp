@@ -1,6 +1,7 @@
 // What `-Wl,--wrap=malloc` and its like make a program call. Nothing else refers to this file, so a program
 // that is linked without those options does not get it.
 #include "f90cuda/notices.h"
+#include "memory/loans.h"
 #include "runtime.h"
 #include "support/lock.h"
 
@@ -76,6 +77,7 @@ void dying(void *block, Access access) {
     if (ignored(sizeOf(span)) && knownObjects().holding(span.begin)) early.remove(block);
     if (Runtime *runtime = Runtime::ifStarted()) runtime->hostAccess(span, access);
     knownObjects().remove(span);
+    loans().storageDies(span);
   });
 }
 

@@ -74,6 +74,9 @@ public:
   bool reserve(Span needed, Span object);
   /// Makes current what the footprint reads or may leave unwritten, once all is reserved. Returns its shift.
   std::intptr_t upload(const Footprint &footprint);
+  /// These two copy reserved bytes, which the host has current, from and to other memory than their own.
+  void uploadFrom(const char *source, Span span);
+  void downloadTo(char *destination, Span span);
   /// What the host later fetches from that mirror is added to `pulledBack`.
   void deviceWrote(Span span, Traffic *pulledBack);
   std::uint64_t version(Span span);

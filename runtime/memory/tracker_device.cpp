@@ -163,6 +163,27 @@ std::intptr_t Tracker::upload(const Footprint &footprint) {
   return mirror.shift;
 }
 
+void Tracker::uploadFrom(const char *source, Span span) {
+  for (auto it = mirrors_.upper_bound(span.begin); it != mirrors_.end() && overlaps(it->second.host, span);
+       ++it) {
+    Mirror &mirror = it->second;
+    const Span part = intersection(span, mirror.host);
+    device_.upload(mirror.onDevice(part.begin), source + (part.begin - span.begin), sizeOf(part));
+    toDevice.addCopy(sizeOf(part));
+    mirror.current.add(part);
+    mirror.version = ++lastVersion_;
+  }
+  ++epoch_;
+}
+
+void Tracker::downloadTo(char *destination, Span span) {
+  forEachOverlapping(span, [&](const Mirror &mirror) {
+    const Span part = intersection(span, mirror.host);
+    device_.download(destination + (part.begin - span.begin), mirror.onDevice(part.begin), sizeOf(part));
+    toHost.addCopy(sizeOf(part));
+  });
+}
+
 void Tracker::deviceWrote(Span span, Traffic *pulledBack) {
   Mirror &mirror = *covering(span);
   mirror.version = ++lastVersion_;

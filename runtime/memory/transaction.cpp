@@ -1,5 +1,6 @@
 #include "memory/transaction.h"
 
+#include "memory/loans.h"
 #include "support/process.h"
 
 #include <utility>
@@ -80,6 +81,7 @@ bool Transaction::prepareDevice() {
       return false;
     }
   }
+  lent_.send(footprints_, *tracker_);
   for (Footprint *footprint : footprints_)
     if (needsMirror(*footprint)) footprint->shift = tracker_->upload(*footprint);
   return true;
@@ -91,8 +93,16 @@ void *Transaction::scratch(std::size_t bytes) {
   return block.memory;
 }
 
+bool Transaction::writesLentMemory() const {
+  IntervalSet lent;
+  for (const Footprint *footprint : footprints_)
+    if (!footprint->hostOnly) loans().collect(footprint->writes, false, lent);
+  return !lent.empty();
+}
+
 bool Transaction::checkpoint() {
-  if (!copyable_.writes) return false;
+  // Putting the old values back on the host would undo what a library has stored meanwhile.
+  if (!copyable_.writes || (!onDevice() && writesLentMemory())) return false;
   saved_.clear();
   for (const Footprint *footprint : footprints_) {
     if (footprint->hostOnly || footprint->writes.empty()) continue;
@@ -114,7 +124,9 @@ void Transaction::commit(Traffic &pulledBack) {
   if (!tracker_) return;
   for (const Footprint *footprint : footprints_)
     if (onDevice() && !footprint->hostOnly && !footprint->writes.empty())
-      tracker_->deviceWrote(footprint->writes, &pulledBack);
+      lent_.written().forEachOutside(footprint->writes,
+                                     [&](Span part) { tracker_->deviceWrote(part, &pulledBack); });
+  lent_.mergeChanges(*tracker_);
   // Last, because such a scalar may lie within the hull of another component of its family.
   for (const Footprint *footprint : footprints_)
     if (footprint->hostOnly && !footprint->writes.empty())
@@ -125,6 +137,7 @@ void Transaction::commit(Traffic &pulledBack) {
 void Transaction::close() {
   for (const Span span : perhapsScalars_) tracker_->hostAccess(span, Access::Write);
   perhapsScalars_.clear();
+  if (open_) lent_.drop(*tracker_);
   if (std::exchange(open_, false)) tracker_->closeExecution();
 }
 

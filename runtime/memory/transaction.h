@@ -2,6 +2,7 @@
 #pragma once
 
 #include "memory/footprints.h"
+#include "memory/lent_copies.h"
 #include "memory/tracker.h"
 
 namespace f90cuda::runtime {
@@ -41,6 +42,7 @@ private:
   void prepareHost(bool mayAbandon);
   bool prepareDevice();
   bool reserveAll(bool wholeObjects);
+  bool writesLentMemory() const;
   void close();
 
   std::vector<Footprint *> footprints_;
@@ -50,6 +52,7 @@ private:
   Tracker *tracker_ = nullptr;
   bool open_ = false;
   bool hasCheckpoint_ = false;
+  LentCopies lent_;
   std::vector<Span> perhapsScalars_;
   std::vector<Block> scratch_;
   std::vector<Saved> saved_;

@@ -1,5 +1,6 @@
 #include "host/effects.h"
 
+#include "host/library_table.h"
 #include "host/names.h"
 #include "host/routines.h"
 #include "ir/build.h"
@@ -290,6 +291,8 @@ private:
     locate(expr->callee);
     const bool elementwise = callee && callee->elemental &&
                              std::ranges::any_of(expr->args, [](auto &arg) { return arg && arg->rank > 0; });
+    const LibraryRoutine *library =
+        callee && !expr->callee && !callee->hasBody ? findLibraryRoutine(callee->symbol) : nullptr;
     CallSite site{expr, isSubroutine, conditional_};
     for (std::size_t i = 0; i < expr->args.size(); ++i) {
       const ExprPtr &actual = expr->args[i];
@@ -298,7 +301,11 @@ private:
       site.scalarArguments &= actual->rank == 0 && actual->type.category <= Category::Character &&
                               (!isDesignator(*actual) || isLoneScalar(actual));
       call_ = isDesignator(*actual) ? expr.get() : nullptr;
-      pass(actual, known ? callee->dummies[i] : nullptr, elementwise);
+      const BufferRole *buffer = library ? library->bufferAt(i) : nullptr;
+      if (buffer && actual->rank == 0 && call_ && rootOf(actual)->storage != Storage::Constant)
+        passScalarBuffer(actual, (buffer->flags & Message::Receives) != 0 ? Mode::Write : Mode::Read);
+      else
+        pass(actual, known ? callee->dummies[i] : nullptr, elementwise);
     }
     effects_.calls.push_back(site);
   }
@@ -336,6 +343,15 @@ private:
       passArray(actual, dummy, mode);
     else
       passScalar(actual, dummy, mode);
+  }
+
+  /// MPI's interfaces take anything for a buffer, whatever they declare.
+  void passScalarBuffer(const ExprPtr &actual, Mode mode) {
+    locate(actual);
+    effects_.modified.push_back(actual);
+    const std::size_t earlier = effects_.accesses.size();
+    passScalar(actual, nullptr, mode);
+    if (effects_.accesses.size() > earlier) effects_.accesses.back().startsBuffer = true;
   }
 
   void passArray(const ExprPtr &actual, const Variable *dummy, Mode mode) {

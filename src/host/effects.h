@@ -17,6 +17,7 @@ struct Access {
   bool ifScattered = false;     ///< It happens only if the designator is not contiguous.
   bool unlisted = false;        ///< It reaches data that has no designator here.
   bool copied = false; ///< The data is copied for a call, and if the mode is Write copied back after it.
+  bool startsBuffer = false;      ///< It is of the first element of a buffer that is given to MPI.
   const ir::Expr *call = nullptr; ///< The reference that makes the access, if it is an actual argument.
 };
 

@@ -1,8 +1,10 @@
 #include "host/linkage.h"
 
+#include "host/library_table.h"
 #include "modules/modules.h"
 
 #include <sstream>
+#include <utility>
 
 namespace f90cuda::host {
 using namespace ir;
@@ -130,7 +132,12 @@ public:
     std::string body;
     for (std::size_t i = 0; i < needs_.callees.size(); ++i) {
       const std::string marker = weak("f90cuda1_marker_" + needs_.callees[i]);
-      body += "  if (&" + marker + ") markers[" + std::to_string(i) + "] = " + marker + ";\n";
+      const std::string store = " markers[" + std::to_string(i) + "] = ";
+      body += "  if (&" + marker + ")" + store + marker + ";\n";
+      const LibraryRoutine *routine = findLibraryRoutine(needs_.callees[i]);
+      if (!routine || routine->reach != LibraryRoutine::Reach::Arguments) continue;
+      body += "  else" + originTest(needs_.callees[i], *routine) + store +
+              std::to_string(static_cast<int>(Marker::Library)) + ";\n";
     }
     out_ << "// Until this table is filled, every callee in another file counts as foreign.\n"
          << "alignas(64) int markers[" << needs_.callees.size() << "] __asm__(\"" << needs_.table
@@ -149,9 +156,17 @@ public:
   std::string text() const { return out_.str(); }
 
 private:
+  std::string originTest(const std::string &symbol, const LibraryRoutine &routine) {
+    if (routine.files.empty()) return "";
+    if (!std::exchange(testsOrigins_, true))
+      out_ << "bool isFrom(const void *address, const char *files) __asm__(\"f90cuda1_is_from\");\n";
+    return " if (isFrom(&" + weak(symbol) + ", \"" + routine.files + "\"))";
+  }
+
   const LinkageNeeds &needs_;
   std::map<std::string, std::string> names_;
   std::ostringstream out_;
+  bool testsOrigins_ = false;
 };
 
 } // namespace

@@ -6,8 +6,9 @@
 
 namespace f90cuda::host {
 
-/// The byte at a marker symbol. The first two are those of f90cuda::Marker.
-enum class Marker : std::uint8_t { Aware = 1, Sealed = 2, ReadsLeadingElements = 3 };
+/// The byte at a marker symbol. The first three are those of f90cuda::Marker. A routine of the library table
+/// has no such symbol: its callers put Library in their own tables.
+enum class Marker : std::uint8_t { Aware = 1, Sealed = 2, ReadsLeadingElements = 3, Library = 4 };
 
 /// What the Fortran side of a file has asked of its linkage.
 struct LinkageNeeds {

@@ -14,8 +14,9 @@ struct Notice {
   Mode mode = Mode::Read;
   bool early = false; ///< The program may never make the access, so subscripts have to be checked.
   std::vector<ir::ExprPtr>
-      conditions;          ///< Give it only if these hold. They are safe to evaluate in this order.
-  ir::ExprPtr ifScattered; ///< Give it only if this designator is not contiguous.
+      conditions;             ///< Give it only if these hold. They are safe to evaluate in this order.
+  ir::ExprPtr ifScattered;    ///< Give it only if this designator is not contiguous.
+  bool toEndOfObject = false; ///< It goes on beyond the array's declaration.
 };
 
 /// The notice to give just before the statement, which makes `changes` while it runs. Nothing if the bytes

@@ -188,7 +188,7 @@ private:
       if (!conditional)
         append(step.leaving, end);
       else if (!end.empty())
-        step.calling = {.needed = true, .foreign = true};
+        step.calling.makeForeign();
       if (stmt.kind == Kind::Exit && stmt.construct == (*construct)->id) break;
     }
   }

@@ -2,6 +2,7 @@
 // the callees are told. Nothing here knows how that is written.
 #pragma once
 
+#include "host/library_call.h"
 #include "host/notice.h"
 #include "host/survey.h"
 
@@ -22,7 +23,14 @@ struct Notices {
 struct MarkerTest {
   std::string symbol;
   bool mayReadLeadingElements = false;
-  bool mayBeSealed = false; ///< Its arguments are such that a sealed callee reaches no array.
+  bool mayBeSealed = false;  ///< Its arguments are such that a sealed callee reaches no array.
+  bool mayBeLibrary = false; ///< It is safe as well if it is the routine that the library table means.
+};
+
+/// An argument that gfortran copies if it is not contiguous.
+struct MaybeCopied {
+  ir::ExprPtr array;
+  std::string library; ///< The callee's symbol, if it may be a library routine, which offloads no copy.
 };
 
 /// An argument whose first elements the callee's declarations may read.
@@ -40,8 +48,14 @@ struct Calling {
   std::vector<LeadingElements> leading;
   std::vector<MarkerTest> markers;             ///< Foreign unless these say otherwise.
   std::vector<ir::ExprPtr> indirect;           ///< Foreign unless these calls turn out to have aware callees.
-  std::vector<ir::ExprPtr> foreignIfScattered; ///< Foreign if one of these is not contiguous.
+  std::vector<MaybeCopied> foreignIfScattered; ///< Foreign if one of these is not contiguous.
   std::vector<ir::ExprPtr> foreignIfPresent;   ///< Foreign if one of these exists.
+  std::vector<LibraryCall> libraries;
+  std::vector<std::string>
+      callsBack; ///< The value is Library if one of these symbols is the library's routine.
+
+  /// What a library keeps has to be said all the same.
+  void makeForeign() { *this = {.needed = true, .foreign = true, .libraries = std::move(libraries)}; }
 };
 
 /// What ends with a procedure or a BLOCK.

@@ -1,5 +1,7 @@
 #include "host/routines.h"
 
+#include "host/library_table.h"
+
 #include <algorithm>
 #include <array>
 #include <string_view>
@@ -28,10 +30,6 @@ constexpr std::array timers{"cpu_time"sv,     "date_and_time"sv, "dsecnds"sv, "d
 constexpr std::array writingFunctions{"fget"sv,   "fgetc"sv, "fstat"sv, "getcwd"sv,
                                       "hostnm"sv, "lstat"sv, "stat"sv};
 
-constexpr std::array libraryTimers{"mpi_wtime"sv, "pmpi_wtime"sv, "omp_get_wtime"sv};
-constexpr std::array libraryQueries{"mpi_wtick"sv, "omp_in_parallel"sv, "omp_set_dynamic"sv,
-                                    "omp_set_num_threads"sv};
-
 constexpr std::array cheapIntrinsics{"abs"sv,   "ceiling"sv, "floor"sv,  "iand"sv, "ieor"sv, "ior"sv,
                                      "ishft"sv, "max"sv,     "merge"sv,  "min"sv,  "mod"sv,  "modulo"sv,
                                      "nint"sv,  "shiftl"sv,  "shiftr"sv, "sign"sv};
@@ -44,10 +42,9 @@ Behavior libraryBehavior(const ir::Expr &call) {
   const ir::Procedure *procedure = call.procedure;
   if (call.callee || !procedure || procedure->hasBody || procedure->end != ir::noStatement)
     return Behavior::Unknown;
-  if (isIn(libraryTimers, procedure->name)) return Behavior::Times;
-  if (isIn(libraryQueries, procedure->name) || procedure->name.starts_with("omp_get_"))
-    return Behavior::Writes;
-  return Behavior::Unknown;
+  const LibraryRoutine *routine = findLibraryRoutine(procedure->symbol);
+  if (routine && routine->reach == LibraryRoutine::Reach::Clock) return Behavior::Times;
+  return routine && routine->reach == LibraryRoutine::Reach::Query ? Behavior::Writes : Behavior::Unknown;
 }
 
 } // namespace

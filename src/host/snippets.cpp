@@ -12,6 +12,7 @@ namespace {
 constexpr const char *awareCaller = "0_4";
 constexpr const char *foreignCaller = "1_4";
 constexpr const char *callerWithTemporaries = "2_4";
+constexpr const char *libraryCaller = "3_4";
 
 constexpr std::size_t longestLine = 100;
 
@@ -85,18 +86,20 @@ Lines Snippets::nest(const std::vector<Guarded> &statements) {
   return lines;
 }
 
-std::string Snippets::bytesOf(const Path &path) {
-  const ExprPtr first = firstElement(path);
-  if (reachesPastDeclaration(path)) return printer_.address(first) + ", -1_8";
-  return printer_.address(first) + ", " + printer_.address(corner(path, [](Position) { return true; })) +
-         " + " + printer_.sizeOf(first);
+std::string Snippets::beginOf(const Path &path) { return printer_.address(firstElement(path)); }
+
+std::string Snippets::endOf(const Notice &notice) {
+  const Path &path = notice.path;
+  if (notice.toEndOfObject || reachesPastDeclaration(path)) return "-1_8";
+  return printer_.address(corner(path, [](Position) { return true; })) + " + " +
+         printer_.sizeOf(firstElement(path));
 }
 
 std::string Snippets::scatteredTest(const ExprPtr &designator) {
   return ".not. " + names_.intrinsic("is_contiguous") + "(" + printer_.print(designator) + ")";
 }
 
-Snippets::Guarded Snippets::notice(const Notice &notice) {
+Snippets::Guarded Snippets::notice(const Notice &notice, std::string routine) {
   const Path &path = notice.path;
   const std::size_t start = storageStart(path);
   const std::vector<Position> ranges = rangesOf(path);
@@ -113,9 +116,9 @@ Snippets::Guarded Snippets::notice(const Notice &notice) {
   if (notice.ifScattered) result.guards.push_back(scatteredTest(notice.ifScattered));
 
   const bool exact = notice.mode == Mode::Overwrite && !reachesPastDeclaration(path);
-  const std::string routine = notice.mode == Mode::Read ? "read" : "write";
+  if (routine.empty()) routine = notice.mode == Mode::Read ? "read" : "write";
   if (ranges.empty() || ranges.front().first != start || !mayBeStrided(*path[start].variable)) {
-    result.statement = call(exact ? "overwrite" : routine, bytesOf(path));
+    result.statement = call(exact ? "overwrite" : routine, bytesOf(notice));
     return result;
   }
   std::vector<std::string> corners{printer_.address(firstElement(path))};
@@ -186,24 +189,37 @@ std::string Snippets::markerIs(const std::string &symbol, Marker value) {
   return names_.marker(symbol) + " == " + std::to_string(static_cast<int>(value));
 }
 
+std::string Snippets::markerTest(const MarkerTest &callee) {
+  if (callee.mayBeSealed) return names_.marker(callee.symbol) + " /= 0";
+  std::vector<std::string> tests{markerIs(callee.symbol, Marker::Aware)};
+  if (callee.mayReadLeadingElements) tests.push_back(markerIs(callee.symbol, Marker::ReadsLeadingElements));
+  if (callee.mayBeLibrary) tests.push_back(markerIs(callee.symbol, Marker::Library));
+  return tests.size() == 1 ? tests.front() : "(" + joined(tests, " .or. ") + ")";
+}
+
 Lines Snippets::calling(const Calling &calling) {
   std::vector<Guarded> statements;
   std::vector<std::string> aware;
   statements.reserve(calling.leading.size());
   for (const LeadingElements &leading : calling.leading) statements.push_back(leadingElements(leading));
-  for (const auto &[symbol, mayReadLeadingElements, mayBeSealed] : calling.markers) {
-    std::string test = mayBeSealed ? names_.marker(symbol) + " /= 0" : markerIs(symbol, Marker::Aware);
-    if (mayReadLeadingElements)
-      test = "(" + test + " .or. " + markerIs(symbol, Marker::ReadsLeadingElements) + ")";
+  for (const LibraryCall &library : calling.libraries) addLibraryCall(statements, library);
+  for (const MarkerTest &callee : calling.markers) {
+    const std::string test = markerTest(callee);
     if (std::ranges::find(aware, test) != aware.end()) continue;
     aware.push_back(test);
-    if (mayBeSealed)
+    if (callee.mayBeSealed)
       statements.push_back(
-          {{markerIs(symbol, Marker::Sealed) + " .and. " + flagIsSet("resident")}, call("wait")});
+          {{markerIs(callee.symbol, Marker::Sealed) + " .and. " + flagIsSet("resident")}, call("wait")});
   }
   for (const ExprPtr &indirect : calling.indirect) aware.push_back(awarenessTest(*indirect));
 
-  const char *ifAware = calling.temporaries ? callerWithTemporaries : awareCaller;
+  std::string ifAware = calling.temporaries ? callerWithTemporaries : awareCaller;
+  std::vector<std::string> callsBack;
+  callsBack.reserve(calling.callsBack.size());
+  for (const std::string &symbol : calling.callsBack) callsBack.push_back(markerIs(symbol, Marker::Library));
+  if (!callsBack.empty())
+    ifAware =
+        names_.intrinsic("merge") + "(" + joined({libraryCaller, ifAware, joined(callsBack, " .or. ")}) + ")";
   if (calling.foreign) {
     statements.push_back({{names_.entity("caller") + " /= 1"}, call("calling", foreignCaller)});
   } else if (!aware.empty()) {
@@ -214,14 +230,17 @@ Lines Snippets::calling(const Calling &calling) {
   }
   if (calling.readsBounds && aware.empty())
     statements.push_back({{flagIsSet("resident")}, call("read_bounds")});
-  for (const ExprPtr &array : calling.foreignIfScattered) statements.push_back(foreignIf(array, true));
+  for (const auto &[array, library] : calling.foreignIfScattered) {
+    std::vector<std::string> &guards = statements.emplace_back(foreignIf(array, true)).guards;
+    if (!library.empty()) guards.insert(guards.begin(), isNotLibrary(library));
+  }
   for (const ExprPtr &object : calling.foreignIfPresent) statements.push_back(foreignIf(object, false));
   return nest(statements);
 }
 
 Snippets::Guarded Snippets::wholeObject(const char *routine, const Variable &variable) {
   const Path path = noticeFor(reference(&variable), Mode::Read)->path;
-  Guarded result{printer_.guardsOf(path, 0), call(routine, bytesOf(path))};
+  Guarded result{printer_.guardsOf(path, 0), call(routine, bytesOf({path}))};
   if (!isLarge(variable)) result.guards.insert(result.guards.begin(), flagIsSet("tracking"));
   return result;
 }

@@ -12,6 +12,7 @@ public:
 
   Lines notices(const Notices &notices, bool waits = false);
   Lines calling(const Calling &calling);
+  Lines afterCalls(const Calling &calling);
   Lines declarations(const std::vector<const ir::Variable *> &objects);
   Lines scopeEnd(const ScopeEnd &end);
   /// What a procedure does first, and on every way out.
@@ -28,7 +29,8 @@ private:
   };
 
   static Lines nest(const std::vector<Guarded> &statements);
-  Guarded notice(const Notice &notice);
+  /// Calls `routine` with its bytes, or else the routine for its mode.
+  Guarded notice(const Notice &notice, std::string routine = "");
   Guarded naming(const ir::Variable &variable);
   Guarded wholeObject(const char *routine, const ir::Variable &variable);
   Guarded foreignIf(const ir::ExprPtr &designator, bool scattered);
@@ -36,7 +38,15 @@ private:
   std::string awarenessTest(const ir::Expr &call);
   std::string markerIs(const std::string &symbol, Marker value);
   std::string scatteredTest(const ir::ExprPtr &designator);
-  std::string bytesOf(const Path &path);
+  std::string markerTest(const MarkerTest &callee);
+  std::string beginOf(const Path &path);
+  std::string endOf(const Notice &notice);
+  std::string bytesOf(const Notice &notice) { return beginOf(notice.path) + ", " + endOf(notice); }
+  void addLibraryCall(std::vector<Guarded> &statements, const LibraryCall &library);
+  std::string isNotAware(const std::string &symbol);
+  std::string isNotLibrary(const std::string &symbol);
+  std::string message(const BufferPlan &buffer);
+  std::string requests(const RequestPlan &requests);
   Lines fillWords(const ir::Region &region);
   Lines reshape(const ir::ExprPtr &array);
   std::string flagIsSet(const char *flag) { return names_.entity(flag) + " /= 0"; }

@@ -69,7 +69,8 @@ private:
   }
 
   Lines closing(const Step &step) {
-    Lines lines = snippets_.notices(step.after);
+    Lines lines = snippets_.afterCalls(step.calling);
+    append(lines, snippets_.notices(step.after));
     lines.insert(lines.end(), step.regionsEnded, "end if");
     return lines;
   }

@@ -66,23 +66,25 @@ public:
 
   void plan() {
     step_.waits = effects_.readsClock;
-    planCalling();
     findChanges();
+    planCalling();
     for (const Access &access : effects_.accesses) planAccess(access);
     if (step_.calling.foreign) {
       step_.after = {};
-      step_.calling = {.needed = true, .foreign = true};
-
+      step_.calling.makeForeign();
       return;
     }
-    const bool hasAfter = stmt_.jumps.empty() && (stmt_.kind == Kind::Call || stmt_.kind == Kind::Assign);
-    if (!offloads_ || !hasAfter) return;
+    if (!offloads_ || !hasAfter()) return;
     for (const ExprPtr &scalar : effects_.untyped)
       if (const auto notice = noticeFor(scalar, Mode::Write); notice && !survey_.mayBeResident(notice->path))
         step_.after.list.push_back(*notice);
   }
 
 private:
+  bool hasAfter() const {
+    return stmt_.jumps.empty() && (stmt_.kind == Kind::Call || stmt_.kind == Kind::Assign);
+  }
+
   void planCalling() {
     Calling &calling = step_.calling;
     calling.foreign = effects_.opaque;
@@ -110,11 +112,27 @@ private:
     } else if (role == Role::Elsewhere) {
       const std::string &symbol = call.procedure->symbol;
       calling.markers.push_back({symbol, planLeadingElements(site, symbol), site.scalarArguments});
+      if (const auto library = planLibraryCall(site, midway_, hasAfter(), survey_))
+        addLibraryCall(site, *library);
     } else {
       const EntryReads &reads = survey_.entryReadsOf(*call.procedure);
       calling.readsBounds |= !reads.inCommon.empty();
       if (reads.leadingElements) planLeadingElements(site, "");
     }
+  }
+
+  void addLibraryCall(const CallSite &site, const LibraryCall &library) {
+    Calling &calling = step_.calling;
+    calling.libraries.push_back(library);
+    // Another function could put an argument on a device after its notice. Under Caller::Library, which a
+    // subroutine gets for the sake of its callbacks, that function brings everything back.
+    const bool mayBeDisturbed = std::ranges::any_of(effects_.calls, [&](const CallSite &other) {
+      return &other != &site && !other.isSubroutine && survey_.roleOf(*other.call) != Role::Quiet;
+    });
+    if (!library.isNarrow) return;
+    calling.markers.back().mayBeLibrary = true;
+    narrowCalls_[site.call.get()] = calling.libraries.size() - 1;
+    if (site.isSubroutine || mayBeDisturbed) calling.callsBack.push_back(library.symbol);
   }
 
   /// Returns whether the call has arguments that could be read so, and all of them are seen to.
@@ -162,8 +180,9 @@ private:
     // A function may read the old value after the notice.
     if (!effects_.calls.empty()) asGiven.mode = std::min(access.mode, Mode::Write);
     if (offloads_ && access.ifScattered) {
+      const LibraryCall *library = narrowCallOf(access);
       if (access.loops.empty() && !access.conditional)
-        step_.calling.foreignIfScattered.push_back(access.designator);
+        step_.calling.foreignIfScattered.push_back({access.designator, library ? library->symbol : ""});
       else
         step_.calling.foreign = true;
     } else if (offloads_ && (access.unlisted || survey_.mayBeResident(path))) {
@@ -175,7 +194,20 @@ private:
     }
     if (!effects_.calls.empty() && midway_.rebinds(path) && survey_.mayBeResident(path))
       asGiven.unlisted = true;
-    add(step_.before, asGiven, midway_, survey_);
+    if (!leaveToLibrary(asGiven)) add(step_.before, asGiven, midway_, survey_);
+  }
+
+  bool leaveToLibrary(const Access &access) {
+    if (!access.startsBuffer || !survey_.mayBeResident(pathOf(access.designator))) return false;
+    LibraryCall *library = narrowCallOf(access);
+    const std::optional<Notice> notice = noticeFor(access, midway_);
+    if (library && notice) library->unlessLibrary.push_back(*notice);
+    return library && notice;
+  }
+
+  LibraryCall *narrowCallOf(const Access &access) const {
+    const auto found = narrowCalls_.find(access.call);
+    return found == narrowCalls_.end() ? nullptr : &step_.calling.libraries[found->second];
   }
 
   bool isStoredAfterCalls(const Access &access) const {
@@ -242,6 +274,7 @@ private:
   const Survey &survey_;
   bool offloads_ = false;
   Changes midway_;
+  std::map<const Expr *, std::size_t> narrowCalls_; ///< Their places in `calling.libraries`.
 };
 
 } // namespace

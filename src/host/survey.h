@@ -33,6 +33,7 @@ public:
   /// The procedures that get notices and regions, in the program's order.
   const std::vector<const ir::Procedure *> &translated() const { return translated_; }
   const std::vector<ir::Remark> &remarks() const { return remarks_; }
+  const Aliases &aliases() const { return aliases_; }
   Setting settingOf(const ir::Procedure &procedure) const { return {source_, aliases_, procedure}; }
 
   bool mayOffload(const ir::Procedure &procedure) const { return offloading_.contains(&procedure); }

@@ -32,6 +32,8 @@ MARK = re.compile(r"\S.*! (parallel|serial)\s*$")
 MOVES = re.compile(r"^\s*! MOVES-AT-MOST: *(\d+)", re.MULTILINE)
 NUMBER = re.compile(r"([-+]?(?:\d+\.\d*|\.\d+)(?:[Ee][-+]?\d+)?)")
 TIME_LIMIT_SECONDS = 600
+# The ranks talk through shared memory only.
+MPIRUN = shlex.split("mpirun --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader --mca pml ob1")
 
 
 class Mismatch(Exception):
@@ -48,6 +50,10 @@ class Case:
     output: str = ""
     marks: list[tuple[str, int, str]] = field(default_factory=list)
     most_bytes: int | None = None
+    ranks: int = 0
+
+    def launcher(self) -> list[str]:
+        return [*MPIRUN, "-np", str(self.ranks)] if self.ranks else []
 
 
 def execute(
@@ -75,6 +81,8 @@ def execute(
 def compile_program(compiler: list[str], options: argparse.Namespace, program: Path) -> str:
     """Compile file by file, as a build system would, and return the compiler's messages."""
     flags = ["-O2", *shlex.split(options.flags)]
+    if options.ranks:
+        compiler = ["env", f"OMPI_FC={compiler[0]}", "mpif90", *compiler[1:]]
     messages = ""
     with tempfile.TemporaryDirectory() as scratch:
         sources = [*options.foreign, *options.sources]
@@ -88,7 +96,7 @@ def compile_program(compiler: list[str], options: argparse.Namespace, program: P
 
 def expect(options: argparse.Namespace) -> Case:
     """Return what the marks ask for, and what gfortran's build does."""
-    case = Case(shlex.split(" ".join(options.args)), options.status, options.tolerance)
+    case = Case(shlex.split(" ".join(options.args)), options.status, options.tolerance, ranks=options.ranks)
     for source in options.sources:
         text = source.read_text(errors="replace")
         for number, line in enumerate(text.split("\n"), 1):
@@ -100,7 +108,7 @@ def expect(options: argparse.Namespace) -> Case:
     with tempfile.TemporaryDirectory() as scratch:
         reference = Path(scratch, "gfortran-build")
         compile_program([os.environ.get("F90CUDA_FC", "gfortran")], options, reference)
-        case.output = execute([str(reference), *case.arguments], Path(scratch), case.status).stdout
+        case.output = execute([*case.launcher(), str(reference), *case.arguments], Path(scratch), case.status).stdout
     if not case.output.strip() and case.status == 0:
         raise Mismatch("the program prints nothing, so there is nothing to compare")
     return case
@@ -154,6 +162,9 @@ def check(case: Case, command: list[str], target: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         profile = Path(scratch, "profile.json")
         variables = {"F90CUDA_TARGET": target, "F90CUDA_PROFILE": str(profile), "OMP_NUM_THREADS": "3"}
+        command = [*case.launcher(), *command]
+        if case.ranks:
+            profile = profile.with_suffix(".0.json")
         try:
             check_output(case, execute([*command, *case.arguments], Path(scratch), case.status, variables).stdout)
             if target in ("sim", "cpu", "gpu") and (case.marks or case.most_bytes is not None):
@@ -213,6 +224,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--flags", default="", help="for both compilers, after -O2")
     parser.add_argument("--args", nargs="+", default=[], help="for the program")
     parser.add_argument("--status", type=int, default=0, help="the exit status that the program must have")
+    parser.add_argument("--ranks", type=int, default=0, help="use mpif90 and mpirun; marks are for rank 0")
     parser.add_argument("--tolerance", type=float, default=1e-9, help="relative, for reals")
     parser.add_argument("--compiler", default="f90cuda", type=lambda name: os.path.abspath(shutil.which(name) or name))
     parser.add_argument("--gpu", action="store_true", help="build with CUDA, and run on gpu too")

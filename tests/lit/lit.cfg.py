@@ -43,6 +43,13 @@ if shutil.which(os.environ.get("F90CUDA_NVCC", "nvcc")) or shutil.which("/usr/lo
         config.available_features.add("gpu")
 if shutil.which("mpif90"):
     config.available_features.add("mpi")
+for feature, file in {
+    "lapack": "/usr/lib/x86_64-linux-gnu/liblapack.so",
+    "hdf5": "/usr/include/hdf5/serial/hdf5.mod",
+    "netcdf": "/usr/include/netcdf.mod",
+}.items():
+    if Path(file).exists():
+        config.available_features.add(feature)
 
 for program in ("meson", "fpm", "pkg-config", "dpkg-shlibdeps", "help2man", "h5fc", "nf-config"):
     if shutil.which(program, path=config.environment["PATH"]):

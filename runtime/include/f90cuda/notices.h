@@ -7,7 +7,8 @@
 namespace f90cuda {
 
 /// Values of f90cuda1_caller: what kind of statement began the latest call.
-enum class Caller : std::uint8_t { Aware = 0, Foreign = 1, WithTemporaries = 2 };
+/// A Library routine uses only its arguments, but may call the program's procedures.
+enum class Caller : std::uint8_t { Aware = 0, Foreign = 1, WithTemporaries = 2, Library = 3 };
 
 /// The byte at the marker symbol `f90cuda1_marker_SYMBOL` of a procedure. Foreign code has no marker.
 /// ReadsLeadingElements is Aware, but its declarations read the first elements of integer arguments.

@@ -1,0 +1,82 @@
+#include "libraries/buffers.h"
+
+#include "libraries/mpi.h"
+#include "support/lock.h"
+#include "support/process.h"
+
+namespace f90cuda::runtime {
+namespace {
+
+constexpr Span allOfMemory{0, Span::unbounded};
+
+/// Items `first` up to `end` of a buffer.
+struct Items {
+  std::int64_t first = 0;
+  std::int64_t end = 0;
+};
+
+const std::int32_t *integersAt(std::int64_t address) {
+  return static_cast<const std::int32_t *>(pointerTo(static_cast<Address>(address)));
+}
+
+Items itemsOf(const Message &message, int ranks) {
+  if (message.counts == 0) return {0, message.count * (message.flags & Message::PerRank ? ranks : 1)};
+  Items all;
+  for (int rank = 0; rank < ranks; ++rank) {
+    const std::int64_t count = integersAt(message.counts)[rank];
+    if (count <= 0) continue;
+    const std::int64_t first = message.displacements != 0 ? integersAt(message.displacements)[rank] : all.end;
+    all = all.first == all.end ? Items{first, first + count}
+                               : Items{std::min(all.first, first), std::max(all.end, first + count)};
+  }
+  return all;
+}
+
+Span bytesOf(std::int64_t address, Items items, const mpi::Layout &layout) {
+  const std::int64_t one = items.first * layout.stride;
+  const std::int64_t other = (items.end - 1) * layout.stride;
+  const std::int64_t begin = address + layout.first + std::min(one, other);
+  const std::int64_t end = address + layout.first + std::max(one, other) + layout.length;
+  return {static_cast<Address>(std::max<std::int64_t>(begin, 0)),
+          static_cast<Address>(std::max<std::int64_t>(end, 0))};
+}
+
+/// MPI_IN_PLACE and MPI_BOTTOM are static variables, which no program declares as its objects.
+bool mayBeSentinel(std::int64_t address) {
+  const Span byte{static_cast<Address>(address), static_cast<Address>(address) + 1};
+  return isStatic(byte) && !locked([&] { return knownObjects().holding(byte.begin); });
+}
+
+} // namespace
+
+void addBuffers(const Message &message, std::vector<Loan> &buffers) {
+  const auto has = [&](int flags) { return (message.flags & flags) != 0; };
+  const auto add = [&](Span span) { buffers.push_back({span, has(Message::Receives)}); };
+  if (has(Message::Anywhere)) return add(allOfMemory);
+
+  mpi::Group group;
+  if (message.counts != 0 || has(Message::PerRank | Message::OnlyAtRoot | Message::NotAtRoot)) {
+    const auto known = mpi::groupOf(static_cast<mpi::Handle>(message.communicator));
+    if (!known) return add(allOfMemory);
+    group = *known;
+    if (has(group.rank == message.root ? Message::NotAtRoot : Message::OnlyAtRoot)) return;
+  }
+  const bool counted = message.counts != 0 || message.count >= 0;
+  const Items items = itemsOf(message, group.size);
+  if (counted && items.first >= items.end) return;
+
+  // MPI ends the program if it is asked about a datatype that is not one.
+  const bool doubtful =
+      has(Message::MayBeInPlace) && message.type != message.otherType && mayBeSentinel(message.address);
+  const auto layout = doubtful ? std::nullopt : mpi::layoutOf(static_cast<mpi::Handle>(message.type));
+  if (!layout || (!counted && (!layout->isPlain || message.end == 0))) return add(allOfMemory);
+  if (!counted) {
+    const Span rest{static_cast<Address>(message.address), static_cast<Address>(message.end)};
+    return add(locked([&] { return knownObjects().bounded(rest); }));
+  }
+  add(bytesOf(message.address, items, *layout));
+  // From MPI_BOTTOM, offsets are addresses.
+  if (layout->first + items.first > 0 && mayBeSentinel(message.address)) add(bytesOf(0, items, *layout));
+}
+
+} // namespace f90cuda::runtime

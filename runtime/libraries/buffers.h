@@ -1,0 +1,12 @@
+// Which bytes an MPI call uses for a buffer.
+#pragma once
+
+#include "f90cuda/libraries.h"
+#include "memory/loans.h"
+
+namespace f90cuda::runtime {
+
+/// Appends them to `buffers`, erring on the large side. The caller must not hold the lock.
+void addBuffers(const Message &message, std::vector<Loan> &buffers);
+
+} // namespace f90cuda::runtime

@@ -1,0 +1,112 @@
+// The calls that the host Fortran makes around MPI's.
+#include "f90cuda/notices.h"
+#include "libraries/buffers.h"
+#include "libraries/requests.h"
+#include "runtime.h"
+#include "support/lock.h"
+
+namespace f90cuda::runtime {
+namespace {
+
+using mpi::Handle;
+
+/// A call that has requests, between f90cuda1_requests and f90cuda1_requests_done.
+struct OpenCall {
+  RequestAction action;
+  const Handle *handles;
+  std::vector<Handle> before;
+  std::vector<Loan> buffers;
+};
+
+// A function among a call's arguments, or a callback, may make calls of its own.
+thread_local std::vector<OpenCall> openCalls;
+thread_local std::vector<Loan> nextBuffers;
+
+Requests &requests() {
+  static auto *const all = new Requests(loans());
+  return *all;
+}
+
+void bringBack(const std::vector<Loan> &buffers) {
+  Runtime *runtime = Runtime::ifStarted();
+  if (!runtime) return;
+  // Not Overwrite: a message may be shorter than its buffer, or have gaps.
+  for (const Loan &buffer : buffers)
+    runtime->hostAccess(buffer.span, buffer.changes ? Access::Write : Access::Read);
+}
+
+/// Does what has to precede the use of requests that exist already.
+void prepareFor(const OpenCall &call) {
+  const bool starts = call.action == RequestAction::Start;
+  bool unknown = call.handles == nullptr;
+  for (const Handle handle : starts &&unknown ? requests().persistent() : call.before)
+    if (!requests().knows(handle))
+      unknown |= !requests().isNull(handle);
+    else if (starts)
+      bringBack(requests().start(handle));
+  if (unknown) f90cuda1_write_all();
+}
+
+bool makesRequest(RequestAction action) {
+  return action == RequestAction::Post || action == RequestAction::Prepare;
+}
+
+void complete(OpenCall &call) {
+  if (!makesRequest(call.action)) {
+    for (std::size_t i = 0; i < call.before.size(); ++i)
+      requests().finish(call.action, call.before[i], call.handles[i]);
+  } else if (!call.handles) {
+    for (Loan &buffer : call.buffers) {
+      buffer.changes = true;
+      loans().lendForGood(buffer.span);
+    }
+    bringBack(call.buffers);
+  } else if (call.action == RequestAction::Post) {
+    requests().post(*call.handles, std::move(call.buffers));
+  } else {
+    requests().prepare(*call.handles, std::move(call.buffers));
+  }
+}
+
+} // namespace
+} // namespace f90cuda::runtime
+
+using namespace f90cuda;
+using namespace f90cuda::runtime;
+
+void f90cuda1_message(const Message *message) {
+  std::vector<Loan> buffers;
+  addBuffers(*message, buffers);
+  locked([&] {
+    if (message->flags & Message::Outlasts)
+      nextBuffers.insert(nextBuffers.end(), buffers.begin(), buffers.end());
+    else
+      bringBack(buffers);
+  });
+}
+
+void f90cuda1_requests(std::int64_t action, std::int64_t address, std::int64_t count) {
+  locked([&] {
+    const auto *handles = static_cast<const Handle *>(pointerTo(static_cast<Address>(address)));
+    OpenCall &call = openCalls.emplace_back(
+        OpenCall{static_cast<RequestAction>(action), handles, {}, std::exchange(nextBuffers, {})});
+    if (call.action == RequestAction::Post) bringBack(call.buffers);
+    if (makesRequest(call.action)) return;
+    if (handles && count > 0) call.before.assign(handles, handles + count);
+    prepareFor(call);
+  });
+}
+
+void f90cuda1_requests_done() {
+  locked([] {
+    complete(openCalls.back());
+    openCalls.pop_back();
+  });
+}
+
+void f90cuda1_lend_unknown_memory() {
+  locked([] {
+    f90cuda1_write_all();
+    loans().lendUnknownMemory();
+  });
+}

@@ -1,0 +1,23 @@
+#include "memory/loans.h"
+
+#include "support/process.h"
+
+namespace f90cuda::runtime {
+
+void Loans::collect(Span span, bool evenIfRead, IntervalSet &parts) const {
+  if (span.empty()) return;
+  for (const auto &[key, list] : byKey_)
+    for (const Loan &loan : list)
+      if ((loan.changes || evenIfRead) && overlaps(loan.span, span)) parts.add(intersection(loan.span, span));
+  lasting_.forEachInside(span, [&](Span part) { parts.add(part); });
+  if (unknownMemory_ && !knownObjects().holding(span.begin) && !isStatic(span) && !isOnStack(span))
+    parts.add(span);
+}
+
+Loans &loans() {
+  // Never destroyed: the program may free memory until its very end.
+  static auto *const all = new Loans;
+  return *all;
+}
+
+} // namespace f90cuda::runtime

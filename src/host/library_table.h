@@ -1,0 +1,71 @@
+// The table of library routines: libraries.txt, and the user's additions. See docs/libraries.md.
+#pragma once
+
+#include "f90cuda/libraries.h"
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace f90cuda::host {
+
+/// The position of an argument, from 0, if the routine has one of that meaning.
+using Place = std::optional<std::size_t>;
+
+/// An argument of which an MPI routine uses as much as other arguments say.
+struct BufferRole {
+  std::size_t place = 0;
+  int flags = 0; ///< Of Message::Flag.
+  Place count;
+  Place counts;
+  Place displacements;
+  Place type;
+};
+
+struct LibraryRoutine {
+  enum class Reach : std::uint8_t {
+    Arguments, ///< It uses them until it returns, or until its request completes.
+    Query,     ///< Likewise, and it calls nothing back. The name alone is trusted.
+    Clock,     ///< Likewise, and it reads a clock.
+    Unknown,   ///< It is foreign.
+    Keeps,     ///< It is foreign, and may go on using its arguments.
+    Shares,    ///< It is foreign, and hands out memory that others may change.
+  };
+
+  Reach reach = Reach::Arguments;
+  std::string
+      files; ///< Patterns for the shared libraries that it must come from; empty if any source will do.
+  bool onlyReads = false;
+  std::set<std::size_t> readOnly;
+  std::vector<BufferRole> buffers;
+  Place root;
+  Place communicator;
+  Place requests;
+  Place requestCount;
+  RequestAction action = RequestAction::Post;
+
+  const BufferRole *bufferAt(std::size_t place) const;
+};
+
+class LibraryTable {
+public:
+  /// Earlier entries come first. Throws std::runtime_error, with `name` and the line, for a mistake.
+  void add(const std::string &text, const std::string &name);
+  /// By gfortran's name for the linker. Null if the routine is not listed.
+  const LibraryRoutine *find(const std::string &symbol) const;
+
+private:
+  struct Entry {
+    std::function<bool(const std::string &)> matches;
+    LibraryRoutine routine;
+  };
+
+  std::vector<Entry> entries_;
+};
+
+/// Looks in the files that F90CUDA_LIBRARIES names, and then in libraries.txt.
+const LibraryRoutine *findLibraryRoutine(const std::string &symbol);
+
+} // namespace f90cuda::host
