@@ -1,7 +1,9 @@
 set(flang_libraries)
 foreach(part Semantics Evaluate Parser Support Decimal)
   find_library(FLANG_${part}_LIBRARY Fortran${part} HINTS ${F90CUDA_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
-  list(APPEND flang_libraries ${FLANG_${part}_LIBRARY})
+  add_library(flang_${part} STATIC IMPORTED GLOBAL)
+  set_target_properties(flang_${part} PROPERTIES IMPORTED_LOCATION ${FLANG_${part}_LIBRARY} INTERFACE_LINK_LIBRARIES llvm)
+  list(APPEND flang_libraries flang_${part})
 endforeach()
 list(JOIN flang_libraries "," flang_libraries)
 
