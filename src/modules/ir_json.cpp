@@ -70,21 +70,24 @@ private:
       return false;
   }
 
-  auto fieldsInto(json::Object &object) {
-    return [this, &object]<class T>(const char *name, const T &value) {
+  /// A node is a list of names and values in turn, because each of LLVM's JSON objects takes 4 KB.
+  auto fieldsInto(json::Array &record) {
+    return [this, &record]<class T>(const char *name, const T &value) {
       const bool isIgnored = std::is_same_v<T, ir::Location> && detail_ == Detail::Meaning;
-      if (!isIgnored && !isDefault(value)) object[name] = this->write(value);
+      if (isIgnored || isDefault(value)) return;
+      record.push_back(name);
+      record.push_back(this->write(value));
     };
   }
 
   json::Value writeProcedure(const ir::Procedure &procedure) {
     const ir::Procedure *enclosing = &procedure;
     while (enclosing && enclosing != &root_) enclosing = enclosing->host;
-    json::Object object;
-    identityFields(procedure, fieldsInto(object));
-    if (enclosing || detail_ == Detail::Everything) interfaceFields(procedure, fieldsInto(object));
-    if (enclosing) bodyFields(procedure, fieldsInto(object));
-    return object;
+    json::Array record;
+    identityFields(procedure, fieldsInto(record));
+    if (enclosing || detail_ == Detail::Everything) interfaceFields(procedure, fieldsInto(record));
+    if (enclosing) bodyFields(procedure, fieldsInto(record));
+    return record;
   }
 
   json::Value write(const ir::Procedure *node) { return procedures_.indexOf(node); }
@@ -113,9 +116,9 @@ private:
     if constexpr (Number<T>) {
       return static_cast<std::int64_t>(node);
     } else {
-      json::Object object;
-      fields(node, fieldsInto(object));
-      return object;
+      json::Array record;
+      fields(node, fieldsInto(record));
+      return record;
     }
   }
 };
@@ -206,9 +209,10 @@ private:
     if constexpr (Number<T>) {
       node = static_cast<T>(expect(from.getAsInteger()));
     } else {
-      const json::Object &object = expect(from.getAsObject());
-      fields(node, [&](const char *name, auto &field) {
-        if (const json::Value *value = object.get(name)) this->read(*value, field);
+      const json::Array &record = expect(from.getAsArray());
+      fields(node, [&](llvm::StringRef name, auto &field) {
+        for (std::size_t i = 0; i + 1 < record.size(); i += 2)
+          if (record[i].getAsString() == name) this->read(record[i + 1], field);
       });
     }
   }

@@ -197,9 +197,10 @@ void Library::importBodies(ir::Program &program) {
       continue;
     const std::optional<SideFile> &sideFile = state_->filesOf(procedure.module).sideFile;
     const llvm::json::Object *entry = sideFile ? sideFile->procedures.getObject(procedure.name) : nullptr;
-    if (!entry || !entry->get("unit") || !entry->getString("fingerprint")) continue;
+    if (!entry || !entry->getString("unit") || !entry->getString("fingerprint")) continue;
     try {
-      importer.import(*entry->get("unit"), entry->getString("fingerprint")->str(), procedure);
+      auto unit = llvm::expectedToOptional(llvm::json::parse(*entry->getString("unit")));
+      importer.import(std::move(unit).value_or(nullptr), entry->getString("fingerprint")->str(), procedure);
     } catch (const std::exception &error) {
       state_->problems.push_back("'" + procedure.name + "' of module '" + procedure.module +
                                  "' cannot be inlined: " + error.what());

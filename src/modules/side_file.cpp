@@ -14,7 +14,7 @@ namespace {
 namespace json = llvm::json;
 
 /// Raise this when a field or an enumerator changes its meaning.
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
 /// No kernel gains from inlining more, and every user of the module would pay for reading it.
 constexpr int mostStatements = 400;
 
@@ -61,8 +61,9 @@ std::string makeSideFile(const ir::Program &program, const std::string &module,
   for (const ir::Procedure &procedure : program.procedures)
     if (procedure.kind == ir::ProcedureKind::Module && procedure.module == module &&
         isWorthKeeping(procedure))
-      procedures[procedure.name] = json::Object{{"fingerprint", fingerprintOf(procedure)},
-                                                {"unit", writeUnit(procedure, Detail::Everything)}};
+      procedures[procedure.name] =
+          json::Object{{"fingerprint", fingerprintOf(procedure)},
+                       {"unit", serialize(writeUnit(procedure, Detail::Everything))}};
   const json::Value contents = json::Object{{"modFileHash", hashOf(modFileBytes)},
                                             {"flangModule", bytesToText(flangModuleText)},
                                             {"procedures", std::move(procedures)}};

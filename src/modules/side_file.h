@@ -10,7 +10,8 @@ namespace f90cuda::modules {
 
 struct SideFile {
   std::string flangModuleText;
-  llvm::json::Object procedures; ///< By name: {"fingerprint", "unit"}.
+  /// By name: {"fingerprint", "unit"}. A unit is JSON within a string, because few are ever needed.
+  llvm::json::Object procedures;
 };
 
 /// Nothing unless `bytes` are intact, of this compiler's format, and made for these `modFileBytes`.

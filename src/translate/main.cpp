@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <malloc.h>
 
 namespace f90cuda::translate {
 namespace {
@@ -119,6 +120,9 @@ int main(int argc, char **argv) {
         << "usage: f90cuda-translate REQUEST REPLY\nThis program is a part of f90cuda, which runs it.\n";
     return 2;
   }
+  // A thread's own arena grows a page at a time, by a system call each.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 16 << 20);
   int status = 0;
   // Long expressions and ELSE IF chains make deep trees.
   constexpr std::optional<unsigned> stackBytes = 512U << 20;
