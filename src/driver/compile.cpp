@@ -6,6 +6,8 @@
 #include "driver/generated_code.h"
 #include "driver/tool_flags.h"
 
+#include <llvm/Support/Threading.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -42,42 +44,78 @@ std::string firstLines(const std::string &text, int count) {
   return text.substr(0, end);
 }
 
+/// When gfortran compiles and links at once, it names files such as those of --coverage after the program,
+/// and not after the temporary object.
+Arguments auxiliaryNames(const CommandLine &line, const Input &source) {
+  if (line.action != Action::Link || line.has("-dumpdir") || line.has("-dumpbase")) return {};
+  const fs::path program = line.output.value_or("a");
+  const fs::path name = fs::path(source.path).filename();
+  const std::string prefix = program.filename() == name.stem() ? fs::path(program).remove_filename().string()
+                                                               : program.string() + "-";
+  return {"-dumpdir", prefix, "-dumpbase", name, "-dumpbase-ext", name.extension()};
+}
+
+int compileUnchanged(const CommandLine &line, const Toolchain &tools, const Input &source,
+                     const std::string &object) {
+  Arguments command = Arguments{tools.gfortran(), "-c"} + originalFlags(line) + auxiliaryNames(line, source);
+  if (line.action == Action::Link || line.output) command = command + Arguments{"-o", object};
+  return run(tools.loud(command + source.words())).status;
+}
+
+} // namespace
+
+/// One Fortran source. It prints nothing before `finish`.
 class Compilation {
 public:
-  Compilation(const CommandLine &line, Toolchain &tools, const Input &source,
-              std::vector<ir::Remark> &remarks)
-      : line_(line), tools_(tools), source_(source), remarks_(remarks), obstacle_(findObstacle(line.flags)) {}
+  Compilation(const CommandLine &line, Toolchain &tools, const Input &source, std::string object)
+      : line_(line), tools_(tools), source_(source), object_(std::move(object)),
+        obstacle_(findObstacle(line.flags)) {}
 
-  int compileTo(const std::string &object) {
+  /// Does all that later sources depend on. True if the rest can wait for them.
+  bool start() {
     // gfortran's verdict on the original gives the diagnostics, the .mod files and the dependency file.
     Process check(tools_.quiet(checkCommand()));
     std::optional<Process> translator;
     if ((!obstacle_ || obstacle_->keepsInterfaces) && prepareRequest()) startTranslator(translator);
-    Completion verdict = check.wait();
-    if (translator) finishTranslator(*translator, verdict.status == 0);
+    verdict_ = check.wait();
+    if (translator) finishTranslator(*translator, verdict_.status == 0);
 
-    const bool refusedAsWritten = verdict.status != 0;
-    if (refusedAsWritten && reply_.generated && reply_.hasLocalitySpecifiers) verdict = checkHostCode();
-    if (verdict.status != 0) {
-      show(verdict);
-      return verdict.status;
-    }
+    const bool refusedAsWritten = verdict_.status != 0;
+    if (refusedAsWritten && reply_.generated && reply_.hasLocalitySpecifiers) verdict_ = checkHostCode();
+    if (verdict_.status != 0) return false;
     // The order of a type's bindings differs between the original and the host code, and .mod files hold it.
     if (!refusedAsWritten && reply_.generated && reply_.hasBindings)
       if (const Completion host = checkHostCode(); host.status != 0)
         failure_.emplace("gfortran could not compile the generated Fortran", host.errors);
     updateSideFiles();
     emit();
+    startGeneratedCode();
+    return generated_.has_value();
+  }
 
-    if (const std::optional<std::string> translated = compileTranslation()) {
-      show(verdict);
-      support::replaceFile(object, *translated);
-      std::ranges::copy(reply_.remarks, std::back_inserter(remarks_));
-      return 0;
+  /// Returns the exit status.
+  int finish() {
+    if (verdict_.status != 0) {
+      show(verdict_);
+      return verdict_.status;
+    }
+    try {
+      if (generated_) {
+        const std::string bytes = generated_->join();
+        show(verdict_);
+        support::replaceFile(object_, bytes);
+        remarks_ = reply_.remarks;
+        return 0;
+      }
+    } catch (const InternalFailure &failure) {
+      generated_.reset();
+      leave(failure_.emplace(failure).what());
     }
     if (failure_) warn(*failure_);
-    return compileUnchanged(line_, tools_, source_, object);
+    return compileUnchanged(line_, tools_, source_, object_);
   }
+
+  const std::vector<ir::Remark> &remarks() const { return remarks_; }
 
 private:
   Arguments checkCommand() const {
@@ -218,28 +256,26 @@ private:
     return probe(modules.path()).errors.find("[-Wintrinsics-std]") != std::string::npos;
   }
 
-  /// The object's bytes, unless the source has to go to gfortran, for which this leaves a remark.
-  std::optional<std::string> compileTranslation() {
+  /// If the source has to go to gfortran instead, this leaves a remark.
+  void startGeneratedCode() {
     if (obstacle_) return leave("kernels cannot honour '" + obstacle_->flag + "'");
     if (failure_) return leave(failure_->what());
     if (!reply_.generated) {
-      std::ranges::copy(reply_.remarks, std::back_inserter(remarks_));
-      return std::nullopt;
+      remarks_ = reply_.remarks;
+      return;
     }
     if (standardHidesIntrinsic())
       return leave("it calls a procedure that is intrinsic in GNU Fortran but not under '" +
                    *strictStandard(line_.flags) + "'");
     try {
-      return compileGeneratedCode(line_, tools_, source_, request_, reply_);
+      generated_.emplace(line_, tools_, source_, request_, reply_);
     } catch (const InternalFailure &failure) {
-      failure_ = failure;
-      return leave(failure.what());
+      leave(failure_.emplace(failure).what());
     }
   }
 
-  std::nullopt_t leave(const std::string &reason) {
+  void leave(const std::string &reason) {
     remarks_.push_back({{source_.path, 1, 1}, ir::Outcome::Untranslated, "file left to gfortran: " + reason});
-    return std::nullopt;
   }
 
   void warn(const InternalFailure &failure) const {
@@ -251,36 +287,43 @@ private:
   const CommandLine &line_;
   Toolchain &tools_;
   const Input &source_;
-  std::vector<ir::Remark> &remarks_;
+  std::string object_;
   std::optional<Obstacle> obstacle_;
   translate::Request request_;
   translate::Reply reply_;
+  Completion verdict_;
+  std::optional<GeneratedCode> generated_;
   std::optional<InternalFailure> failure_;
+  std::vector<ir::Remark> remarks_;
 };
 
-/// When gfortran compiles and links at once, it names files such as those of --coverage after the program,
-/// and not after the temporary object.
-Arguments auxiliaryNames(const CommandLine &line, const Input &source) {
-  if (line.action != Action::Link || line.has("-dumpdir") || line.has("-dumpbase")) return {};
-  const fs::path program = line.output.value_or("a");
-  const fs::path name = fs::path(source.path).filename();
-  const std::string prefix = program.filename() == name.stem() ? fs::path(program).remove_filename().string()
-                                                               : program.string() + "-";
-  return {"-dumpdir", prefix, "-dumpbase", name, "-dumpbase-ext", name.extension()};
+Compiler::Compiler(const CommandLine &line, Toolchain &tools) : line_(line), tools_(tools) {}
+
+Compiler::~Compiler() = default;
+
+void Compiler::compile(const Input &source, const std::string &object) {
+  if (source.kind != InputKind::Fortran) {
+    finishAllBut(0);
+    status_ = std::max(status_, compileUnchanged(line_, tools_, source, object));
+    return;
+  }
+  // Each may have two compilers running, and a few are enough to keep up with the sources that follow.
+  const std::size_t mostPending = std::min(llvm::hardware_concurrency().compute_thread_count() / 2, 4U);
+  const bool canWait =
+      pending_.emplace_back(std::make_unique<Compilation>(line_, tools_, source, object))->start();
+  finishAllBut(canWait ? mostPending : 0);
 }
 
-} // namespace
-
-int compileFortran(const CommandLine &line, Toolchain &tools, const Input &source, const std::string &object,
-                   std::vector<ir::Remark> &remarks) {
-  return Compilation(line, tools, source, remarks).compileTo(object);
+int Compiler::finish() {
+  finishAllBut(0);
+  return status_;
 }
 
-int compileUnchanged(const CommandLine &line, const Toolchain &tools, const Input &source,
-                     const std::string &object) {
-  Arguments command = Arguments{tools.gfortran(), "-c"} + originalFlags(line) + auxiliaryNames(line, source);
-  if (line.action == Action::Link || line.output) command = command + Arguments{"-o", object};
-  return run(tools.loud(command + source.words())).status;
+void Compiler::finishAllBut(std::size_t count) {
+  for (; pending_.size() > count; pending_.pop_front()) {
+    status_ = std::max(status_, pending_.front()->finish());
+    std::ranges::copy(pending_.front()->remarks(), std::back_inserter(remarks_));
+  }
 }
 
 } // namespace f90cuda::driver

@@ -16,9 +16,22 @@ struct InternalFailure : std::runtime_error {
   std::string details;
 };
 
-/// Compiles the host Fortran, the C++ and the CUDA side by side, and joins them. Returns the bytes of the
-/// object, or throws InternalFailure.
-std::string compileGeneratedCode(const CommandLine &line, const Toolchain &tools, const Input &source,
-                                 const translate::Request &request, const translate::Reply &reply);
+/// Compiles the host Fortran, the C++ and the CUDA side by side, and joins them. Throws InternalFailure.
+class GeneratedCode {
+public:
+  /// Returns once gfortran is done with the module files. g++ and nvcc may still be running.
+  GeneratedCode(const CommandLine &line, const Toolchain &tools, const Input &source,
+                const translate::Request &request, const translate::Reply &reply);
+  /// The bytes of the object file.
+  std::string join();
+
+private:
+  Command inFolder(Arguments arguments) const;
+
+  const Toolchain &tools_;
+  std::filesystem::path folder_;
+  std::string unit_;
+  std::optional<Process> cxx_, nvcc_;
+};
 
 } // namespace f90cuda::driver

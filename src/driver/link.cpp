@@ -77,6 +77,14 @@ Arguments staticRuntime() {
           "-Wl,--pop-state"};
 }
 
+/// A program holds the runtime, so that it stands alone, and lends it to the libraries that it loads.
+Arguments lendingFlags() {
+  const fs::path list = Toolchain::privateFile("exports.list");
+  // A linker with a system root of its own does not follow a library's path to the shared runtime.
+  return {"-Xlinker", "--dynamic-list=" + list.string(), "-Xlinker",
+          "-rpath-link=" + list.parent_path().string()};
+}
+
 Arguments sharedRuntime() {
   const fs::path library = Toolchain::privateFile("libf90cuda.so");
   return {"-Wl,--push-state,-Bdynamic,--no-as-needed",
@@ -117,11 +125,8 @@ int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolch
   if (line.has("-shared"))
     return run(tools.loud(command + sharedRuntime() + Arguments{"-Wl,-z,nodelete"})).status;
 
-  // A program holds the runtime, so that it stands alone, and lends it to the libraries that it loads.
   const Arguments sharing =
-      line.has("-static") || line.has("-static-pie")
-          ? staticThreadFunctions()
-          : Arguments{"-Xlinker", "--dynamic-list=" + Toolchain::privateFile("exports.list")};
+      line.has("-static") || line.has("-static-pie") ? staticThreadFunctions() : lendingFlags();
   return run(tools.loud(command + staticRuntime() + sharing +
                         finishingObjects(lookInside(line, inputs), tools)))
       .status;

@@ -4,7 +4,6 @@
 #include "driver/explain.h"
 #include "driver/link.h"
 
-#include <algorithm>
 #include <iostream>
 
 namespace f90cuda::driver {
@@ -69,23 +68,20 @@ std::string objectFor(const CommandLine &line, const Toolchain &tools, const Inp
 int build(const CommandLine &line) {
   Toolchain tools;
   checkRequest(line, tools);
-  std::vector<ir::Remark> remarks;
+  Compiler compiler(line, tools);
   std::vector<Input> linkerInputs;
-  int status = 0;
-  // In order, as a source may use the modules of those before it. Like gfortran, carry on after a failure.
   for (const Input &input : line.inputs) {
     if (input.kind == InputKind::LinkerFile || input.kind == InputKind::LinkerOption) {
       linkerInputs.push_back(input);
       continue;
     }
     const std::string object = objectFor(line, tools, input, linkerInputs.size());
-    status = std::max(status, input.kind == InputKind::Fortran
-                                  ? compileFortran(line, tools, input, object, remarks)
-                                  : compileUnchanged(line, tools, input, object));
+    compiler.compile(input, object);
     linkerInputs.push_back({InputKind::LinkerFile, object});
   }
-  if (line.explain == Explain::Text) std::cerr << remarksAsText(remarks);
-  if (line.explain == Explain::Json) std::cout << remarksAsJson(remarks) << std::flush;
+  const int status = compiler.finish();
+  if (line.explain == Explain::Text) std::cerr << remarksAsText(compiler.remarks());
+  if (line.explain == Explain::Json) std::cout << remarksAsJson(compiler.remarks()) << std::flush;
   return status == 0 && line.action == Action::Link ? link(line, linkerInputs, tools) : status;
 }
 
