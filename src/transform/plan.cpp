@@ -164,8 +164,16 @@ private:
 
   Body split(const Verdict &verdict, const LiveTest &isLive, int depth) {
     Body result;
-    for (const Stmt &nest : distribute(draft_, verdict, isLive)) {
-      Body own = part(nest, verdict, isLive, depth);
+    const Body nests = distribute(draft_, verdict, isLive);
+    for (const Stmt &nest : nests) {
+      // An array that another part uses cannot become private to this one.
+      const LiveTest isLiveAfterPart = [&](const Variable *variable) {
+        return isLive(variable) ||
+               (variable->rank() > 0 && std::ranges::any_of(nests, [&](const Stmt &other) {
+                  return &other != &nest && std::ranges::count(variablesIn({other}), variable) != 0;
+                }));
+      };
+      Body own = part(nest, verdict, isLiveAfterPart, depth);
       if (own.empty()) return {};
       append(result, std::move(own));
     }

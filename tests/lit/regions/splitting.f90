@@ -43,5 +43,14 @@ program splitting
     end do
     pull(:, i) = total ! parallel
   end do
+
+  ! The last of many stores to one element passes from one part to the next.
+  do k = 1, 4
+    do j = 1, 10
+      do i = 1, n
+        b(1, j, k) = a(i, j, k) ! parallel
+      end do
+    end do
+  end do
   print *, sum(b), b(5, 6, 7), sum(pull), pull(2, 9)
 end program
