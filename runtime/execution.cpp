@@ -37,7 +37,19 @@ struct Execution::State {
     if (!controlling) return "it was reached on a thread of the program's own";
     if (runtime.settings().mode == Mode::Serial) return "the target is serial";
     if (runtime.finished()) return "the program is ending or has forked";
+    if (site->turnedOff) return "F90CUDA_SERIAL names it";
+    if (runtime.verifier() && runtime.verifier()->waiting()) return "a region around it is being verified";
     return site->backOff.skip() ? "its last attempts failed" : nullptr;
+  }
+
+  /// Under F90CUDA_VERIFY, every execution is undone.
+  bool prepareData() {
+    Verifier *verifier = runtime.verifier();
+    if (!transaction->prepare(work.mayAbandon || verifier)) return false;
+    if (!verifier || transaction->checkpoint()) return true;
+    verifier->countUnverified();
+    if (!reason) reason = "what it writes could not be saved";
+    return false;
   }
 
   /// What the table says of this execution.
@@ -175,7 +187,7 @@ bool Execution::prepare() {
     if (place_ == Place::Gpu) runtime.gpu()->queue().bind();
     const std::uint64_t uploaded = onDevice() ? runtime.tracker()->toDevice.bytes : 0;
     self.claimCopies(self.transaction->footprints());
-    self.prepared = self.transaction->prepare(self.work.mayAbandon);
+    self.prepared = self.prepareData();
     if (!self.prepared) {
       decline("the device has too little memory");
       if (runtime.settings().mode == Mode::Auto) self.site->backOff.failed();
@@ -221,7 +233,7 @@ void Execution::zero(void *to, std::size_t bytes) {
 }
 
 bool Execution::checkpoint() {
-  const bool saved = locked([&] { return state().transaction->checkpoint(); });
+  const bool saved = locked([&] { return verifying() || state().transaction->checkpoint(); });
   if (!saved) decline("what it writes could not be saved");
   return saved;
 }
@@ -236,6 +248,21 @@ void Execution::commit() {
     self.site->backOff.succeeded();
     ++self.site->record.runs[static_cast<int>(place_)];
     self.runtime.publish();
+  });
+}
+
+bool Execution::verifying() const { return state().runtime.verifier() != nullptr; }
+
+void Execution::setAside(const Compared *operands, int count) {
+  State &self = state();
+  locked([&] {
+    self.stopTiming(place_);
+    self.runtime.verifier()->keep(*this, self.site->record, self.work.operations,
+                                  {operands, static_cast<std::size_t>(count)});
+    // It counts as a run, but the checkpoint is put back.
+    self.committed = true;
+    self.site->backOff.succeeded();
+    ++self.site->record.runs[static_cast<int>(place_)];
   });
 }
 

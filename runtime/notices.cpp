@@ -166,4 +166,8 @@ void f90cuda1_lend(std::int64_t begin, std::int64_t end) {
 
 void f90cuda1_foreign_callback() { hasForeignCallback = true; }
 
+void f90cuda1_compare(const std::int64_t *words) {
+  locked([&] { Runtime::instance().verifier()->compare(words); });
+}
+
 void f90cuda1_start() { Runtime::instance(); }

@@ -52,7 +52,20 @@ Runtime::Runtime(Settings settings, Tuning tuning)
   if (settings_.mode == Mode::Sim) adopt(std::make_unique<SimTarget>(settings_.simMemory));
   if (std::string problem; settings_.mode == Mode::Gpu && !startGpu(problem))
     fatal("F90CUDA_TARGET is 'gpu', but no GPU can be used: %s", problem.c_str());
+  if (settings_.verify) startVerifying();
   publish();
+}
+
+void Runtime::startVerifying() {
+  verifier_ = std::make_unique<Verifier>(settings_.verifyTolerance,
+                                         [this](Span span) { hostAccess(span, Access::Read); });
+  // Only what is known to be memory can be saved and put back.
+  setFlag(f90cuda1_tracking, 1);
+  if (settings_.mode != Mode::Auto) return;
+  // The original code keeps all data on the host, so nothing would ever be worth moving.
+  std::string problem;
+  settings_.mode = startGpu(problem) ? Mode::Gpu : Mode::Cpu;
+  leastWork_ = INT64_MIN;
 }
 
 Runtime &Runtime::start() {
@@ -88,6 +101,9 @@ void Runtime::finishAtExit() {
     if (settings.profileTable) std::fputs(toTable(runtime->profile()).c_str(), stderr);
     if (!settings.profilePath.empty() && !writeAtomically(settings.profilePath, toJson(runtime->profile())))
       fatal("cannot write the profile '%s': %s", settings.profilePath.c_str(), std::strerror(errno));
+    for (const std::string &item : settings.serialLines.unused())
+      warn("F90CUDA_SERIAL has '%s', but no region there was reached", item.c_str());
+    if (runtime->verifier_) runtime->verifier_->finish();
   });
 }
 
@@ -110,7 +126,10 @@ bool Runtime::startGpu(std::string &problem) {
 }
 
 SiteState &Runtime::stateOf(Site &site) {
-  if (!site.state) site.state = &sites_.emplace_back(SiteState{{site.file, site.line, site.endLine}});
+  if (!site.state) {
+    site.state = &sites_.emplace_back(SiteState{{site.file, site.line, site.endLine}});
+    site.state->turnedOff = settings_.serialLines.names(site.file, site.line, site.endLine);
+  }
   return *site.state;
 }
 

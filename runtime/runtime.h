@@ -7,6 +7,7 @@
 #include "memory/transaction.h"
 #include "report/profile.h"
 #include "report/transfer_log.h"
+#include "report/verify.h"
 #include "support/settings.h"
 #include "targets/cpu.h"
 
@@ -21,6 +22,7 @@ struct SiteState {
   runtime::Ledger ledger;
   runtime::BackOff backOff;
   bool lacksGpuCode = false;
+  bool turnedOff = false; ///< By F90CUDA_SERIAL.
 };
 
 } // namespace f90cuda::inline v1
@@ -60,6 +62,8 @@ public:
   Tracker *tracker() { return tracker_.get(); }
   /// Null unless there is a device, and a table is wanted.
   TransferLog *transferLog() { return transferLog_.get(); }
+  /// Null without F90CUDA_VERIFY.
+  Verifier *verifier() { return verifier_.get(); }
   Target &cpu() { return cpu_; }
   Pool &cpuPool() { return cpuPool_; }
   const MachineProfile &machine() const { return placement_.machine; }
@@ -80,6 +84,7 @@ private:
   static Runtime &start();
   static void finishAtExit();
   void adopt(std::unique_ptr<Target> device);
+  void startVerifying();
   bool startGpu(std::string &problem);
   bool loadGpuCode(SiteState &site, Module &module);
   Residency measure(Footprints footprints) const;
@@ -102,6 +107,7 @@ private:
   std::unique_ptr<Target> device_;
   std::unique_ptr<TransferLog> transferLog_;
   std::unique_ptr<Tracker> tracker_;
+  std::unique_ptr<Verifier> verifier_;
   GpuTarget *gpu_ = nullptr;
   bool gpuMissing_ = false;
   bool warnedOfNoGpuCode_ = false;

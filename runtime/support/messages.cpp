@@ -16,6 +16,13 @@ namespace {
 
 } // namespace
 
+void note(const char *format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  print("note", format, arguments);
+  va_end(arguments);
+}
+
 void warn(const char *format, ...) {
   std::va_list arguments;
   va_start(arguments, format);

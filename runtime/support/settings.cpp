@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <filesystem>
 #include <iterator>
@@ -65,6 +66,14 @@ std::size_t parseSimMemory(const std::string &text) {
   return bytes;
 }
 
+double parseTolerance(const std::string &text) {
+  double tolerance = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), tolerance);
+  if (error != std::errc() || *end != '\0' || !std::isfinite(tolerance) || tolerance < 0)
+    fatal("F90CUDA_VERIFY_TOLERANCE is '%s', but must be a number such as 1e-6, or 0", text.c_str());
+  return tolerance;
+}
+
 } // namespace
 
 std::optional<Mode> parseMode(std::string_view name) {
@@ -93,6 +102,14 @@ Settings readSettings(const Environment &environment) {
 
   if (const std::string limit = valueOf(environment, "F90CUDA_SIM_MEMORY"); !limit.empty())
     settings.simMemory = parseSimMemory(limit);
+
+  const std::string verify = valueOf(environment, "F90CUDA_VERIFY");
+  settings.verify = verify == "1";
+  if (!settings.verify && !verify.empty() && verify != "0")
+    fatal("F90CUDA_VERIFY is '%s', but must be 0 or 1", verify.c_str());
+  if (const std::string tolerance = valueOf(environment, "F90CUDA_VERIFY_TOLERANCE"); !tolerance.empty())
+    settings.verifyTolerance = parseTolerance(tolerance);
+  settings.serialLines = LineList(valueOf(environment, "F90CUDA_SERIAL"));
   return settings;
 }
 

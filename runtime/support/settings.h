@@ -1,6 +1,8 @@
 // What the environment asks of the runtime.
 #pragma once
 
+#include "support/line_list.h"
+
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -29,6 +31,9 @@ struct Settings {
   std::size_t simMemory = SIZE_MAX;
   bool threadCountGiven = false;
   std::optional<Rank> rank;
+  bool verify = false;
+  std::optional<double> verifyTolerance;
+  LineList serialLines;
 
   bool profiling() const { return profileTable || !profilePath.empty(); }
 };

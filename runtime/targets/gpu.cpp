@@ -1,25 +1,9 @@
 #include "targets/gpu.h"
 
 #include "support/messages.h"
-
-#include <cfenv>
+#include "support/quiet_arithmetic.h"
 
 namespace f90cuda::runtime {
-namespace {
-
-/// Keeps the driver's own arithmetic from tripping the program's traps, or raising flags that STOP reports.
-class QuietArithmetic {
-public:
-  QuietArithmetic() { std::feholdexcept(&saved_); }
-  ~QuietArithmetic() { std::fesetenv(&saved_); }
-  QuietArithmetic(const QuietArithmetic &) = delete;
-  QuietArithmetic &operator=(const QuietArithmetic &) = delete;
-
-private:
-  std::fenv_t saved_;
-};
-
-} // namespace
 
 std::unique_ptr<GpuTarget> GpuTarget::start(int localRank, std::string &problem) {
   const QuietArithmetic quiet;

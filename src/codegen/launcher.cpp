@@ -1,6 +1,7 @@
 #include "codegen/launcher.h"
 
 #include "analysis/accesses.h"
+#include "codegen/compared.h"
 #include "codegen/footprints.h"
 #include "codegen/totals.h"
 #include "ir/build.h"
@@ -68,6 +69,7 @@ public:
     if (plan_.cpu.empty()) out_.line("return declined;");
     writeSteps(plan_.cpu);
     out_.close();
+    writeSetAside(region_, out_);
     if (draws()) out_.line("randomStream.close();");
     out_.line("execution.commit();");
     for (const Argument &argument : region_.interface.arguments)

@@ -285,14 +285,16 @@ Lines Snippets::exit(const Plan &plan) {
   return lines;
 }
 
-Lines Snippets::fillWords(const Region &region) {
+Lines Snippets::fillWords(const Region &region, bool onlyMoved) {
   std::vector<Guarded> statements;
   std::size_t count = 0;
   for (const Operand &operand : region.operands) {
     const Path path = operand.object ? pathOf(operand.object) : Path{};
     const std::vector<std::string> guards = printer_.guardsOf(path, path.size());
     for (const ExprPtr &word : operand.words) {
-      const std::string store = "f90cuda_words(" + std::to_string(++count) + ") = " + printer_.anyKind(word);
+      ++count;
+      if (onlyMoved && (!operand.mayMove || &word != operand.words.data())) continue;
+      const std::string store = "f90cuda_words(" + std::to_string(count) + ") = " + printer_.anyKind(word);
       const bool sharesLine =
           &word != operand.words.data() && statements.back().statement.size() + store.size() < longestLine;
       if (sharesLine)
@@ -301,6 +303,7 @@ Lines Snippets::fillWords(const Region &region) {
         statements.push_back({guards, store});
     }
   }
+  if (onlyMoved) return nest(statements);
   if (std::ranges::any_of(statements, [](const Guarded &statement) { return !statement.guards.empty(); }))
     statements.insert(statements.begin(), {{}, "f90cuda_words(:" + std::to_string(count) + ") = 0"});
   words_ = std::max(
@@ -316,14 +319,20 @@ Lines Snippets::reshape(const ExprPtr &array) {
   for (int d = 0; d < array->rank; ++d)
     bounds.push_back("f90cuda_words(" + std::to_string(2 * d + 1) + "):f90cuda_words(" +
                      std::to_string(2 * d + 2) + ")");
-  return {"if (f90cuda_status /= 2) exit",
+  return {"if (" + status() + " /= 2) exit",
           "if (" + names_.intrinsic("allocated") + "(" + name + ")) deallocate (" + name + ")",
           "allocate (" + name + "(" + joined(bounds) + "))"};
 }
 
+/// A region's status outlasts those of the regions in its original code.
+std::string Snippets::status() {
+  return names_.local("status" + (open_.size() > 1 ? std::to_string(open_.size()) : ""), "integer(4)");
+}
+
 Lines Snippets::launch(const Launch &launch) {
   const Region &region = *launch.region;
-  const std::string status = names_.local("status", "integer(4)");
+  open_.push_back(&region);
+  const std::string status = this->status();
   Lines attempt = fillWords(region);
   attempt.push_back("call " + names_.launcher(region.launcher) + "(f90cuda_words, " + status + ")");
   const std::string worthwhile = region.work
@@ -343,6 +352,22 @@ Lines Snippets::launch(const Launch &launch) {
   lines = names_.inOwnScope(lines);
   lines.push_back("if (" + status + " /= 1) then");
   return lines;
+}
+
+Lines Snippets::endLaunch() {
+  const std::string test = "if (" + status() + " == 3) ";
+  Lines lines{test + call("compare", "f90cuda_words")};
+  if (const Lines moved = fillWords(*open_.back(), true); !moved.empty()) {
+    lines = {test + "then"};
+    append(lines, moved, 2);
+    append(lines, {"  " + call("compare", "f90cuda_words"), "end if"});
+    lines = names_.inOwnScope(lines);
+  }
+  open_.pop_back();
+  Lines block;
+  append(block, lines, 2);
+  block.emplace_back("end if");
+  return block;
 }
 
 } // namespace f90cuda::host

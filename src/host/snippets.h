@@ -20,6 +20,8 @@ public:
   Lines exit(const Plan &plan);
   /// Calls the launcher, and opens the IF block of the original code.
   Lines launch(const Launch &launch);
+  /// Closes the latest such block.
+  Lines endLaunch();
 
 private:
   /// A statement, and the conditions for it, outermost first.
@@ -47,7 +49,8 @@ private:
   std::string isNotLibrary(const std::string &symbol);
   std::string message(const BufferPlan &buffer);
   std::string requests(const RequestPlan &requests);
-  Lines fillWords(const ir::Region &region);
+  Lines fillWords(const ir::Region &region, bool onlyMoved = false);
+  std::string status();
   Lines reshape(const ir::ExprPtr &array);
   std::string flagIsSet(const char *flag) { return names_.entity(flag) + " /= 0"; }
   std::string call(const std::string &routine, const std::string &arguments = "");
@@ -55,6 +58,7 @@ private:
   Names &names_;
   Printer &printer_;
   std::size_t words_ = 1;
+  std::vector<const ir::Region *> open_; ///< The regions whose original code this is, outermost first.
 };
 
 void append(Lines &to, const Lines &more, int indent = 0);

@@ -71,7 +71,7 @@ private:
   Lines closing(const Step &step) {
     Lines lines = snippets_.afterCalls(step.calling);
     append(lines, snippets_.notices(step.after));
-    lines.insert(lines.end(), step.regionsEnded, "end if");
+    for (int ended = 0; ended < step.regionsEnded; ++ended) append(lines, snippets_.endLaunch());
     return lines;
   }
 
@@ -88,7 +88,8 @@ private:
     Lines lines = snippets_.launch(launch);
     append(lines, snippets_.notices(launch.forReduction), 2);
     append(lines, snippets_.calling(launch.reductionCalls), 2);
-    append(lines, {"  " + name + " = " + editor_.text(stmt.head, range), "end if"});
+    lines.push_back("  " + name + " = " + editor_.text(stmt.head, range));
+    append(lines, snippets_.endLaunch());
     editor_.replace(stmt.head, range, name);
     return lines;
   }

@@ -73,6 +73,7 @@ const std::map<std::string, Entity> &entities() {
       {"message", routine("message", "words", "integer(8), dimension(*), target, intent(in)")},
       {"requests", routine("requests", "action, first, count")},
       {"requests_done", routine("requests_done")},
+      {"compare", routine("compare", "words", "integer(8), dimension(*), intent(in)")},
       {"read_strided", strided("read")},
       {"write_strided", strided("write")},
       {"address",

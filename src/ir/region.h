@@ -13,6 +13,7 @@ struct Operand {
   /// Integer expressions: Address of a scalar or an element, LowerBound, UpperBound. An Address may name an
   /// element outside the bounds, which is how strides are measured.
   std::vector<ExprPtr> words;
+  bool mayMove = false; ///< The original code may reallocate it.
 };
 
 /// What a launcher reports through its second argument.
@@ -21,6 +22,7 @@ enum class LaunchStatus : std::uint8_t {
   Ran = 1,
   Reshape =
       2, ///< Allocate `reallocated` with the bounds now in the first words (lower, upper...), and retry.
+  Compare = 3, ///< Run the original code, and then have the runtime compare its results.
 };
 
 /// Statements, or one reduction in a statement, that a launcher can run in place of the original code.

@@ -30,6 +30,8 @@ struct HostData {
   bool dense = false;     ///< Its first stride is one element.
   bool reshaped = false;  ///< A callee sees it in another shape.
   bool byAddress = false; ///< In a callee's COMMON block, which the host procedure has no name for.
+
+  bool isAllocatable() const { return !parts.empty() && parts.back()->variable->allocatable; }
 };
 
 /// A bound of a host array, or whether a host object exists.

@@ -29,7 +29,7 @@ ExprPtr stepped(const ExprPtr &designator, const ExprPtr &array, int dimension) 
   return withArgs(*designator, std::move(args));
 }
 
-Operand operandFor(const HostData &data) {
+Operand operandFor(const HostData &data, bool written) {
   Operand operand{data.parts.empty() ? data.designator : data.parts.back(),
                   {inquiry(Op::Address, data.designator)}};
   std::vector<ExprPtr> neighbours;
@@ -50,6 +50,7 @@ Operand operandFor(const HostData &data) {
         neighbours.push_back(inquiry(Op::Address, stepped(data.designator, part, dimension)));
     }
   operand.words.insert(operand.words.end(), neighbours.begin(), neighbours.end());
+  operand.mayMove = written && data.isAllocatable();
   return operand;
 }
 
@@ -148,7 +149,7 @@ Interface makeInterface(const Draft &draft, const Plan &plan) {
     const HostData *data = draft.hostData(variable);
     const bool written = changes.has(variable) && (variable->rank() > 0 || draft.isLiveAfter(variable));
     if (data && (written || !changes.has(variable) || exposed.contains(variable)))
-      interface.arguments.push_back({data, data->byAddress ? 0 : pass(operandFor(*data)), written});
+      interface.arguments.push_back({data, data->byAddress ? 0 : pass(operandFor(*data, written)), written});
     else if (variable->rank() == 0 && (data || variable->storage == Storage::Temporary))
       interface.locals.push_back(variable);
   }

@@ -3,6 +3,10 @@
 
 #include "f90cuda/base.h"
 
+namespace f90cuda {
+struct Compared;
+} // namespace f90cuda
+
 // The namespace is the version of the object interface: an object file links only with a runtime that has it.
 namespace f90cuda::inline v1 {
 
@@ -120,6 +124,9 @@ public:
   bool checkpoint();
   /// The region has run: what it wrote is current at the chosen place only.
   void commit();
+  /// Under F90CUDA_VERIFY, setAside() takes the place of commit(), and the original code then runs.
+  bool verifying() const;
+  void setAside(const Compared *operands, int count);
   /// On a device: a number that differs from all earlier ones if the footprint's reads may have changed
   /// since.
   std::uint64_t version(const Footprint &footprint);

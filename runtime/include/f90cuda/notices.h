@@ -53,6 +53,9 @@ void f90cuda1_enter(std::int64_t *token);
 /// On the way out with that token: brings back what the caller cannot look after, and restores
 /// f90cuda1_caller.
 void f90cuda1_leave(std::int64_t token);
+/// After the original code of a region whose launcher asked for it to be compared. `words` has the addresses
+/// of the arrays that may have been reallocated.
+void f90cuda1_compare(const std::int64_t *words);
 /// First in a main program, so that the profile is written and a bad variable is reported even if no region
 /// runs.
 void f90cuda1_start();

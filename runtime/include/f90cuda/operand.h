@@ -22,6 +22,13 @@ class ArrayLayout : public Footprint {
 public:
   static constexpr int maxRank = 15;
 
+  int rank() const { return rank_; }
+  int elementBytes() const { return elementBytes_; }
+  std::uintptr_t first() const { return first_; }
+  /// In bytes.
+  Index stride(int dimension) const { return stride_[dimension]; }
+  /// Whether there may be elements beyond the last upper bound.
+  bool mayPassEnd() const { return trust_ > Trust::True; }
   Index lower(int dimension) const { return lower_[dimension]; }
   Index upper(int dimension) const { return upper_[dimension]; }
   Index extent(int dimension) const;

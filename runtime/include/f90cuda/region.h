@@ -1,9 +1,9 @@
 // All that a generated launcher needs.
 #pragma once
 
+#include "f90cuda/compared.h"
 #include "f90cuda/map.h"
 #include "f90cuda/math.h"
-#include "f90cuda/operand.h"
 
 namespace f90cuda {
 
@@ -11,6 +11,7 @@ namespace f90cuda {
 constexpr std::int32_t declined = 0;
 constexpr std::int32_t ran = 1;
 constexpr std::int32_t reshape = 2;
+constexpr std::int32_t toBeCompared = 3;
 
 /// Chooses a place and moves the data there. False if the original code is to run.
 template <int Count>
@@ -25,6 +26,16 @@ inline bool begin(Execution &execution, const Work &work) {
 inline std::int32_t decline(Execution &execution, const char *reason) {
   execution.decline(reason);
   return declined;
+}
+
+template <int Count> std::int32_t setAside(Execution &execution, const Compared (&operands)[Count]) {
+  execution.setAside(operands, Count);
+  return toBeCompared;
+}
+
+inline std::int32_t setAside(Execution &execution) {
+  execution.setAside(nullptr, 0);
+  return toBeCompared;
 }
 
 /// A key that changes when `key` does, or when the array may have.

@@ -1,0 +1,65 @@
+// F90CUDA_VERIFY. A region runs on its target, its results are set aside, and its writes are undone. The
+// original code then runs, and what it leaves is compared with those results.
+#pragma once
+
+#include "f90cuda/compared.h"
+#include "report/profile.h"
+#include "report/verify_values.h"
+#include "support/span.h"
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <span>
+
+namespace f90cuda::runtime {
+
+class Verifier {
+public:
+  /// Makes some bytes current on the host.
+  using Fetch = std::function<void(Span)>;
+
+  Verifier(std::optional<double> tolerance, Fetch fetch) : tolerance_(tolerance), fetch_(std::move(fetch)) {}
+
+  /// Whether some region's original code is running, to be compared.
+  bool waiting() const { return region_ != nullptr; }
+  void keep(Execution &execution, const RegionRecord &region, double operations,
+            std::span<const Compared> operands);
+  /// Stops the program at a difference that rounding does not explain.
+  void compare(const std::int64_t *words);
+  void countUnverified() { ++unverified_; }
+  /// Says how much was compared.
+  void finish() const;
+
+private:
+  struct Kept {
+    std::string name;
+    NumberType type;
+    std::optional<ArrayLayout> array;
+    Span span;                        ///< What was written or, for an input, read.
+    std::vector<std::uint8_t> values; ///< Empty for an input.
+    int movedTo = -1;
+    std::intptr_t shift = 0; ///< How far the original code moved it.
+
+    const void *onHost(Address address) const { return pointerTo(address + shift); }
+  };
+
+  template <class Visit> static void forEachElement(const Kept &kept, Visit visit);
+  static Magnitudes magnitudesOf(const Kept &kept);
+  double largestOperand() const;
+  void compare(const Kept &output);
+
+  std::optional<double> tolerance_;
+  Fetch fetch_;
+  const RegionRecord *region_ = nullptr;
+  Place place_ = Place::Original;
+  double operations_ = 0;
+  std::vector<Kept> kept_;
+  std::set<const RegionRecord *> verified_;
+  std::set<const RegionRecord *> warnedOf_;
+  std::uint64_t executions_ = 0;
+  std::uint64_t unverified_ = 0;
+  bool failed_ = false;
+};
+
+} // namespace f90cuda::runtime
