@@ -107,15 +107,15 @@ void Verifier::compare(const Kept &output) {
     const void *original = output.onHost(address);
     const void *parallel = &output.values[address - output.span.begin];
     if (type.agree(original, parallel, tolerance, typical)) return;
-    if (!largest) largest = largestOperand();
+    // The terms of a sum may be in no array, as sines are.
+    if (!largest) largest = std::max(largestOperand(), output.array ? 0.0 : 1.0);
     const bool mayBeCancellation = type.agree(original, parallel, tolerance, *largest);
     if (mayBeCancellation && !warnedOf_.insert(region_).second) return;
     const std::string difference = region_->lines() + ": " + withSubscripts(output.name, subscripts) +
                                    " is " + type.text(parallel) + " on " + nameOf(place_) + ", but " +
                                    type.text(original) + " in the original code";
     if (mayBeCancellation)
-      return warn("%s; that may be rounding, as the region has values near %.1g", difference.c_str(),
-                  *largest);
+      return warn("%s; that may be rounding, if it came from values near %.1g", difference.c_str(), *largest);
     failed_ = true;
     if (type.isRounded()) fatal("%s (the relative tolerance is %.2g)", difference.c_str(), tolerance);
     fatal("%s", difference.c_str());

@@ -18,7 +18,7 @@
 program verify
   implicit none
   type :: body
-    integer :: tag
+    integer :: tag(2)
     complex :: z(2)
   end type
   type(body) :: bodies(-5:60)
@@ -31,7 +31,7 @@ program verify
   counts = 1
   select case (which)
   case ('1')
-    ! GRID: error: {{.*}}verify.f90:[[@LINE+2]]-[[@LINE+6]]: u(3, {{[0-9]+}}) is 1.5 on sim, but {{[2-9](.5)?}} in the original
+    ! GRID: error: {{.*}}verify.f90:[[@LINE+2]]-[[@LINE+6]]: u({{[0-9]+}}, 2) is 1.5 on sim, but 2 in the original
     !f90cuda parallel
     do j = 1, 50
       do i = 3, 40

@@ -26,12 +26,13 @@ program verify_rounding
   kept = pack(x, x > 0.109)
   print *, p(3, 4), size(kept), kept(7)
 
-  wave = [(sin(i*8*atan(1d0)/1000), i=1, 1000)]
+  wave = [(2000*sin(i*8*atan(1d0)/1000), i=1, 1000)]
+  print *, wave(10)
   total = 0
-  ! CHECK: warning: {{.*}}:[[@LINE+1]]-[[@LINE+3]]: total is {{.*}}; that may be rounding, as the region has values near 1
+  ! CHECK: warning: {{.*}}:[[@LINE+1]]-[[@LINE+3]]: total is {{.*}}; that may be rounding, if it came from values near 1e+03
   do i = 1, 1000
     total = total + wave(i)
   end do
   print *, total
-  ! CHECK-NEXT: note: verified {{[1-9][0-9]}} executions of {{[1-9][0-9]}} regions{{$}}
+  ! CHECK-NEXT: note: verified {{[1-9][0-9]*}} executions of {{[1-9][0-9]*}} regions{{$}}
 end program
