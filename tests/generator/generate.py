@@ -1,0 +1,91 @@
+#!/usr/bin/env python3
+"""Generate valid Fortran programs from seeds, and hold f90cuda's builds of them against gfortran's.
+
+Each program is made of independent cases. One that fails is left in a folder named after its seed.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import cases
+import reducer
+from program import Case
+from trial import FLAGS, Builder, Failure, trial, write_sources
+
+
+def attempt(program: list[Case], builder: Builder) -> int | Failure:
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            return trial(program, builder, Path(scratch))
+        except Failure as failure:
+            return failure
+
+
+def keep(program: list[Case], failure: Failure, builder: Builder, folder: Path, shrink: bool) -> None:
+    def fails(smaller: list[Case]) -> bool:
+        outcome = attempt(smaller, builder)
+        return isinstance(outcome, Failure) and outcome.kind == failure.kind
+
+    write_sources(reducer.reduce(program, failure.case, fails) if shrink else program, folder)
+    (folder / "failure.txt").write_text(f"{failure.kind}\n{failure.details}\n")
+
+
+def export(program: list[Case], name: str, builder: Builder, folder: Path) -> int:
+    compare = Path(__file__).parent.parent / "lit" / "compare.py"
+    with tempfile.TemporaryDirectory() as scratch:
+        write_sources(program, Path(scratch))
+        library, foreign, main = (Path(scratch, file) for file in ("library.f90", "foreign.f90", "main.f90"))
+        # compare.py compiles its foreign sources first, and these use the library's module.
+        sources = [library, foreign, main.rename(main.with_stem(name))]
+        options = ["--flags", " ".join([*FLAGS, builder.level]), "--compiler", builder.compiler]
+        command = [sys.executable, str(compare), *map(str, sources), *options, "--build-into", str(folder)]
+        return subprocess.run(command, env={**os.environ, **builder.variables}, check=False).returncode
+
+
+def numbers(text: str) -> range:
+    first, _, last = text.partition("-")
+    return range(int(first), int(last or first) + 1)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("seeds", type=numbers, help="one, or FIRST-LAST")
+    parser.add_argument("--cases", type=numbers, default=range(1, 11), help="of each program (1-10)")
+    parser.add_argument("--compiler", default="f90cuda", type=lambda name: os.path.abspath(shutil.which(name) or name))
+    parser.add_argument("--optimised", action="store_true", help="build at -O2 with optimised kernels, which is slow")
+    parser.add_argument("--failures", type=Path, default=Path("failures"), metavar="FOLDER")
+    parser.add_argument("--reduce", action="store_true", help="shrink each program that fails")
+    parser.add_argument("--build-into", type=Path, metavar="FOLDER", help="only build, as compare.py does")
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = parse_arguments()
+    builder = Builder(options.compiler, options.optimised)
+    failed = regions = 0
+    for seed in options.seeds:
+        program = [cases.generate(seed, number) for number in options.cases]
+        if options.build_into:
+            failed += export(program, f"seed{seed}", builder, options.build_into) != 0
+            continue
+        outcome = attempt(program, builder)
+        if isinstance(outcome, Failure):
+            failed += 1
+            place = "" if outcome.case is None else f" in case {outcome.case}"
+            print(f"seed {seed}: {outcome.kind}{place}", flush=True)
+            keep(program, outcome, builder, options.failures / str(seed), options.reduce)
+        else:
+            regions += outcome
+            print(f"seed {seed}: ok, and {outcome} regions ran", flush=True)
+    ran = "" if options.build_into else f"; {regions} regions ran in the others"
+    print(f"{failed} of {len(options.seeds)} programs failed{ran}")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,59 @@
+! What every generated program starts with.
+module support
+  implicit none
+  integer, parameter :: scratch = 20
+  type :: particle
+    real(8) :: x
+    integer :: tag
+    real :: v(3)
+  end type
+  type :: grid
+    integer :: steps = 0
+    real(8), allocatable :: u(:, :)
+    integer, allocatable :: w(:)
+    integer :: fixed(0:41)
+  end type
+  type :: level
+    type(grid) :: inner
+  end type
+contains
+  subroutine begin_case(number)
+    integer, intent(in) :: number
+    integer :: i
+    print '(a, i0)', 'case ', number
+    call random_seed(put=[(number + i, i=1, 64)])
+    close (scratch)
+    open (scratch, status='scratch', form='unformatted')
+    flush (6)
+  end subroutine
+
+  ! A value that the compiler cannot see.
+  pure integer function hidden(value)
+    integer, intent(in) :: value
+    hidden = value + command_argument_count()
+  end function
+
+  ! Its input and output keep it out of regions, which would only make each program slower to build.
+  function noise(count, seed)
+    integer, intent(in) :: count, seed
+    integer :: noise(count), i, state
+    flush (6)
+    state = seed
+    do i = 1, count
+      state = mod(state*75 + 74, 65537)
+      noise(i) = mod(state, 199) - 99
+    end do
+  end function
+
+  subroutine show(name, values, count)
+    character(*), intent(in) :: name
+    integer, intent(in) :: count, values(count)
+    integer(8) :: digest
+    integer :: i
+    digest = count
+    do i = 1, count
+      digest = mod(digest*1009 + values(i), 1000000007_8)
+    end do
+    print *, name, digest
+  end subroutine
+end module
