@@ -31,8 +31,10 @@ def keep(program: list[Case], failure: Failure, builder: Builder, folder: Path, 
         outcome = attempt(smaller, builder)
         return isinstance(outcome, Failure) and outcome.kind == failure.kind
 
-    write_sources(reducer.reduce(program, failure.case, fails) if shrink else program, folder)
+    write_sources(program, folder)
     (folder / "failure.txt").write_text(f"{failure.kind}\n{failure.details}\n")
+    if shrink:
+        write_sources(reducer.reduce(program, failure.case, fails), folder)
 
 
 def export(program: list[Case], name: str, builder: Builder, folder: Path) -> int:
