@@ -11,6 +11,11 @@ Lowering::Fill Lowering::maskedStatements(const Body &body, Body &out) {
   std::vector<Fill> fills;
   for (const Stmt &stmt : body) {
     if (stmt.kind == Kind::Assign) {
+      // gfortran 12 reads the element again after storing it, and the answer must not depend on the target.
+      if (stmt.value->rank == 0 && contains(stmt.value, [&](const Expr &node) {
+            return node.op == Op::Index && node.rank == 0 && rootOf(node.args[0]) == rootOf(stmt.target);
+          }))
+        throw Refusal("it fills an array from one of its own elements, which gfortran does not read first");
       const Value target = value(stmt.target, out);
       const Value source = operand(stmt.value, true, out);
       fills.emplace_back(

@@ -23,7 +23,10 @@ namespace {
 
 /// One GPU thread is slow, so work follows its data only up to this many operations.
 constexpr std::int64_t mostWorkForOneThread = 100000;
+// Budgets, which keep the time to compile a procedure within bounds.
 constexpr std::size_t deepestSearch = 12;
+constexpr std::size_t mostRegions = 500;
+constexpr int mostDrafts = 4000;
 
 using Statements = std::vector<const Stmt *>;
 
@@ -43,6 +46,13 @@ bool isCandidate(const Stmt &stmt) {
   }
   default: return false;
   }
+}
+
+std::size_t loopDepthOf(const Stmt &stmt) {
+  std::size_t depth = 0;
+  for (const Body *body : {&stmt.body, &stmt.otherwise})
+    for (const Stmt &inner : *body) depth = std::max(depth, loopDepthOf(inner));
+  return depth + (stmt.kind == Kind::Do ? 1 : 0);
 }
 
 bool storesElement(const Stmt &stmt) {
@@ -109,6 +119,8 @@ private:
   /// `original` are the statements of the procedure that these stand for.
   std::unique_ptr<Draft> lowered(const Statements &statements, std::span<const Stmt> original,
                                  const Variable *result) {
+    if (regions_.size() >= mostRegions || ++drafts_ > mostDrafts)
+      throw Refusal("its procedure is too long to analyse any further, and would gain from being split");
     const auto isLive = [this, original, result](const Variable *variable) {
       return variable == result || liveness_.isLiveAfter(original.back(), variable);
     };
@@ -240,7 +252,8 @@ private:
       }
       if (isCandidate(stmt)) {
         try {
-          if (depth > deepestSearch) throw Refusal("it is nested too deeply");
+          if (depth > deepestSearch || loopDepthOf(stmt) > deepestSearch)
+            throw Refusal("it is nested too deeply");
           take(stmt, depth, explain);
           continue;
         } catch (const Refusal &refusal) {
@@ -363,6 +376,7 @@ private:
   std::vector<Remark> &remarks_;
   analysis::Liveness liveness_;
   std::vector<PlannedRegion> regions_;
+  int drafts_ = 0;
   analysis::VariableSet offloaded_;
   std::map<const Stmt *, std::size_t> remarkOf_;
 };

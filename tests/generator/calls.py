@@ -38,8 +38,8 @@ def pass_array(scope: Scope, array: Array, name: str, inside: Scope) -> tuple[st
     if style == "size":
         spans[-1], dummy = f"{low}:*", replace(dummy, whole=None)
     elif style == "shape":
-        spans, dummy = [f"{low}:"] * len(shape), replace(dummy, contiguous=scope.chance(0.15))
-        attributes += ", contiguous" * dummy.contiguous
+        spans, dummy = [f"{low}:"] * len(shape), replace(dummy, contiguous=False)
+        attributes += ", contiguous" * scope.chance(0.15)
     return actual, f"{array.type}{attributes} :: {name}({', '.join(spans)})", dummy
 
 
@@ -98,12 +98,10 @@ def call(scope: Scope, make_body: BodyMaker) -> Statement:
     actuals = ", ".join(actual for actual, _ in pairs)
     if scope.chance(0.9):
         return Statement([f"call {name}({actuals})"])
-    pointer = (
-        [f"procedure({name}), pointer :: via"]
-        if has_interface
-        else [f"procedure() :: {name}", "procedure(), pointer :: via"]
-    )
-    return Statement(["block", *pointer, f"via => {name}", f"call via({actuals})", "end block"])
+    pointer = scope.name("via")
+    declarations = [f"procedure({name if has_interface else ''}), pointer :: {pointer}"]
+    scope.procedure.variables.append(Variable(pointer, declarations + [f"external {name}"] * (not has_interface)))
+    return Statement([f"{pointer} => {name}", f"call {pointer}({actuals})"])
 
 
 def use_absent_array(inside: Scope) -> str:

@@ -98,7 +98,8 @@ def block(scope: Scope) -> Statement:
     deferred = f"{type}, allocatable :: {name}({', '.join(':' * len(shape))})"
     head = ["block", scope.pick([f"{type} :: {name}({extents})", deferred])]
     head.append(f"{name} = {stored(expression(scope, shape), type)}")
-    return Statement(head, body(replace(scope, arrays=(*scope.arrays, array, array)), 1, 2), ["end block"])
+    inside = replace(scope, arrays=(*scope.arrays, array, array), calls=max(scope.calls, 1))
+    return Statement(head, body(inside, 1, 2), ["end block"])
 
 
 def body(scope: Scope, least: int, most: int) -> list[Statement]:
