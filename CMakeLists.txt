@@ -31,8 +31,8 @@ if(F90CUDA_TESTS)
   enable_testing()
 endif()
 
-foreach(part runtime src/support src/ir src/frontend src/modules src/analysis src/transform src/codegen src/host src/translate
-             src/driver tools bench tests)
+foreach(part runtime src/support src/ir src/frontend src/modules src/analysis src/transform src/codegen
+             src/libraries src/host src/translate src/driver tools bench tests)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

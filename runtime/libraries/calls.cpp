@@ -110,3 +110,10 @@ void f90cuda1_lend_unknown_memory() {
     loans().lendUnknownMemory();
   });
 }
+
+void f90cuda1_lend_all() {
+  locked([] {
+    f90cuda1_write_all();
+    loans().lendAll();
+  });
+}

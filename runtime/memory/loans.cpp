@@ -6,6 +6,7 @@ namespace f90cuda::runtime {
 
 void Loans::collect(Span span, bool evenIfRead, IntervalSet &parts) const {
   if (span.empty()) return;
+  if (all_) return parts.add(span);
   for (const auto &[key, list] : byKey_)
     for (const Loan &loan : list)
       if ((loan.changes || evenIfRead) && overlaps(loan.span, span)) parts.add(intersection(loan.span, span));

@@ -19,7 +19,7 @@ class Loans {
 public:
   using Key = std::int32_t;
 
-  bool empty() const { return byKey_.empty() && lasting_.empty() && !unknownMemory_; }
+  bool empty() const { return byKey_.empty() && lasting_.empty() && !unknownMemory_ && !all_; }
 
   /// Replaces the loans that had this key.
   void lend(Key key, const std::vector<Loan> &loans) { byKey_[key] = loans; }
@@ -30,6 +30,8 @@ public:
   /// Lends all that is not the program's own: the library's memory may be shared with other processes.
   void lendUnknownMemory() { unknownMemory_ = true; }
 
+  void lendAll() { all_ = true; }
+
   /// Adds the lent parts of `span` to `parts`. Bytes that the library only reads count if `evenIfRead`.
   void collect(Span span, bool evenIfRead, IntervalSet &parts) const;
 
@@ -37,6 +39,7 @@ private:
   std::map<Key, std::vector<Loan>> byKey_;
   IntervalSet lasting_;
   bool unknownMemory_ = false;
+  bool all_ = false;
 };
 
 /// The program's loans. Needs the lock.

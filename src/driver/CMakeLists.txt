@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(f90cuda_driver STATIC ${sources})
 target_include_directories(f90cuda_driver PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
-target_link_libraries(f90cuda_driver PUBLIC f90cuda_protocol f90cuda_support llvm)
+target_link_libraries(f90cuda_driver PUBLIC f90cuda_libraries f90cuda_protocol f90cuda_support llvm)
 
 add_executable(f90cuda main.cpp)
 target_link_libraries(f90cuda PRIVATE f90cuda_driver)

@@ -3,6 +3,10 @@
 #include "driver/assembly.h"
 #include "driver/sealed.h"
 #include "f90cuda/notices.h"
+#include "libraries/table.h"
+
+#include <algorithm>
+#include <iostream>
 
 namespace f90cuda::driver {
 namespace fs = std::filesystem;
@@ -46,6 +50,21 @@ std::set<std::string> collect(const std::vector<LinkerInput> &seen,
   return symbols;
 }
 
+/// A nonblocking receive that a foreign object file refers to. An archive's members may never be linked.
+std::optional<std::string> findUnseenReceive(const std::vector<LinkerInput> &seen) {
+  const auto isOurs = [](const std::string &symbol) { return symbol.starts_with("f90cuda1_"); };
+  for (const LinkerInput &input : seen) {
+    if (!input) continue;
+    for (const ObjectSummary &object : *input) {
+      if (object.inArchive || std::ranges::any_of(object.undefined, isOurs)) continue;
+      for (const std::string &symbol : object.undefined)
+        if (const auto *routine = libraries::findRoutine(symbol); routine && routine->receivesLater())
+          return symbol;
+    }
+  }
+  return std::nullopt;
+}
+
 /// Objects that complete a program, to come after the runtime.
 Arguments finishingObjects(const std::vector<LinkerInput> &seen, const Toolchain &tools) {
   Arguments objects;
@@ -58,6 +77,13 @@ Arguments finishingObjects(const std::vector<LinkerInput> &seen, const Toolchain
       markers[marker] = static_cast<int>(Marker::Sealed);
   }
   if (!markers.empty()) defineBytes(tools, markers, objects.emplace_back(tools.scratch() / "sealed.o"));
+
+  if (const std::optional<std::string> receive = findUnseenReceive(seen)) {
+    std::cerr << "f90cuda: note: no array will stay on a device, because code that f90cuda did not translate "
+                 "calls '"
+              << *receive << "'\n";
+    callAtStart(tools, "f90cuda1_lend_all", objects.emplace_back(tools.scratch() / "lend.o"));
+  }
 
   // A main program that was not translated must still heed F90CUDA_TARGET and F90CUDA_PROFILE.
   if (!wanted.contains("f90cuda1_start"))

@@ -3,6 +3,7 @@
 #include "driver/cuda.h"
 #include "driver/explain.h"
 #include "driver/link.h"
+#include "libraries/table.h"
 
 #include <iostream>
 
@@ -31,6 +32,7 @@ The compiler reads:
   F90CUDA_NVCC       The nvcc for the GPU's kernels.
   F90CUDA_LD         The ld that joins the parts of an object file.
   F90CUDA_GPU_ARCH   Further architectures, as for --gpu-arch.
+  F90CUDA_LIBRARIES  Files that say what further library routines touch, separated by colons.
 
 A compiled program reads:
   F90CUDA_TARGET     auto (the default), gpu, cpu, sim or serial.
@@ -52,6 +54,7 @@ void checkRequest(const CommandLine &line, const Toolchain &tools) {
         fs::equivalent(input.path, *line.output, error))
       throw std::runtime_error("input file '" + input.path + "' is the same as the output file");
   if (line.gpu && !line.gpuArchitectures.empty()) cudaCommand(line, tools);
+  if (std::getenv("F90CUDA_LIBRARIES")) libraries::table();
   if (line.emitFolder.empty()) return;
   if (fs::create_directories(line.emitFolder, error); error)
     throw std::runtime_error("cannot make the folder '" + line.emitFolder +

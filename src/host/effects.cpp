@@ -1,10 +1,10 @@
 #include "host/effects.h"
 
-#include "host/library_table.h"
 #include "host/names.h"
 #include "host/routines.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "libraries/table.h"
 
 #include <algorithm>
 #include <utility>
@@ -291,8 +291,8 @@ private:
     locate(expr->callee);
     const bool elementwise = callee && callee->elemental &&
                              std::ranges::any_of(expr->args, [](auto &arg) { return arg && arg->rank > 0; });
-    const LibraryRoutine *library =
-        callee && !expr->callee && !callee->hasBody ? findLibraryRoutine(callee->symbol) : nullptr;
+    const libraries::Routine *library =
+        callee && !expr->callee && !callee->hasBody ? libraries::findRoutine(callee->symbol) : nullptr;
     CallSite site{expr, isSubroutine, conditional_};
     for (std::size_t i = 0; i < expr->args.size(); ++i) {
       const ExprPtr &actual = expr->args[i];
@@ -301,7 +301,7 @@ private:
       site.scalarArguments &= actual->rank == 0 && actual->type.category <= Category::Character &&
                               (!isDesignator(*actual) || isLoneScalar(actual));
       call_ = isDesignator(*actual) ? expr.get() : nullptr;
-      const BufferRole *buffer = library ? library->bufferAt(i) : nullptr;
+      const libraries::BufferRole *buffer = library ? library->bufferAt(i) : nullptr;
       if (buffer && actual->rank == 0 && call_ && rootOf(actual)->storage != Storage::Constant)
         passScalarBuffer(actual, (buffer->flags & Message::Receives) != 0 ? Mode::Write : Mode::Read);
       else

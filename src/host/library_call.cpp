@@ -10,7 +10,9 @@ namespace f90cuda::host {
 using namespace ir;
 namespace {
 
-using Reach = LibraryRoutine::Reach;
+using libraries::BufferRole;
+using libraries::Place;
+using Reach = libraries::Routine::Reach;
 
 constexpr Type handleType{Category::Integer, 4};
 
@@ -61,8 +63,8 @@ void extendToEndOfArray(Notice &notice) {
 
 class LibraryPlanner {
 public:
-  LibraryPlanner(const CallSite &site, const LibraryRoutine &routine, const Changes &midway, bool hasAfter,
-                 const Survey &survey)
+  LibraryPlanner(const CallSite &site, const libraries::Routine &routine, const Changes &midway,
+                 bool hasAfter, const Survey &survey)
       : site_(site), call_(*site.call), routine_(routine), midway_(midway), survey_(survey),
         hasAfter_(hasAfter && site.isSubroutine) {}
 
@@ -237,7 +239,7 @@ private:
 
   const CallSite &site_;
   const Expr &call_;
-  const LibraryRoutine &routine_;
+  const libraries::Routine &routine_;
   const Changes &midway_;
   const Survey &survey_;
   bool hasAfter_;
@@ -248,7 +250,7 @@ private:
 
 std::optional<LibraryCall> planLibraryCall(const CallSite &site, const Changes &midway, bool hasAfter,
                                            const Survey &survey) {
-  const LibraryRoutine *routine = findLibraryRoutine(site.call->procedure->symbol);
+  const libraries::Routine *routine = libraries::findRoutine(site.call->procedure->symbol);
   if (!routine) return std::nullopt;
   return LibraryPlanner(site, *routine, midway, hasAfter, survey).plan();
 }

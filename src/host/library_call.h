@@ -3,9 +3,9 @@
 // marker.
 #pragma once
 
-#include "host/library_table.h"
 #include "host/notice.h"
 #include "host/survey.h"
+#include "libraries/table.h"
 
 namespace f90cuda::host {
 

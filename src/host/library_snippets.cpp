@@ -31,11 +31,11 @@ std::string Snippets::requests(const RequestPlan &requests) {
 
 // Buffers are lent even where the routine is not known to be the library's: it may be a wrapper.
 std::string Snippets::isNotAware(const std::string &symbol) {
-  return names_.marker(symbol) + " /= " + std::to_string(static_cast<int>(Marker::Aware));
+  return markerIsNot(symbol, Marker::Aware) + " .and. " + markerIsNot(symbol, Marker::ReadsLeadingElements);
 }
 
-std::string Snippets::isNotLibrary(const std::string &symbol) {
-  return names_.marker(symbol) + " /= " + std::to_string(static_cast<int>(Marker::Library));
+std::string Snippets::markerIsNot(const std::string &symbol, Marker value) {
+  return names_.marker(symbol) + " /= " + std::to_string(static_cast<int>(value));
 }
 
 void Snippets::addLibraryCall(std::vector<Guarded> &statements, const LibraryCall &library) {
@@ -47,14 +47,15 @@ void Snippets::addLibraryCall(std::vector<Guarded> &statements, const LibraryCal
   for (const Notice &argument : library.arguments) add(notice(argument), true);
   for (const Notice &element : library.unlessLibrary) {
     Guarded statement = notice(element);
-    statement.guards.insert(statement.guards.begin(), {flagIsSet("resident"), isNotLibrary(library.symbol)});
+    statement.guards.insert(statement.guards.begin(),
+                            {flagIsSet("resident"), markerIsNot(library.symbol, Marker::Library)});
     statements.push_back(std::move(statement));
   }
   // A request may still be open when a device is first used.
   for (const BufferPlan &buffer : library.buffers) add({{}, message(buffer)}, !library.requests);
   if (library.requests) add({{}, requests(*library.requests)});
   for (const Notice &argument : library.kept) add(notice(argument, "lend"));
-  if (library.keepsEverything) add({{}, call("lend", "0_8, -1_8")});
+  if (library.keepsEverything) add({{}, call("lend_all")});
   if (library.shares) add({{}, call("lend_unknown_memory")});
   if (library.keepsForeignCallback) add({{}, call("foreign_callback")});
   for (const std::string &callback : library.keptCallbacks)

@@ -1,6 +1,6 @@
 #include "host/linkage.h"
 
-#include "host/library_table.h"
+#include "libraries/table.h"
 #include "modules/modules.h"
 
 #include <sstream>
@@ -45,6 +45,11 @@ void readBounds() {
       readRange(begin, entry->address ? begin + entry->bytes : __LONG_MAX__);
     }
 }
+)";
+
+constexpr const char *lendAll = R"(
+void lendAll() __asm__("f90cuda1_lend_all");
+__attribute__((constructor(101))) static void expectUnseenReceives() { lendAll(); }
 )";
 
 constexpr const char *lookUp = R"(
@@ -134,8 +139,8 @@ public:
       const std::string marker = weak("f90cuda1_marker_" + needs_.callees[i]);
       const std::string store = " markers[" + std::to_string(i) + "] = ";
       body += "  if (&" + marker + ")" + store + marker + ";\n";
-      const LibraryRoutine *routine = findLibraryRoutine(needs_.callees[i]);
-      if (!routine || routine->reach != LibraryRoutine::Reach::Arguments) continue;
+      const libraries::Routine *routine = libraries::findRoutine(needs_.callees[i]);
+      if (!routine || routine->reach != libraries::Routine::Reach::Arguments) continue;
       body += "  else" + originTest(needs_.callees[i], *routine) + store +
               std::to_string(static_cast<int>(Marker::Library)) + ";\n";
     }
@@ -156,7 +161,7 @@ public:
   std::string text() const { return out_.str(); }
 
 private:
-  std::string originTest(const std::string &symbol, const LibraryRoutine &routine) {
+  std::string originTest(const std::string &symbol, const libraries::Routine &routine) {
     if (routine.files.empty()) return "";
     if (!std::exchange(testsOrigins_, true))
       out_ << "bool isFrom(const void *address, const char *files) __asm__(\"f90cuda1_is_from\");\n";
@@ -190,6 +195,7 @@ std::string makeLinkage(const Program &program, const Survey &survey, const Link
     if (!reads.leadingElements) procedures.push_back("&" + writer.weak(procedure.symbol) + ", 0, 0");
   }
   writer.markerTable();
+  if (survey.hasUnseenReceives()) writer.code(lendAll);
 
   const bool readsBounds = needs.entities.contains("read_bounds");
   const bool asksForProcedures = needs.entities.contains("is_aware");

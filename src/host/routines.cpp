@@ -1,6 +1,6 @@
 #include "host/routines.h"
 
-#include "host/library_table.h"
+#include "libraries/table.h"
 
 #include <algorithm>
 #include <array>
@@ -42,9 +42,9 @@ Behavior libraryBehavior(const ir::Expr &call) {
   const ir::Procedure *procedure = call.procedure;
   if (call.callee || !procedure || procedure->hasBody || procedure->end != ir::noStatement)
     return Behavior::Unknown;
-  const LibraryRoutine *routine = findLibraryRoutine(procedure->symbol);
-  if (routine && routine->reach == LibraryRoutine::Reach::Clock) return Behavior::Times;
-  return routine && routine->reach == LibraryRoutine::Reach::Query ? Behavior::Writes : Behavior::Unknown;
+  const libraries::Routine *routine = libraries::findRoutine(procedure->symbol);
+  if (routine && routine->reach == libraries::Routine::Reach::Clock) return Behavior::Times;
+  return routine && routine->reach == libraries::Routine::Reach::Query ? Behavior::Writes : Behavior::Unknown;
 }
 
 } // namespace

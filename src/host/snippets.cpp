@@ -232,7 +232,7 @@ Lines Snippets::calling(const Calling &calling) {
     statements.push_back({{flagIsSet("resident")}, call("read_bounds")});
   for (const auto &[array, library] : calling.foreignIfScattered) {
     std::vector<std::string> &guards = statements.emplace_back(foreignIf(array, true)).guards;
-    if (!library.empty()) guards.insert(guards.begin(), isNotLibrary(library));
+    if (!library.empty()) guards.insert(guards.begin(), markerIsNot(library, Marker::Library));
   }
   for (const ExprPtr &object : calling.foreignIfPresent) statements.push_back(foreignIf(object, false));
   return nest(statements);

@@ -46,7 +46,7 @@ private:
   std::string bytesOf(const Notice &notice) { return beginOf(notice.path) + ", " + endOf(notice); }
   void addLibraryCall(std::vector<Guarded> &statements, const LibraryCall &library);
   std::string isNotAware(const std::string &symbol);
-  std::string isNotLibrary(const std::string &symbol);
+  std::string markerIsNot(const std::string &symbol, Marker value);
   std::string message(const BufferPlan &buffer);
   std::string requests(const RequestPlan &requests);
   Lines fillWords(const ir::Region &region, bool onlyMoved = false);

@@ -68,6 +68,7 @@ const std::map<std::string, Entity> &entities() {
       {"leave", routine("leave", "token")},
       {"lend", routine("lend", "first, last")},
       {"lend_strided", strided("lend")},
+      {"lend_all", routine("lend_all")},
       {"lend_unknown_memory", routine("lend_unknown_memory")},
       {"foreign_callback", routine("foreign_callback")},
       {"message", routine("message", "words", "integer(8), dimension(*), target, intent(in)")},

@@ -4,6 +4,7 @@
 #include "ir/build.h"
 #include "ir/print.h"
 #include "ir/walk.h"
+#include "libraries/table.h"
 
 #include <algorithm>
 
@@ -41,6 +42,16 @@ std::string obstacleOf(const Source &source, const Procedure &procedure, bool ha
   if (procedure.recursive && hasBlanketSave(source, procedure))
     return "it is RECURSIVE and has a SAVE statement without a list";
   return {};
+}
+
+/// The subroutine that a CALL statement with arguments names, alone or after an IF.
+std::string calleeIn(const std::string &statement) {
+  const std::string text = ")" + squeezed(statement);
+  const std::string_view keyword = ")call";
+  const std::size_t found = text.find(keyword);
+  if (found == std::string::npos) return {};
+  const std::size_t name = found + keyword.size();
+  return text.substr(name, text.find('(', name) - name);
 }
 
 bool isLeadingElement(const Path &path) {
@@ -91,11 +102,26 @@ void Survey::chooseProcedures(const Program &program) {
   for (const Procedure &procedure : program.procedures) {
     if (!isDefinedHere(procedure)) continue;
     const std::string obstacle = obstacleOf(source_, procedure, hasCrayPointers);
-    if (obstacle.empty())
+    if (obstacle.empty()) {
       translated_.push_back(&procedure);
-    else
-      remarks_.push_back({procedure.location, Outcome::Untranslated,
-                          "'" + procedure.name + "' is compiled as it is: " + obstacle});
+      continue;
+    }
+    remarks_.push_back({procedure.location, Outcome::Untranslated,
+                        "'" + procedure.name + "' is compiled as it is: " + obstacle});
+    findUnseenReceives(procedure);
+  }
+}
+
+void Survey::findUnseenReceives(const Procedure &untranslated) {
+  for (StatementId id = untranslated.first; id != noStatement && id < untranslated.end; ++id) {
+    const std::string name = calleeIn(source_.statements[id].text);
+    const libraries::Routine *routine = libraries::findRoutine(name);
+    if (!routine || !routine->receivesLater()) continue;
+    hasUnseenReceives_ = true;
+    remarks_.push_back({source_.statements[id].location, Outcome::Serial,
+                        "no array will stay on a device: '" + name +
+                            "' is called in a procedure that is compiled as it is"});
+    return;
   }
 }
 

@@ -33,6 +33,8 @@ public:
   /// The procedures that get notices and regions, in the program's order.
   const std::vector<const ir::Procedure *> &translated() const { return translated_; }
   const std::vector<ir::Remark> &remarks() const { return remarks_; }
+  /// Whether a procedure that is compiled as it is starts a nonblocking receive.
+  bool hasUnseenReceives() const { return hasUnseenReceives_; }
   const Aliases &aliases() const { return aliases_; }
   Setting settingOf(const ir::Procedure &procedure) const { return {source_, aliases_, procedure}; }
 
@@ -52,6 +54,7 @@ public:
 
 private:
   void chooseProcedures(const ir::Program &program);
+  void findUnseenReceives(const ir::Procedure &untranslated);
   void checkSpecifications(const ir::Procedure &procedure);
   void findOffloading(const std::vector<ir::Region> &regions);
   void findExposed(const std::vector<ir::Region> &regions);
@@ -68,6 +71,7 @@ private:
   std::map<const ir::Procedure *, std::set<const ir::Procedure *>> callees_;
   mutable std::map<const ir::Procedure *, Changes> allChanges_;
   std::vector<ir::Remark> remarks_;
+  bool hasUnseenReceives_ = false;
 };
 
 /// Whether its source text is in this file.

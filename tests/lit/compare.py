@@ -81,14 +81,15 @@ def execute(
 def compile_program(compiler: list[str], options: argparse.Namespace, program: Path) -> str:
     """Compile file by file, as a build system would, and return the compiler's messages."""
     flags = ["-O2", *shlex.split(options.flags)]
+    foreign = [os.environ.get("F90CUDA_FC", "gfortran")]
     if options.ranks:
-        compiler = ["env", f"OMPI_FC={compiler[0]}", "mpif90", *compiler[1:]]
+        compiler, foreign = (["env", f"OMPI_FC={first}", "mpif90", *rest] for first, *rest in (compiler, foreign))
     messages = ""
     with tempfile.TemporaryDirectory() as scratch:
         sources = [*options.foreign, *options.sources]
         objects = [f"{number}.o" for number in range(len(sources))]
         for source, target in zip(sources, objects, strict=True):
-            driver = [os.environ.get("F90CUDA_FC", "gfortran")] if source in options.foreign else compiler
+            driver = foreign if source in options.foreign else compiler
             messages += execute([*driver, *flags, "-c", str(source.resolve()), "-o", target], Path(scratch)).stderr
         execute([*compiler, *objects, *flags, "-o", str(program)], Path(scratch))
     return messages

@@ -53,6 +53,8 @@ void f90cuda1_requests_done();
 void f90cuda1_lend(std::int64_t begin, std::int64_t end);
 /// Likewise all memory that the program did not allocate itself.
 void f90cuda1_lend_unknown_memory();
+/// Likewise all memory, for good.
+void f90cuda1_lend_all();
 /// A library has been given a foreign procedure, which any of its routines may now call.
 void f90cuda1_foreign_callback();
 }

@@ -63,6 +63,7 @@ program exchange
   do i = 1, 2
     call mpi_waitany(2, requests, which, mpi_status_ignore, error)
   end do
+  if (requests(1) /= mpi_request_null .or. mpi_wtime() < 0) error stop
   call stir('late')
 
   call mpi_recv_init(field(1, 100), m, mpi_integer, other, 3, mpi_comm_world, persistent(1), error)

@@ -1,4 +1,4 @@
-#include "host/library_table.h"
+#include "libraries/table.h"
 
 #include "support/files.h"
 
@@ -11,10 +11,10 @@
 #include <memory>
 #include <stdexcept>
 
-namespace f90cuda::host {
+namespace f90cuda::libraries {
 namespace {
 
-using Reach = LibraryRoutine::Reach;
+using Reach = Routine::Reach;
 using Words = llvm::SmallVector<llvm::StringRef>;
 
 constexpr const char *builtIn =
@@ -24,6 +24,17 @@ constexpr const char *builtIn =
 Words wordsOf(llvm::StringRef text, llvm::StringRef separators = " \t\r") {
   Words words;
   llvm::SplitString(text, words, separators);
+  return words;
+}
+
+/// A colon that ends a word is a word of its own.
+Words wordsOfLine(llvm::StringRef line) {
+  Words words;
+  for (llvm::StringRef word : wordsOf(line.split('#').first)) {
+    const bool hasColon = word.consume_back(":");
+    if (!word.empty()) words.push_back(word);
+    if (hasColon) words.emplace_back(":");
+  }
   return words;
 }
 
@@ -41,16 +52,14 @@ int bufferFlags(llvm::StringRef role) {
   return result;
 }
 
-void addRole(LibraryRoutine &routine, llvm::StringRef role, std::size_t place) {
+void addRole(Routine &routine, llvm::StringRef role, std::size_t place) {
   static const std::map<llvm::StringRef, Place BufferRole::*> ofBuffers{
       {"count", &BufferRole::count},
       {"counts", &BufferRole::counts},
       {"displacements", &BufferRole::displacements},
       {"type", &BufferRole::type}};
-  static const std::map<llvm::StringRef, Place LibraryRoutine::*> ofRoutine{
-      {"root", &LibraryRoutine::root},
-      {"comm", &LibraryRoutine::communicator},
-      {"number", &LibraryRoutine::requestCount}};
+  static const std::map<llvm::StringRef, Place Routine::*> ofRoutine{
+      {"root", &Routine::root}, {"comm", &Routine::communicator}, {"number", &Routine::requestCount}};
   static const std::map<llvm::StringRef, RequestAction> actions{
       {"post", RequestAction::Post}, {"prepare", RequestAction::Prepare}, {"start", RequestAction::Start},
       {"wait", RequestAction::Wait}, {"test", RequestAction::Test},       {"free", RequestAction::Free}};
@@ -76,7 +85,7 @@ void addRole(LibraryRoutine &routine, llvm::StringRef role, std::size_t place) {
   }
 }
 
-void check(const LibraryRoutine &routine) {
+void check(const Routine &routine) {
   for (const BufferRole &buffer : routine.buffers) {
     if (!buffer.type || (!buffer.count && !buffer.counts)) refuse("a buffer needs a 'count' and a 'type'");
     const bool rooted = (buffer.flags & (Message::OnlyAtRoot | Message::NotAtRoot)) != 0;
@@ -86,13 +95,13 @@ void check(const LibraryRoutine &routine) {
   }
 }
 
-LibraryRoutine routineOf(const Words &roles, const std::string &files) {
+Routine routineOf(const Words &roles, const std::string &files) {
   static const std::map<llvm::StringRef, Reach> reaches{{"query", Reach::Query},
                                                         {"clock", Reach::Clock},
                                                         {"unknown", Reach::Unknown},
                                                         {"keeps", Reach::Keeps},
                                                         {"shares", Reach::Shares}};
-  LibraryRoutine routine{.files = files};
+  Routine routine{.files = files};
   if (roles.size() == 1 && reaches.contains(roles[0]))
     routine.reach = reaches.at(roles[0]);
   else if (roles.size() == 1 && roles[0] == "reads")
@@ -123,12 +132,17 @@ std::string nameOf(llvm::StringRef symbol) {
 
 } // namespace
 
-const BufferRole *LibraryRoutine::bufferAt(std::size_t place) const {
+const BufferRole *Routine::bufferAt(std::size_t place) const {
   const auto found = std::ranges::find(buffers, place, &BufferRole::place);
   return found == buffers.end() ? nullptr : &*found;
 }
 
-void LibraryTable::add(const std::string &text, const std::string &name) {
+bool Routine::receivesLater() const {
+  return requests &&
+         std::ranges::any_of(buffers, [](auto &buffer) { return (buffer.flags & Message::Receives) != 0; });
+}
+
+void Table::add(const std::string &text, const std::string &name) {
   llvm::StringRef rest = text;
   rest.consume_front("\xEF\xBB\xBF");
   llvm::StringRef spelling = "%";
@@ -136,7 +150,7 @@ void LibraryTable::add(const std::string &text, const std::string &name) {
   const auto addLine = [&](const Words &words) {
     const auto *colon = std::ranges::find(words, ":");
     if (colon != words.end() && colon != words.begin()) {
-      const LibraryRoutine routine = routineOf(Words(colon + 1, words.end()), files);
+      const Routine routine = routineOf(Words(colon + 1, words.end()), files);
       for (const llvm::StringRef pattern : llvm::make_range(words.begin(), colon))
         entries_.push_back({matcherOf(pattern, spelling), routine});
     } else if (words[0] == "library") {
@@ -155,7 +169,7 @@ void LibraryTable::add(const std::string &text, const std::string &name) {
   for (int line = 1; line == 1 || !rest.empty(); ++line) {
     const auto [first, others] = rest.split('\n');
     rest = others;
-    const Words words = wordsOf(first.split('#').first);
+    const Words words = wordsOfLine(first);
     try {
       if (line == 1 && words != Words{"f90cuda-libraries", "1"}) refuse("expected 'f90cuda-libraries 1'");
       if (line > 1 && !words.empty()) addLine(words);
@@ -165,25 +179,29 @@ void LibraryTable::add(const std::string &text, const std::string &name) {
   }
 }
 
-const LibraryRoutine *LibraryTable::find(const std::string &symbol) const {
+const Routine *Table::find(const std::string &symbol) const {
   const std::string name = nameOf(symbol);
   const auto found = std::ranges::find_if(entries_, [&](const Entry &entry) { return entry.matches(name); });
   return found == entries_.end() ? nullptr : &found->routine;
 }
 
-const LibraryRoutine *findLibraryRoutine(const std::string &symbol) {
-  static const LibraryTable table = [] {
-    LibraryTable all;
+const Table &table() {
+  static const Table loaded = [] {
+    Table all;
     const char *paths = std::getenv("F90CUDA_LIBRARIES");
     for (const llvm::StringRef path : wordsOf(paths ? paths : "", ":"))
       all.add(support::readFile(path.str()), path.str());
     all.add(builtIn, "libraries.txt");
     return all;
   }();
-  static std::map<std::string, const LibraryRoutine *> answers;
+  return loaded;
+}
+
+const Routine *findRoutine(const std::string &symbol) {
+  static std::map<std::string, const Routine *> answers;
   const auto [answer, isNew] = answers.try_emplace(symbol);
-  if (isNew && !symbol.empty()) answer->second = table.find(symbol);
+  if (isNew && !symbol.empty()) answer->second = table().find(symbol);
   return answer->second;
 }
 
-} // namespace f90cuda::host
+} // namespace f90cuda::libraries

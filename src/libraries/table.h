@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace f90cuda::host {
+namespace f90cuda::libraries {
 
 /// The position of an argument, from 0, if the routine has one of that meaning.
 using Place = std::optional<std::size_t>;
@@ -24,7 +24,7 @@ struct BufferRole {
   Place type;
 };
 
-struct LibraryRoutine {
+struct Routine {
   enum class Reach : std::uint8_t {
     Arguments, ///< It uses them until it returns, or until its request completes.
     Query,     ///< Likewise, and it calls nothing back. The name alone is trusted.
@@ -47,25 +47,29 @@ struct LibraryRoutine {
   RequestAction action = RequestAction::Post;
 
   const BufferRole *bufferAt(std::size_t place) const;
+  /// Whether it may store into a buffer after it has returned.
+  bool receivesLater() const;
 };
 
-class LibraryTable {
+class Table {
 public:
   /// Earlier entries come first. Throws std::runtime_error, with `name` and the line, for a mistake.
   void add(const std::string &text, const std::string &name);
   /// By gfortran's name for the linker. Null if the routine is not listed.
-  const LibraryRoutine *find(const std::string &symbol) const;
+  const Routine *find(const std::string &symbol) const;
 
 private:
   struct Entry {
     std::function<bool(const std::string &)> matches;
-    LibraryRoutine routine;
+    Routine routine;
   };
 
   std::vector<Entry> entries_;
 };
 
-/// Looks in the files that F90CUDA_LIBRARIES names, and then in libraries.txt.
-const LibraryRoutine *findLibraryRoutine(const std::string &symbol);
+/// That of the files that F90CUDA_LIBRARIES names, and then of libraries.txt. Throws if one cannot be read.
+const Table &table();
+/// Looks there, and remembers the answer.
+const Routine *findRoutine(const std::string &symbol);
 
-} // namespace f90cuda::host
+} // namespace f90cuda::libraries

@@ -1,0 +1,76 @@
+#include "libraries/table.h"
+
+#include <gtest/gtest.h>
+
+namespace f90cuda::libraries {
+namespace {
+
+using Reach = Routine::Reach;
+
+std::string problemOf(const std::string &text) {
+  try {
+    Table().add(text, "mine");
+  } catch (const std::runtime_error &error) {
+    return error.what();
+  }
+  return "none";
+}
+
+TEST(Table, KnowsEachSpellingOfMpi) {
+  for (const char *symbol :
+       {"mpi_irecv_", "pmpi_irecv_", "mpi_irecv_f08_", "mpi_irecv_f08ts_", "MPI_Irecv"}) {
+    ASSERT_TRUE(findRoutine(symbol)) << symbol;
+    EXPECT_TRUE(findRoutine(symbol)->receivesLater()) << symbol;
+    EXPECT_EQ(findRoutine(symbol)->requests, 6U) << symbol;
+  }
+  EXPECT_FALSE(findRoutine("mpi_isend_")->receivesLater());
+  EXPECT_FALSE(findRoutine("mpi_recv_")->receivesLater());
+}
+
+TEST(Table, DistrustsUnlistedMpi) {
+  for (const char *symbol : {"mpi_rget_", "mpi_file_iread_", "mpi_irecv_c_f08_", "mpi_comm_create_keyval_"})
+    EXPECT_EQ(findRoutine(symbol)->reach, Reach::Keeps) << symbol;
+}
+
+TEST(Table, LeavesOrdinaryNamesAlone) {
+  for (const char *symbol :
+       {"", "step_", "solve_", "compute_", "dtrnlsp_init_", "__mine_MOD_dgemm", "__mine_MOD_mpi_send"})
+    EXPECT_FALSE(findRoutine(symbol)) << symbol;
+  for (const char *symbol : {"dgemm_", "zheevd_", "dsytrf_rook_", "__netcdf_MOD_nf90_open"})
+    EXPECT_TRUE(findRoutine(symbol) && !findRoutine(symbol)->files.empty()) << symbol;
+}
+
+TEST(Table, GivesACountToTheBuffersBeforeIt) {
+  const std::vector<BufferRole> &shared = findRoutine("mpi_reduce_")->buffers;
+  EXPECT_EQ(shared.at(0).count, 2U);
+  EXPECT_EQ(shared.at(1).count, 2U);
+  const std::vector<BufferRole> &apart = findRoutine("mpi_gatherv_")->buffers;
+  EXPECT_EQ(apart.at(0).count, 1U);
+  EXPECT_FALSE(apart.at(0).counts);
+  EXPECT_EQ(apart.at(1).counts, 4U);
+  EXPECT_EQ(apart.at(1).type, 6U);
+}
+
+TEST(Table, TakesTheFirstMatchFromAFileSavedOnWindows) {
+  Table mine;
+  mine.add("\xEF\xBB\xBF"
+           "f90cuda-libraries 1\r\n\r\nFFT_Plan: keeps # why\r\nfft_*\t:\treads",
+           "mine");
+  EXPECT_EQ(mine.find("fft_plan_")->reach, Reach::Keeps);
+  EXPECT_TRUE(mine.find("fft_norm_")->onlyReads);
+}
+
+TEST(Table, NamesTheLineAndTheMistake) {
+  const std::string head = "f90cuda-libraries 1\n";
+  EXPECT_EQ(problemOf(""), "mine:1: expected 'f90cuda-libraries 1'");
+  EXPECT_EQ(problemOf("f90cuda-libraries 2"), "mine:1: expected 'f90cuda-libraries 1'");
+  EXPECT_EQ(problemOf(head + "\nf : out"), "mine:3: 'out' is not a role");
+  EXPECT_EQ(problemOf(head + "f : send count"), "mine:2: a buffer needs a 'count' and a 'type'");
+  EXPECT_EQ(problemOf(head + "f : count"), "mine:2: 'count' follows no buffer");
+  EXPECT_EQ(problemOf(head + "f : send+each count type"), "mine:2: a buffer needs a 'comm'");
+  EXPECT_TRUE(problemOf(head + "f[ :").starts_with("mine:2: 'f[' is not a pattern"));
+  EXPECT_TRUE(problemOf(head + "f").starts_with("mine:2: expected"));
+}
+
+} // namespace
+} // namespace f90cuda::libraries
