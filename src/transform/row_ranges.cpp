@@ -16,8 +16,10 @@ using namespace analysis;
 
 namespace {
 
-/// A longer row would hold up one thread, and is worth a launch of its own.
+/// A longer row would hold up one thread, and is worth a launch of its own...
 constexpr std::int64_t longestRow = 1 << 16;
+/// ...unless there are so many rows that their launches would take longer still.
+constexpr std::int64_t entriesInALaunch = 128;
 
 /// Whether every iteration could evaluate `end` before the loop, without a fault.
 bool isForeseeable(const ExprPtr &end, const Stmt &loop, const std::vector<Access> &accesses) {
@@ -46,7 +48,8 @@ Stmt testOfRows(Draft &draft, const Stmt &loop, const Bounds &row) {
   };
   Bounds lower = rowAt(index - range.step);
   Bounds higher = rowAt(index);
-  const ExprPtr isLong = binary(Op::GreaterEqual, higher.upper - higher.lower, integer(longestRow));
+  const ExprPtr isLong = binary(Op::GreaterEqual, higher.upper - higher.lower,
+                                maximum(integer(longestRow), tripCount(range) * integer(entriesInALaunch)));
   if (constantOf(range.step) < 0) std::swap(lower, higher);
   const ExprPtr overlaps =
       binary(Op::Less, higher.lower, maximum(lower.lower, toExpr(expand(lower.upper + integer(1)))));

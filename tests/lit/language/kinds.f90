@@ -1,5 +1,5 @@
 ! RUN: %compare %s --tolerance 1e-5
-! RUN: %compare %s --flags '-fdefault-real-8 -fdefault-integer-8'
+! RUN: %compare %s --flags '-fdefault-real-8 -fdefault-double-8 -fdefault-integer-8'
 program kinds
   implicit none
   integer, parameter :: n = 100
