@@ -1,4 +1,4 @@
-// The constants were measured with sparse products on an H200.
+// The constants were measured with sparse products on an H100 and an H200.
 #include "rows_planner.h"
 
 #include "f90cuda/collective.h"
@@ -11,7 +11,7 @@ namespace f90cuda {
 namespace {
 
 /// With more than twice this many entries each, the threads of a warp read from too many cache lines at once.
-constexpr double entriesForALane = 6.5;
+constexpr double entriesForALane = 4;
 /// A team grows beyond a warp, or into more blocks, only while each thread keeps this many entries.
 constexpr Index leastForALane = 8;
 /// Plenty of work is done in several rounds of blocks, so that the last one is a small part of the time.
