@@ -86,6 +86,16 @@ struct Execution::State {
       start = std::chrono::steady_clock::now();
   }
 
+  /// Loading a kernel and allocating its memory happen once, and are no part of its time.
+  template <class Step> auto settingUp(const Step &step) {
+    if (!gpuStart || !timing || site->record.runs[static_cast<int>(Place::Gpu)] > 0) return step();
+    GpuTimer &timer = runtime.gpu()->timer();
+    timer.stop(gpuStart, site->record.seconds);
+    const auto result = step();
+    gpuStart = timer.mark();
+    return result;
+  }
+
   void stopTiming(Place place) {
     if (!std::exchange(timing, false)) return;
     RegionRecord &record = site->record;
@@ -208,7 +218,7 @@ bool Execution::prepare() {
 void *Execution::scratch(std::size_t bytes) {
   return locked([&] {
     if (place_ == Place::Gpu && !state().prepared) state().runtime.gpu()->queue().bind();
-    return state().transaction->scratch(bytes);
+    return state().settingUp([&] { return state().transaction->scratch(bytes); });
   });
 }
 
@@ -282,14 +292,22 @@ void Execution::parallel(const Box &box, Task task, void *context) {
 }
 
 void Execution::launch(Kernel &kernel, const LaunchShape &shape, void **arguments) {
+  // Asking about a kernel loads it.
+  if (!kernel.handle)
+    residentBlocks(kernel, shape.block[0] * shape.block[1] * shape.block[2], shape.sharedBytes);
   locked([&] { state().runtime.gpu()->launch(kernel, shape, arguments); });
 }
 
 int Execution::residentBlocks(Kernel &kernel, unsigned blockThreads, unsigned sharedBytes) {
-  return locked([&] { return state().runtime.gpu()->residentBlocks(kernel, blockThreads, sharedBytes); });
+  return locked([&] {
+    return state().settingUp(
+        [&] { return state().runtime.gpu()->residentBlocks(kernel, blockThreads, sharedBytes); });
+  });
 }
 
-const Workspace &Execution::workspace() { return state().runtime.gpu()->workspace(); }
+const Workspace &Execution::workspace() {
+  return *state().settingUp([&] { return &state().runtime.gpu()->workspace(); });
+}
 
 void Execution::wait() {
   if (place_ == Place::Gpu) locked([&] { state().runtime.wait(); });
