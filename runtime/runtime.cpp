@@ -38,16 +38,15 @@ template <class Flag> void setFlag(Flag &flag, Flag value) {
 
 [[gnu::constructor(101)]] void countThisCopy() { Copies::add(&f90cuda1_resident); }
 
-std::int64_t leastWorkFor(const Settings &settings, const MachineProfile &machine) {
-  if (settings.mode == Mode::Auto) return leastWork(machine);
+std::int64_t leastWorkFor(const Settings &settings, const Placement &placement) {
+  if (settings.mode == Mode::Auto) return placement.leastWork();
   return settings.mode == Mode::Serial && !settings.profiling() ? INT64_MAX : INT64_MIN;
 }
 
 } // namespace
 
 Runtime::Runtime(Settings settings, Tuning tuning)
-    : settings_(std::move(settings)), tuning_(std::move(tuning)), placement_(tuning_.machine),
-      leastWork_(leastWorkFor(settings_, tuning_.machine)) {
+    : settings_(std::move(settings)), tuning_(std::move(tuning)), placement_(tuning_.machine) {
   configureThreads(settings_);
   if (settings_.mode == Mode::Sim) adopt(std::make_unique<SimTarget>(settings_.simMemory));
   if (std::string problem; settings_.mode == Mode::Gpu && !startGpu(problem))
@@ -65,7 +64,6 @@ void Runtime::startVerifying() {
   // The original code keeps all data on the host, so nothing would ever be worth moving.
   std::string problem;
   settings_.mode = startGpu(problem) ? Mode::Gpu : Mode::Cpu;
-  leastWork_ = INT64_MIN;
 }
 
 Runtime &Runtime::start() {
@@ -174,7 +172,7 @@ void Runtime::bringAllBack() {
 void Runtime::publish() {
   const bool mirrored = tracker_ && !tracker_->empty();
   setFlag<std::int32_t>(f90cuda1_resident, mirrored || (device_ && device_->busy()));
-  setFlag<std::int64_t>(f90cuda1_least_work, mirrored ? INT64_MIN : leastWork_);
+  setFlag<std::int64_t>(f90cuda1_least_work, mirrored ? INT64_MIN : leastWorkFor(settings_, placement_));
 }
 
 } // namespace f90cuda::runtime

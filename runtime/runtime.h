@@ -98,7 +98,6 @@ private:
   Settings settings_;
   Tuning tuning_;
   Placement placement_;
-  std::int64_t leastWork_;
   std::deque<SiteState> sites_;
   std::deque<Transaction> transactions_;
   std::vector<Transaction *> idleTransactions_;

@@ -7,6 +7,7 @@ namespace f90cuda::runtime {
 
 /// Seconds, for one execution.
 struct Placement::Costs {
+  double original;
   double host;
   double gpu;
   double upload;
@@ -15,8 +16,32 @@ struct Placement::Costs {
   double pulledBack;  ///< What the host fetched after the previous run.
 };
 
+int Placement::usefulThreads(const Work &work, int limit) {
+  const int best = bestThreads(machine, work, limit);
+  if (best == 1) return 1;
+  const double together = cpuSeconds(machine, work, best);
+  const double alone = originalSeconds(machine, work);
+  constexpr double coreCacheBytes = 1 << 20;
+  if (work.bytes >= coreCacheBytes) {
+    spareForFollowers_ = alone - together;
+    return best;
+  }
+  if (spareForFollowers_ > 0) {
+    spareForFollowers_ -= together;
+    return best;
+  }
+  // One core may have all of the data in its cache and run it in SIMD lanes, while threads must fetch it.
+  constexpr double gainFromLanes = 4;
+  return together + work.bytes / machine.cpu.coreBytes < alone / gainFromLanes ? best : 1;
+}
+
+std::int64_t Placement::leastWork() const {
+  constexpr int slowdownOfRemoteData = 8;
+  return spareForFollowers_ > 0 ? leastWork_ / slowdownOfRemoteData : leastWork_;
+}
+
 int Placement::affordableThreads(const Work &work, int limit) {
-  const int wanted = bestThreads(machine, work, limit);
+  const int wanted = usefulThreads(work, limit);
   if (wanted <= threadsCreated_) return wanted;
   const int available = bestThreads(machine, work, threadsCreated_);
   lostWithoutThreads_ += cpuSeconds(machine, work, available) - cpuSeconds(machine, work, wanted);
@@ -31,9 +56,13 @@ bool Placement::programMayUseGpu(const Costs &costs, const Demand &demand) {
       copySeconds(machine, demand.copiedSoFar - std::exchange(copiesSeen_, demand.copiedSoFar));
   if (toll_ > 0) {
     const double gain = std::max(0.0, costs.host - costs.gpu);
+    // Threads that are far ahead of the original code have saved the time for an earlier start.
+    constexpr double farAhead = 4;
+    const bool canAffordIt = demand.copiedSoFar.copies == 0 && costs.original >= farAhead * costs.host;
     // The execution that pays the last of the toll may go itself, if the rest of its gain covers its copies.
-    toll_ -= gain;
-    return -toll_ >= costs.upload;
+    const bool goes = gain - toll_ >= costs.upload;
+    toll_ -= canAffordIt ? 2 * gain : gain;
+    return goes;
   }
   deficit_ += copies;
   profit_ -= copies;
@@ -80,7 +109,8 @@ bool Placement::regionWantsGpu(Ledger &ledger, const Costs &costs) {
 Decision Placement::decide(Ledger &ledger, const Demand &demand) {
   const Work &work = demand.work;
   Decision decision;
-  double host = originalSeconds(machine, work);
+  const double original = originalSeconds(machine, work);
+  double host = original;
   if (work.parallelism > 1) {
     // Estimates are rough, and the original code is never slower than itself.
     constexpr double clearGain = 0.9;
@@ -100,7 +130,8 @@ Decision Placement::decide(Ledger &ledger, const Demand &demand) {
     return decision;
   }
 
-  const Costs costs{.host = host,
+  const Costs costs{.original = original,
+                    .host = host,
                     .gpu = gpuSeconds(machine, work),
                     .upload = copySeconds(machine, residency.upload),
                     .download = copySeconds(machine, residency.download),

@@ -39,18 +39,26 @@ struct Decision {
 
 class Placement {
 public:
-  explicit Placement(const MachineProfile &profile) : machine(profile), toll_(profile.gpu.startUp) {}
+  explicit Placement(const MachineProfile &profile)
+      : machine(profile), leastWork_(runtime::leastWork(profile)), toll_(profile.gpu.startUp) {}
 
   Decision decide(Ledger &ledger, const Demand &demand);
+  /// Operations below which a region is not worth a decision, while nothing is on a device.
+  std::int64_t leastWork() const;
 
   MachineProfile machine;
 
 private:
   struct Costs;
+  int usefulThreads(const Work &work, int limit);
   int affordableThreads(const Work &work, int limit);
   bool programMayUseGpu(const Costs &costs, const Demand &demand);
   static bool regionWantsGpu(Ledger &ledger, const Costs &costs);
 
+  std::int64_t leastWork_;
+  /// A large loop leaves its data in the caches of many cores, so the small ones after it take threads too,
+  /// for as long as its gain covers them.
+  double spareForFollowers_ = 0;
   int threadsCreated_ = 1;
   double lostWithoutThreads_ = 0;
 

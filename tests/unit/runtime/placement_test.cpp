@@ -175,9 +175,39 @@ TEST(Placement, SmallWorkGetsTheOriginalCodeOrFewThreads) {
     return decision;
   };
   EXPECT_EQ(settled(1e3).host, Place::Original);
-  EXPECT_EQ(settled(2e5).host, Place::Cpu);
-  EXPECT_LT(settled(2e5).threads, 16);
+  EXPECT_EQ(settled(2e5).threads, 1);
+  EXPECT_GT(settled(2e6).threads, 1);
+  EXPECT_LT(settled(2e6).threads, 64);
   EXPECT_EQ(settled(1e9).threads, 64);
+}
+
+TEST(Placement, SmallLoopsFollowALargeOneOntoThreadsWhileItsGainLasts) {
+  Placement placement(server);
+  Ledger ledger;
+  const auto threadsFor = [&](double bytes) {
+    return placement.decide(ledger, {.work = {.bytes = bytes, .parallelism = 1e4}, .threadLimit = 8}).threads;
+  };
+  const std::int64_t usual = placement.leastWork();
+  EXPECT_EQ(threadsFor(1e8), 8);
+  EXPECT_LT(placement.leastWork(), usual);
+  EXPECT_GT(threadsFor(2e5), 1);
+  for (int step = 0; step < 10000; ++step) threadsFor(2e5);
+  EXPECT_EQ(threadsFor(2e5), 1);
+  EXPECT_EQ(placement.leastWork(), usual);
+}
+
+TEST(Placement, TheGpuStartsSoonerWhereThreadsAreFarAheadOfTheOriginalCode) {
+  const auto secondsOnHost = [](int threads) {
+    Placement placement(server);
+    Ledger ledger;
+    const Demand demand{
+        .work = {.operations = 1e8, .parallelism = 1e6}, .threadLimit = threads, .gpuPossible = true};
+    double seconds = 0;
+    while (!placement.decide(ledger, demand).gpu) seconds += cpuSeconds(server, demand.work, threads);
+    return seconds;
+  };
+  EXPECT_GE(secondsOnHost(1), 0.99 * server.gpu.startUp);
+  EXPECT_NEAR(secondsOnHost(16), server.gpu.startUp / 2, 0.01);
 }
 
 TEST(Placement, ThreadsAreNotCreatedForOneSmallRegion) {
