@@ -16,6 +16,7 @@
 #include "frontend/flang/operands.inc"
 #include "frontend/flang/statements.inc"
 #include "frontend/flang/constructs.inc"
+#include "frontend/flang/salvage.inc"
 #include "frontend/flang/units.inc"
 // clang-format on
 
@@ -143,8 +144,35 @@ Refusal firstError(parser::Messages &messages, const parser::AllCookedSources &c
   return refusal;
 }
 
-/// Returns null if all that is wrong is that GNU intrinsics, which Flang lacks, have no declared type.
-std::unique_ptr<ir::Program> attempt(const Options &options, bool ignoreImplicitNone) {
+/// What the failed attempts on a file have taught.
+struct Lessons {
+  bool ignoreImplicitNone = false; ///< GNU intrinsics, which Flang lacks, have no declared type.
+  Complaints complaints;
+
+  /// False if another attempt would fail like this one.
+  bool learn(parser::Messages &messages, parser::AllCookedSources &cooked, const parser::CookedSource &file,
+             StatementTable &table) {
+    std::vector<const parser::Message *> errors = errorsIn(messages);
+    std::erase_if(errors, isAboutGnuIntrinsic);
+    if (errors.empty()) return !std::exchange(ignoreImplicitNone, true);
+    const_cast<parser::CookedSource &>(file).CompileProvenanceRangeToOffsetMappings(cooked.allSources());
+    Complaints latest;
+    for (const parser::Message *error : errors) {
+      const auto where = error->GetProvenanceRange(cooked);
+      const auto place = where ? file.GetCharBlock({where->start(), 1}) : std::nullopt;
+      if (!place) continue;
+      const std::string line = std::to_string(table.locate(where->start()).line);
+      latest.emplace(place->begin() - file.AsCharBlock().begin(),
+                     "Flang cannot analyse line " + line + ": " + error->ToString());
+    }
+    const std::size_t known = complaints.size();
+    complaints.merge(latest);
+    return complaints.size() > known && latest.empty();
+  }
+};
+
+/// Returns null if there is reason to try again.
+std::unique_ptr<ir::Program> attempt(const Options &options, Lessons &lessons) {
   auto program = std::make_unique<ir::Program>();
   program->source.fixedForm = options.fixedForm;
   program->source.lineLength = options.lineLength;
@@ -152,7 +180,7 @@ std::unique_ptr<ir::Program> attempt(const Options &options, bool ignoreImplicit
   parser::AllSources sources;
   parser::AllCookedSources cooked{sources};
   parser::Parsing parsing{cooked};
-  const parser::Options settings = parserOptions(options, ignoreImplicitNone);
+  const parser::Options settings = parserOptions(options, lessons.ignoreImplicitNone);
   const bool isOpen = parsing.Prescan(options.path, settings) != nullptr;
   if (!isOpen) throw Refusal{{}, "cannot read '" + options.path + "'"};
   StatementTable table{cooked, program->source, options.path};
@@ -163,6 +191,10 @@ std::unique_ptr<ir::Program> attempt(const Options &options, bool ignoreImplicit
   ModuleStore modules{options};
   Survey survey{table, modules, *program};
   descend(*parsing.parseTree(), survey);
+  Withholder withholder{parsing.cooked().AsCharBlock(), lessons.complaints};
+  withholder.visitAll(parsing.parseTree()->v);
+  GnuDeclarations gnuDeclarations;
+  descend(*parsing.parseTree(), gnuDeclarations);
 
   const common::IntrinsicTypeDefaultKinds kinds = defaultKinds(options);
   common::LangOptions language;
@@ -174,12 +206,12 @@ std::unique_ptr<ir::Program> attempt(const Options &options, bool ignoreImplicit
       .set_intrinsicModuleDirectories({modules.intrinsicFolder()});
   describeTarget(context.targetCharacteristics());
   if (!semantics::Semantics{context, *parsing.parseTree()}.Perform() || context.AnyFatalError()) {
-    if (!ignoreImplicitNone && std::ranges::all_of(errorsIn(context.messages()), isAboutGnuIntrinsic))
-      return nullptr;
+    if (lessons.learn(context.messages(), cooked, parsing.cooked(), table)) return nullptr;
     throw firstError(context.messages(), cooked, table);
   }
+  gnuDeclarations.check(context, table);
 
-  Units{context, table, *program}.lower(*parsing.parseTree());
+  Units{context, table, withholder.withheld, *program}.lower(*parsing.parseTree());
   modules.publish();
   return program;
 }
@@ -188,8 +220,10 @@ std::unique_ptr<ir::Program> attempt(const Options &options, bool ignoreImplicit
 
 std::variant<std::unique_ptr<ir::Program>, ir::Remark> lower(const Options &options) {
   try {
-    std::unique_ptr<ir::Program> program = attempt(options, false);
-    return program ? std::move(program) : attempt(options, true);
+    Lessons lessons;
+    std::unique_ptr<ir::Program> program;
+    while (!program) program = attempt(options, lessons);
+    return program;
   } catch (Refusal &refusal) {
     if (refusal.location.file.empty()) refusal.location = {options.path, 1, 1};
     return ir::Remark{refusal.location, ir::Outcome::Untranslated, refusal.message};

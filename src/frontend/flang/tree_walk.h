@@ -27,6 +27,8 @@ public:
   virtual bool enter(const parser::NonLabelDoStmt &) { return true; }
   virtual bool enter(const parser::EntryStmt &) { return true; }
   virtual bool enter(const parser::StmtFunctionStmt &) { return true; }
+  virtual bool enter(const parser::IntrinsicStmt &) { return true; }
+  virtual bool enter(const parser::TypeDeclarationStmt &) { return true; }
   virtual bool enter(const parser::UseStmt &) { return true; }
   virtual bool enter(const parser::ModuleStmt &) { return true; }
   virtual bool enter(const parser::SubmoduleStmt &) { return true; }

@@ -45,8 +45,9 @@ struct Outline : TreeVisitor {
 
 class Units {
 public:
-  Units(semantics::SemanticsContext &context, StatementTable &table, ir::Program &program)
-      : context_(context), table_(table), entities_(program),
+  Units(semantics::SemanticsContext &context, StatementTable &table, const Withheld &withheld,
+        ir::Program &program)
+      : context_(context), table_(table), withheld_(withheld), entities_(program),
         hasDefinedIo_(hasDefinedIo(context.globalScope())) {}
 
   void lower(const parser::Program &tree) {
@@ -144,6 +145,8 @@ private:
     ir::Procedure &procedure = *definition.procedure;
     Bodies bodies{entities_, table_, procedure, *definition.scope, hasDefinedIo_};
     collectNames(*definition.scope, procedure.declaredNames);
+    if (const auto reason = withheld_.find(definition.statements); reason != withheld_.end())
+      throw Obstacle{reason->second};
     if (definition.hasEntry) throw Obstacle{"it has an ENTRY"};
     bodies.declarations(procedure.locals, procedure.specifications);
     if (definition.statements) {
@@ -175,6 +178,7 @@ private:
 
   semantics::SemanticsContext &context_;
   StatementTable &table_;
+  const Withheld &withheld_;
   Entities entities_;
   bool hasDefinedIo_;
   std::vector<Definition> definitions_;

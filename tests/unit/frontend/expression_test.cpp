@@ -143,7 +143,8 @@ TEST_F(Expressions, AStatementFunctionIsAProcedure) {
 
 TEST_F(Expressions, GnuIntrinsicsNeedNoDeclaration) {
   EXPECT_EQ(expression("implicit none", "iargc()")->type.category, ir::Category::Integer);
-  EXPECT_NE(refused("implicit none\nprint *, iargc(), other\nend").message, "");
+  lowered("implicit none\nprint *, iargc(), other\nend");
+  EXPECT_NE(procedure("main").obstacle.find("'other'"), std::string::npos);
 }
 
 TEST_F(Expressions, NamesThatOnlyOneCompilerKnowsAreNotTrusted) {

@@ -87,12 +87,28 @@ TEST_F(SourceText, AMainProgramNeedsNoHeader) {
 }
 
 TEST_F(SourceText, TheFirstErrorBecomesTheRemark) {
-  const ir::Remark remark = refused("# 7 \"user.F90\"\nimplicit none\nx = 1\ny = 1\nend");
+  const ir::Remark remark = refused("# 7 \"user.F90\"\nimplicit none\nsave x\nsave y\nend");
   EXPECT_EQ(remark.outcome, ir::Outcome::Untranslated);
   EXPECT_EQ(remark.location.file, "user.F90");
   EXPECT_EQ(remark.location.line, 8);
   EXPECT_NE(remark.message.find("'x'"), std::string::npos);
   EXPECT_EQ(refused("i = 1\nj = = 2\nend").location.line, 2);
+}
+
+TEST_F(SourceText, AnErrorAmongTheStatementsCostsOnlyItsProcedure) {
+  lowered("subroutine good(a)\na = 1\nend\nsubroutine bad(a)\nreal a(2)\nx = 1\na(x) = 1\nend\ncall "
+          "bad([1.])\nend");
+  EXPECT_TRUE(procedure("good").hasBody);
+  EXPECT_TRUE(procedure("main").hasBody);
+  EXPECT_TRUE(procedure("bad").obstacle.starts_with("Flang cannot analyse line 7: "));
+  EXPECT_EQ(refused("subroutine bad(a)\nreal a(2)\nx = 1\nentry other(a)\na(x) = 1\nend").location.line, 5);
+}
+
+TEST_F(SourceText, AGnuIntrinsicIsNeverTakenForTheProcedureThatItHides) {
+  EXPECT_EQ(refused("module m\ncontains\nfunction iargc()\niargc = 7\nend\n"
+                    "subroutine s(n)\nintrinsic iargc\nn = iargc()\nend\nend")
+                .location.line,
+            7);
 }
 
 TEST_F(SourceText, RefusesDirectivesThatGfortranWouldIgnore) {
