@@ -27,7 +27,7 @@ std::string_view skipHeader(llvm::StringRef text) {
     throw BadModuleFile("is not a module file of gfortran's");
   const std::string version = header.split('\'').first.str();
   if (version != "15" && version != "16")
-    throw BadModuleFile("has module version " + version + ", which is not that of gfortran 8 to 15");
+    throw BadModuleFile("has module version " + version + ", which is not that of gfortran 8 to 16");
   return rest;
 }
 

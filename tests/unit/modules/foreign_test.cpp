@@ -261,7 +261,7 @@ TEST_F(Foreign, BadFilesAreReported) {
   support::writeFile(folder / "m.mod", "!mod$ v1");
   EXPECT_EQ(problemWith("m"), "m.mod' is not a module file of gfortran's");
   writeCompressed("GFORTRAN module version '99' created from m.f90\n");
-  EXPECT_EQ(problemWith("m"), "m.mod' has module version 99, which is not that of gfortran 8 to 15");
+  EXPECT_EQ(problemWith("m"), "m.mod' has module version 99, which is not that of gfortran 8 to 16");
   writeCompressed("GFORTRAN module version '15' created from m.f90\n() () () () () () (2 'x' 'm') ()");
   EXPECT_EQ(problemWith("m"), "m.mod' is damaged");
   compileWithGfortran("module m\n real x\n end");
