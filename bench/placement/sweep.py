@@ -82,7 +82,7 @@ def misses(times: dict[str, float]) -> list[str]:
 def time_row(options: argparse.Namespace, arguments: list[str]) -> tuple[list[str], list[str]]:
     times = best_times(options, arguments)
     target = "cpu" if options.no_gpu else "gpu"
-    is_long = SHORT_RUN < times["gfortran"] and times[target] < math.inf
+    is_long = times["gfortran"] > SHORT_RUN and times[target] < math.inf
     predicted = predictions([options.program, *arguments], target) if is_long else "-"
     return [f"{times.get(column, math.nan):.4f}" for column in COLUMNS] + [predicted], misses(times)
 
