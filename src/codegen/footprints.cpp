@@ -91,6 +91,7 @@ private:
     rest = toExpr(expand(rest));
     if (!changes_.precomputable(rest)) return std::nullopt;
     std::vector<std::string> texts;
+    texts.reserve(terms.size() + 1);
     for (const auto &[values, text] : terms) texts.push_back(text);
     if (texts.empty() || constantOf(rest) != 0)
       texts.push_back(texts.empty() ? exactly(rest) : "(" + exactly(rest) + ")");

@@ -89,6 +89,12 @@ void KernelText::findMembers() {
       members_.push_back({declared(*variable), variable->name});
     else if (has(kernel_.keepEntryValue, variable))
       members_.push_back({declared(*variable) + "OnEntry", variable->name});
+  if (const ExprPtr &store = kernel_.leadingStore) {
+    CppPrinter launcher;
+    launcher.inLauncher = true;
+    members_.push_back(
+        {"Index rowLead", rootOf(store)->name + ".rowLead(" + launcher.subscripts(store) + ")"});
+  }
   if (kernel_.band.size() > 1 && (!kernel_.selections.empty() || kernel_.schedule != Schedule::Map))
     for (const BandLoop &loop : kernel_.band) members_.push_back({declared(*loop.trips), loop.trips->name});
 }
@@ -175,6 +181,7 @@ void KernelText::writeMapOperator(CodeWriter &out) {
   out.line("static constexpr Layout layout{.rank = " + rank + ", .lanes = " + std::to_string(kernel_.lanes) +
            ", .batch = " + std::to_string(kernel_.batch) + (usesWorkers_ ? ", .usesWorkers = true};" : "};"));
   std::vector<std::string> aligned;
+  aligned.reserve(kernel_.streams.size());
   for (const StreamUse &use : kernel_.streams)
     aligned.push_back(rootOf(use.element)->name + "Stream.alignedAt(at, layout.lanes)");
   if (!aligned.empty())

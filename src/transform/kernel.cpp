@@ -6,7 +6,9 @@
 #include "analysis/polynomial.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "transform/loads.h"
 #include "transform/promote.h"
+#include "transform/simplify.h"
 
 #include <algorithm>
 
@@ -86,38 +88,25 @@ void findStreams(Kernel &kernel, const Changes &nest) {
   if (!kernel.streams.empty()) kernel.lanes = widestAccess / bytes;
 }
 
-/// nvcc must assume that a store changes every array that the kernel writes, and so waits with their loads.
-/// This puts those that no store can affect at the start, where they overlap.
-void loadEarly(Draft &draft, Kernel &kernel) {
-  if (hasJump(kernel.body) || !kernel.streams.empty()) return;
-  const Changes changes(kernel.body);
-  VariableSet stored;
-  Body loads;
-  for (Stmt &stmt : kernel.body) {
-    for (const Access &access : accessesIn(stmt)) {
-      const Variable *array = access.array();
-      const bool isShared =
-          std::ranges::count(kernel.privateArrays, array) + std::ranges::count(kernel.scattered, array) == 0;
-      if (stored.empty() || stmt.kind != Kind::Assign || access.write || access.skippable || !isShared ||
-          !changes.has(array) || stored.contains(array) ||
-          !std::ranges::all_of(access.subscripts(),
-                               [&](const ExprPtr &s) { return changes.precomputable(s); }))
-        continue;
-      auto load =
-          std::ranges::find_if(loads, [&](const Stmt &old) { return equal(old.value, access.element); });
-      if (load == loads.end()) {
-        kernel.privates.push_back(&draft.newVariable(array->name + "Before", array->type));
-        load =
-            loads.insert(load, assignment(stmt.location, reference(kernel.privates.back()), access.element));
-      }
-      stmt.value = rewrite(
-          stmt.value, [&](const ExprPtr &node) { return equal(node, load->value) ? load->target : nullptr; });
-    }
-    const Changes own(stmt);
-    std::ranges::copy_if(own.variables(), std::inserter(stored, stored.end()),
-                         [](const Variable *variable) { return variable->rank() > 0; });
+void findLeadingStore(Kernel &kernel, const Changes &nest) {
+  const Range &along = kernel.band[kernel.fastestFirst[0]].range;
+  if (kernel.fastestFirst.size() < 2 || constantOf(along.step) != 1 ||
+      !std::ranges::all_of(kernel.band, &BandLoop::rectangular))
+    return;
+  for (const Access &access : accessesIn(kernel.body)) {
+    if (!access.write || access.subscripts().size() < 2 ||
+        constantOf(slope(access.subscripts()[0], along.index)) != 1 ||
+        std::ranges::count(kernel.privateArrays, access.array()) != 0 || !access.guards.empty())
+      continue;
+    ExprPtr corner = access.element;
+    for (const BandLoop &loop : kernel.band)
+      corner = replaceVariable(corner, loop.range.index, loop.range.first);
+    if (!std::all_of(corner->args.begin() + 1, corner->args.end(),
+                     [&](const ExprPtr &s) { return nest.precomputable(s); }))
+      continue;
+    kernel.leadingStore = corner;
+    return;
   }
-  kernel.body.insert(kernel.body.begin(), loads.begin(), loads.end());
 }
 
 /// Whether `stmt` gives a total its first value, which only the end of the row uses. `start` ends with the
@@ -220,6 +209,7 @@ std::vector<const BandLoop *> cpuOrder(const Kernel &kernel) {
   const bool maySwap = std::ranges::all_of(
       kernel.band, [](const BandLoop &loop) { return loop.parallel && loop.rectangular; });
   std::vector<const BandLoop *> order;
+  order.reserve(kernel.band.size());
   for (std::size_t level = 0; level < kernel.band.size(); ++level)
     order.push_back(&kernel.band[maySwap ? kernel.fastestFirst[kernel.band.size() - 1 - level] : level]);
   return order;
@@ -280,7 +270,10 @@ Kernel makeKernel(Draft &draft, const Verdict &verdict, const LiveTest &isLive, 
       const bool isStencil =
           kernel.band.size() > 2 && kernel.reductions.empty() && accessesIn(kernel.body).size() > 6;
       if (isLight && !isStencil) kernel.batch = 4;
-      loadEarly(draft, kernel);
+      if (hasJump(kernel.body)) return kernel;
+      loadOutsideLoops(draft, kernel);
+      if (kernel.streams.empty()) loadEarly(draft, kernel);
+      findLeadingStore(kernel, nest);
     }
   }
   return kernel;

@@ -149,7 +149,7 @@ private:
   }
 
   /// Schedules a nest that has the band of `whole` around part of its body.
-  Body part(Stmt nest, const Verdict &whole, const LiveTest &isLive, int depth) {
+  Body part(const Stmt &nest, const Verdict &whole, const LiveTest &isLive, int depth) {
     Verdict verdict = judge(draft_, nest, isLive, Privatize::TemporariesOnly);
     const std::size_t levels = whole.band.size();
     if (verdict.band.size() < levels || verdict.doubtful || !verdict.scattered.empty() ||

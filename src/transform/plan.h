@@ -49,6 +49,8 @@ struct Kernel {
   std::vector<analysis::Reduction> reductions; ///< For Rows, those of the inner loop.
   std::vector<Selection> selections;
   std::vector<StreamUse> streams;
+  ir::ExprPtr
+      leadingStore; ///< An element that a nest's first iteration stores, on whose row warps may be aligned.
   int lanes = 1;
   int batch = 1;
   ir::ExprPtr draws;

@@ -15,6 +15,13 @@ template <class T> F90CUDA_INLINE T loadConstant(const T *address) {
     return *address;
 }
 
+constexpr std::size_t deviceLineBytes = 128;
+
+/// The elements that come before one in its cache line. Warps that start on a line need fewer lines.
+template <class T> Index leadOf(const T *element) {
+  return static_cast<Index>(reinterpret_cast<std::uintptr_t>(element) % deviceLineBytes / sizeof(T));
+}
+
 /// Subscripted with the user's own indices. `origin` is where element (0, 0, ...) would be. `Dense` says that
 /// the first stride is 1.
 template <class T, int Rank, bool Dense = true> struct Array {
@@ -30,6 +37,11 @@ template <class T, int Rank, bool Dense = true> struct Array {
   }
   template <class... Subscripts> F90CUDA_INLINE T &operator()(Subscripts... subscripts) const {
     return *address(subscripts...);
+  }
+  /// The elements that come before this one in its cache line, if that is so in every row.
+  template <class... Subscripts> Index rowLead(Subscripts... subscripts) const {
+    if (stride[0] != 1 || stride[1] * sizeof(T) % deviceLineBytes != 0) return 0;
+    return leadOf(address(subscripts...));
   }
 };
 
@@ -87,9 +99,7 @@ template <class T> struct Stream {
   Stream() = default;
   Stream(T *first, T *second) : first(first), step(second - first) {}
 
-  /// The elements that come before the first in its cache line. Warps that start on a line need fewer of
-  /// them.
-  Index lead() const { return static_cast<Index>(reinterpret_cast<std::uintptr_t>(first) % 128 / sizeof(T)); }
+  Index lead() const { return leadOf(first); }
   bool alignedAt(Index iteration, int lanes) const {
     return step == 1 && reinterpret_cast<std::uintptr_t>(first + iteration) % (sizeof(T) * lanes) == 0;
   }

@@ -6,6 +6,7 @@
 //   template <int Lanes> void operator()(Totals &, const Point<rank, Lanes> &) const;
 //   Index lead() const;                  if layout.lanes > 1: that of its first Stream
 //   bool alignedAt(Index) const;         if layout.lanes > 1: whether all its Streams are
+//   Index rowLead;                       optional, in a nest: see Array::rowLead
 #pragma once
 
 #include "f90cuda/execution.h"
@@ -31,7 +32,7 @@ template <int Rank, int Lanes = 1> struct Point {
 struct Grid {
   Index count[Box::maxRank];
   Index outer;     ///< The product of count[2...].
-  Index origin[3]; ///< Where this launch starts. Negative in a single loop, to align its packs.
+  Index origin[3]; ///< Where this launch starts. Negative along memory, to align its warps.
   bool wide;
 };
 
@@ -85,13 +86,16 @@ template <class Body> F90CUDA_DEVICE void coverGrid(const Body &body, const Grid
   } else {
     const Index y = grid.origin[1] + (blockIdx.y * blockDim.y + threadIdx.y) * layout.batch;
     const Index z = layout.rank > 2 ? grid.origin[2] + (blockIdx.z * blockDim.z + threadIdx.z) : 0;
-    if (x >= grid.count[0] || z >= grid.outer) return;
+    const Index along = grid.origin[0] + x;
+    if (along < 0 || along >= grid.count[0] || z >= grid.outer) return;
     if (y + layout.batch <= grid.count[1]) {
 #pragma unroll
-      for (int row = 0; row < layout.batch; ++row) body(totals, pointAt<layout.rank>(grid, x, y + row, z, 0));
+      for (int row = 0; row < layout.batch; ++row)
+        body(totals, pointAt<layout.rank>(grid, along, y + row, z, 0));
     } else if constexpr (layout.batch > 1) {
 #pragma unroll 1
-      for (Index row = y; row < grid.count[1]; ++row) body(totals, pointAt<layout.rank>(grid, x, row, z, 0));
+      for (Index row = y; row < grid.count[1]; ++row)
+        body(totals, pointAt<layout.rank>(grid, along, row, z, 0));
     }
   }
 }
@@ -224,6 +228,9 @@ typename Body::Totals runMap(Execution &execution, Kernel &kernel, Body body,
       return *static_cast<const Totals *>(space.result);
     }
   } else {
+    // Short rows would lose more to idle threads than they gain.
+    if constexpr (requires { body.rowLead; })
+      if (grid.count[0] >= threadsPerBlock) grid.origin[0] = -body.rowLead;
     LaunchShape shape;
     for (bool isFirst = true; nextCoveringShape(layout, grid, shape, isFirst); isFirst = false)
       execution.launch(kernel, shape, arguments);
