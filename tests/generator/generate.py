@@ -31,16 +31,16 @@ def keep(program: list[Case], failure: Failure, builder: Builder, folder: Path, 
         outcome = attempt(smaller, builder)
         return isinstance(outcome, Failure) and outcome.kind == failure.kind
 
-    write_sources(program, folder)
+    write_sources(program, builder, folder)
     (folder / "failure.txt").write_text(f"{failure.kind}\n{failure.details}\n")
     if shrink:
-        write_sources(reducer.reduce(program, failure.case, fails), folder)
+        write_sources(reducer.reduce(program, failure.case, fails), builder, folder)
 
 
 def export(program: list[Case], name: str, builder: Builder, folder: Path) -> int:
     compare = Path(__file__).parent.parent / "lit" / "compare.py"
     with tempfile.TemporaryDirectory() as scratch:
-        write_sources(program, Path(scratch))
+        write_sources(program, builder, Path(scratch))
         library, foreign, main = (Path(scratch, file) for file in ("library.f90", "foreign.f90", "main.f90"))
         # compare.py compiles its foreign sources first, and these use the library's module.
         sources = [library, foreign, main.rename(main.with_stem(name))]
@@ -59,16 +59,20 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("seeds", type=numbers, help="one, or FIRST-LAST")
     parser.add_argument("--cases", type=numbers, default=range(1, 11), help="of each program (1-10)")
     parser.add_argument("--compiler", default="f90cuda", type=lambda name: os.path.abspath(shutil.which(name) or name))
+    parser.add_argument("--strict-fp", action="store_true", help="give reals fractions, and build with --strict-fp")
     parser.add_argument("--optimised", action="store_true", help="build at -O2 with optimised kernels, which is slow")
     parser.add_argument("--failures", type=Path, default=Path("failures"), metavar="FOLDER")
     parser.add_argument("--reduce", action="store_true", help="shrink each program that fails")
     parser.add_argument("--build-into", type=Path, metavar="FOLDER", help="only build, as compare.py does")
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.strict_fp and (options.optimised or options.build_into):
+        parser.error("--strict-fp goes with neither --optimised nor --build-into")
+    return options
 
 
 def main() -> int:
     options = parse_arguments()
-    builder = Builder(options.compiler, options.optimised)
+    builder = Builder(options.compiler, options.optimised, options.strict_fp)
     failed = regions = 0
     for seed in options.seeds:
         program = [cases.generate(seed, number) for number in options.cases]

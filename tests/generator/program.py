@@ -110,7 +110,7 @@ def lines_of(body: list[Statement]) -> list[str]:
     return [line for statement in body for line in statement.lines()]
 
 
-def source_files(cases: list[Case]) -> dict[str, str]:
+def source_files(cases: list[Case], fractions: bool) -> dict[str, str]:
     """The files in the order of compilation. foreign.f90 is for gfortran."""
     at: dict[Home, list[str]] = {home: [] for home in Home}
     shared: list[str] = []
@@ -126,8 +126,9 @@ def source_files(cases: list[Case]) -> dict[str, str]:
         return [f"module {name}", *specification, "contains", *indented(procedures), "end"]
 
     calls = [f"call begin_case({case.number}); call {case.procedures[0].name}" for case in cases]
+    support = SUPPORT.replace("grain = 1", "grain = 0.9371d0") if fractions else SUPPORT
     files = {
-        "library.f90": [SUPPORT, *module("library", "support", shared, at[Home.LIBRARY]), *at[Home.ELSEWHERE]],
+        "library.f90": [support, *module("library", "support", shared, at[Home.LIBRARY]), *at[Home.ELSEWHERE]],
         "foreign.f90": at[Home.FOREIGN],
         "main.f90": [
             *module("cases", "library", [], at[Home.MODULE]),

@@ -1,7 +1,7 @@
 """What the generator knows at one point of a program: enough to keep it in bounds, defined and exact.
 
 Every value is a whole number, in any type. A variable holds at most SMALL, and an expression at most LARGE, so
-that nothing overflows or is rounded, in whatever order it is summed.
+that nothing overflows or is rounded, in whatever order it is summed. Only to test --strict-fp do reals have fractions.
 """
 
 import math
@@ -107,7 +107,7 @@ class Scope:
     def local(self, stem: str, type: str = "integer", shown: float = 0.3) -> str:
         """A new scalar. Whether it is printed at the end decides whether its last value matters."""
         name = self.name(stem)
-        report = [f"print *, '{name}', int({name})"] if self.may_print and self.chance(shown) else []
+        report = [f"print *, '{name}', bits(dble({name}))"] if self.may_print and self.chance(shown) else []
         self.procedure.variables.append(
             Variable(name, [f"{type} :: {name}"], [f"{name} = {self.between(-9, 9)}"], report)
         )

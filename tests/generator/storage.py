@@ -23,14 +23,15 @@ def deferred(bounds: Bounds) -> str:
 def fill(scope: Scope, array: Array) -> str:
     values = f"noise({math.prod(array.shape)}, {scope.between(1, 9999)})"
     values = f"reshape({values}, {list(array.shape)})" if len(array.bounds) > 1 else values
-    return f"{array.all} = {values}{' > 0' if array.type == 'logical' else ''}"
+    ending = " > 0" if array.type == "logical" else "" if array.type.startswith("integer") else "*grain"
+    return f"{array.all} = {values}{ending}"
 
 
 def report(scope: Scope, array: Array) -> list[str]:
     # What is not printed may die on the device.
     if not scope.may_print or scope.chance(0.08):
         return []
-    values = f"merge(1, 0, {array.all})" if array.type == "logical" else f"int({array.all})"
+    values = f"merge(1, 0, {array.all})" if array.type == "logical" else f"bits(dble({array.all}))"
     return [f"call show('{array.all}', {values}, {math.prod(array.shape)})"]
 
 

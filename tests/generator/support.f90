@@ -2,6 +2,8 @@
 module support
   implicit none
   integer, parameter :: scratch = 20
+  ! Reals start as multiples of this.
+  real(8), parameter :: grain = 1
   type :: particle
     real(8) :: x
     integer :: tag
@@ -43,6 +45,12 @@ contains
       state = mod(state*75 + 74, 65537)
       noise(i) = mod(state, 199) - 99
     end do
+  end function
+
+  ! Tells any two reals apart, but for the zeros.
+  elemental integer function bits(x)
+    real(8), intent(in) :: x
+    bits = int(modulo(transfer(x + 0, 0_8), 1000003_8))
   end function
 
   subroutine show(name, values, count)

@@ -16,7 +16,7 @@ SETTINGS = {
     "sim": {"F90CUDA_TARGET": "sim"},
     "cpu": {"F90CUDA_TARGET": "cpu", "OMP_NUM_THREADS": "3", "OMP_WAIT_POLICY": "passive"},
     "sim with little memory": {"F90CUDA_TARGET": "sim", "F90CUDA_SIM_MEMORY": "20000"},
-    # Every value is exact, so F90CUDA_VERIFY must find nothing to report.
+    # Nothing may be rounded differently, so F90CUDA_VERIFY must find nothing to report.
     "sim under verification": {"F90CUDA_TARGET": "sim", "F90CUDA_VERIFY": "1", "F90CUDA_VERIFY_TOLERANCE": "0"},
     "cpu under verification": {"F90CUDA_TARGET": "cpu", "F90CUDA_VERIFY": "1", "F90CUDA_VERIFY_TOLERANCE": "0"},
 }
@@ -33,6 +33,7 @@ class Failure(Exception):
 class Builder:
     compiler: str
     optimised: bool
+    strict: bool
 
     @property
     def level(self) -> str:
@@ -59,9 +60,9 @@ def execute(command: list[str], folder: Path, variables: dict[str, str]) -> subp
         raise Failure("no end", str(error)) from error
 
 
-def write_sources(cases: list[Case], folder: Path) -> list[str]:
+def write_sources(cases: list[Case], builder: Builder, folder: Path) -> list[str]:
     folder.mkdir(parents=True, exist_ok=True)
-    files = source_files(cases)
+    files = source_files(cases, fractions=builder.strict)
     for name, text in files.items():
         (folder / name).write_text(text)
     return list(files)
@@ -82,7 +83,7 @@ def expected_output(sources: list[str], folder: Path) -> str:
 
 
 def build(builder: Builder, folder: Path) -> None:
-    f90cuda = [builder.compiler, "--no-gpu", builder.level, *FLAGS]
+    f90cuda = [builder.compiler, "--no-gpu", builder.level, *FLAGS, *["--strict-fp"] * builder.strict]
     for command in (
         [*f90cuda, "-c", "library.f90"],
         [os.environ.get("F90CUDA_FC", "gfortran"), *FLAGS, "-c", "foreign.f90"],
@@ -111,6 +112,6 @@ def compare(expected: str, setting: str, folder: Path) -> int:
 
 def trial(cases: list[Case], builder: Builder, folder: Path) -> int:
     """Returns how many regions ran on sim, or raises a Failure."""
-    expected = expected_output(write_sources(cases, folder), folder)
+    expected = expected_output(write_sources(cases, builder, folder), folder)
     build(builder, folder)
     return [compare(expected, setting, folder) for setting in SETTINGS][0]
