@@ -1,5 +1,6 @@
 #include "report/verify.h"
 
+#include "memory/loans.h"
 #include "support/messages.h"
 #include "support/quiet_arithmetic.h"
 
@@ -103,10 +104,13 @@ void Verifier::compare(const Kept &output) {
   const double typical = magnitudes.median();
   const double tolerance = type.tolerance(tolerance_, operations_ / magnitudes.count());
   std::optional<double> largest;
+  // Another process may have stored into these between the two runs.
+  IntervalSet lent;
+  if (output.array) loans().collect(output.span, false, lent);
   forEachElement(output, [&](Address address, const Subscripts &subscripts) {
     const void *original = output.onHost(address);
     const void *parallel = &output.values[address - output.span.begin];
-    if (type.agree(original, parallel, tolerance, typical)) return;
+    if (type.agree(original, parallel, tolerance, typical) || lent.touches({address, address + 1})) return;
     // The terms of a sum may be in no array, as sines are.
     if (!largest) largest = std::max(largestOperand(), output.array ? 0.0 : 1.0);
     const bool mayBeCancellation = type.agree(original, parallel, tolerance, *largest);

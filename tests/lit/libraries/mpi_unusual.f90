@@ -1,6 +1,10 @@
 ! MPI calls that the table does not narrow, and arguments that cannot be taken at face value.
 ! REQUIRES: mpi
 ! RUN: %compare %s --ranks 2 --flags -O3
+! RUN: mkdir -p %t && cd %t && env OMPI_FC=%f90cuda mpif90 --no-gpu %s -o unusual
+! RUN: env F90CUDA_VERIFY=1 F90CUDA_TARGET=sim mpirun --allow-run-as-root --oversubscribe --mca btl self,vader \
+! RUN:   --mca pml ob1 -np 2 ./unusual 2>&1 | FileCheck %s
+! CHECK-COUNT-2: note: verified {{[1-9][0-9]*}} executions
 module cases
   use mpi
   use iso_c_binding
