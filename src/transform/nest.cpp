@@ -197,8 +197,11 @@ private:
       std::vector<Independence> results;
       const std::vector<Access> own = accessesTo(array, accesses_);
       for (const Stmt *loop : verdict_.band) {
-        const bool isPromised =
-            draft_.independentLoops.contains(loop->id) || draft_.distinctStores.contains({loop->id, array});
+        // A promise covers one run of its loop, and says nothing of what different runs share.
+        const bool runsShareNothing = std::ranges::all_of(
+            results, [](const Independence &outer) { return outer.holds && outer.conditions.empty(); });
+        const bool isPromised = runsShareNothing && (draft_.independentLoops.contains(loop->id) ||
+                                                     draft_.distinctStores.contains({loop->id, array}));
         results.push_back(isPromised ? Independence{} : independence(*loop, own, nest_, region_));
       }
       const bool isShared =

@@ -50,6 +50,19 @@ def neighbours(scope: Scope) -> Statement:
     return Statement([], [scope.weighted(kinds)(scope) for _ in range(scope.between(2, 5))])
 
 
+def sweep(scope: Scope) -> Statement:
+    """A loop around one array statement, whose columns may depend on one another at other rows."""
+    array = scope.pick(scope.writable_arrays())
+    if len(array.bounds) < 2 or not scope.affords(AXES[:2]):
+        return nest(scope)
+    index = Index(scope.local("j"), 1, min(AXES[1], array.shape[1]), 1)
+    inside = replace(
+        scope.with_index(index, index.high), arrays=(array,), outputs=frozenset({array.storage}), wildness=0.7
+    )
+    statement = scope.pick([assignments.to_section] * 3 + [assignments.where])(inside, (min(AXES[0], array.shape[0]),))
+    return Statement([f"do {index.name} = 1, {scope.spell(index.high)}"], [statement], ["end do"])
+
+
 def time_loop(scope: Scope) -> Statement:
     name = scope.local("step")
     inside = scope.with_index(Index(name, 1, 3), 3)
@@ -107,6 +120,7 @@ def body(scope: Scope, least: int, most: int) -> list[Statement]:
     kinds: list[tuple[float, Callable[[Scope], Statement]]] = [
         (8, nest),
         (4, neighbours),
+        (2 * (not scope.indices), sweep),
         (4, assignments.to_section),
         (1.2, assignments.where),
         (1.2, assignments.forall),
