@@ -225,7 +225,7 @@ print *, dp, int32, c_float, ieee_is_nan(x)
 end)");
 }
 
-TEST_F(Foreign, OnlyFilesThatUseWhatCannotBeReadAreRefused) {
+TEST_F(Foreign, OnlyCodeThatUsesWhatCannotBeReadIsRefused) {
   compileWithGfortran(R"(
 module m
   type sized(n)
@@ -239,15 +239,15 @@ end module)");
   ASSERT_FALSE(problems.empty());
   EXPECT_TRUE(problems.back().starts_with("'three' of module 'm' cannot be read because it needs"));
   // Implicit typing would accept this if the name were merely missing.
-  EXPECT_FALSE(tryToLower("use m\n print *, three\n end"));
+  EXPECT_TRUE(refusesPartOf("use m\n print *, three\n end"));
   compileWithSideFiles("module user\n use m\n end module");
-  EXPECT_FALSE(tryToLower("use user\n print *, three\n end"));
+  EXPECT_TRUE(refusesPartOf("use user\n print *, three\n end"));
 }
 
 TEST_F(Foreign, ASubmoduleCannotMistakeItsParentsPrivateVariable) {
   compileWithGfortran(
       "module m\n real, private :: hidden\n interface\n module subroutine s\n end\n end interface\n end");
-  EXPECT_FALSE(tryToLower("submodule (m) child\n contains\n subroutine t\n hidden = 1\n end\n end"));
+  EXPECT_TRUE(refusesPartOf("submodule (m) child\n contains\n subroutine t\n hidden = 1\n end\n end"));
   EXPECT_EQ(lowerMain("use m\n hidden = 1\n end"), "hidden = 1.0\n");
 }
 

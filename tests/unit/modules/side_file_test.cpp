@@ -139,7 +139,7 @@ TEST_F(SideFiles, AConstantThatChangedUnderneathIsNeverUsed) {
   compileWithSideFiles("module b\n use a\n end module");
   // For gfortran, module c still has n = 1.
   EXPECT_EQ(lowerMain("use c\n i = twice\n end"), "i = 2\n");
-  EXPECT_FALSE(tryToLower("use c\n i = n\n end"));
+  EXPECT_TRUE(refusesPartOf("use c\n i = n\n end"));
   ASSERT_FALSE(problems.empty());
   EXPECT_EQ(problems[0], "'n' of module 'c' cannot be read because module 'a' now declares it otherwise");
 }
@@ -180,11 +180,11 @@ TEST_F(SideFiles, ASubmoduleNeverSeesAnOlderPrivateConstant) {
   };
   const std::string child = "submodule (m) child\n contains\n module subroutine s\n i = k\n end\n end";
   compileWithSideFiles(parent("1"));
-  EXPECT_TRUE(tryToLower(child));
+  EXPECT_FALSE(refusesPartOf(child));
   compileWithGfortran(parent("2"));
   const auto sideFileTime = std::filesystem::last_write_time(sideFilePath(folder / "m.mod"));
   std::filesystem::last_write_time(folder / "m.smod", sideFileTime + std::chrono::seconds(1));
-  EXPECT_FALSE(tryToLower(child));
+  EXPECT_TRUE(refusesPartOf(child));
 }
 
 TEST_F(SideFiles, SubmodulesSeeTheirParents) {

@@ -71,6 +71,13 @@ std::unique_ptr<ir::Program> Workspace::tryToLower(const std::string &source) {
   return program ? std::move(*program) : nullptr;
 }
 
+bool Workspace::refusesPartOf(const std::string &source) {
+  const std::unique_ptr<ir::Program> program = tryToLower(source);
+  return !program || std::ranges::any_of(program->procedures, [](const ir::Procedure &procedure) {
+    return !procedure.hasBody && procedure.obstacle.starts_with("Flang cannot analyse");
+  });
+}
+
 std::unique_ptr<ir::Program> Workspace::lower(const std::string &source) {
   std::unique_ptr<ir::Program> program = tryToLower(source);
   if (!program) throw std::runtime_error(refusal);

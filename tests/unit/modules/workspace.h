@@ -16,7 +16,9 @@ protected:
   std::unique_ptr<ir::Program> compileWithSideFiles(const std::string &source);
   /// With bodies imported. Null if the front end refuses the source.
   std::unique_ptr<ir::Program> tryToLower(const std::string &source);
-  /// Throws if it does.
+  /// Whether it refuses the source, or leaves one of its procedures to gfortran.
+  bool refusesPartOf(const std::string &source);
+  /// Throws if it refuses the source.
   std::unique_ptr<ir::Program> lower(const std::string &source);
   /// The statements of a main program, as printed IR.
   std::string lowerMain(const std::string &source);
