@@ -116,21 +116,20 @@ void *ArrayLayout::origin(Index *strides) const {
   return reinterpret_cast<void *>(address);
 }
 
-bool ArrayLayout::allocate(Execution &execution, Index copies) {
+bool ArrayLayout::allocateCopies(Execution &execution, Index copies, int width) {
   constexpr Index cacheLine = 64;
-  const bool interleaved = execution.onDevice();
-  const Index eachCopy = interleaved ? bytes() : (bytes() + cacheLine - 1) / cacheLine * cacheLine;
-  if (eachCopy >= Interval::infinity / copies) return false;
-  first_ = reinterpret_cast<std::uintptr_t>(execution.scratch(std::max(eachCopy * copies, Index{1})));
-  spacing_ = interleaved ? 1 : eachCopy / elementBytes_;
-  if (interleaved)
-    for (int dimension = 0; dimension < rank_; ++dimension) stride_[dimension] *= copies;
+  if (bytes() >= Interval::infinity / (copies + width)) return false;
+  const Index groups = (copies + width - 1) / width;
+  const Index groupBytes = (bytes() * width + cacheLine - 1) / cacheLine * cacheLine;
+  first_ = reinterpret_cast<std::uintptr_t>(execution.scratch(std::max(groups * groupBytes, Index{1})));
+  spacing_ = groupBytes / elementBytes_;
+  for (int dimension = 0; dimension < rank_; ++dimension) stride_[dimension] *= width;
   return exists();
 }
 
 Index workersFor(const Execution &execution, Index bytes, double iterations) {
   if (!execution.onDevice()) return execution.threads();
-  if (execution.place() == Place::Sim) return 5;
+  if (execution.place() == Place::Sim) return interleavedCopies + 5;
   constexpr double mostWorkers = 1 << 18;
   constexpr double mostBytes = 2e9;
   const double wanted = std::min({iterations, mostWorkers, mostBytes / static_cast<double>(bytes + 1)});

@@ -98,8 +98,10 @@ std::int64_t countingStep(const Range &range) {
   return range.index->type.kind >= 4 ? constantOf(range.step).value_or(0) : 0;
 }
 
-std::string arrayType(const std::string &kind, const Variable &array, bool dense) {
-  return kind + "<" + typeName(array.type) + ", " + std::to_string(array.rank()) + (dense ? ">" : ", false>");
+std::string arrayType(const std::string &kind, const Variable &array, Step step) {
+  static const char *const endings[] = {">", ", anyStep>", ", interleavedCopies>"};
+  return kind + "<" + typeName(array.type) + ", " + std::to_string(array.rank()) +
+         endings[static_cast<int>(step)];
 }
 
 std::string localArrayType(const Variable &array) {
@@ -267,6 +269,7 @@ void CppPrinter::statement(const Stmt &stmt, CodeWriter &out) {
   case Kind::Do: {
     const bool isVector = vectorLoops && vectorLoops->contains(stmt.id);
     int braces = openLoop(stmt.ranges[0], analysis::Changes(stmt), out, isVector ? "#pragma GCC ivdep" : "");
+    if (tripStart) tripStart(stmt);
     statements(stmt.body, out);
     while (braces-- > 0) out.close();
     return;

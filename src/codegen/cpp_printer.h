@@ -13,8 +13,10 @@ std::string typeName(const ir::Type &type);
 inline std::string declared(const ir::Variable &scalar) { return typeName(scalar.type) + " " + scalar.name; }
 /// The step of a loop whose index can be its counter, or 0.
 std::int64_t countingStep(const ir::Range &range);
+/// An array's first stride, as far as it is known at compile time.
+enum class Step : std::uint8_t { One, Any, Interleaved };
 /// `Array<double, 2>`, for `kind` "Array".
-std::string arrayType(const std::string &kind, const ir::Variable &array, bool dense);
+std::string arrayType(const std::string &kind, const ir::Variable &array, Step step);
 std::string localArrayType(const ir::Variable &array);
 /// The declaration of a constant array, with its values.
 std::string tableDeclaration(const ir::Variable &table);
@@ -29,6 +31,8 @@ public:
   const std::set<int> *vectorLoops = nullptr;
   /// Prints a statement in its own way and returns true, or leaves it to the printer.
   std::function<bool(const ir::Stmt &)> special;
+  /// Prints what each trip of a DO loop starts with.
+  std::function<void(const ir::Stmt &)> tripStart;
 
   std::string expr(const ir::ExprPtr &expr) const { return print(expr, 0); }
   /// In parentheses, unless it is a name, a call or the like.

@@ -3,6 +3,7 @@
 #include "codegen/totals.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "transform/loads.h"
 #include "transform/simplify.h"
 
 #include <algorithm>
@@ -41,10 +42,12 @@ std::string indexDeclaration(const Kernel &kernel, const Variable &index) {
 
 } // namespace
 
-bool isDense(const Draft &draft, const Variable &array) {
+Step stepOf(const Draft &draft, const Variable &array) {
   const HostData *data = draft.hostData(&array);
-  return !data || data->dense;
+  return !data || data->dense ? Step::One : Step::Any;
 }
+
+Step privateStep(bool forCpu) { return forCpu ? Step::One : Step::Interleaved; }
 
 KernelText::KernelText(const Draft &draft, const Kernel &kernel, std::string name)
     : draft_(draft), kernel_(kernel), name_(std::move(name)) {
@@ -60,8 +63,8 @@ void KernelText::addArray(const Variable &array, bool written) {
   } else if (has(kernel_.privateArrays, &array)) {
     if (isLocalArray(array)) return;
     usesWorkers_ = true;
-    members_.push_back(
-        {arrayType("WorkerArray", array, true) + " " + name + "Copies", name + "Operand.perWorker()"});
+    members_.push_back({arrayType("WorkerArray", array, privateStep(kernel_.forCpu)) + " " + name + "Copies",
+                        name + "Operand.perWorker()"});
   } else if (stream != kernel_.streams.end()) {
     const Range &range = kernel_.band[0].range;
     CppPrinter launcher;
@@ -72,7 +75,7 @@ void KernelText::addArray(const Variable &array, bool written) {
     members_.push_back({"Stream<" + typeName(array.type) + "> " + name + "Stream",
                         "{" + addressAt(range.first) + ", " + addressAt(range.first + range.step) + "}"});
   } else {
-    members_.push_back({arrayType(written ? "Array" : "Input", array, isDense(draft_, array)) + " " + name,
+    members_.push_back({arrayType(written ? "Array" : "Input", array, stepOf(draft_, array)) + " " + name,
                         written ? name : "{" + name + "}"});
   }
 }
@@ -176,6 +179,21 @@ void KernelText::writeIteration(const std::string &worker, CodeWriter &out) {
   offerSelections(kernel_, printer_, out);
 }
 
+void KernelText::writePrefetches(const Stmt &loop, CodeWriter &out) const {
+  constexpr std::int64_t tripsAhead = 3;
+  const std::vector<ExprPtr> elements = elementsToPrefetch(kernel_, loop);
+  if (elements.empty()) return;
+  const Range &range = loop.ranges[0];
+  const std::int64_t distance = tripsAhead * *constantOf(range.step);
+  const ExprPtr ahead = reference(range.index) + integer(distance, range.index->type);
+  const ExprPtr isInRange = binary(distance > 0 ? Op::LessEqual : Op::GreaterEqual, reference(range.index),
+                                   convert(range.last, indexType) - integer(distance));
+  out.open("if (" + printer_.expr(isInRange) + ")");
+  for (const ExprPtr &element : elements)
+    out.line("f90cuda::prefetch(" + printer_.address(replaceVariable(element, range.index, ahead)) + ");");
+  out.close();
+}
+
 void KernelText::writeMapOperator(CodeWriter &out) {
   const std::string rank = std::to_string(kernel_.fastestFirst.size());
   out.line("static constexpr Layout layout{.rank = " + rank + ", .lanes = " + std::to_string(kernel_.lanes) +
@@ -218,6 +236,7 @@ void KernelText::writeMapOperator(CodeWriter &out) {
     out.line(declared(*loop.range.index) + ";");
     braces += printer_.openLoop(loop.range, Changes(kernel_.body), out);
   }
+  printer_.tripStart = [&](const Stmt &loop) { writePrefetches(loop, out); };
   writeIteration("at.worker", out);
   while (braces-- > 0) out.close();
   for (const StreamUse &use : kernel_.streams)

@@ -28,6 +28,7 @@ private:
   void findMembers();
   void addArray(const ir::Variable &array, bool written);
   void writeMapOperator(CodeWriter &out);
+  void writePrefetches(const ir::Stmt &loop, CodeWriter &out) const;
   void writeCpuOperator(CodeWriter &out);
   void writeLockstep(const std::string &begin, const std::string &end, CodeWriter &out);
   void writeRowsMethods(CodeWriter &out);
@@ -47,7 +48,8 @@ private:
   CppPrinter printer_;
 };
 
-/// Whether the first stride of a shared array is 1.
-bool isDense(const transform::Draft &draft, const ir::Variable &array);
+/// Of a shared array, and of a private one.
+Step stepOf(const transform::Draft &draft, const ir::Variable &array);
+Step privateStep(bool forCpu);
 
 } // namespace f90cuda::codegen

@@ -64,10 +64,10 @@ public:
       if (isForeseenReshape(stmt)) printer_.statements({stmt}, out_);
     writePlacement();
     out_.open("if (execution.onDevice())");
-    writeSteps(plan_.device);
+    writeSteps(plan_.device, false);
     out_.reopen("else");
     if (plan_.cpu.empty()) out_.line("return declined;");
-    writeSteps(plan_.cpu);
+    writeSteps(plan_.cpu, true);
     out_.close();
     writeSetAside(region_, out_);
     if (draws()) out_.line("randomStream.close();");
@@ -108,11 +108,6 @@ private:
     return joined(texts);
   }
 
-  static std::string operandType(const Variable &array, bool dense) {
-    return "ArrayOperand<" + typeName(array.type) + ", " + std::to_string(array.rank()) +
-           (dense ? ", true> " : ", false> ");
-  }
-
   void writeScalar(const Variable &scalar, const std::string &label, const std::string &address,
                    bool written) {
     out_.line("ScalarOperand<" + typeName(scalar.type) + "> " + scalar.name + "Operand(execution, " +
@@ -138,9 +133,9 @@ private:
       words = variable.name + "Words";
       out_.line("const Index " + words + "[] = {" + common + ", " + boundsOf(variable) + "};");
     }
-    out_.line(operandType(variable, data.dense) + operand + "(" + quoted(draft_.describe(&variable)) +
-              ", Trust::" + trusts[static_cast<int>(data.trust)] + ", " + words +
-              (data.contiguous ? ", true);" : ", false);"));
+    out_.line(arrayType("ArrayOperand", variable, stepOf(draft_, variable)) + " " + operand + "(" +
+              quoted(draft_.describe(&variable)) + ", Trust::" + trusts[static_cast<int>(data.trust)] + ", " +
+              words + (data.contiguous ? ", true);" : ", false);"));
     if (argument.family != 0) out_.line(operand + ".family = " + std::to_string(argument.family) + ";");
     if (data.reshaped) out_.line(operand + ".markReshaped();");
     arrays_.push_back(&variable);
@@ -201,7 +196,7 @@ private:
   }
 
   /// Everything is allocated before the first kernel, after which there is no way back.
-  void writeTemporaries(const Body &steps) {
+  void writeTemporaries(const Body &steps, bool forCpu) {
     Body all = steps;
     analysis::VariableSet privateArrays;
     walk(steps, [&](const Stmt &step) {
@@ -218,7 +213,8 @@ private:
       const bool isPrivate = privateArrays.contains(array);
       if (array->rank() == 0 || array->storage != Storage::Temporary || (isPrivate && isLocalArray(*array)))
         continue;
-      out_.line(operandType(*array, !isPrivate) + array->name + "Operand({0, " + boundsOf(*array) + "});");
+      out_.line(arrayType("ArrayOperand", *array, isPrivate ? privateStep(forCpu) : Step::One) + " " +
+                array->name + "Operand({0, " + boundsOf(*array) + "});");
       allocations.push_back(array->name + (isPrivate ? "Operand.allocate(execution, workerCount)"
                                                      : "Operand.allocate(execution)"));
       if (isPrivate)
@@ -236,9 +232,9 @@ private:
       out_.line("const auto " + array->name + " = " + array->name + "Operand.array();");
   }
 
-  void writeSteps(Body steps) {
+  void writeSteps(Body steps, bool forCpu) {
     std::erase_if(steps, [&](const Stmt &step) { return isForeseenReshape(step); });
-    writeTemporaries(steps);
+    writeTemporaries(steps, forCpu);
     printer_.statements(steps, out_);
   }
 

@@ -80,7 +80,40 @@ Body hoist(Draft &draft, Kernel &kernel, Stmt &loop, const Access &access) {
   return {conditional(loop.location, isReached, {std::move(load)})};
 }
 
+/// Whether neighbouring threads share the element's cache line, and the next trip has another.
+bool changesLine(const Kernel &kernel, const Access &access, const Variable *index) {
+  if (std::ranges::count(kernel.privateArrays, access.array()) != 0) return !isLocalArray(*access.array());
+  const ExprPtr &first = access.subscripts()[0];
+  return access.array()->storage != Storage::Constant && !mentions(first, index) &&
+         mentions(first, kernel.band[kernel.fastestFirst[0]].range.index);
+}
+
 } // namespace
+
+std::vector<ExprPtr> elementsToPrefetch(const Kernel &kernel, const Stmt &loop) {
+  if (loop.kind != Kind::Do || isShort(loop) || hasLoop(loop.body) || jumpsOut(loop.body)) return {};
+  const Range &range = loop.ranges[0];
+  const std::vector<Access> accesses = accessesIn(loop.body);
+  const Changes changes(loop.body);
+  if (!constantOf(range.step) || !Changes(loop).precomputable(range.last) ||
+      std::ranges::none_of(accesses, &Access::write))
+    return {};
+  const auto isLinear = [&](const ExprPtr &s) { return changes.precomputable(s) && slope(s, range.index); };
+  std::vector<ExprPtr> elements;
+  VariableSet arrays;
+  for (const Access &access : accesses) {
+    // Another element of an array that the loop writes is most likely an earlier trip's result.
+    const bool mayBeFresh = std::ranges::any_of(accesses, [&](const Access &store) {
+      return store.write && store.array() == access.array() &&
+             ((&store < &access && store.stmt != access.stmt) || !equal(store.element, access.element));
+    });
+    if (!access.write && access.guards.empty() && !access.skippable && !mayBeFresh &&
+        mentions(access.element, range.index) && std::ranges::all_of(access.subscripts(), isLinear) &&
+        changesLine(kernel, access, range.index) && arrays.insert(access.array()).second)
+      elements.push_back(access.element);
+  }
+  return elements;
+}
 
 void loadOutsideLoops(Draft &draft, Kernel &kernel) {
   const Changes changes(kernel.body);

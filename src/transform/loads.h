@@ -1,4 +1,4 @@
-// Moves a device kernel's loads where nvcc may not. Both are for a body without jumps.
+// Starts a device kernel's loads sooner than nvcc may. The two rewrites are for a body without jumps.
 #pragma once
 
 #include "transform/plan.h"
@@ -14,5 +14,9 @@ void loadEarly(Draft &draft, Kernel &kernel);
 ///     do j                                        if (the loop reaches it) own = x(i)
 ///       if (j /= i) s = s + f(x(j) - x(i))   =>   do j;  if (j /= i) s = s + f(x(j) - own)
 void loadOutsideLoops(Draft &draft, Kernel &kernel);
+
+/// The elements that every trip of a thread's inner loop loads from a new cache line. Each load would wait
+/// for the store before it, so they are worth prefetching.
+std::vector<ir::ExprPtr> elementsToPrefetch(const Kernel &kernel, const ir::Stmt &loop);
 
 } // namespace f90cuda::transform

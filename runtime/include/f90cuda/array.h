@@ -15,22 +15,30 @@ template <class T> F90CUDA_INLINE T loadConstant(const T *address) {
     return *address;
 }
 
+/// Starts to bring an element into the GPU's shared cache.
+F90CUDA_INLINE void prefetch([[maybe_unused]] const void *address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(address)));
+#endif
+}
+
 constexpr std::size_t deviceLineBytes = 128;
+constexpr int anyStep = 0;
 
 /// The elements that come before one in its cache line. Warps that start on a line need fewer lines.
 template <class T> Index leadOf(const T *element) {
   return static_cast<Index>(reinterpret_cast<std::uintptr_t>(element) % deviceLineBytes / sizeof(T));
 }
 
-/// Subscripted with the user's own indices. `origin` is where element (0, 0, ...) would be. `Dense` says that
-/// the first stride is 1.
-template <class T, int Rank, bool Dense = true> struct Array {
+/// Subscripted with the user's own indices. `origin` is where element (0, 0, ...) would be. `Step` is the
+/// first stride, or `anyStep`.
+template <class T, int Rank, int Step = 1> struct Array {
   T *origin;
   Index stride[Rank];
 
   template <class... Rest> F90CUDA_INLINE T *address(Index first, Rest... rest) const {
     static_assert(sizeof...(Rest) + 1 == Rank);
-    Index offset = Dense ? first : first * stride[0];
+    Index offset = first * (Step == anyStep ? stride[0] : Step);
     [[maybe_unused]] int dimension = 1;
     ((offset += rest * stride[dimension++]), ...);
     return origin + offset;
@@ -46,7 +54,7 @@ template <class T, int Rank, bool Dense = true> struct Array {
 };
 
 /// An array that the kernel only reads.
-template <class T, int Rank, bool Dense = true> struct Input : Array<T, Rank, Dense> {
+template <class T, int Rank, int Step = 1> struct Input : Array<T, Rank, Step> {
   template <class... Subscripts> F90CUDA_INLINE T operator()(Subscripts... subscripts) const {
     return loadConstant(this->address(subscripts...));
   }
@@ -72,15 +80,17 @@ template <class T, Dimension... Dimensions> struct LocalArray {
   }
 };
 
-/// One copy of an array for each worker. On a device the copies are interleaved, so that a warp's accesses
-/// coalesce; on the CPU each is contiguous.
-template <class T, int Rank> struct WorkerArray {
-  Array<T, Rank, false> first;
-  Index spacing;
+/// On a device, the copies of a warp's workers are interleaved, so that their accesses coalesce.
+constexpr int interleavedCopies = 32;
 
-  F90CUDA_INLINE Array<T, Rank, false> of(Index worker) const {
-    Array<T, Rank, false> copy = first;
-    copy.origin += worker * spacing;
+/// One copy of an array for each worker, in groups of `Width` interleaved ones.
+template <class T, int Rank, int Width = 1> struct WorkerArray {
+  Array<T, Rank, Width> first;
+  Index spacing; ///< From one group to the next.
+
+  F90CUDA_INLINE Array<T, Rank, Width> of(std::size_t worker) const {
+    Array<T, Rank, Width> copy = first;
+    copy.origin += worker / Width * spacing + worker % Width;
     return copy;
   }
 };

@@ -35,8 +35,7 @@ public:
   bool exists() const { return first_ != 0; }
   /// False if it cannot be subscripted as a kernel would, or the region surely leaves its bounds.
   bool usable() const { return usable_; }
-  /// Gives a temporary its memory, for `copies` workers. False if there is none.
-  bool allocate(Execution &execution, Index copies = 1);
+
   Index bytes() const;
   /// Says that a callee sees it in another shape, and so may rightly run from one column into the next.
   void markReshaped() { reshaped_ = true; }
@@ -54,6 +53,7 @@ protected:
   /// address one step along each dimension.
   ArrayLayout(const char *label, int elementBytes, int rank, Trust trust, const std::int64_t *words,
               bool contiguous);
+  bool allocateCopies(Execution &execution, Index copies, int width);
   /// `sure` says that the elements at both ends of the subscripts' ranges are really used.
   void touch(Use use, bool sure, const Interval *subscripts);
   /// Null if there is no such element.
@@ -75,28 +75,30 @@ private:
   bool reshaped_ = false;
 };
 
-template <class T, int Rank, bool Dense> class ArrayOperand : public ArrayLayout {
+template <class T, int Rank, int Step = 1> class ArrayOperand : public ArrayLayout {
 public:
-  ArrayOperand(const char *label, Trust trust, const std::int64_t *words, bool contiguous = Dense)
+  ArrayOperand(const char *label, Trust trust, const std::int64_t *words, bool contiguous = Step == 1)
       : ArrayLayout(label, sizeof(T), Rank, trust, words, contiguous) {}
   /// A temporary: `words` is 0, then its bounds.
   explicit ArrayOperand(const std::int64_t (&words)[2 * Rank + 1])
       : ArrayOperand("", Trust::True, words, true) {}
 
+  /// Gives a temporary its memory, for `copies` workers. False if there is none.
+  bool allocate(Execution &execution, Index copies = 1) { return allocateCopies(execution, copies, Step); }
   void surely(Use use, const Interval (&subscripts)[Rank]) { touch(use, true, subscripts); }
   void perhaps(Use use, const Interval (&subscripts)[Rank]) { touch(use, false, subscripts); }
   std::int64_t hostAddress(const Index (&subscripts)[Rank]) const {
     return reinterpret_cast<std::int64_t>(addressOf(subscripts));
   }
 
-  Array<T, Rank, Dense> array() const {
-    Array<T, Rank, Dense> view;
+  Array<T, Rank, Step> array() const {
+    Array<T, Rank, Step> view;
     view.origin = static_cast<T *>(origin(view.stride));
     return view;
   }
   T *firstWritten() const { return reinterpret_cast<T *>(writes.begin + shift); }
   Index countWritten() const { return writes.empty() ? 0 : (writes.end - writes.begin) / sizeof(T); }
-  WorkerArray<T, Rank> perWorker() const { return {array(), spacing()}; }
+  WorkerArray<T, Rank, Step> perWorker() const { return {array(), spacing()}; }
 };
 
 /// A scalar that the launcher reads on entry and may store on exit. Its address is 0 if it does not exist.

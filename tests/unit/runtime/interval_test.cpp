@@ -53,8 +53,8 @@ TEST(Interval, AKnownLoopIsExact) {
 constexpr std::int64_t base = 4096;
 constexpr std::int64_t vectorWords[] = {base, 1, 100};
 constexpr std::int64_t matrixWords[] = {base, 1, 10, 1, 10};
-using Vector = ArrayOperand<char, 1, true>;
-using Matrix = ArrayOperand<char, 2, true>;
+using Vector = ArrayOperand<char, 1>;
+using Matrix = ArrayOperand<char, 2>;
 
 TEST(Operand, AnEstimateEndsAtTheBounds) {
   Vector array("a", Trust::Declared, vectorWords);
