@@ -180,6 +180,11 @@ void Entities::describeShape(ir::Variable &variable, const Symbol &symbol) {
     return;
   }
   if (variable.bounds.empty()) return;
+  if (const auto *name = symbol.detailsIf<semantics::AssocEntityDetails>(); name && name->IsAssumedSize()) {
+    variable.shape = ir::Shape::AssumedSize;
+    variable.bounds[0].lower = ir::integer(1);
+    return;
+  }
   // An associate name has the bounds of its selector.
   if (!object || semantics::IsAllocatableOrPointer(symbol)) {
     variable.shape = ir::Shape::Deferred;
