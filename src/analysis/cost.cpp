@@ -51,6 +51,13 @@ int operationsOf(const Body &body) {
   return total;
 }
 
+bool usesDoubles(const Body &body) {
+  bool found = false;
+  walkExprs(body,
+            [&](const ExprPtr &node) { found = found || (node->type.isFloating() && node->type.kind > 4); });
+  return found;
+}
+
 std::optional<std::int64_t> constantIterations(const Stmt &loop) {
   constexpr std::int64_t plenty = std::int64_t{1} << 30;
   if (loop.kind == Kind::While) return std::nullopt;

@@ -11,10 +11,14 @@ namespace f90cuda::analysis {
 /// A loop with fewer iterations than this, known at compile time, is not worth spreading over threads.
 constexpr std::int64_t fewIterations = 32;
 
+/// A body with more operations than this keeps a GPU's memory busy without help.
+constexpr int lightBody = 48;
+
 /// The operations of the statement itself, a maths function counting as many.
 int operationsOf(const ir::Stmt &stmt);
 /// Those of all the statements, each counted once.
 int operationsOf(const ir::Body &body);
+bool usesDoubles(const ir::Body &body);
 /// How often the innermost statements run, if the bounds are constants.
 std::optional<std::int64_t> constantIterations(const ir::Stmt &loop);
 bool isShort(const ir::Stmt &loop);

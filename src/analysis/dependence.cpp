@@ -146,4 +146,14 @@ Independence independence(const Stmt &loop, std::vector<Access> accesses, const 
   return result;
 }
 
+bool hasIndependentAccesses(const Stmt &loop) {
+  const Changes changes(loop);
+  const std::vector<Access> accesses = accessesIn(loop);
+  return std::ranges::all_of(changes.variables(), [&](const Variable *array) {
+    if (array->rank() == 0) return true;
+    const Independence test = independence(loop, accessesTo(array, accesses), changes, changes);
+    return test.holds && test.conditions.empty();
+  });
+}
+
 } // namespace f90cuda::analysis

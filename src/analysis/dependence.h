@@ -33,6 +33,9 @@ enum class Conflicts : std::uint8_t { All, ReadsOnly };
 Independence independence(const ir::Stmt &loop, std::vector<Access> accesses, const Changes &nest,
                           const Changes &region, Conflicts conflicts = Conflicts::All);
 
+/// Whether that holds for every array that `loop` writes, without conditions.
+bool hasIndependentAccesses(const ir::Stmt &loop);
+
 /// Tests that `body`, one iteration of a loop, writes each element of `array` before it reads it. With
 /// `keepLast`, also that every iteration writes the same elements, so that the last leaves the final values.
 /// `loops` is what the loops around `body` change.

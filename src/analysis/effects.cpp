@@ -136,6 +136,11 @@ bool readsArray(const ExprPtr &expr) {
   return contains(expr, [](const Expr &node) { return node.op == Op::Index; });
 }
 
+bool hasJump(const Body &body) {
+  return contains(body,
+                  [](const Stmt &stmt) { return stmt.kind == Kind::Goto || stmt.kind == Kind::Abandon; });
+}
+
 bool jumpsOut(const Body &body) {
   std::set<int> labels;
   walk(body, [&](const Stmt &stmt) { labels.insert(stmt.label); });

@@ -44,6 +44,8 @@ VariableList variablesIn(const ir::Body &body);
 bool readsArray(const ir::ExprPtr &expr);
 /// Whether a Goto in `body` has its label elsewhere.
 bool jumpsOut(const ir::Body &body);
+/// Whether it holds a Goto or an Abandon.
+bool hasJump(const ir::Body &body);
 bool jumpsBack(const ir::Body &body);
 bool hasLoop(const ir::Body &body);
 bool hasAbandon(const ir::Body &body);

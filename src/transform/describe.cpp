@@ -64,7 +64,7 @@ std::string describe(const Draft &draft, const analysis::Conflict &conflict) {
 std::string describe(const Draft &draft, const Plan &plan, bool hasInner) {
   NameList parallel(draft), serial(draft), reduced(draft), integerBins(draft), realBins(draft);
   int kernels = 0;
-  bool hasRows = false;
+  const char *sharedRows = "";
   bool draws = false;
   bool scans = false;
   bool abandons = false;
@@ -79,14 +79,16 @@ std::string describe(const Draft &draft, const Plan &plan, bool hasInner) {
       if (selection.key) reduced.add(selection.key);
     for (const Variable *array : kernel->scattered)
       (array->type.isFloating() ? realBins : integerBins).add(array);
-    hasRows = hasRows || kernel->schedule == Schedule::Rows;
+    if (kernel->schedule == Schedule::Rows)
+      sharedRows = kernel->reductions.empty() ? ", with threads sharing the inner loop"
+                                              : ", with threads sharing the inner reduction";
     draws = draws || kernel->schedule == Schedule::Drawing;
     abandons = abandons || analysis::hasAbandon(kernel->body);
   });
   std::string text = parallel.between(" over ") + serial.between(", with ", " in order inside each thread") +
                      reduced.between(", reducing ") + integerBins.between(", adding into ") +
                      realBins.between(", adding into ", " in an order that may differ from run to run");
-  if (hasRows) text += ", with threads sharing the inner reduction";
+  text += sharedRows;
   if (scans) text += ", as a prefix sum";
   if (draws) text += ", each thread jumping ahead to its random numbers";
   if (kernels > 1) text += ", as " + std::to_string(kernels) + " kernels";

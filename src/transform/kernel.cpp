@@ -8,6 +8,7 @@
 #include "ir/walk.h"
 #include "transform/loads.h"
 #include "transform/promote.h"
+#include "transform/row_schedule.h"
 #include "transform/simplify.h"
 
 #include <algorithm>
@@ -19,14 +20,7 @@ using namespace analysis;
 
 namespace {
 
-/// A body with more operations than this keeps a GPU's memory busy without help.
-constexpr int lightBody = 48;
 constexpr std::int64_t largestLocalBytes = 1024;
-
-bool hasJump(const Body &body) {
-  return contains(body,
-                  [](const Stmt &stmt) { return stmt.kind == Kind::Goto || stmt.kind == Kind::Abandon; });
-}
 
 bool needsWorkers(const Kernel &kernel) {
   return !std::ranges::all_of(kernel.privateArrays,
@@ -109,56 +103,6 @@ void findLeadingStore(Kernel &kernel, const Changes &nest) {
   }
 }
 
-/// Whether `stmt` gives a total its first value, which only the end of the row uses. `start` ends with the
-/// loop.
-bool onlyStartsTotal(const Stmt &stmt, const Body &start) {
-  const Variable *total = assignedBy(stmt);
-  return &stmt >= start.data() && &stmt < &start.back() && stmt.kind == Kind::Assign &&
-         Changes(start.back()).has(total) && readsOf(total, Body(start.begin(), start.end() - 1)) == 0;
-}
-
-/// Takes the Rows schedule if an iteration is scalar work, then one reduction, then anything without a long
-/// loop.
-bool takeRows(Draft &draft, Kernel &kernel, const Changes &nest) {
-  const Body &body = kernel.body;
-  const auto inner = std::ranges::find_if_not(body, isShort);
-  if (inner == body.end() || inner->kind != Kind::Do || draft.isMarked(*inner, Directive::Serial) ||
-      hasLongLoop({inner + 1, body.end()}) || hasLongLoop(inner->body) || hasJump(body) ||
-      !kernel.reductions.empty() || !kernel.selections.empty() || !kernel.privateArrays.empty() ||
-      !kernel.scattered.empty() || !kernel.keepEntryValue.empty() ||
-      !std::ranges::all_of(kernel.band,
-                           [](const BandLoop &loop) { return loop.parallel && loop.rectangular; }))
-    return false;
-  // The first part and the inner loop may run more than once, and after another thread has finished the row.
-  const Body repeated(body.begin(), inner + 1);
-  const Changes stored(repeated);
-  if (std::ranges::any_of(stored.variables(), [](const Variable *variable) { return variable->rank() > 0; }))
-    return false;
-  const Range &range = inner->ranges[0];
-  const ExprPtr trips = tripCount(range);
-  for (const Access &access : accessesIn(repeated))
-    if (nest.has(access.array()) && !onlyStartsTotal(*access.stmt, repeated)) return false;
-  const ScalarRoles roles = classifyScalars(inner->body, Changes(*inner), {}, !draft.options.strictFp);
-  const VariableSet usedAfter = scalarFlow({inner + 1, body.end()}).exposed;
-  if (roles.reductions.empty() || !roles.carried.empty() || !roles.contests.empty() ||
-      roles.mustWatchForNaN || !roles.keepEntryValue.empty() || usedAfter.contains(range.index) ||
-      !Changes(*inner).spare(trips) || std::ranges::any_of(roles.privates, [&](const Variable *variable) {
-        return usedAfter.contains(variable);
-      }))
-    return false;
-  kernel.uniformRows = nest.precomputable(trips);
-  const double along = analysis::localityOf(range.index, inner->body);
-  kernel.adjacentRows =
-      analysis::localityOf(kernel.band[kernel.fastestFirst[0]].range.index, inner->body) > along;
-  // Work that is not bound by memory, or whose entries all threads share, is best left to a thread for each
-  // row.
-  if (kernel.uniformRows && (operationsOf(inner->body) > lightBody || along == 0)) return false;
-  kernel.schedule = Schedule::Rows;
-  kernel.innerLoop = inner - body.begin();
-  kernel.reductions = roles.reductions;
-  return true;
-}
-
 /// A recurrence waits for each of its results, and cannot be vectorised. Many of them side by side can.
 void takeLockstep(const Draft &draft, Kernel &kernel, const Changes &nest) {
   const Body &body = kernel.body;
@@ -183,16 +127,24 @@ void takeLockstep(const Draft &draft, Kernel &kernel, const Changes &nest) {
 /// Lets the C++ compiler vectorise inner loops without tests for overlap.
 void markIndependentLoops(Draft &draft, const Body &body) {
   walk(body, [&](const Stmt &loop) {
-    if (loop.kind != Kind::Do || hasLoop(loop.body) || isShort(loop)) return;
-    const Changes changes(loop);
-    const std::vector<Access> accesses = accessesIn(loop);
-    const bool isIndependent = std::ranges::all_of(changes.variables(), [&](const Variable *array) {
-      if (array->rank() == 0) return true;
-      const Independence test = independence(loop, accessesTo(array, accesses), changes, changes);
-      return test.holds && test.conditions.empty();
-    });
-    if (isIndependent) draft.vectorLoops.insert(loop.id);
+    if (loop.kind == Kind::Do && !hasLoop(loop.body) && !isShort(loop) && hasIndependentAccesses(loop))
+      draft.vectorLoops.insert(loop.id);
   });
+}
+
+/// How many iterations a thread of a device takes at once.
+int batchFor(const Kernel &kernel, const Changes &nest) {
+  if (operationsOf(kernel.body) > lightBody || hasLoop(kernel.body) ||
+      kernel.fastestFirst.size() < kernel.band.size())
+    return 1;
+  if (kernel.band.size() == 1 || !kernel.reductions.empty()) return 4;
+  const std::vector<Access> accesses = accessesIn(kernel.body);
+  // In an update in place, each row's loads would wait for the stores of the row before.
+  if (std::ranges::any_of(accesses,
+                          [&](const Access &access) { return !access.write && nest.has(access.array()); }))
+    return 1;
+  // A stencil in three dimensions has nearly loads enough in flight.
+  return kernel.band.size() > 2 && accesses.size() > 6 ? 2 : 4;
 }
 
 } // namespace
@@ -263,13 +215,7 @@ Kernel makeKernel(Draft &draft, const Verdict &verdict, const LiveTest &isLive, 
       takeLockstep(draft, kernel, nest);
     } else {
       findStreams(kernel, nest);
-      const bool isLight = operationsOf(kernel.body) <= lightBody && !hasLoop(kernel.body) &&
-                           kernel.fastestFirst.size() == kernel.band.size();
-      // A stencil in three dimensions has loads enough in flight, and shares more of them with one point a
-      // thread.
-      const bool isStencil =
-          kernel.band.size() > 2 && kernel.reductions.empty() && accessesIn(kernel.body).size() > 6;
-      if (isLight && !isStencil) kernel.batch = 4;
+      kernel.batch = batchFor(kernel, nest);
       if (hasJump(kernel.body)) return kernel;
       loadOutsideLoops(draft, kernel);
       if (kernel.streams.empty()) loadEarly(draft, kernel);

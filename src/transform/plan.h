@@ -8,7 +8,7 @@ namespace f90cuda::transform {
 
 enum class Schedule : std::uint8_t {
   Map,       ///< Runs the body for each iteration. There is one of these for a device, and one for the CPU.
-  Rows,      ///< Each iteration holds a reduction, which threads may share.
+  Rows,      ///< Each iteration holds a reduction or a ragged loop, which threads may share.
   Histogram, ///< Iterations add to the elements of one array.
   Drawing,   ///< Iterations take random numbers.
 };

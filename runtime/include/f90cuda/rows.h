@@ -6,8 +6,9 @@
 //   struct Row;                                        scalars computed before the inner loop
 //   Index begin(Index row, Row &) const;               returns the inner trip count; may be called many times
 //   void entry(const Row &, Index k, Totals &) const;  once for each k, in any order
-//   void end(Row &, const Totals &) const;             once a row, after its other calls; only it may store
-// Rows and entries count from 0. The same Body serves every place.
+//   void end(Row &, const Totals &) const;             once a row, after its other calls
+// Either `end` or `entry` may store, but nothing that `begin` reads. Rows and entries count from 0. The same
+// Body serves every place.
 #pragma once
 
 #include "f90cuda/rows_cpu.h"
