@@ -173,11 +173,11 @@ Place Execution::choose(Footprint *const *footprints, int count, const Work &wor
            if (!self.transaction) self.transaction = &runtime.borrowTransaction();
            Transaction &transaction = *self.transaction;
            transaction.describe({footprints, static_cast<std::size_t>(count)});
+           self.work = withCaches(work, transaction.footprints());
            const Choice choice = conflict(transaction.footprints())
                                      ? Choice{.reason = "an array that it writes overlaps another"}
-                                     : runtime.choose(*self.site, self.module, transaction.footprints(), work,
-                                                      transaction.copyable());
-           self.work = work;
+                                     : runtime.choose(*self.site, self.module, transaction.footprints(),
+                                                      self.work, transaction.copyable());
            self.threads = choice.threads;
            self.whyGpuOrNot = choice.whyGpuOrNot;
            if (choice.place == Place::Original) decline(choice.reason);

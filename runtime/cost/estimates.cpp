@@ -12,6 +12,15 @@ double roofline(const Work &work, double operationRate, double byteRate) {
 
 } // namespace
 
+Work withCaches(Work work, Footprints footprints) {
+  double distinct = 0;
+  for (const Footprint *footprint : footprints)
+    distinct +=
+        static_cast<double>(sizeOf(footprint->reads)) + static_cast<double>(sizeOf(footprint->writes));
+  work.bytes = std::min(work.bytes, distinct) + work.temporaryBytes;
+  return work;
+}
+
 double originalSeconds(const MachineProfile &machine, const Work &work) {
   return roofline(work, machine.cpu.originalOperations, machine.cpu.coreBytes);
 }
@@ -30,8 +39,10 @@ double gpuSeconds(const MachineProfile &machine, const Work &work) {
   const double threads = std::max(1.0, work.parallelism);
   // The host must also wait to hear whether the region was abandoned.
   const double checkpoint = work.mayAbandon ? work.bytes / gpu.bytes + gpu.launch + gpu.copyLatency : 0;
+  const double operations = work.usesDoubles ? gpu.operations : gpu.singleOperations;
   return work.launches * gpu.launch + checkpoint +
-         roofline(work, std::min(gpu.operations, threads * gpu.threadOperations),
+         roofline({work.operations, work.bytes + work.privateBytes},
+                  std::min(operations, threads * gpu.threadOperations),
                   std::min(gpu.bytes, threads * gpu.threadBytes));
 }
 

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "cost/machine_profile.h"
-#include "f90cuda/execution.h"
+#include "memory/footprints.h"
 #include "support/traffic.h"
 
 namespace f90cuda::runtime {
+
+/// With the bytes that must come from memory: one that is used again is taken to be in a cache.
+Work withCaches(Work work, Footprints footprints);
 
 double originalSeconds(const MachineProfile &machine, const Work &work);
 double cpuSeconds(const MachineProfile &machine, const Work &work, int threads);

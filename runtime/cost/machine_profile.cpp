@@ -9,9 +9,10 @@ double GpuProperties::peakOperations() const {
 
 MachineProfile withGpu(MachineProfile profile, const GpuProperties &properties) {
   constexpr double reachableShare = 0.8;
-  // Work does not say which precision it has, so all of it is taken to be double.
-  if (properties.peakOperations() > 0 && properties.singleToDoubleRatio > 0)
-    profile.gpu.operations = reachableShare * properties.peakOperations() / properties.singleToDoubleRatio;
+  if (properties.peakOperations() > 0 && properties.singleToDoubleRatio > 0) {
+    profile.gpu.singleOperations = reachableShare * properties.peakOperations();
+    profile.gpu.operations = profile.gpu.singleOperations / properties.singleToDoubleRatio;
+  }
   if (properties.peakBytes() > 0) profile.gpu.bytes = reachableShare * properties.peakBytes();
   if (properties.memory > 0) profile.gpu.memory = properties.memory;
   return profile;

@@ -24,7 +24,8 @@ struct MachineProfile {
   struct Gpu {
     double startUp = 0.3;
     double launch = 5e-6;
-    double operations = 10e12;
+    double operations = 10e12; ///< In double precision.
+    double singleOperations = 20e12;
     double bytes = 2e12;
     double threadOperations = 2e8; ///< One thread alone, which hides no latency.
     double threadBytes = 1e8;

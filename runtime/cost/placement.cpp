@@ -31,8 +31,9 @@ int Placement::usefulThreads(const Work &work, int limit) {
     return best;
   }
   // One core may have all of the data in its cache and run it in SIMD lanes, while threads must fetch it.
-  constexpr double gainFromLanes = 4;
-  return together + work.bytes / machine.cpu.coreBytes < alone / gainFromLanes ? best : 1;
+  constexpr double gainFromLanes = 8;
+  const double start = cpuSeconds(machine, {.launches = work.launches}, best);
+  return start + work.bytes / machine.cpu.coreBytes < (alone - together) / gainFromLanes ? best : 1;
 }
 
 std::int64_t Placement::leastWork() const {

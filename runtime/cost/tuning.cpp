@@ -32,6 +32,7 @@ template <class Machine, class Visit> void forEachFigure(Machine &machine, Visit
   time("gpu.start_up", gpu.startUp);
   time("gpu.launch", gpu.launch);
   rate("gpu.operations", gpu.operations);
+  rate("gpu.single_operations", gpu.singleOperations);
   rate("gpu.bytes", gpu.bytes);
   rate("gpu.thread_operations", gpu.threadOperations);
   rate("gpu.thread_bytes", gpu.threadBytes);

@@ -196,6 +196,7 @@ std::string CppPrinter::print(const ExprPtr &expr, int context) const {
   case Op::Index: {
     const Variable *array = rootOf(expr);
     if (const auto found = elements.find(array); found != elements.end()) return found->second;
+    if (peeks) return array->name + "Operand.peek(execution, {" + subscripts(expr) + "})";
     if (inLauncher && array->storage != Storage::Constant)
       return "readElement(execution, " + address(expr) + ")";
     return array->name + "(" + subscripts(expr) + ")";

@@ -25,6 +25,8 @@ class CppPrinter {
 public:
   /// A launcher reads elements through the runtime, and may evaluate an expression ahead of its guards.
   bool inLauncher = false;
+  /// Before it has chosen a place, it reads them on the host.
+  bool peeks = false;
   /// What to print for any element of these arrays.
   std::map<const ir::Variable *, std::string> elements;
   /// Loops to mark as free of dependences through memory.

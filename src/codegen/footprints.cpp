@@ -3,6 +3,7 @@
 #include "analysis/accesses.h"
 #include "analysis/cost.h"
 #include "analysis/polynomial.h"
+#include "codegen/work.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -72,6 +73,8 @@ private:
     std::string count = "1";
     bool sure = true; ///< Every combination of the indices' end values occurs.
     bool unitSteps = true;
+    bool countsWork = true;
+    const Stmt *outermostLoop = nullptr;
   };
 
   /// The subscript as a constant part plus a multiple of each index, if it is one. Intervals are exact for
@@ -127,24 +130,13 @@ private:
 
   void write(const Body &body, const Scope &scope) {
     std::set<std::string> written;
-    VariableSet arrays;
-    int operations = 0;
-    int bytes = 0;
-    for (const Stmt &stmt : body) {
-      operations += operationsOf(stmt);
+    for (const Stmt &stmt : body)
       for (const Access &access : accesses_) {
-        if (access.stmt != &stmt) continue;
-        if (!access.implied && arrays.insert(access.array()).second &&
-            !draft_.freshIn.contains(access.array()))
-          bytes += access.element->type.bytes();
-        if (!draft_.hostData(access.array())) continue;
+        if (access.stmt != &stmt || !draft_.hostData(access.array())) continue;
         if (const std::string line = touch(access, scope); !line.empty() && written.insert(line).second)
           out_.line(line);
       }
-    }
-    if (operations > 0)
-      out_.line("work.operations += " + std::to_string(operations) + " * " + scope.count + ";");
-    if (bytes > 0) out_.line("work.bytes += " + std::to_string(bytes) + " * " + scope.count + ";");
+    if (scope.countsWork) writeWork(draft_, body, accesses_, scope.count, out_);
     for (const Stmt &stmt : body) {
       if (stmt.kind == Kind::Do) {
         writeLoop(stmt, scope);
@@ -155,6 +147,10 @@ private:
         Scope inner = scope;
         inner.sure = scope.sure && stmt.kind == Kind::Block;
         if (stmt.kind == Kind::While) inner.count += " * " + std::to_string(fewIterations);
+        if (stmt.kind == Kind::Block && stmt.value->name == "matmul") {
+          writeMatmulWork(*stmt.value, changes_, scope.count, out_);
+          inner.countsWork = false;
+        }
         write(stmt.body, inner);
       }
     }
@@ -167,8 +163,14 @@ private:
     const std::string values = range.index->name + "Values" + suffix;
     const std::string count = range.index->name + "Count" + suffix;
     out_.open("if (const Interval " + values + " = interval::loop(" + bounds + "); !" + values + ".empty())");
-    out_.line("const double " + count + " = " + (scope.count == "1" ? "" : scope.count + " * ") +
-              "interval::typicalTrips(" + bounds + ");");
+    // Only elements that the loops surely read may be peeked at.
+    std::string trips = scope.outermostLoop && scope.sure && !hasJump(scope.outermostLoop->body)
+                            ? entriesOfAllRows(draft_, *scope.outermostLoop, loop)
+                            : "";
+    if (trips.empty())
+      trips = (scope.count == "1" ? "" : scope.count + " * ") + "interval::typicalTrips(" + bounds + ")";
+    out_.line("const double " + count + " = " + trips + ";");
+    if (!scope.outermostLoop) scope.outermostLoop = &loop;
     scope.count = count;
     scope.sure = scope.sure && changes_.precomputable(range.first) && changes_.precomputable(range.last) &&
                  changes_.precomputable(range.step);

@@ -1,6 +1,7 @@
 #include "codegen/launcher.h"
 
 #include "analysis/accesses.h"
+#include "analysis/cost.h"
 #include "codegen/compared.h"
 #include "codegen/footprints.h"
 #include "codegen/totals.h"
@@ -173,7 +174,8 @@ private:
     walk(plan_.device, [&](const Stmt &step) { launches += step.kind == Kind::Block ? 1 : 0; });
     out_.line();
     out_.line("Work work{.parallelism = double(" + printer_.expr(plan_.parallelism) +
-              "), .launches = " + std::to_string(launches) + (mayAbandon ? ", .mayAbandon = true};" : "};"));
+              "), .launches = " + std::to_string(launches) + (mayAbandon ? ", .mayAbandon = true" : "") +
+              (analysis::usesDoubles(draft_.body) ? "};" : ", .usesDoubles = false};"));
     writeFootprints(draft_, out_);
     std::vector<std::string> usable;
     for (const Variable *array : arrays_) usable.push_back(array->name + "Operand.usable()");
@@ -329,7 +331,7 @@ private:
 
   bool writeSpecial(const Stmt &stmt) {
     if (stmt.kind == Kind::Abandon) {
-      out_.line("return declined;");
+      out_.line("return abandonRegion(execution);");
     } else if (stmt.kind == Kind::Allocate) {
       for (std::size_t word = 0; word < stmt.reads.size(); ++word)
         out_.line("words[" + std::to_string(word) + "] = " + printer_.expr(stmt.reads[word]) + ";");

@@ -130,7 +130,8 @@ void offerSelections(const Kernel &kernel, const CppPrinter &printer, CodeWriter
 }
 
 void applyTotals(const Kernel &kernel, CodeWriter &out) {
-  if (analysis::hasAbandon(kernel.body)) out.line("if (totals.wasAbandoned) return declined;");
+  if (analysis::hasAbandon(kernel.body))
+    out.line("if (totals.wasAbandoned) return abandonRegion(execution);");
   for (const Reduction &reduction : kernel.reductions) out.line(merge(reduction, "totals"));
   for (const Selection &selection : kernel.selections) {
     const std::string choice = "totals.theChoice" + numberOf(kernel, selection);

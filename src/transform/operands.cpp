@@ -132,6 +132,18 @@ bool isAlwaysThere(const ExprPtr &designator, bool isInquiry) {
   return designator->op == Op::Variable || isAlwaysThere(designator->args[0], false);
 }
 
+/// If the loop's bounds are not known beforehand: the length of an array that its index subscripts. Or null.
+ExprPtr raggedArrayLength(const Draft &draft, const Stmt &loop, const Changes &region) {
+  if (loop.kind != Kind::Do || region.precomputable(loop.ranges[0].first)) return nullptr;
+  for (const Access &access : accessesIn(loop.body)) {
+    const HostData *data = draft.hostData(access.array());
+    if (data && data->trust != Trust::AssumedSize && access.array()->rank() == 1 &&
+        constantOf(slope(access.subscripts()[0], loop.ranges[0].index)) == 1)
+      return access.array()->bounds[0].upper - access.array()->bounds[0].lower;
+  }
+  return nullptr;
+}
+
 } // namespace
 
 Interface makeInterface(const Draft &draft, const Plan &plan) {
@@ -185,16 +197,23 @@ ExprPtr hostEstimate(const Draft &draft) {
       return nullptr;
     return mentions(surely, variable) || isAlwaysThere(fact->object, true) ? fact->inquiry : nullptr;
   };
-  bool isComplete = true;
-  const ExprPtr work = estimateWork(draft.body, [&](const ExprPtr &span) {
-    if (!changes.precomputable(span)) return false;
-    const bool isUsable = !contains(span, [&](const Expr &node) {
+  const auto isUsable = [&](const ExprPtr &expr) {
+    return !contains(expr, [&](const Expr &node) {
       if (node.op == Op::Variable) return !inHostTerms(node.variable);
       if (node.op == Op::Divide) return constantOf(node.args[1]).value_or(0) == 0;
       return !node.type.isInteger() || (node.op == Op::Intrinsic && node.name != "max" && node.name != "min");
     });
-    isComplete = isComplete && isUsable;
-    return isUsable;
+  };
+  bool isComplete = true;
+  ExprPtr work = estimateWork(draft.body, [&](const ExprPtr &span) {
+    if (!changes.precomputable(span)) return false;
+    isComplete = isComplete && isUsable(span);
+    return isUsable(span);
+  });
+  // A few ragged rows may be as long as the array that they walk along.
+  walk(draft.body, [&](const Stmt &loop) {
+    if (const ExprPtr entries = raggedArrayLength(draft, loop, changes); entries && isUsable(entries))
+      work = maximum(work, entries * integer(operationsOf(loop.body)));
   });
   // Where the host cannot tell, the launcher must be asked.
   if (!isComplete || (surely && !changes.precomputable(surely))) return integer(noUpperBound);

@@ -185,6 +185,7 @@ std::string measureGpu(const Meter &meter, Findings &findings) {
 
   meter.announce("gpu launches and copies");
   machine.gpu.operations = probes.doubleArithmetic(arithmetic.best().setting);
+  machine.gpu.singleOperations = arithmetic.best().rate;
   machine.gpu.bytes = bandwidth.best().rate;
   machine.gpu.threadOperations = probes.threadOperations();
   machine.gpu.threadBytes = probes.threadBytes();

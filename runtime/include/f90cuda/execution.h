@@ -39,10 +39,13 @@ struct Footprint {
 /// Estimates for one execution of a region.
 struct Work {
   double operations = 0;
-  double bytes = 0;       ///< Loaded and stored.
+  double bytes = 0;       ///< Loaded and stored. A launcher counts only the program's own arrays here.
   double parallelism = 0; ///< Independent iterations. 1 for work that only follows its data to the device.
   int launches = 1;
   bool mayAbandon = false; ///< It pays for a checkpoint.
+  bool usesDoubles = true;
+  double temporaryBytes = 0;
+  double privateBytes = 0; ///< In large work arrays, which a core's cache holds and a GPU's does not.
 };
 
 /// A region's entry in the profile: a static object of its launcher.

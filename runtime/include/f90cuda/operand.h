@@ -91,6 +91,13 @@ public:
     return reinterpret_cast<std::int64_t>(addressOf(subscripts));
   }
 
+  /// The element's value, or 0 if there is no such element.
+  T peek(Execution &execution, const Index (&subscripts)[Rank]) const {
+    const auto *element = static_cast<const T *>(addressOf(subscripts));
+    if (element) execution.fetch(element, sizeof(T));
+    return element ? *element : T{};
+  }
+
   Array<T, Rank, Step> array() const {
     Array<T, Rank, Step> view;
     view.origin = static_cast<T *>(origin(view.stride));

@@ -217,6 +217,35 @@ TEST(Placement, ThreadsAreNotCreatedForOneSmallRegion) {
             1);
 }
 
+TEST(Placement, ArithmeticOnLittleDataTakesEvenTwoThreads) {
+  const auto settled = [](double operations, int limit) {
+    Placement placement(server);
+    Ledger ledger;
+    const Demand demand{.work = {.operations = operations, .bytes = 5e5, .parallelism = 1e4},
+                        .threadLimit = limit};
+    for (int step = 0; step < 1000; ++step) placement.decide(ledger, demand);
+    return placement.decide(ledger, demand).threads;
+  };
+  EXPECT_EQ(settled(1e8, 2), 2);
+  EXPECT_EQ(settled(5e5, 16), 1);
+}
+
+TEST(Estimates, BytesThatAreUsedAgainCountOnce) {
+  Footprint array{.reads = {1000, 2000}, .writes = {1000, 1500}};
+  Footprint *const footprints[] = {&array};
+  EXPECT_EQ(withCaches({.bytes = 1e9, .temporaryBytes = 7}, footprints).bytes, 1507);
+  EXPECT_EQ(withCaches({.bytes = 80}, footprints).bytes, 80);
+}
+
+TEST(Estimates, OnlyDoublesAreSlowOnAGraphicsCard) {
+  const MachineProfile card =
+      withGpu(server, {.multiprocessors = 10, .clock = 1e9, .singleToDoubleRatio = 64});
+  Work work{.operations = 1e12, .parallelism = 1e9};
+  const double slow = gpuSeconds(card, work);
+  work.usesDoubles = false;
+  EXPECT_NEAR(slow / gpuSeconds(card, work), 64, 0.1);
+}
+
 TEST(MachineProfile, RatesFollowTheDevicesProperties) {
   const MachineProfile derived = withGpu(server, {.multiprocessors = 10,
                                                   .clock = 1e9,
