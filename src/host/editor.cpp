@@ -148,7 +148,13 @@ private:
     writeLines(edit.above, indent, &at(id).location);
     if (edit.before.empty()) return label;
     if (label > 0) layout_.statement("continue", label, indent, &at(id).location);
-    writeLines(edit.before, indent, &at(id).location);
+    const auto afterCopy = edit.before.begin() + static_cast<std::ptrdiff_t>(edit.copyPosition);
+    writeLines({edit.before.begin(), afterCopy}, indent, &at(id).location);
+    for (StatementId copied = id; copied <= edit.copyLast; ++copied) {
+      const int depth = std::max(at(copied).location.column - at(id).location.column, 0);
+      layout_.statement(at(copied).text, 0, indent + 2 + depth, &at(copied).location);
+    }
+    writeLines({afterCopy, edit.before.end()}, indent, &at(id).location);
     return 0;
   }
 
@@ -161,6 +167,12 @@ private:
 
 void Editor::before(StatementId id, const Lines &lines) {
   if (!lines.empty()) append(edits_[id].before, lines);
+}
+
+void Editor::copyBefore(StatementId id, StatementId last) {
+  Edit &edit = edits_[id];
+  edit.copyPosition = edit.before.size();
+  edit.copyLast = last;
 }
 
 void Editor::above(StatementId id, const Lines &lines) {

@@ -20,6 +20,8 @@ public:
 
   /// Adds lines that run before the statement, also when a jump reaches its label.
   void before(ir::StatementId id, const Lines &lines);
+  /// Adds there a copy of the unlabelled statements from that one to `last`, without their edits.
+  void copyBefore(ir::StatementId id, ir::StatementId last);
   /// Adds lines that come before its label.
   void above(ir::StatementId id, const Lines &lines);
   void after(ir::StatementId id, const Lines &lines);
@@ -47,6 +49,8 @@ private:
   struct Edit {
     Lines above;
     Lines before;
+    std::size_t copyPosition = 0; ///< Among the lines before.
+    ir::StatementId copyLast = ir::noStatement;
     Lines after;
     std::vector<Replacement> replacements;
     std::vector<LabelledDo> loopsEnded;

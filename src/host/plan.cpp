@@ -1,6 +1,7 @@
 #include "host/plan.h"
 
 #include "host/hoist.h"
+#include "host/plain_copy.h"
 #include "host/step.h"
 #include "ir/build.h"
 #include "ir/walk.h"
@@ -215,6 +216,7 @@ bool isLarge(const Variable &variable) { return bytesOf(variable) > largeBytes; 
 Plan planProcedure(const Procedure &procedure, const Survey &survey, const std::vector<Region> &regions) {
   Plan plan = Planner(procedure, survey).plan(regions);
   hoistNotices(plan, procedure, survey);
+  choosePlainCopies(plan, procedure, survey.settingOf(procedure).source);
   return plan;
 }
 

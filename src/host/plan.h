@@ -72,6 +72,7 @@ struct Launch {
   Notices forOperands;
   Notices forReduction;
   Calling reductionCalls;
+  bool hasPlainCopy = false; ///< See plain_copy.h.
 };
 
 /// In the order in which they run. For an ELSE IF or a DO WHILE, all but `hoisted` go before each test of the

@@ -348,11 +348,14 @@ Lines Snippets::launch(const Launch &launch) {
   } else {
     append(lines, attempt, 2);
   }
+  if (launch.hasPlainCopy) append(lines, {"else", "  " + status + " = 4"});
   lines.emplace_back("end if");
   lines = names_.inOwnScope(lines);
-  lines.push_back("if (" + status + " /= 1) then");
+  lines.push_back("if (" + status + (launch.hasPlainCopy ? " == 4) then" : " /= 1) then"));
   return lines;
 }
+
+Lines Snippets::endPlainCopy() { return {"else if (" + status() + " /= 1) then"}; }
 
 Lines Snippets::endLaunch() {
   const std::string test = "if (" + status() + " == 3) ";

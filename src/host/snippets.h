@@ -21,6 +21,7 @@ public:
   /// Calls the launcher, and opens the IF block of the original code.
   Lines launch(const Launch &launch);
   /// Closes the latest such block.
+  Lines endPlainCopy();
   Lines endLaunch();
 
 private:

@@ -41,6 +41,10 @@ private:
       if (stmt.head != noStatement) {
         previous = stmt.tail;
         editor_.before(stmt.head, opening(stmt, step));
+        if (!step.launches.empty() && step.launches.back().hasPlainCopy) {
+          editor_.copyBefore(stmt.head, stmt.tail);
+          editor_.before(stmt.head, snippets_.endPlainCopy());
+        }
         if (stmt.kind != Kind::While) editor_.before(stmt.head, preparation(stmt, step));
         spliceInside(stmt, step);
       }

@@ -22,7 +22,8 @@ enum class LaunchStatus : std::uint8_t {
   Ran = 1,
   Reshape =
       2, ///< Allocate `reallocated` with the bounds now in the first words (lower, upper...), and retry.
-  Compare = 3, ///< Run the original code, and then have the runtime compare its results.
+  Compare = 3,  ///< Run the original code, and then have the runtime compare its results.
+  TooSmall = 4, ///< The guard did not call the launcher, so nothing is on a device.
 };
 
 /// Statements, or one reduction in a statement, that a launcher can run in place of the original code.
@@ -40,6 +41,7 @@ struct Region {
   /// An integer estimate of the operations, cheap and always safe to evaluate. The launcher is called only if
   /// this reaches f90cuda1_least_work. Null if it is to be called only while data is on the device.
   ExprPtr work;
+  bool workIsGuessed = false; ///< The trips of some of its loops are not known beforehand.
 };
 
 } // namespace f90cuda::ir

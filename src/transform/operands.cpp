@@ -181,7 +181,7 @@ Interface makeInterface(const Draft &draft, const Plan &plan) {
   return interface;
 }
 
-ExprPtr hostEstimate(const Draft &draft) {
+HostEstimate hostEstimate(const Draft &draft) {
   // The original code evaluates the bounds of the first loop in any case.
   const auto first = std::ranges::find_if(draft.body, [](const Stmt &stmt) { return !isShort(stmt); });
   const ExprPtr surely =
@@ -205,7 +205,9 @@ ExprPtr hostEstimate(const Draft &draft) {
     });
   };
   bool isComplete = true;
+  bool isGuessed = contains(draft.body, [](const Stmt &stmt) { return stmt.kind == Kind::While; });
   ExprPtr work = estimateWork(draft.body, [&](const ExprPtr &span) {
+    isGuessed = isGuessed || !changes.precomputable(span);
     if (!changes.precomputable(span)) return false;
     isComplete = isComplete && isUsable(span);
     return isUsable(span);
@@ -216,10 +218,12 @@ ExprPtr hostEstimate(const Draft &draft) {
       work = maximum(work, entries * integer(operationsOf(loop.body)));
   });
   // Where the host cannot tell, the launcher must be asked.
-  if (!isComplete || (surely && !changes.precomputable(surely))) return integer(noUpperBound);
-  return rewrite(work, [&](const ExprPtr &node) {
-    return node->op == Op::Variable ? inHostTerms(node->variable) : nullptr;
-  });
+  if (!isComplete || (surely && !changes.precomputable(surely))) return {integer(noUpperBound), true};
+  return {rewrite(work,
+                  [&](const ExprPtr &node) {
+                    return node->op == Op::Variable ? inHostTerms(node->variable) : nullptr;
+                  }),
+          isGuessed};
 }
 
 } // namespace f90cuda::transform

@@ -33,7 +33,12 @@ struct Interface {
 
 Interface makeInterface(const Draft &draft, const Plan &plan);
 
+struct HostEstimate {
+  ir::ExprPtr work;
+  bool isGuessed = false;
+};
+
 /// An estimate of the region's operations that the host can always evaluate.
-ir::ExprPtr hostEstimate(const Draft &draft);
+HostEstimate hostEstimate(const Draft &draft);
 
 } // namespace f90cuda::transform

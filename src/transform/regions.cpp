@@ -168,9 +168,10 @@ private:
     if (std::ranges::any_of(draft->requirements,
                             [](const ExprPtr &condition) { return constantOf(condition) == 0; }))
       throw Refusal("what it needs to run in parallel never holds");
-    const ExprPtr work = hostEstimate(*draft);
+    const HostEstimate estimate = hostEstimate(*draft);
     PlannedRegion found = planned(std::move(draft), std::move(plan), first, last);
-    found.region.work = work;
+    found.region.work = estimate.work;
+    found.region.workIsGuessed = estimate.isGuessed;
     return found;
   }
 
