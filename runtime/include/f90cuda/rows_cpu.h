@@ -94,6 +94,21 @@ void shareLongRows(Execution &execution, const Body &body, const Index *rows, In
   }
 }
 
+/// Returns the first row that is not short, or `end`. Having no calls, the loop keeps everything in
+/// registers.
+template <class Body>
+__attribute__((noinline)) Index runShortRows(const Body body, Index row, Index end, Index shortBelow) {
+  for (; row < end; ++row) {
+    typename Body::Row state;
+    typename Body::Totals totals;
+    const Index length = body.begin(row, state);
+    if (length >= shortBelow) break;
+    for (Index k = 0; k < length; ++k) body.entry(state, k, totals);
+    body.end(state, totals);
+  }
+  return row;
+}
+
 template <class Body>
 RowChoice runRowsOnThreads(Execution &execution, const Body &body, Index rows, RowSchedule schedule) {
   if (schedule == RowSchedule::Auto) schedule = RowSchedule::Entry;
@@ -105,13 +120,11 @@ RowChoice runRowsOnThreads(Execution &execution, const Body &body, Index rows, R
   RowQueue queue(rows, threads, static_cast<Cursor *>(cursors));
   forEachPart(execution, threads, [=, &queue](Index thread) {
     for (Index begin = 0, taken = 0; queue.take(thread, begin, taken);)
-      for (Index row = begin, end = taken; row < end; ++row) {
+      for (Index row = begin; (row = runShortRows(body, row, taken, inOrderBelow)) < taken; ++row) {
         typename Body::Row state;
         typename Body::Totals totals;
         const Index length = body.begin(row, state);
-        if (length < inOrderBelow) {
-          for (Index k = 0; k < length; ++k) body.entry(state, k, totals);
-        } else if (length < aloneBelow) {
+        if (length < aloneBelow) {
           totals = addInterleaved(body, state, 0, length);
         } else {
           if (queue.putAside(row)) continue;
