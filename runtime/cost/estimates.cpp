@@ -10,6 +10,8 @@ double roofline(const Work &work, double operationRate, double byteRate) {
   return std::max(work.operations / operationRate, work.bytes / byteRate);
 }
 
+double lanesOf(const Work &work) { return work.vectorizes ? 4 : 1; }
+
 } // namespace
 
 Work withCaches(Work work, Footprints footprints) {
@@ -22,7 +24,7 @@ Work withCaches(Work work, Footprints footprints) {
 }
 
 double originalSeconds(const MachineProfile &machine, const Work &work) {
-  return roofline(work, machine.cpu.originalOperations, machine.cpu.coreBytes);
+  return roofline(work, lanesOf(work) * machine.cpu.originalOperations, machine.cpu.coreBytes);
 }
 
 double cpuSeconds(const MachineProfile &machine, const Work &work, int threads) {
@@ -31,7 +33,7 @@ double cpuSeconds(const MachineProfile &machine, const Work &work, int threads) 
   const double byteRate = std::min(threads * cpu.coreBytes, cpu.memoryBytes);
   const double checkpoint = work.mayAbandon ? work.bytes / byteRate : 0;
   return cpu.launch + work.launches * start + checkpoint +
-         roofline(work, threads * cpu.coreOperations, byteRate);
+         roofline(work, threads * lanesOf(work) * cpu.coreOperations, byteRate);
 }
 
 double gpuSeconds(const MachineProfile &machine, const Work &work) {
@@ -53,7 +55,7 @@ double copySeconds(const MachineProfile &machine, Traffic traffic) {
 
 int bestThreads(const MachineProfile &machine, const Work &work, int limit) {
   // time(n) = alone / n + n * perThread is least at this n.
-  const double alone = roofline(work, machine.cpu.coreOperations, machine.cpu.coreBytes);
+  const double alone = roofline(work, lanesOf(work) * machine.cpu.coreOperations, machine.cpu.coreBytes);
   const double ideal = std::sqrt(alone / (std::max(1, work.launches) * machine.cpu.teamStartPerThread));
   const double most = std::min({static_cast<double>(limit), work.parallelism, ideal});
   if (!(most >= 2)) return 1;

@@ -31,7 +31,7 @@ int Placement::usefulThreads(const Work &work, int limit) {
     return best;
   }
   // One core may have all of the data in its cache and run it in SIMD lanes, while threads must fetch it.
-  constexpr double gainFromLanes = 8;
+  const double gainFromLanes = work.vectorizes ? 2 : 8;
   const double start = cpuSeconds(machine, {.launches = work.launches}, best);
   return start + work.bytes / machine.cpu.coreBytes < (alone - together) / gainFromLanes ? best : 1;
 }
@@ -46,7 +46,11 @@ int Placement::affordableThreads(const Work &work, int limit) {
   if (wanted <= threadsCreated_) return wanted;
   const int available = bestThreads(machine, work, threadsCreated_);
   lostWithoutThreads_ += cpuSeconds(machine, work, available) - cpuSeconds(machine, work, wanted);
-  if (lostWithoutThreads_ < (wanted - threadsCreated_) * machine.cpu.threadCreation) return available;
+  // A new thread may wait for the scheduler's next tick, which a short program would not make up for.
+  constexpr double firstTeam = 10e-3;
+  if (lostWithoutThreads_ <
+      (wanted - threadsCreated_) * machine.cpu.threadCreation + (threadsCreated_ == 1 ? firstTeam : 0))
+    return available;
   lostWithoutThreads_ = 0;
   threadsCreated_ = wanted;
   return wanted;

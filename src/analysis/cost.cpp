@@ -15,12 +15,12 @@ using namespace ir;
 namespace {
 
 constexpr int guessedTrips = 16;
+constexpr int mathsFunction = 20;
 
 int operationsOf(const Expr &node) {
   static const std::set<std::string> cheap = {"abs", "max",  "min",  "merge", "sign",  "iand",
                                               "ior", "ieor", "real", "aimag", "conjg", "cmplx"};
   constexpr int division = 4;
-  constexpr int mathsFunction = 20;
   switch (node.op) {
   case Op::Constant:
   case Op::Variable:
@@ -56,6 +56,30 @@ bool usesDoubles(const Body &body) {
   walkExprs(body,
             [&](const ExprPtr &node) { found = found || (node->type.isFloating() && node->type.kind > 4); });
   return found;
+}
+
+bool vectorizes(const Body &body) {
+  return !contains(body, [](const Stmt &loop) {
+    if (loop.kind == Kind::While || loop.kind == Kind::Block) return true;
+    if (loop.kind != Kind::Do || hasLoop(loop.body)) return false;
+    const Changes changes(loop);
+    const auto isPlain = [](const Stmt &stmt) {
+      return stmt.kind == Kind::Assign &&
+             !contains(stmt.value, [](const Expr &node) { return operationsOf(node) >= mathsFunction; });
+    };
+    const auto isAlongMemory = [&](const Access &access) {
+      const auto subscripts = access.subscripts();
+      return (constantOf(slope(subscripts[0], loop.ranges[0].index)) == 1 ||
+              (!access.write && changes.spare(subscripts[0]))) &&
+             std::ranges::all_of(subscripts.subspan(1), [&](const ExprPtr &s) { return changes.spare(s); });
+    };
+    const auto isCarried = [&](const Variable *scalar) {
+      return scalar->rank() == 0 && Changes(loop.body).has(scalar);
+    };
+    return isShort(loop) || !std::ranges::all_of(loop.body, isPlain) ||
+           !std::ranges::all_of(accessesIn(loop.body), isAlongMemory) ||
+           std::ranges::any_of(scalarFlow(loop.body).exposed, isCarried);
+  });
 }
 
 std::optional<std::int64_t> constantIterations(const Stmt &loop) {

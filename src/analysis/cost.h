@@ -19,6 +19,8 @@ int operationsOf(const ir::Stmt &stmt);
 /// Those of all the statements, each counted once.
 int operationsOf(const ir::Body &body);
 bool usesDoubles(const ir::Body &body);
+/// Whether its innermost loops are plain arithmetic along memory, which any compiler runs in SIMD lanes.
+bool vectorizes(const ir::Body &body);
 /// How often the innermost statements run, if the bounds are constants.
 std::optional<std::int64_t> constantIterations(const ir::Stmt &loop);
 bool isShort(const ir::Stmt &loop);

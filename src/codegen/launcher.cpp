@@ -175,7 +175,8 @@ private:
     out_.line();
     out_.line("Work work{.parallelism = double(" + printer_.expr(plan_.parallelism) +
               "), .launches = " + std::to_string(launches) + (mayAbandon ? ", .mayAbandon = true" : "") +
-              (analysis::usesDoubles(draft_.body) ? "};" : ", .usesDoubles = false};"));
+              (analysis::usesDoubles(draft_.body) ? "" : ", .usesDoubles = false") +
+              (analysis::vectorizes(draft_.body) ? ", .vectorizes = true};" : "};"));
     writeFootprints(draft_, out_);
     std::vector<std::string> usable;
     for (const Variable *array : arrays_) usable.push_back(array->name + "Operand.usable()");

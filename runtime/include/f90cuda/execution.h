@@ -44,6 +44,7 @@ struct Work {
   int launches = 1;
   bool mayAbandon = false; ///< It pays for a checkpoint.
   bool usesDoubles = true;
+  bool vectorizes = false; ///< Even the original code does.
   double temporaryBytes = 0;
   double privateBytes = 0; ///< In large work arrays, which a core's cache holds and a GPU's does not.
 };

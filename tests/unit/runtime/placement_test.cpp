@@ -188,7 +188,7 @@ TEST(Placement, SmallLoopsFollowALargeOneOntoThreadsWhileItsGainLasts) {
     return placement.decide(ledger, {.work = {.bytes = bytes, .parallelism = 1e4}, .threadLimit = 8}).threads;
   };
   const std::int64_t usual = placement.leastWork();
-  EXPECT_EQ(threadsFor(1e8), 8);
+  EXPECT_EQ(threadsFor(2e8), 8);
   EXPECT_LT(placement.leastWork(), usual);
   EXPECT_GT(threadsFor(2e5), 1);
   for (int step = 0; step < 10000; ++step) threadsFor(2e5);
