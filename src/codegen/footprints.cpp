@@ -57,9 +57,9 @@ bool precedesAllUses(const Access &store, const std::vector<Access> &accesses) {
 
 class FootprintWriter {
 public:
-  FootprintWriter(const transform::Draft &draft, CodeWriter &out)
-      : draft_(draft), out_(out), changes_(draft.body), accesses_(accessesIn(draft.body)),
-        abandons_(hasAbandon(draft.body)) {}
+  FootprintWriter(const transform::Draft &draft, bool sharesRows, CodeWriter &out)
+      : draft_(draft), sharesRows_(sharesRows), out_(out), changes_(draft.body),
+        accesses_(accessesIn(draft.body)), abandons_(hasAbandon(draft.body)) {}
 
   void run() {
     write(draft_.body,
@@ -170,6 +170,8 @@ private:
     if (trips.empty())
       trips = (scope.count == "1" ? "" : scope.count + " * ") + "interval::typicalTrips(" + bounds + ")";
     out_.line("const double " + count + " = " + trips + ";");
+    if (sharesRows_ && scope.outermostLoop && !hasLongLoop(loop.body))
+      out_.line("work.parallelism = fortran::max(work.parallelism, " + count + ");");
     if (!scope.outermostLoop) scope.outermostLoop = &loop;
     scope.count = count;
     scope.sure = scope.sure && changes_.precomputable(range.first) && changes_.precomputable(range.last) &&
@@ -225,6 +227,7 @@ private:
   }
 
   const transform::Draft &draft_;
+  bool sharesRows_;
   CodeWriter &out_;
   Changes changes_;
   std::vector<Access> accesses_;
@@ -256,6 +259,8 @@ std::string IntervalPrinter::operator()(const Range &range) const {
   return bound(range.first) + ", " + bound(range.last) + ", " + bound(range.step);
 }
 
-void writeFootprints(const transform::Draft &draft, CodeWriter &out) { FootprintWriter(draft, out).run(); }
+void writeFootprints(const transform::Draft &draft, bool sharesRows, CodeWriter &out) {
+  FootprintWriter(draft, sharesRows, out).run();
+}
 
 } // namespace f90cuda::codegen

@@ -18,7 +18,7 @@ struct IntervalPrinter {
   std::string operator()(const ir::Range &range) const;
 };
 
-/// Fills in the operands of the host's arrays, and `work`.
-void writeFootprints(const transform::Draft &draft, CodeWriter &out);
+/// Fills in the operands of the host's arrays, and `work`. With `sharesRows`, inner trips count as parallel.
+void writeFootprints(const transform::Draft &draft, bool sharesRows, CodeWriter &out);
 
 } // namespace f90cuda::codegen

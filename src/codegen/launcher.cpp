@@ -177,7 +177,11 @@ private:
               "), .launches = " + std::to_string(launches) + (mayAbandon ? ", .mayAbandon = true" : "") +
               (analysis::usesDoubles(draft_.body) ? "" : ", .usesDoubles = false") +
               (analysis::vectorizes(draft_.body) ? ", .vectorizes = true};" : "};"));
-    writeFootprints(draft_, out_);
+    const bool sharesRows = contains(plan_.device, [&](const Stmt &step) {
+      const Kernel *kernel = launchedBy(plan_, step);
+      return kernel && kernel->schedule == Schedule::Rows;
+    });
+    writeFootprints(draft_, sharesRows, out_);
     std::vector<std::string> usable;
     for (const Variable *array : arrays_) usable.push_back(array->name + "Operand.usable()");
     if (!usable.empty())
