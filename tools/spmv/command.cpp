@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "common/command_line.h"
 #include "matrix_market.h"
 #include "output_file.h"
 #include "product.h"
@@ -104,18 +105,7 @@ int runCommand(int count, const char *const *arguments, std::ostream &out, std::
       ->envname("F90CUDA_TARGET")
       ->capture_default_str();
   app.add_flag("--compare", options.compare, "Time all three schedules as well");
-  try {
-    app.parse(count, arguments);
-    run(options, out, errors);
-    return 0;
-  } catch (const CLI::ParseError &error) {
-    return app.exit(error, out, errors) == 0 ? 0 : 2;
-  } catch (const std::bad_alloc &) {
-    errors << "f90cuda-spmv: error: out of memory\n";
-  } catch (const std::exception &error) {
-    errors << "f90cuda-spmv: error: " << error.what() << '\n';
-  }
-  return 1;
+  return tools::parseAndRun(app, count, arguments, out, errors, [&] { run(options, out, errors); });
 }
 
 } // namespace f90cuda::spmv

@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "common/command_line.h"
 #include "report.h"
 #include "stopwatch.h"
 
@@ -114,18 +115,7 @@ int runCommand(int count, const char *const *arguments, std::ostream &out, std::
   CLI::App app("Prints the maximum, minimum, mean, variance and standard deviation of a file's numbers.",
                "f90cuda-stats");
   describeOptions(app, options);
-  try {
-    app.parse(count, arguments);
-    run(options, out, errors);
-    return 0;
-  } catch (const CLI::ParseError &error) {
-    return app.exit(error, out, errors) == 0 ? 0 : 2;
-  } catch (const std::bad_alloc &) {
-    errors << "f90cuda-stats: error: out of memory\n";
-  } catch (const std::exception &error) {
-    errors << "f90cuda-stats: error: " << error.what() << '\n';
-  }
-  return 1;
+  return tools::parseAndRun(app, count, arguments, out, errors, [&] { run(options, out, errors); });
 }
 
 } // namespace f90cuda::stats

@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "common/command_line.h"
 #include "devices.h"
 #include "output.h"
 #include "report/profile.h"
@@ -68,18 +69,7 @@ int runCommand(int count, const char *const *arguments, std::ostream &out, std::
   app.add_flag("--no-gpu", options.noGpu, "Measure only the CPU");
   app.add_flag("--dry-run", options.dryRun, "Leave the stored profile as it is");
   app.add_flag("--quick", options.quick, "Use smaller probes, whose figures are rough");
-  try {
-    app.parse(count, arguments);
-    run(options, out, errors);
-    return 0;
-  } catch (const CLI::ParseError &error) {
-    return app.exit(error, out, errors) == 0 ? 0 : 2;
-  } catch (const std::bad_alloc &) {
-    errors << "f90cuda-tune: error: out of memory\n";
-  } catch (const std::exception &error) {
-    errors << "f90cuda-tune: error: " << error.what() << '\n';
-  }
-  return 1;
+  return tools::parseAndRun(app, count, arguments, out, errors, [&] { run(options, out, errors); });
 }
 
 } // namespace f90cuda::tune
