@@ -73,9 +73,8 @@ bool vectorizes(const Body &body) {
               (!access.write && changes.spare(subscripts[0]))) &&
              std::ranges::all_of(subscripts.subspan(1), [&](const ExprPtr &s) { return changes.spare(s); });
     };
-    const auto isCarried = [&](const Variable *scalar) {
-      return scalar->rank() == 0 && Changes(loop.body).has(scalar);
-    };
+    const Changes inBody(loop.body);
+    const auto isCarried = [&](const Variable *scalar) { return scalar->rank() == 0 && inBody.has(scalar); };
     return isShort(loop) || !std::ranges::all_of(loop.body, isPlain) ||
            !std::ranges::all_of(accessesIn(loop.body), isAlongMemory) ||
            std::ranges::any_of(scalarFlow(loop.body).exposed, isCarried);

@@ -20,8 +20,9 @@ public:
   Lines exit(const Plan &plan);
   /// Calls the launcher, and opens the IF block of the original code.
   Lines launch(const Launch &launch);
-  /// Closes the latest such block.
+  /// Follows a launch's plain copy, and opens that block in its place.
   Lines endPlainCopy();
+  /// Closes the latest such block.
   Lines endLaunch();
 
 private:

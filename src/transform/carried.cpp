@@ -13,11 +13,6 @@ using namespace analysis;
 
 namespace {
 
-bool hasJump(const Body &body) {
-  return contains(body,
-                  [](const Stmt &stmt) { return stmt.kind == Kind::Goto || stmt.kind == Kind::Abandon; });
-}
-
 /// The one statement of `body` that changes the variable, at any depth. Or null.
 const Stmt *soleChanger(const Variable *variable, const Body &body) {
   const auto changes = [&](const Stmt &stmt) { return Changes(stmt).has(variable); };

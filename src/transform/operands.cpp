@@ -207,10 +207,13 @@ HostEstimate hostEstimate(const Draft &draft) {
   bool isComplete = true;
   bool isGuessed = contains(draft.body, [](const Stmt &stmt) { return stmt.kind == Kind::While; });
   ExprPtr work = estimateWork(draft.body, [&](const ExprPtr &span) {
-    isGuessed = isGuessed || !changes.precomputable(span);
-    if (!changes.precomputable(span)) return false;
-    isComplete = isComplete && isUsable(span);
-    return isUsable(span);
+    if (!changes.precomputable(span)) {
+      isGuessed = true;
+      return false;
+    }
+    const bool usable = isUsable(span);
+    isComplete = isComplete && usable;
+    return usable;
   });
   // A few ragged rows may be as long as the array that they walk along.
   walk(draft.body, [&](const Stmt &loop) {
