@@ -174,6 +174,8 @@ Place Execution::choose(Footprint *const *footprints, int count, const Work &wor
            Transaction &transaction = *self.transaction;
            transaction.describe({footprints, static_cast<std::size_t>(count)});
            self.work = withCaches(work, transaction.footprints());
+           if (!std::exchange(self.site->reached, true))
+             self.work.untouchedBytes = std::min(self.work.bytes, untouchedBytes(transaction.footprints()));
            const Choice choice = conflict(transaction.footprints())
                                      ? Choice{.reason = "an array that it writes overlaps another"}
                                      : runtime.choose(*self.site, self.module, transaction.footprints(),
@@ -240,6 +242,10 @@ void Execution::write(void *to, const void *from, std::size_t bytes) {
 
 void Execution::zero(void *to, std::size_t bytes) {
   if (bytes != 0) locked([&] { state().transaction->target().zero(to, bytes); });
+}
+
+bool Execution::adopt(Span span, const void *scratch) {
+  return locked([&] { return state().transaction->adopt(span, scratch); });
 }
 
 bool Execution::checkpoint() {

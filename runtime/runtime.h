@@ -21,6 +21,7 @@ struct SiteState {
   runtime::RegionRecord record;
   runtime::Ledger ledger;
   runtime::BackOff backOff;
+  bool reached = false;
   bool lacksGpuCode = false;
   bool turnedOff = false; ///< By F90CUDA_SERIAL.
 };

@@ -12,7 +12,22 @@ double roofline(const Work &work, double operationRate, double byteRate) {
 
 double lanesOf(const Work &work) { return work.vectorizes ? 4 : 1; }
 
+/// The system clears each new page, and later takes it back.
+double firstTouchSeconds(const MachineProfile &machine, const Work &work, int threads) {
+  constexpr double slowdown = 8;
+  return slowdown * work.untouchedBytes / std::min(threads * machine.cpu.coreBytes, machine.cpu.memoryBytes);
+}
+
 } // namespace
+
+double untouchedBytes(Footprints footprints) {
+  double total = 0;
+  for (const Footprint *footprint : footprints)
+    if (footprint->reads.empty() && footprint->writes.end != Span::unbounded &&
+        sizeOf(footprint->writes) >= 16 * mebibyte)
+      total += static_cast<double>(sizeOf(footprint->writes));
+  return total;
+}
 
 Work withCaches(Work work, Footprints footprints) {
   double distinct = 0;
@@ -24,7 +39,8 @@ Work withCaches(Work work, Footprints footprints) {
 }
 
 double originalSeconds(const MachineProfile &machine, const Work &work) {
-  return roofline(work, lanesOf(work) * machine.cpu.originalOperations, machine.cpu.coreBytes);
+  return roofline(work, lanesOf(work) * machine.cpu.originalOperations, machine.cpu.coreBytes) +
+         firstTouchSeconds(machine, work, 1);
 }
 
 double cpuSeconds(const MachineProfile &machine, const Work &work, int threads) {
@@ -32,7 +48,7 @@ double cpuSeconds(const MachineProfile &machine, const Work &work, int threads) 
   const double start = threads > 1 ? cpu.teamStart + threads * cpu.teamStartPerThread : 0;
   const double byteRate = std::min(threads * cpu.coreBytes, cpu.memoryBytes);
   const double checkpoint = work.mayAbandon ? work.bytes / byteRate : 0;
-  return cpu.launch + work.launches * start + checkpoint +
+  return cpu.launch + work.launches * start + checkpoint + firstTouchSeconds(machine, work, threads) +
          roofline(work, threads * lanesOf(work) * cpu.coreOperations, byteRate);
 }
 

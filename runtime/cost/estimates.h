@@ -9,6 +9,8 @@ namespace f90cuda::runtime {
 
 /// With the bytes that must come from memory: one that is used again is taken to be in a cache.
 Work withCaches(Work work, Footprints footprints);
+/// For a first execution: the large arrays that it only stores, which are most likely new.
+double untouchedBytes(Footprints footprints);
 
 double originalSeconds(const MachineProfile &machine, const Work &work);
 double cpuSeconds(const MachineProfile &machine, const Work &work, int threads);

@@ -49,7 +49,8 @@ struct GpuProperties {
   double memoryClock = 0;
   int memoryBusBits = 0;
   double memory = 0;
-  int capability = 0; ///< 90 for 9.0.
+  int capability = 0;  ///< 90 for 9.0.
+  int sharedBytes = 0; ///< Of one multiprocessor.
 
   /// In single precision, with a multiply-add counted as one.
   double peakOperations() const;

@@ -56,9 +56,20 @@ int Placement::affordableThreads(const Work &work, int limit) {
   return wanted;
 }
 
+/// A program with long loops has more to come. If it has not, it is still no slower than it was as written.
+bool Placement::canStartEarly(const Costs &costs, const Work &work) {
+  constexpr double longLoop = 50e-3;
+  if (costs.original < longLoop || costs.gpu >= costs.host) return false;
+  const double ifNothingFollows = costs.gpu + costs.upload + work.untouchedBytes / machine.gpu.copyBytes;
+  if (savedInLongLoops_ + costs.original - ifNothingFollows > machine.gpu.startUp) return true;
+  savedInLongLoops_ += costs.original - costs.host;
+  return false;
+}
+
 bool Placement::programMayUseGpu(const Costs &costs, const Demand &demand) {
   const double copies =
       copySeconds(machine, demand.copiedSoFar - std::exchange(copiesSeen_, demand.copiedSoFar));
+  if (!hasStarted_ && canStartEarly(costs, demand.work)) toll_ = 0;
   if (toll_ > 0) {
     const double gain = std::max(0.0, costs.host - costs.gpu);
     // Threads that are far ahead of the original code have saved the time for an earlier start.
@@ -69,6 +80,7 @@ bool Placement::programMayUseGpu(const Costs &costs, const Demand &demand) {
     toll_ -= canAffordIt ? 2 * gain : gain;
     return goes;
   }
+  hasStarted_ = true;
   deficit_ += copies;
   profit_ -= copies;
   peakMirroredBytes_ = std::max(peakMirroredBytes_, demand.mirroredBytes);

@@ -52,6 +52,7 @@ private:
   struct Costs;
   int usefulThreads(const Work &work, int limit);
   int affordableThreads(const Work &work, int limit);
+  bool canStartEarly(const Costs &costs, const Work &work);
   bool programMayUseGpu(const Costs &costs, const Demand &demand);
   static bool regionWantsGpu(Ledger &ledger, const Costs &costs);
 
@@ -62,9 +63,11 @@ private:
   int threadsCreated_ = 1;
   double lostWithoutThreads_ = 0;
 
-  double toll_;        ///< What the host has yet to lose before the GPU is considered.
-  double deficit_ = 0; ///< By how much recent copies exceed recent gains.
-  double profit_ = 0;  ///< Gains less copies, since the toll was paid.
+  bool hasStarted_ = false;
+  double savedInLongLoops_ = 0; ///< By threads, before the start.
+  double toll_;                 ///< What the host has yet to lose before the GPU is considered.
+  double deficit_ = 0;          ///< By how much recent copies exceed recent gains.
+  double profit_ = 0;           ///< Gains less copies, since the toll was paid.
   double patience_ = 1;
   std::size_t peakMirroredBytes_ = 0;
   Traffic copiesSeen_;

@@ -18,6 +18,12 @@ Index largestMagnitude(Interval value) { return std::max(std::abs(value.low), st
 
 } // namespace
 
+Interval::Interval(Index value) : Interval(value, value) {}
+
+Interval::Interval(Index from, Index to)
+    : low(from <= -infinity || from >= infinity ? -infinity : from),
+      high(to >= infinity || to <= -infinity ? infinity : to) {}
+
 Interval operator+(Interval left, Interval right) {
   return {left.boundedBelow() && right.boundedBelow() ? left.low + right.low : -infinity,
           left.boundedAbove() && right.boundedAbove() ? left.high + right.high : infinity};

@@ -1,8 +1,8 @@
 #include "f90cuda/operand.h"
 
-#include "f90cuda/map.h"
-
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 
 namespace f90cuda {
 namespace {
@@ -35,6 +35,23 @@ ArrayLayout::ArrayLayout(const char *label, int elementBytes, int rank, Trust tr
   if (trust <= Trust::True && hasElements) certain = whole;
 }
 
+ScalarFootprint::ScalarFootprint(Execution &execution, const char *label, std::int64_t address,
+                                 std::size_t bytes, bool written) {
+  alignas(std::max_align_t) static constexpr char zero[2 * sizeof(double)] = {};
+  name = label;
+  hostOnly = true;
+  value_ = address == 0 ? zero : reinterpret_cast<const void *>(address);
+  if (address == 0) return;
+  reads = certain = {static_cast<std::uintptr_t>(address), static_cast<std::uintptr_t>(address) + bytes};
+  if (written) writes = reads;
+  execution.fetch(value_, bytes);
+}
+
+void ScalarFootprint::storeBytes(const void *value) const {
+  const std::size_t bytes = certain.end - certain.begin;
+  if (std::memcmp(value_, value, bytes) != 0) std::memcpy(const_cast<void *>(value_), value, bytes);
+}
+
 Index ArrayLayout::extent(int dimension) const {
   return std::max(upper_[dimension] - lower_[dimension] + 1, Index{0});
 }
@@ -44,6 +61,17 @@ Index ArrayLayout::bytes() const {
   for (int dimension = 0; dimension < rank_; ++dimension)
     if (__builtin_mul_overflow(total, extent(dimension), &total)) return Interval::infinity;
   return std::min(total, Interval::infinity);
+}
+
+bool ArrayLayout::hasNarrowOffsets() const {
+
+  const auto magnitude = [](Index value) { return std::abs(static_cast<double>(value)); };
+  double bytes = 0;
+  for (int dimension = 0; dimension < rank_; ++dimension)
+    bytes += magnitude(stride_[dimension]) *
+             std::max({magnitude(lower_[dimension]), magnitude(upper_[dimension]), 1.0});
+  if (mayPassEnd()) bytes += static_cast<double>(std::max({reads.end, writes.end, first_}) - first_);
+  return bytes < static_cast<double>(INT32_MAX) * elementBytes_;
 }
 
 void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {
@@ -88,10 +116,11 @@ void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {
     touchedBytes *= range.high - range.low + 1;
   }
   if (sure && trust_ > Trust::True) widen(certain, hull);
-  overwritten = use == Use::Overwrite && reads.empty() && writes.empty() &&
-                static_cast<std::uintptr_t>(touchedBytes) == hull.end - hull.begin;
+  if (use != Use::ReadBack)
+    overwritten = use == Use::Overwrite && reads.empty() && writes.empty() &&
+                  static_cast<std::uintptr_t>(touchedBytes) == hull.end - hull.begin;
   if (openEnded) hull.end = Span::unbounded;
-  widen(use == Use::Read ? reads : writes, hull);
+  widen(use == Use::Read || use == Use::ReadBack ? reads : writes, hull);
 }
 
 const void *ArrayLayout::addressOf(const Index *subscripts) const {
@@ -116,24 +145,36 @@ void *ArrayLayout::origin(Index *strides) const {
   return reinterpret_cast<void *>(address);
 }
 
-bool ArrayLayout::allocateCopies(Execution &execution, Index copies, int width) {
+Index ArrayLayout::interleave(Index copies, int width) {
   constexpr Index cacheLine = 64;
-  if (bytes() >= Interval::infinity / (copies + width)) return false;
-  const Index groups = (copies + width - 1) / width;
   const Index groupBytes = (bytes() * width + cacheLine - 1) / cacheLine * cacheLine;
-  first_ = reinterpret_cast<std::uintptr_t>(execution.scratch(std::max(groups * groupBytes, Index{1})));
   spacing_ = groupBytes / elementBytes_;
   for (int dimension = 0; dimension < rank_; ++dimension) stride_[dimension] *= width;
+  return (copies + width - 1) / width * groupBytes;
+}
+
+bool ArrayLayout::allocate(Execution &execution, Index copies, int width) {
+  if (bytes() >= Interval::infinity / (copies + width)) return false;
+  first_ = reinterpret_cast<std::uintptr_t>(execution.scratch(std::max(interleave(copies, width), Index{1})));
   return exists();
 }
 
-Index workersFor(const Execution &execution, Index bytes, double iterations) {
-  if (!execution.onDevice()) return execution.threads();
-  if (execution.place() == Place::Sim) return interleavedCopies + 5;
-  constexpr double mostWorkers = 1 << 18;
-  constexpr double mostBytes = 2e9;
-  const double wanted = std::min({iterations, mostWorkers, mostBytes / static_cast<double>(bytes + 1)});
-  return (static_cast<Index>(wanted) / threadsPerBlock + 1) * threadsPerBlock;
+Index ArrayLayout::placeInSharedMemory(Index offset, Index copies) {
+  isShared_ = true;
+  first_ = offset;
+  return interleave(copies, interleavedCopies);
+}
+
+bool exchangeMemory(Execution &execution, const ArrayLayout &array, const ArrayLayout &temporary,
+                    Index elements) {
+  for (int dimension = 0; dimension < array.rank(); ++dimension)
+    if (array.extent(dimension) != temporary.extent(dimension) ||
+        array.stride(dimension) != temporary.stride(dimension))
+      return false;
+  const Span all{array.first(), array.first() + temporary.bytes()};
+  return elements * array.elementBytes() == temporary.bytes() && array.writes.begin == all.begin &&
+         array.writes.end == all.end &&
+         execution.adopt(all, reinterpret_cast<const void *>(temporary.first()));
 }
 
 } // namespace f90cuda

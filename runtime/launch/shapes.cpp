@@ -24,15 +24,28 @@ unsigned powerOfTwoFor(Index count, unsigned most) {
   return std::bit_ceil(static_cast<unsigned>(std::min<Index>(count, most)));
 }
 
-/// A block of exactly `threads` threads: long along memory, and a few rows deep so that stencils share loads.
+/// Whether the last large launch ended at the high end of its arrays, which the GPU's cache then still holds.
+bool endedHigh = true;
+
+bool isLarge(const Grid &grid) { return grid.count[0] * grid.count[1] * grid.outer >= 1 << 20; }
+
+/// Memory is fastest in long runs, as far as a row fills its blocks.
+unsigned widthFor(const Layout &layout, const Grid &grid) {
+  constexpr Index narrow = 64;
+  const Index length = grid.count[0] - grid.origin[0];
+  Index width = layout.widestBlock;
+  while (width > narrow && dividedUp(length, width) * width - length > length / 8) width /= 2;
+  return width;
+}
+
+/// A block of exactly `threads` threads, which takes several rows if they are short.
 void shapeBlock(const Layout &layout, const Grid &grid, Index rows, unsigned threads, unsigned *block) {
-  constexpr unsigned preferredWidth = 64;
   constexpr unsigned deepest = 64;
   if (layout.rank == 1) {
     block[0] = threads;
     return;
   }
-  const unsigned width = powerOfTwoFor(grid.count[0], preferredWidth);
+  const unsigned width = powerOfTwoFor(grid.count[0], std::min(widthFor(layout, grid), threads));
   block[1] = powerOfTwoFor(rows, threads / width);
   block[2] = powerOfTwoFor(grid.outer, std::min(threads / width / block[1], deepest));
   block[0] = threads / block[1] / block[2];
@@ -48,6 +61,7 @@ bool nextCoveringShape(const Layout &layout, Grid &grid, LaunchShape &shape, boo
   if (isFirst) {
     const unsigned threads = layout.rank == 1 ? tunedShapes().loopThreads : threadsPerBlock;
     shapeBlock(layout, grid, dividedUp(grid.count[1], layout.batch), threads, shape.block);
+    if (isLarge(grid)) grid.direction = std::exchange(endedHigh, !endedHigh) ? -1 : 1;
   } else {
     grid.origin[1] += Index{shape.grid[1]} * shape.block[1] * layout.batch;
     if (grid.origin[1] >= grid.count[1]) {
@@ -60,6 +74,7 @@ bool nextCoveringShape(const Layout &layout, Grid &grid, LaunchShape &shape, boo
   shape.grid[1] = std::min(dividedUp(grid.count[1] - grid.origin[1], Index{shape.block[1]} * layout.batch),
                            mostBlocksAlongYOrZ);
   shape.grid[2] = std::min(dividedUp(grid.outer - grid.origin[2], shape.block[2]), mostBlocksAlongYOrZ);
+  for (const int axis : {0, 1, 2}) grid.firstBlock[axis] = grid.direction < 0 ? shape.grid[axis] - 1 : 0;
   return true;
 }
 
@@ -67,6 +82,7 @@ LaunchShape stridingShape(const Layout &layout, const Grid &grid, Index blocks, 
   // The compiler gives a batch only to a light body, which is what the tuner measures.
   const bool streams = layout.rank == 1 && layout.batch > 1 && threads == threadsPerBlock;
   if (const Index most = tunedShapes().streamingBlocks; streams && most > 0) blocks = std::min(blocks, most);
+  endedHigh |= isLarge(grid);
   LaunchShape shape;
   shapeBlock(layout, grid, grid.count[1], threads, shape.block);
   const Index counts[3] = {packsOf(layout, grid), grid.count[1], grid.outer};

@@ -80,6 +80,8 @@ public:
   /// What the host later fetches from that mirror is added to `pulledBack`.
   void deviceWrote(Span span, Traffic *pulledBack);
   std::uint64_t version(Span span);
+  /// If `span` is a whole mirror, which is about to count as written: swaps its memory with `block`.
+  bool exchange(Span span, Block &block);
 
   /// Device memory, for which unused mirrors are evicted if need be.
   Block allocate(std::size_t bytes);

@@ -195,6 +195,15 @@ void Tracker::deviceWrote(Span span, Traffic *pulledBack) {
   ++epoch_;
 }
 
+bool Tracker::exchange(Span span, Block &block) {
+  Mirror *mirror = covering(span);
+  if (!mirror || !contains(span, mirror->host) || span.begin % vectorBytes != 0) return false;
+  std::swap(mirror->block, block);
+  mirror->capacity = span;
+  mirror->shift = static_cast<std::intptr_t>(addressOf(mirror->block.memory) - span.begin);
+  return true;
+}
+
 std::uint64_t Tracker::version(Span span) {
   const Mirror *mirror = covering(span);
   return mirror ? mirror->version : ++lastVersion_;

@@ -93,6 +93,13 @@ void *Transaction::scratch(std::size_t bytes) {
   return block.memory;
 }
 
+bool Transaction::adopt(Span span, const void *memory) {
+  const auto block =
+      std::find_if(scratch_.begin(), scratch_.end(), [&](Block own) { return own.memory == memory; });
+  return onDevice() && !hasCheckpoint_ && !writesLentMemory() && block != scratch_.end() &&
+         tracker_->exchange(span, *block);
+}
+
 bool Transaction::writesLentMemory() const {
   IntervalSet lent;
   for (const Footprint *footprint : footprints_)

@@ -23,6 +23,7 @@ public:
   /// Makes the data current there. False if there is no room.
   bool prepare(bool mayAbandon);
   void *scratch(std::size_t bytes);
+  bool adopt(Span span, const void *memory);
   bool checkpoint();
   bool hasCheckpoint() const { return hasCheckpoint_; }
   /// `pulledBack` is the region's account of what the host later fetches.

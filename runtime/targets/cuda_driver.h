@@ -27,6 +27,7 @@ constexpr int memoryClockRateAttribute = 36;
 constexpr int memoryBusWidthAttribute = 37;
 constexpr int capabilityMajorAttribute = 75;
 constexpr int capabilityMinorAttribute = 76;
+constexpr int sharedBytesAttribute = 81;
 constexpr int singleToDoubleRatioAttribute = 87;
 constexpr int maxDynamicSharedBytesAttribute = 8;
 constexpr unsigned hostAllocDeviceMap = 2;

@@ -45,7 +45,8 @@ cuda::Result GpuTarget::describe(int device) {
                  .memoryBusBits = attribute(cuda::memoryBusWidthAttribute),
                  .memory = static_cast<double>(memory),
                  .capability = 10 * attribute(cuda::capabilityMajorAttribute) +
-                               attribute(cuda::capabilityMinorAttribute)};
+                               attribute(cuda::capabilityMinorAttribute),
+                 .sharedBytes = attribute(cuda::sharedBytesAttribute)};
   return cuda::success;
 }
 

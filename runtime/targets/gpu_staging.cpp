@@ -63,7 +63,8 @@ void GpuStaging::download(void *to, const void *from, std::size_t bytes) {
       waitFor(buffer);
     else
       queue_.wait();
-    copyWithThreads(static_cast<char *>(to) + drained * bufferBytes, buffer.memory, sizeOfChunk(drained));
+    copyWithThreads(static_cast<char *>(to) + drained * bufferBytes, buffer.memory, sizeOfChunk(drained),
+                    chunks > 2);
   }
   if (chunks != 0) filledBytes_ = 0;
 }

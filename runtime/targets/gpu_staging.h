@@ -17,7 +17,7 @@ public:
   void download(void *to, const void *from, std::size_t bytes);
 
 private:
-  static constexpr std::size_t bufferBytes = 4 * mebibyte;
+  static constexpr std::size_t bufferBytes = 16 * mebibyte;
   static constexpr std::size_t bufferCount = 4;
 
   struct Buffer {

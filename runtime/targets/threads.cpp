@@ -7,6 +7,7 @@
 
 #include <climits>
 #include <cstring>
+#include <emmintrin.h>
 #include <vector>
 
 namespace f90cuda::runtime {
@@ -29,6 +30,19 @@ template <class RunPart> void runOnTeam(int first, int parts, const RunPart &run
   team.size = std::max(parts, std::min(team.size, threadLimit()));
 #pragma omp parallel num_threads(team.size)
   for (int part = first + omp_get_thread_num(); part < parts; part += omp_get_num_threads()) runPart(part);
+}
+
+/// A plain store would first fetch the line that it replaces.
+void copyPastCaches(char *to, const char *from, std::size_t bytes) {
+  constexpr std::size_t line = 64;
+  const std::size_t head = std::min(bytes, roundUp(addressOf(to), line) - addressOf(to));
+  const std::size_t tail = head + roundDown(bytes - head, line);
+  std::memcpy(to, from, head);
+  for (std::size_t done = head; done < tail; done += sizeof(__m128i))
+    _mm_stream_si128(reinterpret_cast<__m128i *>(to + done),
+                     _mm_loadu_si128(reinterpret_cast<const __m128i *>(from + done)));
+  std::memcpy(to + tail, from + tail, bytes - tail);
+  _mm_sfence();
 }
 
 } // namespace
@@ -107,7 +121,7 @@ void runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *c
 
 std::uint64_t crowdedRuns() { return team.crowdedRuns; }
 
-void copyWithThreads(void *to, const void *from, std::size_t bytes) {
+void copyWithThreads(void *to, const void *from, std::size_t bytes, bool pastCaches) {
   constexpr std::size_t leastForThread = 256 * kibibyte;
   if (bytes < 2 * leastForThread || !onControllingThread()) {
     std::memcpy(to, from, bytes);
@@ -116,10 +130,17 @@ void copyWithThreads(void *to, const void *from, std::size_t bytes) {
   struct Ends {
     char *to;
     const char *from;
-  } ends{static_cast<char *>(to), static_cast<const char *>(from)};
+    bool pastCaches;
+  } ends{static_cast<char *>(to), static_cast<const char *>(from), pastCaches};
   const auto copyPart = [](void *context, const Box &part, int /*partNumber*/) {
     const Ends &whole = *static_cast<Ends *>(context);
-    std::memcpy(whole.to + part.begin[0], whole.from + part.begin[0], part.end[0] - part.begin[0]);
+    char *target = whole.to + part.begin[0];
+    const char *source = whole.from + part.begin[0];
+    const std::size_t count = part.end[0] - part.begin[0];
+    if (whole.pastCaches)
+      copyPastCaches(target, source, count);
+    else
+      std::memcpy(target, source, count);
   };
   const int threads = static_cast<int>(std::min<std::size_t>(threadLimit(), bytes / leastForThread));
   runInParallel({1, {0}, {static_cast<Index>(bytes)}}, threads, copyPart, &ends);

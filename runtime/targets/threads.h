@@ -26,6 +26,7 @@ void runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *c
 /// How many calls of that have kept to one thread.
 std::uint64_t crowdedRuns();
 /// memcpy, which one core cannot do at the speed of the memory or of the bus.
-void copyWithThreads(void *to, const void *from, std::size_t bytes);
+/// `pastCaches` is for a part of more than the caches hold.
+void copyWithThreads(void *to, const void *from, std::size_t bytes, bool pastCaches = false);
 
 } // namespace f90cuda::runtime

@@ -1,6 +1,5 @@
 #include "analysis/cost.h"
 
-#include "analysis/accesses.h"
 #include "analysis/polynomial.h"
 #include "ir/build.h"
 #include "ir/walk.h"
@@ -123,10 +122,12 @@ ExprPtr estimateWork(const Body &body, const std::function<bool(const ExprPtr &)
   return total;
 }
 
-double localityOf(const Variable *index, const Body &body) {
+double localityOf(const Variable *index, const Body &body) { return localityOf(index, accessesIn(body)); }
+
+double localityOf(const Variable *index, const std::vector<Access> &accesses) {
   constexpr double perDimension = 1e-3;
   double score = 0;
-  for (const Access &access : accessesIn(body))
+  for (const Access &access : accesses)
     for (std::size_t dimension = 0; dimension < access.subscripts().size(); ++dimension) {
       const ExprPtr &subscript = access.subscripts()[dimension];
       if (!mentions(subscript, index)) continue;

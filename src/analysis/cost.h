@@ -1,7 +1,7 @@
 // Rough sizes of lowered code, for choosing schedules and for the runtime's placement.
 #pragma once
 
-#include "ir/stmt.h"
+#include "analysis/accesses.h"
 
 #include <functional>
 #include <optional>
@@ -31,5 +31,6 @@ ir::ExprPtr estimateWork(const ir::Body &body, const std::function<bool(const ir
 /// How well neighbouring values of `index` suit neighbouring threads: the accesses that it moves by one
 /// element, stores counting double, then those that it moves along their second dimension, and so on.
 double localityOf(const ir::Variable *index, const ir::Body &body);
+double localityOf(const ir::Variable *index, const std::vector<Access> &accesses);
 
 } // namespace f90cuda::analysis

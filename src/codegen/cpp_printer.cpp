@@ -3,6 +3,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <stdexcept>
@@ -83,6 +84,15 @@ ExprPtr withoutWidening(const ExprPtr &subscript) {
   return isOffset ? withArgs(*subscript, {base->args[0], subscript->args[1]}) : base->args[0];
 }
 
+/// See divide.h. A constant dividend is not zero, and nvcc multiplies where the divisor is a power of two.
+bool gainsFromReciprocal(const Expr &expr) {
+  if (expr.op != Op::Divide || expr.type != Type{Category::Real, 8} || expr.args[0]->op == Op::Constant)
+    return false;
+  int exponent = 0;
+  return expr.args[1]->op != Op::Constant ||
+         std::abs(std::frexp(std::get<double>(expr.args[1]->value), &exponent)) != 0.5;
+}
+
 } // namespace
 
 std::string typeName(const Type &type) {
@@ -98,10 +108,12 @@ std::int64_t countingStep(const Range &range) {
   return range.index->type.kind >= 4 ? constantOf(range.step).value_or(0) : 0;
 }
 
-std::string arrayType(const std::string &kind, const Variable &array, Step step) {
-  static const char *const endings[] = {">", ", anyStep>", ", interleavedCopies>"};
-  return kind + "<" + typeName(array.type) + ", " + std::to_string(array.rank()) +
-         endings[static_cast<int>(step)];
+std::string arrayType(const std::string &kind, const Variable &array, Step step, bool takesOffset) {
+  static const char *const steps[] = {"1", "anyStep", "interleavedCopies"};
+  std::vector<std::string> parameters{typeName(array.type), std::to_string(array.rank())};
+  if (step != Step::One || takesOffset) parameters.emplace_back(steps[static_cast<int>(step)]);
+  if (takesOffset) parameters.emplace_back("Offset");
+  return kind + "<" + joined(parameters) + ">";
 }
 
 std::string localArrayType(const Variable &array) {
@@ -177,6 +189,8 @@ std::string CppPrinter::operation(const Expr &expr, int context) const {
   }
   if (expr.op == Op::Divide && inLauncher && expr.type.isInteger() && constantOf(right).value_or(0) == 0)
     return "safeQuotient<" + typeName(expr.type) + ">(" + this->expr(left) + ", " + this->expr(right) + ")";
+  if (forDevice && gainsFromReciprocal(expr))
+    return intrinsic({.type = expr.type, .args = expr.args, .name = "divide"}, context);
   const auto [symbol, precedence] = operators.at(expr.op);
   // An 8-byte operation needs one operand that C++ knows to be that wide.
   const bool widens = expr.type == indexType && constantOf(left) && constantOf(right);
@@ -196,6 +210,8 @@ std::string CppPrinter::print(const ExprPtr &expr, int context) const {
   case Op::Index: {
     const Variable *array = rootOf(expr);
     if (const auto found = elements.find(array); found != elements.end()) return found->second;
+    if (std::ranges::count(perLane, array) != 0) return address(expr) + "[lane]";
+    if (std::ranges::count(usedOnce, array) != 0) return "loadOnce(" + address(expr) + ")";
     if (peeks) return array->name + "Operand.peek(execution, {" + subscripts(expr) + "})";
     if (inLauncher && array->storage != Storage::Constant)
       return "readElement(execution, " + address(expr) + ")";
@@ -263,14 +279,17 @@ void CppPrinter::statement(const Stmt &stmt, CodeWriter &out) {
     out.line("// line " + std::to_string(lastLine_));
   }
   if (special && special(stmt)) return;
+  if (unrolling.contains(stmt.id)) out.line("#pragma unroll " + std::to_string(unrolling[stmt.id]));
   switch (stmt.kind) {
-  case Kind::Assign: return out.line(expr(stmt.target) + " = " + expr(stmt.value) + ";");
+  case Kind::Assign:
+    if (std::ranges::count(usedOnce, rootOf(stmt.target)) != 0)
+      return out.line("storeOnce(" + address(stmt.target) + ", " + expr(stmt.value) + ");");
+    return out.line(expr(stmt.target) + " = " + expr(stmt.value) + ";");
   case Kind::Goto: return out.line("goto label" + std::to_string(stmt.jumps[0]) + ";");
   case Kind::Continue: return out.line(stmt.label != 0 ? "label" + std::to_string(stmt.label) + ":;" : "");
   case Kind::Do: {
     const bool isVector = vectorLoops && vectorLoops->contains(stmt.id);
     int braces = openLoop(stmt.ranges[0], analysis::Changes(stmt), out, isVector ? "#pragma GCC ivdep" : "");
-    if (tripStart) tripStart(stmt);
     statements(stmt.body, out);
     while (braces-- > 0) out.close();
     return;

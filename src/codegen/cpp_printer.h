@@ -16,7 +16,8 @@ std::int64_t countingStep(const ir::Range &range);
 /// An array's first stride, as far as it is known at compile time.
 enum class Step : std::uint8_t { One, Any, Interleaved };
 /// `Array<double, 2>`, for `kind` "Array".
-std::string arrayType(const std::string &kind, const ir::Variable &array, Step step);
+std::string arrayType(const std::string &kind, const ir::Variable &array, Step step,
+                      bool takesOffset = false);
 std::string localArrayType(const ir::Variable &array);
 /// The declaration of a constant array, with its values.
 std::string tableDeclaration(const ir::Variable &table);
@@ -27,14 +28,19 @@ public:
   bool inLauncher = false;
   /// Before it has chosen a place, it reads them on the host.
   bool peeks = false;
+  /// Whether nvcc compiles it too.
+  bool forDevice = false;
   /// What to print for any element of these arrays.
   std::map<const ir::Variable *, std::string> elements;
   /// Loops to mark as free of dependences through memory.
   const std::set<int> *vectorLoops = nullptr;
+  std::map<int, int> unrolling;
+  /// Arrays that have an interleaved copy for each value of `lane`.
+  analysis::VariableList perLane;
+  /// Arrays whose elements are not worth a place in the cache.
+  analysis::VariableList usedOnce;
   /// Prints a statement in its own way and returns true, or leaves it to the printer.
   std::function<bool(const ir::Stmt &)> special;
-  /// Prints what each trip of a DO loop starts with.
-  std::function<void(const ir::Stmt &)> tripStart;
 
   std::string expr(const ir::ExprPtr &expr) const { return print(expr, 0); }
   /// In parentheses, unless it is a name, a call or the like.

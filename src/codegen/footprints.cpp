@@ -6,6 +6,7 @@
 #include "codegen/work.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "transform/simplify.h"
 
 #include <algorithm>
 
@@ -46,12 +47,28 @@ bool mayGuardBounds(const Body &body, bool afterTestOfReals = false) {
   });
 }
 
-/// Whether nothing reads the array but at the element that `store` has just given a value.
+/// Whether `load` takes the element that `store` gives a value on an earlier trip of one of its loops.
+bool followsInRecurrence(const Access &load, const Access &store) {
+  if (load.write || load.guards.size() < store.guards.size()) return false;
+  return std::ranges::any_of(store.guards, [&](const Guard &guard) {
+    if (guard.stmt->kind != Kind::Do) return false;
+    const Range &range = guard.stmt->ranges[0];
+    const ExprPtr earlier =
+        transform::replaceVariable(store.element, range.index, reference(range.index) - range.step);
+    return mentions(store.element, range.index) &&
+           std::ranges::equal(
+               load.subscripts(), std::span(earlier->args).subspan(1),
+               [](const ExprPtr &one, const ExprPtr &other) { return expand(one - other).empty(); });
+  });
+}
+
+/// Whether the array is read only where `store` has given it a value, or where it never does.
 bool precedesAllUses(const Access &store, const std::vector<Access> &accesses) {
   return std::ranges::all_of(accesses, [&](const Access &other) {
-    return other.array() != store.array() ||
-           (equal(other.element, store.element) && (other.write || &other > &store) &&
-            std::ranges::mismatch(store.guards, other.guards).in1 == store.guards.end());
+    if (other.array() != store.array()) return true;
+    const bool isSame = equal(other.element, store.element) && (other.write || &other > &store);
+    return (isSame || followsInRecurrence(other, store)) &&
+           std::ranges::mismatch(store.guards, other.guards).in1 == store.guards.end();
   });
 }
 
@@ -103,7 +120,9 @@ private:
 
   /// Empty if another line says it all.
   std::string touch(const Access &access, const Scope &scope) {
-    if (overwritten_.contains(access.array())) return "";
+    const auto store = overwritten_.find(access.array());
+    const bool readsBack = store != overwritten_.end();
+    if (readsBack && equal(access.element, store->second)) return "";
     bool sure = scope.sure && !access.skippable;
     bool fillsBox = scope.unitSteps;
     std::vector<const Variable *> moved;
@@ -121,21 +140,23 @@ private:
     sure = sure && VariableSet(moved.begin(), moved.end()).size() == moved.size();
     const bool overwrites =
         access.write && sure && fillsBox && !abandons_ && precedesAllUses(access, accesses_);
-    if (overwrites) overwritten_.insert(access.array());
+    if (overwrites) overwritten_[access.array()] = access.element;
     if (access.implied && !overwrites) return "";
-    const char *use = overwrites ? "Overwrite" : access.write ? "Write" : "Read";
+    const char *use = overwrites ? "Overwrite" : access.write ? "Write" : readsBack ? "ReadBack" : "Read";
     return access.array()->name + "Operand." + (sure ? "surely" : "perhaps") + "(Use::" + use + ", {" +
            joined(ranges) + "});";
   }
 
   void write(const Body &body, const Scope &scope) {
     std::set<std::string> written;
-    for (const Stmt &stmt : body)
-      for (const Access &access : accesses_) {
-        if (access.stmt != &stmt || !draft_.hostData(access.array())) continue;
-        if (const std::string line = touch(access, scope); !line.empty() && written.insert(line).second)
-          out_.line(line);
-      }
+    // Stores come first, because an overwrite decides what the loads of its array need.
+    for (const bool stores : {true, false})
+      for (const Stmt &stmt : body)
+        for (const Access &access : accesses_) {
+          if (access.stmt != &stmt || access.write != stores || !draft_.hostData(access.array())) continue;
+          if (const std::string line = touch(access, scope); !line.empty() && written.insert(line).second)
+            out_.line(line);
+        }
     if (scope.countsWork) writeWork(draft_, body, accesses_, scope.count, out_);
     for (const Stmt &stmt : body) {
       if (stmt.kind == Kind::Do) {
@@ -163,9 +184,8 @@ private:
     const std::string values = range.index->name + "Values" + suffix;
     const std::string count = range.index->name + "Count" + suffix;
     out_.open("if (const Interval " + values + " = interval::loop(" + bounds + "); !" + values + ".empty())");
-    // Only elements that the loops surely read may be peeked at.
-    std::string trips = scope.outermostLoop && scope.sure && !hasJump(scope.outermostLoop->body)
-                            ? entriesOfAllRows(draft_, *scope.outermostLoop, loop)
+    std::string trips = scope.outermostLoop && !hasJump(scope.outermostLoop->body)
+                            ? entriesOfAllRows(draft_, *scope.outermostLoop, loop, scope.sure)
                             : "";
     if (trips.empty())
       trips = (scope.count == "1" ? "" : scope.count + " * ") + "interval::typicalTrips(" + bounds + ")";
@@ -232,7 +252,7 @@ private:
   Changes changes_;
   std::vector<Access> accesses_;
   bool abandons_;
-  VariableSet overwritten_;
+  std::map<const Variable *, ExprPtr> overwritten_;
   int names_ = 0;
 };
 

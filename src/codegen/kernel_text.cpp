@@ -1,9 +1,10 @@
 #include "codegen/kernel_text.h"
 
+#include "analysis/cost.h"
 #include "codegen/totals.h"
 #include "ir/build.h"
 #include "ir/walk.h"
-#include "transform/loads.h"
+
 #include "transform/simplify.h"
 
 #include <algorithm>
@@ -40,6 +41,26 @@ std::string indexDeclaration(const Kernel &kernel, const Variable &index) {
   return isWide ? "Index " + index.name : declared(index);
 }
 
+/// Whether it spends enough on addresses to be worth compiling a second time, with 32-bit offsets.
+bool gainsFromNarrowOffsets(const Kernel &kernel) {
+  constexpr int manyAccesses = 5;
+  return kernel.schedule == Schedule::Map && !kernel.forCpu && !analysis::hasLongLoop(kernel.body) &&
+         std::ranges::count_if(analysis::accessesIn(kernel.body), [&](const analysis::Access &access) {
+           return access.array()->rank() > 1 && !has(kernel.privateArrays, access.array());
+         }) >= manyAccesses;
+}
+
+/// Left alone, nvcc gives such a body so many registers that too few threads hide its loads. A larger one
+/// would spill.
+bool fitsFewRegisters(const Kernel &kernel) {
+  constexpr int mostOperations = 400;
+  constexpr std::size_t mostTotals = 8;
+  const int operations = analysis::operationsOf(kernel.body);
+  return operations > analysis::lightBody && operations <= mostOperations &&
+         !analysis::hasLoop(kernel.body) && kernel.privateArrays.empty() &&
+         kernel.reductions.size() <= mostTotals;
+}
+
 } // namespace
 
 Step stepOf(const Draft &draft, const Variable &array) {
@@ -47,11 +68,16 @@ Step stepOf(const Draft &draft, const Variable &array) {
   return !data || data->dense ? Step::One : Step::Any;
 }
 
-Step privateStep(bool forCpu) { return forCpu ? Step::One : Step::Interleaved; }
+Step privateStep(const Kernel &kernel) {
+  return kernel.inLockstep ? Step::Any : kernel.forCpu ? Step::One : Step::Interleaved;
+}
 
 KernelText::KernelText(const Draft &draft, const Kernel &kernel, std::string name)
     : draft_(draft), kernel_(kernel), name_(std::move(name)) {
+  printer_.forDevice = isForDevice();
+  hasNarrowForm_ = gainsFromNarrowOffsets(kernel);
   findMembers();
+  if (usesWorkers_ && isForDevice()) printer_.usedOnce = shared_;
 }
 
 void KernelText::addArray(const Variable &array, bool written) {
@@ -61,9 +87,9 @@ void KernelText::addArray(const Variable &array, bool written) {
   if (array.storage == Storage::Constant) {
     tables_.push_back(&array);
   } else if (has(kernel_.privateArrays, &array)) {
-    if (isLocalArray(array)) return;
+    if (!hasCopyForEachWorker(kernel_, array)) return;
     usesWorkers_ = true;
-    members_.push_back({arrayType("WorkerArray", array, privateStep(kernel_.forCpu)) + " " + name + "Copies",
+    members_.push_back({arrayType("WorkerArray", array, privateStep(kernel_)) + " " + name + "Copies",
                         name + "Operand.perWorker()"});
   } else if (stream != kernel_.streams.end()) {
     const Range &range = kernel_.band[0].range;
@@ -75,8 +101,11 @@ void KernelText::addArray(const Variable &array, bool written) {
     members_.push_back({"Stream<" + typeName(array.type) + "> " + name + "Stream",
                         "{" + addressAt(range.first) + ", " + addressAt(range.first + range.step) + "}"});
   } else {
-    members_.push_back({arrayType(written ? "Array" : "Input", array, stepOf(draft_, array)) + " " + name,
-                        written ? name : "{" + name + "}"});
+    const bool takesOffset = hasNarrowForm_ && array.rank() > 1;
+    members_.push_back(
+        {arrayType(written ? "Array" : "Input", array, stepOf(draft_, array), takesOffset) + " " + name,
+         written ? name : "{" + name + "}"});
+    shared_.push_back(&array);
   }
 }
 
@@ -92,6 +121,7 @@ void KernelText::findMembers() {
       members_.push_back({declared(*variable), variable->name});
     else if (has(kernel_.keepEntryValue, variable))
       members_.push_back({declared(*variable) + "OnEntry", variable->name});
+  if (kernel_.inLockstep && usesWorkers_) members_.push_back({"int mostLanes", "workers.lanes"});
   if (const ExprPtr &store = kernel_.leadingStore) {
     CppPrinter launcher;
     launcher.inLauncher = true;
@@ -106,16 +136,28 @@ std::string KernelText::construction() const {
   std::vector<std::string> values;
   values.reserve(members_.size());
   for (const Member &member : members_) values.push_back(member.value);
-  return name_ + "{" + joined(values) + "}";
+  return name_ + (hasNarrowForm_ ? "<Index>{" : "{") + joined(values) + "}";
+}
+
+std::string KernelText::narrowCondition() const {
+  std::vector<std::string> tests;
+  for (const Variable *array : shared_)
+    if (hasNarrowForm_ && array->rank() > 1) tests.push_back(array->name + "Operand.hasNarrowOffsets()");
+  return joined(tests, " && ");
 }
 
 void KernelText::writeEntryPoints(CodeWriter &out) const {
   out.line("#ifdef __CUDACC__");
   if (kernel_.schedule == Schedule::Map) {
-    out.line("extern \"C\" __global__ void __launch_bounds__(threadsPerBlock)");
-    out.open(name_ + "_kernel(const " + name_ + " body, const Grid grid, const Workspace space)");
-    out.line("mapKernel(body, grid, space);");
-    out.close();
+    const std::string bounds = fitsFewRegisters(kernel_) ? "threadsPerBlock, 4" : "threadsPerBlock";
+    const auto writeEntry = [&](const std::string &suffix, const std::string &type) {
+      out.line("extern \"C\" __global__ void __launch_bounds__(" + bounds + ")");
+      out.open(name_ + suffix + "(const " + type + " body, const Grid grid, const Workspace space)");
+      out.line("mapKernel(body, grid, space);");
+      out.close();
+    };
+    writeEntry("_kernel", hasNarrowForm_ ? name_ + "<Index>" : name_);
+    if (!narrowCondition().empty()) writeEntry("_narrow", name_ + "<int>");
   } else {
     const char *kind = kernel_.schedule == Schedule::Histogram ? "HISTOGRAM_KERNEL"
                        : kernel_.schedule == Schedule::Drawing ? "DRAWING_KERNEL"
@@ -158,11 +200,20 @@ void KernelText::writeIteration(const std::string &worker, CodeWriter &out) {
   for (const Variable *scalar : kernel_.privates)
     out.line(declared(*scalar) +
              (has(kernel_.keepEntryValue, scalar) ? " = " + scalar->name + "OnEntry;" : "{};"));
-  for (const Variable *array : kernel_.privateArrays)
-    out.line(isLocalArray(*array)
-                 ? localArrayType(*array) + " " + array->name + ";"
-                 : "const auto " + array->name + " = " + array->name + "Copies.of(" + worker + ");");
+  declarePrivateArrays(worker, out);
   declareSelections(kernel_, out);
+  writeStatements(kernel_.body, out);
+  offerSelections(kernel_, printer_, out);
+}
+
+void KernelText::declarePrivateArrays(const std::string &worker, CodeWriter &out) const {
+  for (const Variable *array : kernel_.privateArrays)
+    out.line(hasCopyForEachWorker(kernel_, *array)
+                 ? "const auto " + array->name + " = " + array->name + "Copies.of(" + worker + ");"
+                 : localArrayType(*array) + " " + array->name + ";");
+}
+
+void KernelText::writeStatements(const Body &body, CodeWriter &out) {
   printer_.special = [&](const Stmt &stmt) {
     if (stmt.kind == Kind::Abandon) {
       out.line("totals.wasAbandoned = true;");
@@ -175,29 +226,15 @@ void KernelText::writeIteration(const std::string &worker, CodeWriter &out) {
              printer_.expr(analysis::incrementOf(stmt)) + "));");
     return true;
   };
-  printer_.statements(kernel_.body, out);
-  offerSelections(kernel_, printer_, out);
-}
-
-void KernelText::writePrefetches(const Stmt &loop, CodeWriter &out) const {
-  constexpr std::int64_t tripsAhead = 3;
-  const std::vector<ExprPtr> elements = elementsToPrefetch(kernel_, loop);
-  if (elements.empty()) return;
-  const Range &range = loop.ranges[0];
-  const std::int64_t distance = tripsAhead * *constantOf(range.step);
-  const ExprPtr ahead = reference(range.index) + integer(distance, range.index->type);
-  const ExprPtr isInRange = binary(distance > 0 ? Op::LessEqual : Op::GreaterEqual, reference(range.index),
-                                   convert(range.last, indexType) - integer(distance));
-  out.open("if (" + printer_.expr(isInRange) + ")");
-  for (const ExprPtr &element : elements)
-    out.line("f90cuda::prefetch(" + printer_.address(replaceVariable(element, range.index, ahead)) + ");");
-  out.close();
+  printer_.statements(body, out);
 }
 
 void KernelText::writeMapOperator(CodeWriter &out) {
   const std::string rank = std::to_string(kernel_.fastestFirst.size());
   out.line("static constexpr Layout layout{.rank = " + rank + ", .lanes = " + std::to_string(kernel_.lanes) +
-           ", .batch = " + std::to_string(kernel_.batch) + (usesWorkers_ ? ", .usesWorkers = true};" : "};"));
+           ", .batch = " + std::to_string(kernel_.batch) + (usesWorkers_ ? ", .usesWorkers = true" : "") +
+           (kernel_.widestBlock != 0 ? ", .widestBlock = " + std::to_string(kernel_.widestBlock) : "") +
+           "};");
   std::vector<std::string> aligned;
   aligned.reserve(kernel_.streams.size());
   for (const StreamUse &use : kernel_.streams)
@@ -236,7 +273,7 @@ void KernelText::writeMapOperator(CodeWriter &out) {
     out.line(declared(*loop.range.index) + ";");
     braces += printer_.openLoop(loop.range, Changes(kernel_.body), out);
   }
-  printer_.tripStart = [&](const Stmt &loop) { writePrefetches(loop, out); };
+  printer_.unrolling = draft_.unrolling;
   writeIteration("at.worker", out);
   while (braces-- > 0) out.close();
   for (const StreamUse &use : kernel_.streams)
@@ -307,7 +344,7 @@ void KernelText::writeRowsMethods(CodeWriter &out) {
 
 void KernelText::writeStruct(CodeWriter &out) {
   out.line("// " + quoted(kernel_.location.file) + ", line " + std::to_string(kernel_.location.line));
-  out.open("struct " + name_);
+  out.open((hasNarrowForm_ ? "template <class Offset> struct " : "struct ") + name_);
   for (const Member &member : members_) out.line(member.declaration + ";");
   writeTotalsType(kernel_, out);
   if (kernel_.schedule == Schedule::Rows)

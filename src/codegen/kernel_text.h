@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codegen/cpp_printer.h"
-#include "transform/plan.h"
+#include "transform/lockstep.h"
 
 namespace f90cuda::codegen {
 
@@ -13,11 +13,14 @@ public:
   const std::string &name() const { return name_; }
   /// Whether nvcc compiles it too.
   bool isForDevice() const { return kernel_.schedule != transform::Schedule::Map || !kernel_.forCpu; }
+  bool usesWorkers() const { return usesWorkers_; }
   void writeStruct(CodeWriter &out);
   /// Its CUDA kernels.
   void writeEntryPoints(CodeWriter &out) const;
   /// The struct, made from the launcher's variables.
   std::string construction() const;
+  /// When the launcher may take its second CUDA kernel, which has 32-bit offsets. Empty if there is none.
+  std::string narrowCondition() const;
 
 private:
   struct Member {
@@ -28,28 +31,33 @@ private:
   void findMembers();
   void addArray(const ir::Variable &array, bool written);
   void writeMapOperator(CodeWriter &out);
-  void writePrefetches(const ir::Stmt &loop, CodeWriter &out) const;
+
   void writeCpuOperator(CodeWriter &out);
   void writeLockstep(const std::string &begin, const std::string &end, CodeWriter &out);
+  void writeInLanes(const ir::Body &body, const transform::LaneScalars &scalars, CodeWriter &out);
   void writeRowsMethods(CodeWriter &out);
   void writeFlatOperator(CodeWriter &out);
   void declareIndex(const transform::BandLoop &loop, const std::string &trip, CodeWriter &out) const;
   void declareFlatIndices(CodeWriter &out) const;
   void declareTables(CodeWriter &out) const;
   void bindReductions(CodeWriter &out) const;
+  void declarePrivateArrays(const std::string &worker, CodeWriter &out) const;
   void writeIteration(const std::string &worker, CodeWriter &out);
+  void writeStatements(const ir::Body &body, CodeWriter &out);
 
   const transform::Draft &draft_;
   const transform::Kernel &kernel_;
   std::string name_;
   std::vector<Member> members_;
   analysis::VariableList tables_;
+  analysis::VariableList shared_;
   bool usesWorkers_ = false;
+  bool hasNarrowForm_ = false;
   CppPrinter printer_;
 };
 
 /// Of a shared array, and of a private one.
 Step stepOf(const transform::Draft &draft, const ir::Variable &array);
-Step privateStep(bool forCpu);
+Step privateStep(const transform::Kernel &kernel);
 
 } // namespace f90cuda::codegen

@@ -70,37 +70,54 @@ void KernelText::writeCpuOperator(CodeWriter &out) {
 }
 
 void KernelText::writeLockstep(const std::string &begin, const std::string &end, CodeWriter &out) {
-  // Enough vectors to hide the latency of a chain of operations, and few enough for the first cache.
-  const std::string width = "128";
-  const auto inner = kernel_.body.begin() + static_cast<std::ptrdiff_t>(kernel_.innerLoop);
-  const Body before(kernel_.body.begin(), inner), after(inner + 1, kernel_.body.end());
-  const Variable *step = inner->ranges[0].index;
-  analysis::VariableSet lasting = analysis::scalarFlow(inner->body).exposed;
-  lasting.merge(analysis::scalarFlow(after).exposed);
-  const auto forEachLane = [&](const Body &body) {
-    if (body.empty()) return;
-    if (const auto clauses = simdClauses(kernel_)) out.line("#pragma omp simd" + *clauses);
-    out.open("for (int lane = 0; lane < laneCount; ++lane)");
-    declareIndex(*cpuOrder(kernel_).back(), "firstLane + lane", out);
-    for (const Variable *scalar : kernel_.privates)
-      if (scalar != step)
-        out.line(lasting.contains(scalar) ? "auto &" + scalar->name + " = " + scalar->name + "Lanes[lane];"
-                                          : declared(*scalar) + "{};");
-    printer_.statements(body, out);
-    out.close();
-  };
-
+  const std::string width = usesWorkers_ ? "mostLanes" : "lockstepLanes";
+  const Range &across = cpuOrder(kernel_).back()->range;
+  const LaneScalars scalars = laneScalars(kernel_.body);
+  declarePrivateArrays("worker", out);
+  printer_.perLane = kernel_.privateArrays;
   out.open("for (Index firstLane = " + begin + "; firstLane < " + end + "; firstLane += " + width + ")");
   out.line("const int laneCount = fortran::min(" + end + " - firstLane, Index(" + width + "));");
+  // Counted from here in its own type, the index cannot wrap, and the vectoriser sees contiguous accesses.
+  out.line("const " + declared(*across.index) + "First = " + printer_.operand(across.first) +
+           " + firstLane * " + printer_.operand(across.step) + ";");
   for (const Variable *scalar : kernel_.privates)
-    if (scalar != step && lasting.contains(scalar)) out.line(declared(*scalar) + "Lanes[" + width + "]{};");
-  forEachLane(before);
-  out.line(declared(*step) + ";");
-  int braces = printer_.openLoop(inner->ranges[0], Changes(kernel_.body), out);
-  forEachLane(inner->body);
-  while (braces-- > 0) out.close();
-  forEachLane(after);
+    if (scalars.shared.contains(scalar))
+      out.line(declared(*scalar) + ";");
+    else if (scalars.lasting.contains(scalar))
+      out.line(declared(*scalar) + "Lanes[lockstepLanes]{};");
+  writeInLanes(kernel_.body, scalars, out);
   out.close();
+}
+
+void KernelText::writeInLanes(const Body &body, const LaneScalars &scalars, CodeWriter &out) {
+  const Range &across = cpuOrder(kernel_).back()->range;
+  for (const Body &piece : lockstepPieces(body)) {
+    const Stmt &first = piece[0];
+    if (!isSharedByLanes(piece)) {
+      const auto clauses = simdClauses(kernel_);
+      if (clauses && !analysis::hasAbandon(piece)) out.line("#pragma omp simd" + *clauses);
+      out.open("for (int lane = 0; lane < laneCount; ++lane)");
+      out.line("const " + declared(*across.index) + " = " + across.index->name + "First + lane" +
+               (constantOf(across.step) == 1 ? ";" : " * " + printer_.operand(across.step) + ";"));
+      for (const Variable *scalar : analysis::variablesIn(piece))
+        if (std::ranges::count(kernel_.privates, scalar) != 0 && !scalars.shared.contains(scalar))
+          out.line(scalars.lasting.contains(scalar)
+                       ? "auto &" + scalar->name + " = " + scalar->name + "Lanes[lane];"
+                       : declared(*scalar) + "{};");
+      writeStatements(piece, out);
+      out.close();
+    } else if (first.kind == Kind::Do) {
+      int braces = printer_.openLoop(first.ranges[0], Changes(first), out);
+      writeInLanes(first.body, scalars, out);
+      while (braces-- > 0) out.close();
+    } else {
+      out.open("if (" + printer_.expr(first.condition) + ")");
+      writeInLanes(first.body, scalars, out);
+      if (!first.otherwise.empty()) out.reopen("else");
+      writeInLanes(first.otherwise, scalars, out);
+      out.close();
+    }
+  }
 }
 
 } // namespace f90cuda::codegen

@@ -3,6 +3,7 @@
 #include "analysis/accesses.h"
 #include "analysis/cost.h"
 #include "codegen/compared.h"
+#include "codegen/copy_back.h"
 #include "codegen/footprints.h"
 #include "codegen/totals.h"
 #include "ir/build.h"
@@ -50,7 +51,7 @@ public:
   }
 
   void run(const std::string &name) {
-    out_.open("static std::int32_t " + name + "(Index *words)");
+    out_.open("F90CUDA_LAUNCHER std::int32_t " + name + "(Index *words)");
     out_.line("static Site theSite{" + quoted(region_.location.file) + ", " +
               std::to_string(region_.location.line) + ", " + std::to_string(region_.endLine) + "};");
     out_.line("Execution execution(theSite, module);");
@@ -65,10 +66,10 @@ public:
       if (isForeseenReshape(stmt)) printer_.statements({stmt}, out_);
     writePlacement();
     out_.open("if (execution.onDevice())");
-    writeSteps(plan_.device, false);
+    writeSteps(plan_.device);
     out_.reopen("else");
     if (plan_.cpu.empty()) out_.line("return declined;");
-    writeSteps(plan_.cpu, true);
+    writeSteps(plan_.cpu);
     out_.close();
     writeSetAside(region_, out_);
     if (draws()) out_.line("randomStream.close();");
@@ -203,45 +204,49 @@ private:
   }
 
   /// Everything is allocated before the first kernel, after which there is no way back.
-  void writeTemporaries(const Body &steps, bool forCpu) {
+  void writeTemporaries(const Body &steps) {
     Body all = steps;
-    analysis::VariableSet privateArrays;
+    std::map<const Variable *, const Kernel *> owners;
     walk(steps, [&](const Stmt &step) {
       if (const Kernel *kernel = launchedBy(plan_, step)) {
         append(all, kernel->body);
-        privateArrays.insert(kernel->privateArrays.begin(), kernel->privateArrays.end());
+        for (const Variable *array : kernel->privateArrays) owners[array] = kernel;
       }
     });
-    std::vector<std::string> bytes;
+    std::vector<std::string> copied;
     std::vector<std::string> allocations;
     analysis::VariableList shared;
+    bool inLockstep = false;
     for (const Variable *array : analysis::variablesIn(all)) {
       if (array->storage == Storage::Constant) out_.line(tableDeclaration(*array));
-      const bool isPrivate = privateArrays.contains(array);
-      if (array->rank() == 0 || array->storage != Storage::Temporary || (isPrivate && isLocalArray(*array)))
+      const Kernel *owner = owners[array];
+      if (array->rank() == 0 || array->storage != Storage::Temporary ||
+          (owner && !hasCopyForEachWorker(*owner, *array)))
         continue;
-      out_.line(arrayType("ArrayOperand", *array, isPrivate ? privateStep(forCpu) : Step::One) + " " +
+      out_.line(arrayType("ArrayOperand", *array, owner ? privateStep(*owner) : Step::One) + " " +
                 array->name + "Operand({0, " + boundsOf(*array) + "});");
-      allocations.push_back(array->name + (isPrivate ? "Operand.allocate(execution, workerCount)"
-                                                     : "Operand.allocate(execution)"));
-      if (isPrivate)
-        bytes.push_back(array->name + "Operand.bytes()");
-      else
+      if (owner) {
+        copied.push_back("&" + array->name + "Operand");
+        inLockstep = owner->inLockstep;
+      } else {
+        allocations.push_back(array->name + "Operand.allocate(execution)");
         shared.push_back(array);
+      }
     }
-    hasWorkers_ = !bytes.empty();
-    if (hasWorkers_)
-      out_.line("const Index workerCount = workersFor(execution, " + joined(bytes, " + ") +
-                ", work.parallelism);");
+    if (!copied.empty()) {
+      out_.line("Workers workers;");
+      allocations.push_back("allocateForWorkers(execution, {" + joined(copied) + "}, work.parallelism, " +
+                            (inLockstep ? "true" : "false") + ", workers)");
+    }
     if (!allocations.empty())
       declineUnless(joined(allocations, " && "), "there is no memory for its temporaries");
     for (const Variable *array : shared)
       out_.line("const auto " + array->name + " = " + array->name + "Operand.array();");
   }
 
-  void writeSteps(Body steps, bool forCpu) {
+  void writeSteps(Body steps) {
     std::erase_if(steps, [&](const Stmt &step) { return isForeseenReshape(step); });
-    writeTemporaries(steps, forCpu);
+    writeTemporaries(steps);
     printer_.statements(steps, out_);
   }
 
@@ -286,9 +291,13 @@ private:
               (" theKernel{&module, " + quoted(text.name() + (isRows ? "" : "_kernel")) + "};"));
     const std::string bodyAndCount = text.construction() + ", " + joined(counts, " * ");
     switch (kernel.schedule) {
-    case Schedule::Map:
-      return "runMap(execution, theKernel, " + text.construction() + ", {" + joined(counts) +
-             (hasWorkers_ ? "}, workerCount)" : "})");
+    case Schedule::Map: {
+      const std::string isNear = text.narrowCondition();
+      if (!isNear.empty())
+        out_.line("static Kernel narrowKernel{&module, " + quoted(text.name() + "_narrow") + "};");
+      return "runMap(execution, " + (isNear.empty() ? "" : isNear + " ? narrowKernel : ") + "theKernel, " +
+             text.construction() + ", {" + joined(counts) + (text.usesWorkers() ? "}, workers)" : "})");
+    }
     case Schedule::Drawing:
       return "runDrawing(execution, theKernel, randomStream, " + bodyAndCount + ", " +
              printer_.expr(kernel.draws) + ")";
@@ -306,12 +315,20 @@ private:
     }
   }
 
-  void writeLaunch(const Kernel &kernel, const KernelText &text) {
+  void writeLaunch(const Kernel &kernel, const KernelText &text, const Stmt *copyBack) {
     out_.open();
     declareTrips(kernel);
     const std::string call = runCall(kernel, text);
     const bool returnsTotals = hasTotals(kernel) && kernel.schedule != Schedule::Rows;
+    if (copyBack) {
+      std::vector<std::string> trips;
+      trips.reserve(kernel.band.size());
+      for (const BandLoop &loop : kernel.band) trips.push_back(loop.trips->name);
+      out_.open("if (!exchangeMemory(execution, " + rootOf(copyBack->target)->name + "Operand, " +
+                rootOf(copyBack->value)->name + "Operand, " + joined(trips, " * ") + "))");
+    }
     out_.line((returnsTotals ? "const auto totals = " : "") + call + ";");
+    if (copyBack) out_.close();
     if (returnsTotals) applyTotals(kernel, out_);
     out_.close();
   }
@@ -342,7 +359,7 @@ private:
         out_.line("words[" + std::to_string(word) + "] = " + printer_.expr(stmt.reads[word]) + ";");
       out_.line("return reshape;");
     } else if (const Kernel *kernel = launchedBy(plan_, stmt)) {
-      writeLaunch(*kernel, kernels_[*constantOf(stmt.value->args[0])]);
+      writeLaunch(*kernel, kernels_[*constantOf(stmt.value->args[0])], finalCopyBack(draft_, plan_, *kernel));
     } else if (stmt.kind == Kind::Block) {
       writeLibraryCall(*stmt.value);
     } else {
@@ -359,7 +376,6 @@ private:
   CppPrinter printer_;
   std::vector<std::string> footprints_;
   analysis::VariableList arrays_;
-  bool hasWorkers_ = false;
 };
 
 } // namespace

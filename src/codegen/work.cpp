@@ -74,7 +74,7 @@ void writeMatmulWork(const Expr &call, const Changes &region, const std::string 
            " + (" + rows + " + " + columns + ") * " + depth + ") * " + count + ";");
 }
 
-std::string entriesOfAllRows(const Draft &draft, const Stmt &rows, const Stmt &inner) {
+std::string entriesOfAllRows(const Draft &draft, const Stmt &rows, const Stmt &inner, bool surelyRuns) {
   const Range &outer = rows.ranges[0];
   const std::ptrdiff_t position =
       std::ranges::find(rows.body, &inner, [](const Stmt &stmt) { return &stmt; }) - rows.body.begin();
@@ -88,12 +88,14 @@ std::string entriesOfAllRows(const Draft &draft, const Stmt &rows, const Stmt &i
     return "";
   const ExprPtr entries = convert(replaceVariable(row.last, outer.index, outer.last), indexType) -
                           replaceVariable(row.first, outer.index, outer.first) + integer(1);
-  const bool readsTemporary = contains(entries, [&](const Expr &node) {
-    return node.op == Op::Index && !draft.hostData(node.args[0]->variable);
+  // An element is known to exist if the loops surely read it, or if its array's bounds are true.
+  const bool cannotPeek = contains(entries, [&](const Expr &node) {
+    if (node.op != Op::Index) return false;
+    const transform::HostData *data = draft.hostData(node.args[0]->variable);
+    return !data || (!surelyRuns && data->trust > transform::Trust::True);
   });
-  return readsTemporary || !Changes(draft.body).spare(entries)
-             ? ""
-             : beforePlacement(maximum(entries, integer(0)));
+  return cannotPeek || !Changes(draft.body).spare(entries) ? ""
+                                                           : beforePlacement(maximum(entries, integer(0)));
 }
 
 } // namespace f90cuda::codegen

@@ -16,6 +16,7 @@ void writeMatmulWork(const ir::Expr &call, const analysis::Changes &region, cons
                      CodeWriter &out);
 
 /// For `do i; do k = first(i), first(i+1) - 1`: the inner trips of all rows together. Empty for other loops.
-std::string entriesOfAllRows(const transform::Draft &draft, const ir::Stmt &rows, const ir::Stmt &inner);
+std::string entriesOfAllRows(const transform::Draft &draft, const ir::Stmt &rows, const ir::Stmt &inner,
+                             bool surelyRuns);
 
 } // namespace f90cuda::codegen

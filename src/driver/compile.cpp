@@ -307,8 +307,8 @@ void Compiler::compile(const Input &source, const std::string &object) {
     status_ = std::max(status_, compileUnchanged(line_, tools_, source, object));
     return;
   }
-  // Each may have two compilers running, and a few are enough to keep up with the sources that follow.
-  const std::size_t mostPending = std::min(llvm::hardware_concurrency().compute_thread_count() / 2, 4U);
+  // Each may have two compilers running. Sources differ so much in size that even two cores need a few.
+  const std::size_t mostPending = llvm::hardware_concurrency().compute_thread_count() > 1 ? 6 : 0;
   const bool canWait =
       pending_.emplace_back(std::make_unique<Compilation>(line_, tools_, source, object))->start();
   finishAllBut(canWait ? mostPending : 0);

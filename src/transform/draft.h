@@ -79,6 +79,8 @@ public:
   std::map<int, Directive> directives;
   /// Inner loops whose stores no other iteration uses, though their scalars may be carried.
   std::set<int> vectorLoops;
+  /// How many times nvcc must unroll a loop.
+  std::map<int, int> unrolling;
   /// Arrays of which each iteration of some loop stores different elements, though no subscript shows it.
   std::set<std::pair<int, const ir::Variable *>> distinctStores;
 

@@ -7,6 +7,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "transform/loads.h"
+#include "transform/lockstep.h"
 #include "transform/promote.h"
 #include "transform/row_schedule.h"
 #include "transform/simplify.h"
@@ -103,25 +104,15 @@ void findLeadingStore(Kernel &kernel, const Changes &nest) {
   }
 }
 
-/// A recurrence waits for each of its results, and cannot be vectorised. Many of them side by side can.
-void takeLockstep(const Draft &draft, Kernel &kernel, const Changes &nest) {
-  const Body &body = kernel.body;
-  const auto inner = std::ranges::find_if_not(body, isShort);
-  const BandLoop &across = *cpuOrder(kernel).back();
-  if (inner == body.end() || inner->kind != Kind::Do || !across.parallel || hasLoop(inner->body) ||
-      hasJump(body) || !kernel.selections.empty() || !kernel.privateArrays.empty() ||
-      !kernel.scattered.empty() || !kernel.keepEntryValue.empty())
-    return;
-  const Range &range = inner->ranges[0];
-  Body others(body.begin(), inner);
-  append(others, {inner + 1, body.end()});
-  if (hasLoop(others) || std::ranges::count(variablesIn(others), range.index) != 0 ||
-      !nest.precomputable(tripCount(range)) || !nest.precomputable(range.first) ||
-      classifyScalars(inner->body, Changes(*inner), {}, !draft.options.strictFp).carried.empty() ||
-      localityOf(range.index, inner->body) > localityOf(across.range.index, inner->body))
-    return;
-  kernel.inLockstep = true;
-  kernel.innerLoop = inner - body.begin();
+/// Whether the second loop, and not the first, moves along memory in some array.
+bool transposes(const Kernel &kernel) {
+  if (kernel.fastestFirst.size() < 2) return false;
+  const auto indexOf = [&](int rank) { return kernel.band[kernel.fastestFirst[rank]].range.index; };
+  return std::ranges::any_of(accessesIn(kernel.body), [&](const Access &access) {
+    const ExprPtr &first = access.subscripts()[0];
+    return mentions(first, indexOf(1)) && !mentions(first, indexOf(0)) &&
+           mentions(access.element, indexOf(0));
+  });
 }
 
 /// Lets the C++ compiler vectorise inner loops without tests for overlap.
@@ -130,6 +121,10 @@ void markIndependentLoops(Draft &draft, const Body &body) {
     if (loop.kind == Kind::Do && !hasLoop(loop.body) && !isShort(loop) && hasIndependentAccesses(loop))
       draft.vectorLoops.insert(loop.id);
   });
+}
+
+bool isDeepStencil(const Kernel &kernel) {
+  return kernel.fastestFirst.size() > 2 && accessesIn(kernel.body).size() > 6;
 }
 
 /// How many iterations a thread of a device takes at once.
@@ -144,7 +139,7 @@ int batchFor(const Kernel &kernel, const Changes &nest) {
                           [&](const Access &access) { return !access.write && nest.has(access.array()); }))
     return 1;
   // A stencil in three dimensions has nearly loads enough in flight.
-  return kernel.band.size() > 2 && accesses.size() > 6 ? 2 : 4;
+  return isDeepStencil(kernel) ? 2 : 4;
 }
 
 } // namespace
@@ -155,6 +150,10 @@ bool isLocalArray(const Variable &array) {
   });
   return isConstant &&
          constantOf(sizeOf(array)).value_or(largestLocalBytes + 1) * array.type.bytes() <= largestLocalBytes;
+}
+
+bool hasCopyForEachWorker(const Kernel &kernel, const Variable &array) {
+  return kernel.inLockstep || !isLocalArray(array);
 }
 
 std::vector<const BandLoop *> cpuOrder(const Kernel &kernel) {
@@ -212,13 +211,17 @@ Kernel makeKernel(Draft &draft, const Verdict &verdict, const LiveTest &isLive, 
   } else if (!takeRows(draft, kernel, nest)) {
     if (forCpu) {
       markIndependentLoops(draft, kernel.body);
-      takeLockstep(draft, kernel, nest);
+      kernel.inLockstep = suitsLockstep(draft, kernel, nest);
     } else {
       findStreams(kernel, nest);
       kernel.batch = batchFor(kernel, nest);
+      kernel.widestBlock = transposes(kernel) ? 32 : isDeepStencil(kernel) ? 64 : 0;
       if (hasJump(kernel.body)) return kernel;
       loadOutsideLoops(draft, kernel);
-      if (kernel.streams.empty()) loadEarly(draft, kernel);
+      if (kernel.streams.empty()) {
+        loadOutsideShortLoops(draft, kernel, kernel.body);
+        loadEarly(draft, kernel);
+      }
       findLeadingStore(kernel, nest);
     }
   }

@@ -18,6 +18,34 @@ namespace {
 
 constexpr std::int64_t mostElementsInRegisters = 4;
 
+/// Elements in scalars of their own.
+struct Loads {
+  Body statements;
+
+  ExprPtr scalarOf(const ExprPtr &element) const {
+    const auto load =
+        std::ranges::find_if(statements, [&](const Stmt &old) { return equal(old.value, element); });
+    return load == statements.end() ? nullptr : load->target;
+  }
+
+  ExprPtr add(Draft &draft, Kernel &kernel, const Access &access) {
+    if (ExprPtr known = scalarOf(access.element)) return known;
+    kernel.privates.push_back(&draft.newVariable(access.array()->name + "Before", access.array()->type));
+    return statements
+        .emplace_back(assignment(access.stmt->location, reference(kernel.privates.back()), access.element))
+        .target;
+  }
+
+  /// For elements of arrays that `stmt` does not store.
+  void useIn(Stmt &stmt) const {
+    replaceEachExpr(stmt, [&](const ExprPtr &expr) {
+      return rewrite(expr, [&](const ExprPtr &node) { return scalarOf(node); });
+    });
+    for (Body *body : {&stmt.body, &stmt.otherwise})
+      for (Stmt &inner : *body) useIn(inner);
+  }
+};
+
 /// If the guard fails on at most one trip of `loop`: whether it holds on any.
 ExprPtr holdsOnSomeTrip(const Guard &guard, const Stmt &loop) {
   if (guard.stmt->kind != Kind::If) return nullptr;
@@ -80,40 +108,7 @@ Body hoist(Draft &draft, Kernel &kernel, Stmt &loop, const Access &access) {
   return {conditional(loop.location, isReached, {std::move(load)})};
 }
 
-/// Whether neighbouring threads share the element's cache line, and the next trip has another.
-bool changesLine(const Kernel &kernel, const Access &access, const Variable *index) {
-  if (std::ranges::count(kernel.privateArrays, access.array()) != 0) return !isLocalArray(*access.array());
-  const ExprPtr &first = access.subscripts()[0];
-  return access.array()->storage != Storage::Constant && !mentions(first, index) &&
-         mentions(first, kernel.band[kernel.fastestFirst[0]].range.index);
-}
-
 } // namespace
-
-std::vector<ExprPtr> elementsToPrefetch(const Kernel &kernel, const Stmt &loop) {
-  if (loop.kind != Kind::Do || isShort(loop) || hasLoop(loop.body) || jumpsOut(loop.body)) return {};
-  const Range &range = loop.ranges[0];
-  const std::vector<Access> accesses = accessesIn(loop.body);
-  const Changes changes(loop.body);
-  if (!constantOf(range.step) || !Changes(loop).precomputable(range.last) ||
-      std::ranges::none_of(accesses, &Access::write))
-    return {};
-  const auto isLinear = [&](const ExprPtr &s) { return changes.precomputable(s) && slope(s, range.index); };
-  std::vector<ExprPtr> elements;
-  VariableSet arrays;
-  for (const Access &access : accesses) {
-    // Another element of an array that the loop writes is most likely an earlier trip's result.
-    const bool mayBeFresh = std::ranges::any_of(accesses, [&](const Access &store) {
-      return store.write && store.array() == access.array() &&
-             ((&store < &access && store.stmt != access.stmt) || !equal(store.element, access.element));
-    });
-    if (!access.write && access.guards.empty() && !access.skippable && !mayBeFresh &&
-        mentions(access.element, range.index) && std::ranges::all_of(access.subscripts(), isLinear) &&
-        changesLine(kernel, access, range.index) && arrays.insert(access.array()).second)
-      elements.push_back(access.element);
-  }
-  return elements;
-}
 
 void loadOutsideLoops(Draft &draft, Kernel &kernel) {
   const Changes changes(kernel.body);
@@ -128,10 +123,30 @@ void loadOutsideLoops(Draft &draft, Kernel &kernel) {
   kernel.body = std::move(body);
 }
 
+void loadOutsideShortLoops(Draft &draft, Kernel &kernel, Body &body) {
+  Body result;
+  for (Stmt &stmt : body) {
+    loadOutsideShortLoops(draft, kernel, stmt.body);
+    loadOutsideShortLoops(draft, kernel, stmt.otherwise);
+    if (isOverComponents(stmt)) {
+      const Changes changes(stmt);
+      Loads loads;
+      for (const Access &access : accessesIn(stmt.body))
+        if (access.guards.empty() && !access.skippable && draft.hostData(access.array()) &&
+            changes.spare(access.element))
+          loads.add(draft, kernel, access);
+      loads.useIn(stmt);
+      append(result, std::move(loads.statements));
+    }
+    result.push_back(std::move(stmt));
+  }
+  body = std::move(result);
+}
+
 void loadEarly(Draft &draft, Kernel &kernel) {
   const Changes changes(kernel.body);
   VariableSet stored;
-  Body loads;
+  Loads loads;
   for (Stmt &stmt : kernel.body) {
     for (const Access &access : accessesIn(stmt)) {
       const Variable *array = access.array();
@@ -142,21 +157,15 @@ void loadEarly(Draft &draft, Kernel &kernel) {
           !std::ranges::all_of(access.subscripts(),
                                [&](const ExprPtr &s) { return changes.precomputable(s); }))
         continue;
-      auto load =
-          std::ranges::find_if(loads, [&](const Stmt &old) { return equal(old.value, access.element); });
-      if (load == loads.end()) {
-        kernel.privates.push_back(&draft.newVariable(array->name + "Before", array->type));
-        load =
-            loads.insert(load, assignment(stmt.location, reference(kernel.privates.back()), access.element));
-      }
+      const ExprPtr scalar = loads.add(draft, kernel, access);
       stmt.value = rewrite(
-          stmt.value, [&](const ExprPtr &node) { return equal(node, load->value) ? load->target : nullptr; });
+          stmt.value, [&](const ExprPtr &node) { return equal(node, access.element) ? scalar : nullptr; });
     }
     const Changes own(stmt);
     std::ranges::copy_if(own.variables(), std::inserter(stored, stored.end()),
                          [](const Variable *variable) { return variable->rank() > 0; });
   }
-  kernel.body.insert(kernel.body.begin(), loads.begin(), loads.end());
+  kernel.body.insert(kernel.body.begin(), loads.statements.begin(), loads.statements.end());
 }
 
 } // namespace f90cuda::transform

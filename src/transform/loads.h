@@ -1,4 +1,4 @@
-// Starts a device kernel's loads sooner than nvcc may. The two rewrites are for a body without jumps.
+// Starts a device kernel's loads sooner than nvcc may. These rewrites are for a body without jumps.
 #pragma once
 
 #include "transform/plan.h"
@@ -15,8 +15,7 @@ void loadEarly(Draft &draft, Kernel &kernel);
 ///       if (j /= i) s = s + f(x(j) - x(i))   =>   do j;  if (j /= i) s = s + f(x(j) - own)
 void loadOutsideLoops(Draft &draft, Kernel &kernel);
 
-/// The elements that every trip of a thread's inner loop loads from a new cache line. Each load would wait
-/// for the store before it, so they are worth prefetching.
-std::vector<ir::ExprPtr> elementsToPrefetch(const Kernel &kernel, const ir::Stmt &loop);
+/// Loads once what a loop over the components of a vector loads for each of them.
+void loadOutsideShortLoops(Draft &draft, Kernel &kernel, ir::Body &body);
 
 } // namespace f90cuda::transform

@@ -54,9 +54,9 @@ struct Kernel {
   int lanes = 1;
   int batch = 1;
   ir::ExprPtr draws;
-  std::size_t innerLoop = 0; ///< For Rows and for `inLockstep`, its position in `body`.
-  /// On the CPU: neighbouring iterations take each step of the inner loop together, in SIMD lanes.
-  bool inLockstep = false;
+  std::size_t innerLoop = 0; ///< For Rows, its position in `body`.
+  bool inLockstep = false;   ///< On the CPU; see lockstep.h.
+  int widestBlock = 0;       ///< On a device, if neighbouring rows share cache lines.
   bool uniformRows = false;
   bool adjacentRows = false; ///< Neighbouring rows, and not a row's entries, are neighbours in memory.
 };
@@ -80,6 +80,7 @@ std::vector<const BandLoop *> cpuOrder(const Kernel &kernel);
 /// Whether a private array goes in registers or local memory, and not in a block of memory for all the
 /// workers.
 bool isLocalArray(const ir::Variable &array);
+bool hasCopyForEachWorker(const Kernel &kernel, const ir::Variable &array);
 
 /// For a parallelised draft. Throws a Refusal.
 Plan planKernels(Draft &draft);

@@ -7,6 +7,7 @@
 #include "ir/walk.h"
 #include "transform/describe.h"
 #include "transform/fuse.h"
+#include "transform/inner_loops.h"
 #include "transform/lower.h"
 #include "transform/neighbours.h"
 #include "transform/parallelize.h"
@@ -107,6 +108,7 @@ public:
       for (const Argument &argument : found.interface.arguments)
         if (!argument.data->parts.empty()) offloaded_.insert(rootOf(argument.data->designator));
     followData(procedure_.body);
+    for (PlannedRegion &found : regions_) pipelineInnerLoops(*found.draft, found.plan);
     std::map<const Stmt *, int> order;
     walk(procedure_.body, [&](const Stmt &stmt) { order.emplace(&stmt, order.size()); });
     std::ranges::stable_sort(regions_, {}, [&](const PlannedRegion &found) {

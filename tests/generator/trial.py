@@ -72,10 +72,10 @@ def last_case(lines: list[str]) -> int | None:
     return next((int(line.split()[1]) for line in reversed(lines) if line.startswith("case ")), None)
 
 
-def expected_output(sources: list[str], folder: Path) -> str:
+def expected_output(sources: list[str], folder: Path, checks: list[str]) -> str:
     """gfortran's checks show that the program is valid."""
     gfortran = os.environ.get("F90CUDA_FC", "gfortran")
-    for command in ([gfortran, *FLAGS, *CHECKS, *sources, "-o", "reference"], ["./reference"]):
+    for command in ([gfortran, *FLAGS, *checks, *sources, "-o", "reference"], ["./reference"]):
         done = execute(command, folder, {})
         if done.returncode != 0:
             raise Failure("gfortran fails", done.stderr, last_case(done.stdout.splitlines()))
@@ -112,6 +112,12 @@ def compare(expected: str, setting: str, folder: Path) -> int:
 
 def trial(cases: list[Case], builder: Builder, folder: Path) -> int:
     """Returns how many regions ran on sim, or raises a Failure."""
-    expected = expected_output(write_sources(cases, builder, folder), folder)
+    sources = write_sources(cases, builder, folder)
+    expected = expected_output(sources, folder, CHECKS)
     build(builder, folder)
-    return [compare(expected, setting, folder) for setting in SETTINGS][0]
+    try:
+        return [compare(expected, setting, folder) for setting in SETTINGS][0]
+    except Failure as failure:
+        if expected_output(sources, folder, []) == expected:
+            raise
+        raise Failure("gfortran prints otherwise without its checks", failure.details, failure.case) from failure

@@ -15,11 +15,23 @@ template <class T> F90CUDA_INLINE T loadConstant(const T *address) {
     return *address;
 }
 
-/// Starts to bring an element into the GPU's shared cache.
-F90CUDA_INLINE void prefetch([[maybe_unused]] const void *address) {
+/// These two tell the GPU's cache to drop the element first, and so to keep the work arrays.
+template <class T> F90CUDA_INLINE T loadOnce(const T *address) {
 #ifdef __CUDA_ARCH__
-  asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(address)));
+  if constexpr (!__is_class(T))
+    return __ldcs(address);
+  else
 #endif
+    return *address;
+}
+
+template <class T, class Value> F90CUDA_INLINE void storeOnce(T *address, Value value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (!__is_class(T))
+    __stcs(address, static_cast<T>(value));
+  else
+#endif
+    *address = value;
 }
 
 constexpr std::size_t deviceLineBytes = 128;
@@ -31,16 +43,16 @@ template <class T> Index leadOf(const T *element) {
 }
 
 /// Subscripted with the user's own indices. `origin` is where element (0, 0, ...) would be. `Step` is the
-/// first stride, or `anyStep`.
-template <class T, int Rank, int Step = 1> struct Array {
+/// first stride, or `anyStep`. `Offset` must hold the distance from `origin` to any element.
+template <class T, int Rank, int Step = 1, class Offset = Index> struct Array {
   T *origin;
   Index stride[Rank];
 
   template <class... Rest> F90CUDA_INLINE T *address(Index first, Rest... rest) const {
     static_assert(sizeof...(Rest) + 1 == Rank);
-    Index offset = first * (Step == anyStep ? stride[0] : Step);
+    Offset offset = static_cast<Offset>(first) * static_cast<Offset>(Step == anyStep ? stride[0] : Step);
     [[maybe_unused]] int dimension = 1;
-    ((offset += rest * stride[dimension++]), ...);
+    ((offset += static_cast<Offset>(rest) * static_cast<Offset>(stride[dimension++])), ...);
     return origin + offset;
   }
   template <class... Subscripts> F90CUDA_INLINE T &operator()(Subscripts... subscripts) const {
@@ -54,7 +66,7 @@ template <class T, int Rank, int Step = 1> struct Array {
 };
 
 /// An array that the kernel only reads.
-template <class T, int Rank, int Step = 1> struct Input : Array<T, Rank, Step> {
+template <class T, int Rank, int Step = 1, class Offset = Index> struct Input : Array<T, Rank, Step, Offset> {
   template <class... Subscripts> F90CUDA_INLINE T operator()(Subscripts... subscripts) const {
     return loadConstant(this->address(subscripts...));
   }
@@ -77,21 +89,6 @@ template <class T, Dimension... Dimensions> struct LocalArray {
   }
   template <class... Subscripts> F90CUDA_INLINE T operator()(Subscripts... subscripts) const {
     return const_cast<LocalArray &>(*this)(subscripts...);
-  }
-};
-
-/// On a device, the copies of a warp's workers are interleaved, so that their accesses coalesce.
-constexpr int interleavedCopies = 32;
-
-/// One copy of an array for each worker, in groups of `Width` interleaved ones.
-template <class T, int Rank, int Width = 1> struct WorkerArray {
-  Array<T, Rank, Width> first;
-  Index spacing; ///< From one group to the next.
-
-  F90CUDA_INLINE Array<T, Rank, Width> of(std::size_t worker) const {
-    Array<T, Rank, Width> copy = first;
-    copy.origin += worker / Width * spacing + worker % Width;
-    return copy;
   }
 };
 

@@ -47,6 +47,8 @@ struct Work {
   bool vectorizes = false; ///< Even the original code does.
   double temporaryBytes = 0;
   double privateBytes = 0; ///< In large work arrays, which a core's cache holds and a GPU's does not.
+  double untouchedBytes =
+      0; ///< The runtime's guess at the pages that a run on the host would be the first to use.
 };
 
 /// A region's entry in the profile: a static object of its launcher.
@@ -124,6 +126,8 @@ public:
   void read(void *to, const void *from, std::size_t bytes);
   void write(void *to, const void *from, std::size_t bytes);
   void zero(void *to, std::size_t bytes);
+  /// As the region's last step: makes some scratch the device's copy of `span`, if that can be done.
+  bool adopt(Span span, const void *scratch);
   /// Saves what the region may write; false if there is no memory. It is put back unless commit() is called.
   bool checkpoint();
   /// The region has run: what it wrote is current at the chosen place only.

@@ -11,10 +11,8 @@ struct Interval {
   Index high = infinity;
 
   Interval() = default;
-  Interval(Index value) : Interval(value, value) {}
-  Interval(Index from, Index to)
-      : low(from <= -infinity || from >= infinity ? -infinity : from),
-        high(to >= infinity || to <= -infinity ? infinity : to) {}
+  Interval(Index value);
+  Interval(Index from, Index to);
 
   bool empty() const { return low > high; }
   bool boundedBelow() const { return low > -infinity; }

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "f90cuda/execution.h"
-#include "f90cuda/reduce.h"
+#include "f90cuda/workers.h"
 
 namespace f90cuda {
 
@@ -19,6 +19,7 @@ struct Layout {
   int lanes = 1;            ///< Neighbouring iterations that a thread of a single loop takes in one access.
   int batch = 1;            ///< Iterations that a thread has in flight, to hide the latency of memory.
   bool usesWorkers = false; ///< Whether Point::worker must be below the number that the launcher allows.
+  unsigned widestBlock = threadsPerBlock; ///< Less, where the rows of a block share cache lines.
 };
 
 /// An iteration, counted from 0 in each loop. Neighbouring threads differ in index[0].
@@ -34,6 +35,8 @@ struct Grid {
   Index outer;     ///< The product of count[2...].
   Index origin[3]; ///< Where this launch starts. Negative along memory, to align its warps.
   bool wide;
+  int direction = 1; ///< Or -1, if the first blocks take the last iterations.
+  unsigned firstBlock[3] = {};
 };
 
 /// A grid with a thread for each batch. Returns false when the launches so far have covered `grid`.
@@ -42,8 +45,6 @@ bool nextCoveringShape(const Layout &layout, Grid &grid, LaunchShape &shape, boo
 LaunchShape stridingShape(const Layout &layout, const Grid &grid, Index blocks, unsigned threads);
 /// A step that visits all of 0...count-1 out of order.
 Index scramblingStep(Index count);
-
-constexpr unsigned threadsPerBlock = 256;
 
 template <class Body> constexpr bool hasTotals = !__is_same(typename Body::Totals, NoTotals);
 template <class Body> constexpr bool strides = hasTotals<Body> || Body::layout.usesWorkers;
@@ -80,12 +81,15 @@ F90CUDA_INLINE void runPack(const Body &body, typename Body::Totals &totals, con
 template <class Body> F90CUDA_DEVICE void coverGrid(const Body &body, const Grid &grid) {
   constexpr Layout layout = Body::layout;
   NoTotals totals;
-  const Index x = static_cast<Index>(blockIdx.x) * blockDim.x + threadIdx.x;
+  const uint3 block{blockIdx.x * grid.direction + grid.firstBlock[0],
+                    blockIdx.y * grid.direction + grid.firstBlock[1],
+                    blockIdx.z * grid.direction + grid.firstBlock[2]};
+  const Index x = static_cast<Index>(block.x) * blockDim.x + threadIdx.x;
   if constexpr (layout.rank == 1) {
     runPack(body, totals, grid, grid.origin[0] + x * layout.lanes, 0);
   } else {
-    const Index y = grid.origin[1] + (blockIdx.y * blockDim.y + threadIdx.y) * layout.batch;
-    const Index z = layout.rank > 2 ? grid.origin[2] + (blockIdx.z * blockDim.z + threadIdx.z) : 0;
+    const Index y = grid.origin[1] + (block.y * blockDim.y + threadIdx.y) * layout.batch;
+    const Index z = layout.rank > 2 ? grid.origin[2] + (block.z * blockDim.z + threadIdx.z) : 0;
     const Index along = grid.origin[0] + x;
     if (along < 0 || along >= grid.count[0] || z >= grid.outer) return;
     if (y + layout.batch <= grid.count[1]) {
@@ -171,102 +175,82 @@ F90CUDA_DEVICE void mapKernel(const Body &body, const Grid &grid, const Workspac
 
 #endif
 
-/// The same body as the GPU's, in an order that shows up a wrong claim of independence.
-template <class Body>
-__attribute__((cold, noinline)) typename Body::Totals simulate(const Body &body, const Grid &grid,
-                                                               Index workers) {
-  constexpr Layout layout = Body::layout;
-  const Index across = (grid.count[0] - grid.origin[0] + layout.lanes - 1) / layout.lanes;
-  const Index total = across * grid.count[1] * grid.outer;
-  const Index step = scramblingStep(total);
-  typename Body::Totals parts[3];
-  Index item = total - 1;
-  for (Index done = 0; done < total; ++done, item = (item + step) % total) {
-    if constexpr (layout.rank == 1) {
-      runPack(body, parts[done % 3], grid, grid.origin[0] + item * layout.lanes, done % workers);
-    } else {
-      const Index row = item / across;
-      body(parts[done % 3], pointAt<layout.rank>(grid, item % across, row % grid.count[1],
-                                                 row / grid.count[1], done % workers));
-    }
-  }
-  parts[2].merge(parts[0]);
-  parts[2].merge(parts[1]);
-  return parts[2];
+// A file may have hundreds of bodies, so they hand themselves to code that knows no types.
+
+struct AnyTotals {
+  void *value; ///< Starts as the identity.
+  std::size_t bytes;
+  void (*merge)(void *into, const void *other); ///< Null for NoTotals.
+};
+
+template <class Totals> AnyTotals withoutType(Totals &totals) {
+  if constexpr (__is_same(Totals, NoTotals))
+    return {&totals, sizeof totals, nullptr};
+  else
+    return {&totals, sizeof totals, [](void *into, const void *other) {
+              static_cast<Totals *>(into)->merge(*static_cast<const Totals *>(other));
+            }};
 }
 
-/// Runs `body` on the execution's device. Waits only if there are totals to return. `workers` is a multiple
-/// of threadsPerBlock on a GPU.
+struct MapBody {
+  const Layout &layout;
+  void *value;
+  void (*simulate)(const void *body, void *totals, const Grid &grid, const Index *place, Index worker);
+  Index lead = 0;
+  Index rowLead = 0;
+  bool wide = false;
+};
+
+void launchMap(Execution &execution, Kernel &kernel, const MapBody &body, const Index *counts,
+               const Workers &workers, const AnyTotals &totals);
+
+using NestTask = void (*)(const void *nest, void *totals, const Box &part, int worker);
+void launchThreads(Execution &execution, int rank, const Index *counts, const void *nest, NestTask task,
+                   const AnyTotals &totals);
+
+/// What one thread of the GPU does at one place of the grid.
+template <class Body>
+__attribute__((cold)) void simulateThread(const void *opaque, void *opaqueTotals, const Grid &grid,
+                                          const Index *place, Index worker) {
+  const Body &body = *static_cast<const Body *>(opaque);
+  auto &totals = *static_cast<typename Body::Totals *>(opaqueTotals);
+  if constexpr (Body::layout.rank == 1)
+    runPack(body, totals, grid, place[0], worker);
+  else
+    body(totals, pointAt<Body::layout.rank>(grid, place[0], place[1], place[2], worker));
+}
+
+/// Runs `body` on the execution's device. Waits only if there are totals to return.
 template <class Body>
 typename Body::Totals runMap(Execution &execution, Kernel &kernel, Body body,
-                             const Index (&counts)[Body::layout.rank], Index workers = INT32_MAX) {
-  using Totals = typename Body::Totals;
-  static constexpr Layout layout = Body::layout;
-  static_assert(sizeof(Totals) <= Workspace::resultBytes);
-  Grid grid{{1, 1}, 1, {}, false};
-  for (int dimension = 0; dimension < layout.rank; ++dimension) {
-    if (counts[dimension] <= 0) return {};
-    grid.count[dimension] = counts[dimension];
-    if (dimension >= 2) grid.outer *= counts[dimension];
+                             const Index (&counts)[Body::layout.rank], const Workers &workers = {}) {
+  typename Body::Totals totals;
+  static_assert(sizeof totals <= Workspace::resultBytes);
+  MapBody erased{Body::layout, &body, simulateThread<Body>};
+  if constexpr (Body::layout.lanes > 1) {
+    erased.lead = body.lead();
+    erased.wide = body.alignedAt(-erased.lead);
   }
-  if constexpr (layout.lanes > 1) {
-    grid.origin[0] = -body.lead();
-    grid.wide = body.alignedAt(grid.origin[0]);
-  }
-  if (execution.place() == Place::Sim) return simulate(body, grid, workers);
-
-  Workspace space{};
-  void *arguments[] = {&body, &grid, &space};
-  if constexpr (strides<Body>) {
-    Index blocks = execution.residentBlocks(kernel, threadsPerBlock);
-    if (blocks > workers / threadsPerBlock) blocks = workers / threadsPerBlock;
-    if (blocks * sizeof(Totals) > Workspace::partialBytes) blocks = Workspace::partialBytes / sizeof(Totals);
-    if constexpr (hasTotals<Body>) space = execution.workspace();
-    execution.launch(kernel, stridingShape(layout, grid, blocks, threadsPerBlock), arguments);
-    if constexpr (hasTotals<Body>) {
-      execution.wait();
-      return *static_cast<const Totals *>(space.result);
-    }
-  } else {
-    // Short rows would lose more to idle threads than they gain.
-    if constexpr (requires { body.rowLead; })
-      if (grid.count[0] >= threadsPerBlock) grid.origin[0] = -body.rowLead;
-    LaunchShape shape;
-    for (bool isFirst = true; nextCoveringShape(layout, grid, shape, isFirst); isFirst = false)
-      execution.launch(kernel, shape, arguments);
-  }
-  return {};
+  if constexpr (requires { body.rowLead; }) erased.rowLead = body.rowLead;
+  launchMap(execution, kernel, erased, counts, workers, withoutType(totals));
+  return totals;
 }
 
 /// Calls `nest(totals, part, worker)` on each thread's part of the iterations, and merges the totals in
 /// order. `counts` are outermost first.
 template <class Totals, int Rank, class Nest>
 Totals runThreads(Execution &execution, const Index (&counts)[Rank], const Nest &nest) {
-  Box box{Rank};
-  for (int dimension = 0; dimension < Rank; ++dimension) {
-    if (counts[dimension] <= 0) return {};
-    box.end[dimension] = counts[dimension];
-  }
-  const int threads = execution.threads();
-  struct Context {
-    const Nest &nest;
-    Totals *parts;
-  } context{nest, static_cast<Totals *>(__builtin_alloca(threads * sizeof(Totals)))};
-  for (int part = 0; part < threads; ++part) context.parts[part] = {};
-  execution.parallel(
-      box,
-      [](void *opaque, const Box &part, int worker) {
-        const auto &shared = *static_cast<const Context *>(opaque);
-        // Copies whose addresses do not escape can live in registers, whatever the loops store.
-        const Nest own = shared.nest;
-        const Box ownPart = part;
-        Totals totals;
-        own(totals, ownPart, worker);
-        shared.parts[worker] = totals;
-      },
-      &context);
-  for (int part = 1; part < threads; ++part) context.parts[0].merge(context.parts[part]);
-  return context.parts[0];
+  const NestTask task = [](const void *shared, void *result, const Box &part, int worker) {
+    // Copies whose addresses do not escape can live in registers, whatever the loops store.
+    const Nest own = *static_cast<const Nest *>(shared);
+    const Box ownPart = part;
+    Totals totals;
+    own(totals, ownPart, worker);
+    *static_cast<Totals *>(result) = totals;
+  };
+  Totals totals;
+  launchThreads(execution, Rank, counts, &nest, task, withoutType(totals));
+  return totals;
 }
 
 } // namespace f90cuda

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "f90cuda/bits.h"
+#include "f90cuda/divide.h"
 #include "f90cuda/numeric.h"
 
 #ifndef __CUDACC__
@@ -14,6 +15,16 @@ float j0f(float) noexcept, j1f(float) noexcept, jnf(int, float) noexcept;
 float y0f(float) noexcept, y1f(float) noexcept, ynf(int, float) noexcept;
 float _gfortran_erfc_scaled_r4(float) noexcept;
 double _gfortran_erfc_scaled_r8(double) noexcept;
+
+// glibc has SIMD versions of these, which gfortran uses too.
+#if defined(__GLIBC__) && defined(__x86_64__) && !defined(__clang__)
+#define F90CUDA_SIMD __attribute__((simd("notinbranch")))
+F90CUDA_SIMD double exp(double) noexcept, log(double) noexcept, pow(double, double) noexcept;
+F90CUDA_SIMD double sin(double) noexcept, cos(double) noexcept;
+F90CUDA_SIMD float expf(float) noexcept, logf(float) noexcept, powf(float, float) noexcept;
+F90CUDA_SIMD float sinf(float) noexcept, cosf(float) noexcept;
+#undef F90CUDA_SIMD
+#endif
 }
 // NOLINTEND(bugprone-reserved-identifier)
 #endif

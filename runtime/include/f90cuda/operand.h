@@ -1,9 +1,9 @@
 // The host program's arrays and scalars, as a launcher describes them to the runtime.
 #pragma once
 
-#include "f90cuda/array.h"
 #include "f90cuda/execution.h"
 #include "f90cuda/interval.h"
+#include "f90cuda/workers.h"
 
 namespace f90cuda {
 
@@ -15,7 +15,12 @@ enum class Trust : std::uint8_t {
   AssumedSize, ///< The last upper bound means nothing.
 };
 
-enum class Use : std::uint8_t { Read, Write, Overwrite };
+enum class Use : std::uint8_t {
+  Read,
+  Write,
+  Overwrite,
+  ReadBack, ///< After an Overwrite, a load that gets no old value from among the overwritten elements.
+};
 
 /// The bounds and strides of an array, and the hull of what a region does to it.
 class ArrayLayout : public Footprint {
@@ -37,6 +42,12 @@ public:
   bool usable() const { return usable_; }
 
   Index bytes() const;
+  /// Whether 32 bits hold the offset of every element that the region uses; see Array.
+  bool hasNarrowOffsets() const;
+  /// Gives a temporary its memory, in groups of `width` interleaved copies. False if there is none.
+  bool allocate(Execution &execution, Index copies = 1, int width = 1);
+  /// The same for a GPU's block, from `offset` on. Returns the bytes that it takes.
+  Index placeInSharedMemory(Index offset, Index copies);
   /// Says that a callee sees it in another shape, and so may rightly run from one column into the next.
   void markReshaped() { reshaped_ = true; }
 
@@ -53,7 +64,7 @@ protected:
   /// address one step along each dimension.
   ArrayLayout(const char *label, int elementBytes, int rank, Trust trust, const std::int64_t *words,
               bool contiguous);
-  bool allocateCopies(Execution &execution, Index copies, int width);
+
   /// `sure` says that the elements at both ends of the subscripts' ranges are really used.
   void touch(Use use, bool sure, const Interval *subscripts);
   /// Null if there is no such element.
@@ -61,8 +72,11 @@ protected:
   /// Where element (0, 0, ...) is at the execution's place. Stores the strides, in elements.
   void *origin(Index *strides) const;
   Index spacing() const { return spacing_; }
+  bool isShared() const { return isShared_; }
 
 private:
+  /// Returns the bytes of all the copies.
+  Index interleave(Index copies, int width);
   std::uintptr_t first_;
   Index lower_[maxRank];
   Index upper_[maxRank];
@@ -73,6 +87,7 @@ private:
   Trust trust_;
   bool usable_ = true;
   bool reshaped_ = false;
+  bool isShared_ = false;
 };
 
 template <class T, int Rank, int Step = 1> class ArrayOperand : public ArrayLayout {
@@ -83,8 +98,6 @@ public:
   explicit ArrayOperand(const std::int64_t (&words)[2 * Rank + 1])
       : ArrayOperand("", Trust::True, words, true) {}
 
-  /// Gives a temporary its memory, for `copies` workers. False if there is none.
-  bool allocate(Execution &execution, Index copies = 1) { return allocateCopies(execution, copies, Step); }
   void surely(Use use, const Interval (&subscripts)[Rank]) { touch(use, true, subscripts); }
   void perhaps(Use use, const Interval (&subscripts)[Rank]) { touch(use, false, subscripts); }
   std::int64_t hostAddress(const Index (&subscripts)[Rank]) const {
@@ -105,34 +118,45 @@ public:
   }
   T *firstWritten() const { return reinterpret_cast<T *>(writes.begin + shift); }
   Index countWritten() const { return writes.empty() ? 0 : (writes.end - writes.begin) / sizeof(T); }
-  WorkerArray<T, Rank, Step> perWorker() const { return {array(), spacing()}; }
+  WorkerArray<T, Rank, Step> perWorker() const { return {array(), spacing(), isShared()}; }
 };
 
 /// A scalar that the launcher reads on entry and may store on exit. Its address is 0 if it does not exist.
-template <class T> class ScalarOperand : public Footprint {
+class ScalarFootprint : public Footprint {
 public:
-  ScalarOperand(Execution &execution, const char *label, std::int64_t address, bool written) {
-    name = label;
-    hostOnly = true;
-    if (address == 0) return;
-    reads =
-        certain = {static_cast<std::uintptr_t>(address), static_cast<std::uintptr_t>(address) + sizeof(T)};
-    if (written) writes = reads;
-    execution.fetch(pointer(), sizeof(T));
-  }
-
   bool exists() const { return !reads.empty(); }
-  T load() const { return exists() ? *pointer() : T{}; }
-  /// An unchanged value is not stored: the actual argument may be a constant, in read-only memory.
-  void store(T value) const {
-    if (exists() && __builtin_memcmp(pointer(), &value, sizeof value) != 0) *pointer() = value;
-  }
 
-private:
-  T *pointer() const { return reinterpret_cast<T *>(reads.begin); }
+protected:
+  ScalarFootprint(Execution &execution, const char *label, std::int64_t address, std::size_t bytes,
+                  bool written);
+  /// An unchanged value is not stored: the actual argument may be a constant, in read-only memory.
+  void storeBytes(const void *value) const;
+
+  const void *value_; ///< Zero, if it does not exist.
 };
 
-/// How many workers the execution may use when each needs `bytes` of its own.
-Index workersFor(const Execution &execution, Index bytes, double iterations);
+template <class T> class ScalarOperand : public ScalarFootprint {
+public:
+  ScalarOperand(Execution &execution, const char *label, std::int64_t address, bool written)
+      : ScalarFootprint(execution, label, address, sizeof(T), written) {}
+
+  T load() const { return *static_cast<const T *>(value_); }
+  void store(T value) const { storeBytes(&value); }
+};
+
+/// In place of a copy of so many elements from a temporary, if they are all of both. False if it is still to
+/// do.
+bool exchangeMemory(Execution &execution, const ArrayLayout &array, const ArrayLayout &temporary,
+                    Index elements);
+
+/// Gives each worker its copies of some temporaries. False if there is no memory.
+bool allocateForWorkers(Execution &execution, ArrayLayout *const *first, int count, double iterations,
+                        bool inLockstep, Workers &workers);
+
+template <int Count>
+bool allocateForWorkers(Execution &execution, ArrayLayout *const (&arrays)[Count], double iterations,
+                        bool inLockstep, Workers &workers) {
+  return allocateForWorkers(execution, arrays, Count, iterations, inLockstep, workers);
+}
 
 } // namespace f90cuda

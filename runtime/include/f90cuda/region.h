@@ -5,6 +5,13 @@
 #include "f90cuda/map.h"
 #include "f90cuda/math.h"
 
+// A launcher is long and has no loops that matter, so optimising it would only slow the build.
+#ifdef __clang__
+#define F90CUDA_LAUNCHER static
+#else
+#define F90CUDA_LAUNCHER __attribute__((noinline, optimize("O1"))) static
+#endif
+
 namespace f90cuda {
 
 /// What a launcher tells the host program; the same values as the compiler's ir::LaunchStatus.

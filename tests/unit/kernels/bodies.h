@@ -80,6 +80,49 @@ using AddFloat = AddToChosen<float>;
 using AddDouble = AddToChosen<double>;
 
 /// The intrinsics for which a GPU has code of its own.
+struct CompareDivisions {
+  struct Totals {
+    Index differences = 0;
+    Index shortcuts = 0;
+    F90CUDA_INLINE void merge(const Totals &other) {
+      differences += other.differences;
+      shortcuts += other.shortcuts;
+    }
+  };
+  static constexpr Layout layout{};
+
+  F90CUDA_INLINE static std::uint64_t scrambled(std::uint64_t x) {
+    for (int round = 0; round < 3; ++round) x = (x ^ x >> 29) * 0x9e3779b97f4a7c15 + 1;
+    return x ^ x >> 32;
+  }
+
+  /// Often with the fractions and exponents at which rounding is hardest: zeros, infinities and subnormals
+  /// too.
+  F90CUDA_INLINE static double operand(std::uint64_t seed) {
+    constexpr std::uint64_t ones = (std::uint64_t{1} << 52) - 1;
+    const std::uint64_t bits = scrambled(seed), kind = scrambled(bits);
+    const std::uint64_t few = bits & ((1U << (kind >> 8) % 8) - 1);
+    const std::uint64_t fraction = kind % 4 == 0 ? few : kind % 4 == 1 ? ones - few : bits & ones;
+    const std::uint64_t any = bits >> 52 & 2047, choice = (kind >> 16) % 32;
+    const std::uint64_t exponent = choice == 0 ? 0 : choice == 1 ? 2047 : choice < 6 ? any : 900 + any % 256;
+    return fortran::transfer<double>(bits >> 63 << 63 | exponent << 52 | fraction);
+  }
+
+  F90CUDA_INLINE void operator()(Totals &totals, const Point<1> &point) const {
+    const double a = operand(2 * point[0]), b = operand(2 * point[0] + 1), expected = a / b;
+    ++totals.shortcuts;
+    const double counted = fortran::divideByReciprocal(a, b, [&](double, double) {
+      --totals.shortcuts;
+      return expected;
+    });
+    const double results[] = {counted, fortran::divide(a, b)};
+    for (const double result : results)
+      if (fortran::isnan(expected) ? !fortran::isnan(result)
+                                   : fortran::transfer<Index>(result) != fortran::transfer<Index>(expected))
+        ++totals.differences;
+  }
+};
+
 struct ApplyIntrinsics {
   using Totals = NoTotals;
   static constexpr Layout layout{};

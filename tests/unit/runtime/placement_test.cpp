@@ -201,13 +201,25 @@ TEST(Placement, TheGpuStartsSoonerWhereThreadsAreFarAheadOfTheOriginalCode) {
     Placement placement(server);
     Ledger ledger;
     const Demand demand{
-        .work = {.operations = 1e8, .parallelism = 1e6}, .threadLimit = threads, .gpuPossible = true};
+        .work = {.operations = 2e7, .parallelism = 1e6}, .threadLimit = threads, .gpuPossible = true};
     double seconds = 0;
     while (!placement.decide(ledger, demand).gpu) seconds += cpuSeconds(server, demand.work, threads);
     return seconds;
   };
   EXPECT_GE(secondsOnHost(1), 0.99 * server.gpu.startUp);
   EXPECT_NEAR(secondsOnHost(16), server.gpu.startUp / 2, 0.01);
+}
+
+TEST(Placement, TheGpuStartsOnceLongLoopsWouldHaveTakenTheOriginalCodeAsLong) {
+  const auto runsOnHost = [](const Work &work) {
+    Placement placement(server);
+    Ledger ledger;
+    int runs = 0;
+    while (!placement.decide(ledger, {.work = work, .threadLimit = 16, .gpuPossible = true}).gpu) ++runs;
+    return runs;
+  };
+  EXPECT_EQ(runsOnHost({.bytes = 1e9, .parallelism = 1e8}), 3);
+  EXPECT_EQ(runsOnHost({.bytes = 1e9, .parallelism = 1e8, .untouchedBytes = 1e9}), 0);
 }
 
 TEST(Placement, ThreadsAreNotCreatedForOneSmallRegion) {

@@ -156,6 +156,9 @@ TEST(Threads, ALargeCopyIsWhole) {
   std::vector<int> from(500001);
   std::iota(from.begin(), from.end(), 1);
   std::vector<int> to(from.size());
+  copyWithThreads(to.data(), from.data(), from.size() * sizeof(int), true);
+  EXPECT_EQ(to, from);
+  std::fill(to.begin(), to.end(), 0);
   copyWithThreads(to.data(), from.data(), from.size() * sizeof(int));
   EXPECT_EQ(to, from);
 }

@@ -103,6 +103,34 @@ TEST_F(TunedShapes, ApplyToSingleLoopsOnly) {
   EXPECT_EQ(stridingShape({}, loop, 800, threadsPerBlock).grid[0], 800U);
 }
 
+TEST(Shapes, BlocksAreAsWideAsRowsFillThemAndTheBodyAllows) {
+  const auto widthFor = [](Index length, unsigned widest = threadsPerBlock) {
+    Grid nest{{length, 1000}, 1};
+    LaunchShape shape;
+    nextCoveringShape({.rank = 2, .widestBlock = widest}, nest, shape, true);
+    return shape.block[0];
+  };
+  EXPECT_EQ(widthFor(4097), 256U);
+  EXPECT_EQ(widthFor(380), 128U);
+  EXPECT_EQ(widthFor(300), 64U);
+  EXPECT_EQ(widthFor(4097, 32), 32U);
+}
+
+TEST(Shapes, ALargeLaunchStartsWhereTheLastOneEnded) {
+  const auto goesBackwards = [](Index count) {
+    Grid loop{{count, 1}, 1};
+    LaunchShape shape;
+    nextCoveringShape({}, loop, shape, true);
+    return loop.direction < 0 && loop.firstBlock[0] == shape.grid[0] - 1;
+  };
+  constexpr Index large = 1 << 24;
+  stridingShape({}, {{large, 1}, 1}, 100, threadsPerBlock);
+  EXPECT_TRUE(goesBackwards(large));
+  EXPECT_FALSE(goesBackwards(large));
+  EXPECT_FALSE(goesBackwards(100));
+  EXPECT_TRUE(goesBackwards(large));
+}
+
 TEST(Crowding, StallsPauseTheTeamForLongerEachTime) {
   Crowding crowding;
   Crowding::Clock::time_point now;
