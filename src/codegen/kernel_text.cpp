@@ -50,13 +50,13 @@ bool gainsFromNarrowOffsets(const Kernel &kernel) {
          }) >= manyAccesses;
 }
 
-/// Left alone, nvcc gives such a body so many registers that too few threads hide its loads. A larger one
+/// Left alone, nvcc gives such a reduction so many registers that too few threads hide its loads. A larger one
 /// would spill.
 bool fitsFewRegisters(const Kernel &kernel) {
   constexpr int mostOperations = 400;
   constexpr std::size_t mostTotals = 8;
   const int operations = analysis::operationsOf(kernel.body);
-  return operations > analysis::lightBody && operations <= mostOperations &&
+  return hasTotals(kernel) && operations > analysis::lightBody && operations <= mostOperations &&
          !analysis::hasLoop(kernel.body) && kernel.privateArrays.empty() &&
          kernel.reductions.size() <= mostTotals;
 }
@@ -274,6 +274,7 @@ void KernelText::writeMapOperator(CodeWriter &out) {
     braces += printer_.openLoop(loop.range, Changes(kernel_.body), out);
   }
   printer_.unrolling = draft_.unrolling;
+for (const ExprPtr &element : kernel_.prefetches) out.line("f90cuda::prefetch(" + printer_.address(element) + ");");
   writeIteration("at.worker", out);
   while (braces-- > 0) out.close();
   for (const StreamUse &use : kernel_.streams)

@@ -108,7 +108,49 @@ Body hoist(Draft &draft, Kernel &kernel, Stmt &loop, const Access &access) {
   return {conditional(loop.location, isReached, {std::move(load)})};
 }
 
+/// On a GPU, division and square roots have branches too.
+bool hasBranch(const Stmt &stmt) {
+  bool found = stmt.kind == Kind::If;
+  walkExprs({stmt}, [&](const ExprPtr &node) {
+    found = found || (node->type.isFloating() && (node->op == Op::Divide || node->name == "sqrt"));
+  });
+  return found;
+}
+
+/// Whether it can be evaluated anywhere, with no fault.
+bool isHarmless(const ExprPtr &subscript, const Changes &changes) {
+  return changes.precomputable(subscript) &&
+         !contains(subscript, [](const Expr &node) { return node.op == Op::Divide || node.name.starts_with("mod"); });
+}
+
 } // namespace
+
+std::vector<ExprPtr> elementsToPrefetch(const Kernel &kernel) {
+  if (hasLoop(kernel.body) || kernel.fastestFirst.size() < kernel.band.size()) return {};
+  const Changes changes(kernel.body);
+  std::map<const Variable *, ExprPtr> guesses;
+  walk(kernel.body, [&](const Stmt &stmt) {
+    if (stmt.kind == Kind::Assign && stmt.target->op == Op::Variable && isHarmless(stmt.value, changes))
+      guesses.emplace(stmt.target->variable, stmt.value);
+  });
+  const auto firstBranch = std::ranges::find_if(kernel.body, hasBranch);
+  std::vector<ExprPtr> elements;
+  VariableSet seen(kernel.privateArrays.begin(), kernel.privateArrays.end());
+  for (const Access &access : accessesIn(kernel.body)) {
+    if (!access.guards.empty() || access.skippable || !seen.insert(access.array()).second || access.write ||
+        access.stmt - kernel.body.data() <= firstBranch - kernel.body.begin())
+      continue;
+    const ExprPtr guess = rewrite(access.element, [&](const ExprPtr &node) {
+      return node->op == Op::Variable && guesses.contains(node->variable) ? guesses[node->variable] : nullptr;
+    });
+    // An array that lacks one of the indices is small, and in the cache already.
+    if (access.array()->storage != Storage::Constant &&
+        std::all_of(guess->args.begin() + 1, guess->args.end(), [&](const ExprPtr &s) { return isHarmless(s, changes); }) &&
+        std::ranges::all_of(kernel.band, [&](const BandLoop &loop) { return mentions(guess, loop.range.index); }))
+      elements.push_back(guess);
+  }
+  return elements;
+}
 
 void loadOutsideLoops(Draft &draft, Kernel &kernel) {
   const Changes changes(kernel.body);

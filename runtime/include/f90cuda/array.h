@@ -15,6 +15,13 @@ template <class T> F90CUDA_INLINE T loadConstant(const T *address) {
     return *address;
 }
 
+/// Starts to bring an element into the GPU's shared cache. It need not exist.
+F90CUDA_INLINE void prefetch([[maybe_unused]] const void *address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(address)));
+#endif
+}
+
 /// These two tell the GPU's cache to drop the element first, and so to keep the work arrays.
 template <class T> F90CUDA_INLINE T loadOnce(const T *address) {
 #ifdef __CUDA_ARCH__
