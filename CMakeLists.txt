@@ -15,6 +15,14 @@ option(F90CUDA_WERROR "Treat warnings as errors" ON)
 option(F90CUDA_TESTS "Build the tests" ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${F90CUDA_WERROR}>:-Werror>)
 
+set(F90CUDA_SANITIZERS "" CACHE STRING "As for -fsanitize=; compiled programs then get them too")
+if(F90CUDA_SANITIZERS)
+  # Flang's libraries have no type information for the vptr check.
+  add_compile_options(-fsanitize=${F90CUDA_SANITIZERS} -fno-sanitize=vptr -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${F90CUDA_SANITIZERS})
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1")
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE)
   # With relative paths, one checkout finds what another has compiled.

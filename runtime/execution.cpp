@@ -197,6 +197,7 @@ bool Execution::prepare() {
   return locked([&] {
     Runtime &runtime = self.runtime;
     if (place_ == Place::Gpu) runtime.gpu()->queue().bind();
+    if (onDevice() && !self.work.mayBeHeld) runtime.device()->flush();
     const std::uint64_t uploaded = onDevice() ? runtime.tracker()->toDevice.bytes : 0;
     self.claimCopies(self.transaction->footprints());
     self.prepared = self.prepareData();
@@ -284,6 +285,18 @@ void Execution::setAside(const Compared *operands, int count) {
 
 std::uint64_t Execution::version(const Footprint &footprint) {
   return onDevice() ? locked([&] { return state().runtime.tracker()->version(footprint.reads); }) : 0;
+}
+
+bool Execution::hold(Kernel &kernel, const MapBody &body, const Grid &grid) {
+  State &self = state();
+  return locked([&] {
+    LaunchMerger &merger = *self.runtime.device();
+    // Events time a region only if its launch comes between them.
+    const bool isHeld = !self.gpuStart && self.runtime.settings().mergesLaunches &&
+                        merger.hold(kernel, body, grid, self.transaction->footprints());
+    if (!isHeld) merger.flush();
+    return isHeld;
+  });
 }
 
 int Execution::threads() const { return state().threads; }

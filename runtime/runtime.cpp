@@ -94,7 +94,10 @@ void Runtime::finishAtExit() {
   locked([] {
     Runtime *runtime = ifStarted();
     if (!runtime || std::exchange(runtime->finished_, true)) return;
-    if (runtime->gpu_) runtime->gpu_->finish();
+    if (runtime->gpu_ && runtime->gpu_->isUsable()) {
+      runtime->merger_->flush();
+      runtime->gpu_->finish();
+    }
     const Settings &settings = runtime->settings_;
     if (settings.profileTable) std::fputs(toTable(runtime->profile()).c_str(), stderr);
     if (!settings.profilePath.empty() && !writeAtomically(settings.profilePath, toJson(runtime->profile())))
@@ -107,8 +110,10 @@ void Runtime::finishAtExit() {
 
 void Runtime::adopt(std::unique_ptr<Target> device) {
   device_ = std::move(device);
-  if (settings_.profileTable) transferLog_ = std::make_unique<TransferLog>(*device_);
-  tracker_ = std::make_unique<Tracker>(transferLog_ ? *transferLog_ : *device_, knownObjects());
+  merger_ = std::make_unique<LaunchMerger>(*device_, gpu_);
+  Target &merged = *merger_;
+  if (settings_.profileTable) transferLog_ = std::make_unique<TransferLog>(merged);
+  tracker_ = std::make_unique<Tracker>(transferLog_ ? *transferLog_ : merged, knownObjects());
   setFlag(f90cuda1_tracking, 1);
 }
 
@@ -160,7 +165,7 @@ void Runtime::hostAccess(Span span, Access access) {
 }
 
 void Runtime::wait() {
-  if (device_ && !finished_) device_->wait();
+  if (merger_ && !finished_) merger_->wait();
   publish();
 }
 
@@ -171,7 +176,7 @@ void Runtime::bringAllBack() {
 
 void Runtime::publish() {
   const bool mirrored = tracker_ && !tracker_->empty();
-  setFlag<std::int32_t>(f90cuda1_resident, mirrored || (device_ && device_->busy()));
+  setFlag<std::int32_t>(f90cuda1_resident, mirrored || (merger_ && merger_->busy()));
   setFlag<std::int64_t>(f90cuda1_least_work, mirrored ? INT64_MIN : leastWorkFor(settings_, placement_));
 }
 

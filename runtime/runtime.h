@@ -4,6 +4,7 @@
 #include "cost/back_off.h"
 #include "cost/placement.h"
 #include "cost/tuning.h"
+#include "launch/merger.h"
 #include "memory/transaction.h"
 #include "report/profile.h"
 #include "report/transfer_log.h"
@@ -58,7 +59,7 @@ public:
   Profile profile() const;
 
   /// These are null until a device is started. Only one ever is: the GPU or the simulated one.
-  Target *device() { return device_.get(); }
+  LaunchMerger *device() { return merger_.get(); }
   GpuTarget *gpu() { return gpu_; }
   Tracker *tracker() { return tracker_.get(); }
   /// Null unless there is a device, and a table is wanted.
@@ -105,6 +106,7 @@ private:
   CpuTarget cpu_;
   Pool cpuPool_{cpu_};
   std::unique_ptr<Target> device_;
+  std::unique_ptr<LaunchMerger> merger_; ///< The only way to `device_`'s memory.
   std::unique_ptr<TransferLog> transferLog_;
   std::unique_ptr<Tracker> tracker_;
   std::unique_ptr<Verifier> verifier_;

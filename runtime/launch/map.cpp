@@ -1,14 +1,14 @@
 // The part of map.h that does not depend on a body, and so is compiled once.
 #include "f90cuda/map.h"
 
+#include "launch/merger.h"
+
 #include <algorithm>
 #include <cstring>
 
 namespace f90cuda {
-namespace {
-
-/// The same body as the GPU's, in an order that shows up a wrong claim of independence.
-void simulate(const MapBody &body, const Grid &grid, Index workers, const AnyTotals &totals) {
+// The order shows up a wrong claim of independence.
+void runtime::simulate(const MapBody &body, const Grid &grid, Index workers, const AnyTotals &totals) {
   const int lanes = body.layout.lanes;
   const Index across = (grid.count[0] - grid.origin[0] + lanes - 1) / lanes;
   const Index total = across * grid.count[1] * grid.outer;
@@ -26,8 +26,6 @@ void simulate(const MapBody &body, const Grid &grid, Index workers, const AnyTot
     for (const char *part : others) totals.merge(totals.value, part);
 }
 
-} // namespace
-
 void launchMap(Execution &execution, Kernel &kernel, const MapBody &body, const Index *counts,
                const Workers &workers, const AnyTotals &totals) {
   const Layout &layout = body.layout;
@@ -37,7 +35,8 @@ void launchMap(Execution &execution, Kernel &kernel, const MapBody &body, const 
     grid.count[dimension] = counts[dimension];
     if (dimension >= 2) grid.outer *= counts[dimension];
   }
-  if (execution.place() == Place::Sim) return simulate(body, grid, workers.count, totals);
+  if (kernel.merged && execution.hold(kernel, body, grid)) return;
+  if (execution.place() == Place::Sim) return runtime::simulate(body, grid, workers.count, totals);
 
   Workspace space{};
   void *arguments[] = {body.value, &grid, &space};

@@ -110,6 +110,8 @@ Settings readSettings(const Environment &environment) {
   if (const std::string tolerance = valueOf(environment, "F90CUDA_VERIFY_TOLERANCE"); !tolerance.empty())
     settings.verifyTolerance = parseTolerance(tolerance);
   settings.serialLines = LineList(valueOf(environment, "F90CUDA_SERIAL"));
+  // Whoever sets this is looking for the one kernel that fails.
+  settings.mergesLaunches = valueOf(environment, "CUDA_LAUNCH_BLOCKING") != "1";
   return settings;
 }
 

@@ -34,6 +34,7 @@ struct Settings {
   bool verify = false;
   std::optional<double> verifyTolerance;
   LineList serialLines;
+  bool mergesLaunches = true;
 
   bool profiling() const { return profileTable || !profilePath.empty(); }
 };

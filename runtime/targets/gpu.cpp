@@ -150,8 +150,11 @@ int GpuTarget::residentBlocks(Kernel &kernel, unsigned blockThreads, unsigned sh
   return entry.residentBlocks;
 }
 
+bool GpuTarget::isUsable() {
+  return !queue_.failed() && driver_.ctxSetCurrent(queue_.context) != cuda::deinitialized;
+}
+
 void GpuTarget::finish() {
-  if (queue_.failed() || driver_.ctxSetCurrent(queue_.context) == cuda::deinitialized) return;
   queue_.markBusy();
   queue_.wait();
   timer_.collect();

@@ -36,6 +36,8 @@ public:
   bool load(Module &module, std::string &problem);
   void launch(Kernel &kernel, const LaunchShape &shape, void **arguments);
   int residentBlocks(Kernel &kernel, unsigned blockThreads, unsigned sharedBytes);
+  /// False after a failure, or once the driver has ended.
+  bool isUsable();
   /// At exit: waits for the last kernels, so that their failure is reported and their time is counted.
   void finish();
 

@@ -8,6 +8,7 @@
 #include <climits>
 #include <cstring>
 #include <emmintrin.h>
+#include <thread>
 #include <vector>
 
 namespace f90cuda::runtime {
@@ -28,8 +29,15 @@ Index tripCount(const Box &box, int loop) { return std::max<Index>(0, box.end[lo
 template <class RunPart> void runOnTeam(int first, int parts, const RunPart &runPart) {
   // libgomp ends the threads that a smaller team leaves out, and starting them again is slow.
   team.size = std::max(parts, std::min(team.size, threadLimit()));
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see libgomp's barriers.
+  std::vector<std::jthread> threads;
+  for (int part = first + 1; part < parts; ++part) threads.emplace_back(runPart, part);
+  runPart(first);
+#else
 #pragma omp parallel num_threads(team.size)
   for (int part = first + omp_get_thread_num(); part < parts; part += omp_get_num_threads()) runPart(part);
+#endif
 }
 
 /// A plain store would first fetch the line that it replaces.

@@ -14,7 +14,7 @@ namespace {
 std::set<std::string> headersFor(const std::vector<PlannedRegion> &regions) {
   static const std::map<std::string, std::string> ofRoutine = {
       {"scan", "scan"}, {"matmul", "matmul"}, {"random_fill", "random"}};
-  std::set<std::string> headers{"array", "map", "math"};
+  std::set<std::string> headers{"array", "map", "math", "small_launches"};
   for (const PlannedRegion &region : regions) {
     ir::walkExprs(region.draft->body, [&](const ir::ExprPtr &node) {
       if (node->type.category == ir::Category::Complex) headers.insert("complex");
@@ -42,6 +42,29 @@ void declareSymbols(const std::vector<PlannedRegion> &regions, CodeWriter &out) 
   for (const auto &[symbol, weak] : isWeak)
     out.line("extern \"C\" char " + symbolName(symbol) + "[] asm(" + quoted(symbol) +
              (weak ? ") __attribute__((weak));" : ");"));
+}
+
+/// The kernel that is all of the region's work on a device, or null.
+const Kernel *soleKernel(const Plan &plan) {
+  int launches = 0;
+  const Kernel *kernel = nullptr;
+  ir::walk(plan.device, [&](const ir::Stmt &step) {
+    if (step.kind != ir::Kind::Block) return;
+    ++launches;
+    kernel = launchedBy(plan, step);
+  });
+  return launches == 1 ? kernel : nullptr;
+}
+
+void writeMergedKernel(const std::vector<std::string> &bodies, CodeWriter &out) {
+  if (bodies.empty()) return;
+  out.line("#ifdef __CUDACC__");
+  out.line("extern \"C\" __global__ void __launch_bounds__(threadsPerBlock)");
+  out.open("Merged_kernel(const __grid_constant__ SmallLaunches launches)");
+  out.line("runSmallLaunches<" + joined(bodies) + ">(launches);");
+  out.close();
+  out.line("#endif");
+  out.line();
 }
 
 class Names {
@@ -79,9 +102,11 @@ Files generateFiles(std::vector<PlannedRegion> &regions, const std::string &unit
     file->line();
   }
   cpp.line("static Module module{" + (withCuda ? "f90cuda_image_" + unit : "nullptr") + "};");
+  cpp.line("static Kernel mergedKernel{&module, \"Merged_kernel\"};");
   cpp.line();
 
   Names names;
+  std::vector<std::string> mergeable;
   for (PlannedRegion &region : regions) {
     std::vector<KernelText> texts;
     texts.reserve(region.plan.kernels.size());
@@ -91,6 +116,9 @@ Files generateFiles(std::vector<PlannedRegion> &regions, const std::string &unit
           *region.draft, kernel, names.take(isCpuNest ? "Nest" : "Loop", region, region.location.line));
       text.writeStruct(text.isForDevice() ? cuda : cpp);
       if (text.isForDevice()) text.writeEntryPoints(cuda);
+      if (&kernel != soleKernel(region.plan) || !text.suitsMerging()) continue;
+      text.mergedNumber = mergeable.size();
+      mergeable.push_back(text.name());
     }
     const std::string launcher = names.take("Launch", region, region.location.line);
     writeLauncher(region, texts, launcher, cpp);
@@ -100,6 +128,7 @@ Files generateFiles(std::vector<PlannedRegion> &regions, const std::string &unit
     entries.line("*status = " + space + "::" + launcher + "(words);");
     entries.close();
   }
+  writeMergedKernel(mergeable, cuda);
   for (CodeWriter *file : {&cuda, &cpp}) file->line("} // namespace " + space);
   return {cuda.text(), cpp.text() + "\n" + entries.text()};
 }

@@ -50,8 +50,8 @@ bool gainsFromNarrowOffsets(const Kernel &kernel) {
          }) >= manyAccesses;
 }
 
-/// Left alone, nvcc gives such a reduction so many registers that too few threads hide its loads. A larger one
-/// would spill.
+/// Left alone, nvcc gives such a reduction so many registers that too few threads hide its loads. A larger
+/// one would spill.
 bool fitsFewRegisters(const Kernel &kernel) {
   constexpr int mostOperations = 400;
   constexpr std::size_t mostTotals = 8;
@@ -137,6 +137,16 @@ std::string KernelText::construction() const {
   values.reserve(members_.size());
   for (const Member &member : members_) values.push_back(member.value);
   return name_ + (hasNarrowForm_ ? "<Index>{" : "{") + joined(values) + "}";
+}
+
+bool KernelText::suitsMerging() const {
+  constexpr int mostOperations = 16;
+  return kernel_.schedule == Schedule::Map && !kernel_.forCpu && !hasTotals(kernel_) && !usesWorkers_ &&
+         !hasNarrowForm_ && kernel_.fastestFirst.size() <= 3 &&
+         analysis::operationsOf(kernel_.body) <= mostOperations && !analysis::hasLongLoop(kernel_.body) &&
+         std::ranges::all_of(analysis::variablesIn(kernel_.body), [&](const Variable *variable) {
+           return variable->rank() == 0 || draft_.hostData(variable);
+         });
 }
 
 std::string KernelText::narrowCondition() const {
@@ -274,7 +284,8 @@ void KernelText::writeMapOperator(CodeWriter &out) {
     braces += printer_.openLoop(loop.range, Changes(kernel_.body), out);
   }
   printer_.unrolling = draft_.unrolling;
-for (const ExprPtr &element : kernel_.prefetches) out.line("f90cuda::prefetch(" + printer_.address(element) + ");");
+  for (const ExprPtr &element : kernel_.prefetches)
+    out.line("f90cuda::prefetch(" + printer_.address(element) + ");");
   writeIteration("at.worker", out);
   while (braces-- > 0) out.close();
   for (const StreamUse &use : kernel_.streams)

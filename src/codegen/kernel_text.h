@@ -19,6 +19,10 @@ public:
   void writeEntryPoints(CodeWriter &out) const;
   /// The struct, made from the launcher's variables.
   std::string construction() const;
+  /// Whether it is as light as a boundary's loop, and uses no memory but the program's arrays.
+  bool suitsMerging() const;
+  /// Its place in the file's merged kernel, if it has one.
+  std::optional<std::size_t> mergedNumber;
   /// When the launcher may take its second CUDA kernel, which has 32-bit offsets. Empty if there is none.
   std::string narrowCondition() const;
 

@@ -171,13 +171,16 @@ private:
 
   void writePlacement() {
     const bool mayAbandon = mayAbandonAfterStore(draft_);
+    const bool mayBeHeld =
+        std::ranges::any_of(kernels_, [](const KernelText &text) { return text.mergedNumber.has_value(); });
     int launches = 0;
     walk(plan_.device, [&](const Stmt &step) { launches += step.kind == Kind::Block ? 1 : 0; });
     out_.line();
     out_.line("Work work{.parallelism = double(" + printer_.expr(plan_.parallelism) +
               "), .launches = " + std::to_string(launches) + (mayAbandon ? ", .mayAbandon = true" : "") +
               (analysis::usesDoubles(draft_.body) ? "" : ", .usesDoubles = false") +
-              (analysis::vectorizes(draft_.body) ? ", .vectorizes = true};" : "};"));
+              (analysis::vectorizes(draft_.body) ? ", .vectorizes = true" : "") +
+              (mayBeHeld ? ", .mayBeHeld = true};" : "};"));
     const bool sharesRows = contains(plan_.device, [&](const Stmt &step) {
       const Kernel *kernel = launchedBy(plan_, step);
       return kernel && kernel->schedule == Schedule::Rows;
@@ -288,7 +291,8 @@ private:
     for (const int level : kernel.fastestFirst) counts.push_back(kernel.band[level].trips->name);
     const bool isRows = kernel.schedule == Schedule::Rows;
     out_.line((isRows ? "static RowsKernels" : "static Kernel") +
-              (" theKernel{&module, " + quoted(text.name() + (isRows ? "" : "_kernel")) + "};"));
+              (" theKernel{&module, " + quoted(text.name() + (isRows ? "" : "_kernel")) +
+               (text.mergedNumber ? ", &mergedKernel, " + std::to_string(*text.mergedNumber) : "") + "};"));
     const std::string bodyAndCount = text.construction() + ", " + joined(counts, " * ");
     switch (kernel.schedule) {
     case Schedule::Map: {

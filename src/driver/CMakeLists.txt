@@ -4,6 +4,8 @@ add_library(f90cuda_driver STATIC ${sources})
 target_include_directories(f90cuda_driver PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
 target_link_libraries(f90cuda_driver PUBLIC f90cuda_libraries f90cuda_protocol f90cuda_support llvm)
 
+set_source_files_properties(tool_flags.cpp PROPERTIES COMPILE_DEFINITIONS SANITIZERS="${F90CUDA_SANITIZERS}")
+
 add_executable(f90cuda main.cpp)
 target_link_libraries(f90cuda PRIVATE f90cuda_driver)
 

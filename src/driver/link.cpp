@@ -2,6 +2,7 @@
 
 #include "driver/assembly.h"
 #include "driver/sealed.h"
+#include "driver/tool_flags.h"
 #include "f90cuda/notices.h"
 #include "libraries/table.h"
 
@@ -139,7 +140,7 @@ Arguments staticThreadFunctions() {
 Arguments heapWrapping() { return {"--wrap=malloc", "--wrap=calloc", "--wrap=realloc", "--wrap=free"}; }
 
 int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools) {
-  Arguments command = Arguments{tools.gfortran()} + wordsOf(line.flags);
+  Arguments command = Arguments{tools.gfortran()} + wordsOf(line.flags) + sanitizerFlags();
   for (const Input &input : inputs) command = std::move(command) + input.words();
   if (line.output) command = std::move(command) + Arguments{"-o", *line.output};
   // The runtime has no use in a partial link, or in a program of another word size, which has no regions.

@@ -98,6 +98,12 @@ Arguments hostFlags(const CommandLine &line, const Input &source, bool fixedForm
          Arguments{fixedForm ? "-ffixed-form" : "-ffree-form", "-fpreprocessed", "-fno-lto"};
 }
 
+Arguments sanitizerFlags() {
+  const char *const sanitizers = SANITIZERS;
+  return *sanitizers ? Arguments{std::string("-fsanitize=") + sanitizers, "-fno-sanitize-recover=all"}
+                     : Arguments{};
+}
+
 Arguments cxxFlags(const CommandLine &line) {
   Arguments flags{"-std=c++20",           "-O3",
                   "-fopenmp-simd",        "-fno-math-errno",
@@ -111,7 +117,7 @@ Arguments cxxFlags(const CommandLine &line) {
           });
   flags.emplace_back(wantsDebugInformation(line.flags) ? "-g" : "-g0");
   flags.emplace_back(forbidsContraction(line) ? "-ffp-contract=off" : "-ffp-contract=fast");
-  return flags;
+  return flags + sanitizerFlags();
 }
 
 Arguments nvccFlags(const CommandLine &line) {

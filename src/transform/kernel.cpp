@@ -221,7 +221,7 @@ Kernel makeKernel(Draft &draft, const Verdict &verdict, const LiveTest &isLive, 
       if (kernel.streams.empty()) {
         loadOutsideShortLoops(draft, kernel, kernel.body);
         loadEarly(draft, kernel);
-kernel.prefetches = elementsToPrefetch(kernel);
+        kernel.prefetches = elementsToPrefetch(kernel);
       }
       findLeadingStore(kernel, nest);
     }

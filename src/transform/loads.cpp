@@ -119,8 +119,9 @@ bool hasBranch(const Stmt &stmt) {
 
 /// Whether it can be evaluated anywhere, with no fault.
 bool isHarmless(const ExprPtr &subscript, const Changes &changes) {
-  return changes.precomputable(subscript) &&
-         !contains(subscript, [](const Expr &node) { return node.op == Op::Divide || node.name.starts_with("mod"); });
+  return changes.precomputable(subscript) && !contains(subscript, [](const Expr &node) {
+           return node.op == Op::Divide || node.name.starts_with("mod");
+         });
 }
 
 } // namespace
@@ -145,8 +146,10 @@ std::vector<ExprPtr> elementsToPrefetch(const Kernel &kernel) {
     });
     // An array that lacks one of the indices is small, and in the cache already.
     if (access.array()->storage != Storage::Constant &&
-        std::all_of(guess->args.begin() + 1, guess->args.end(), [&](const ExprPtr &s) { return isHarmless(s, changes); }) &&
-        std::ranges::all_of(kernel.band, [&](const BandLoop &loop) { return mentions(guess, loop.range.index); }))
+        std::all_of(guess->args.begin() + 1, guess->args.end(),
+                    [&](const ExprPtr &s) { return isHarmless(s, changes); }) &&
+        std::ranges::all_of(kernel.band,
+                            [&](const BandLoop &loop) { return mentions(guess, loop.range.index); }))
       elements.push_back(guess);
   }
   return elements;

@@ -19,7 +19,8 @@ void loadOutsideLoops(Draft &draft, Kernel &kernel);
 void loadOutsideShortLoops(Draft &draft, Kernel &kernel, ir::Body &body);
 
 /// No load moves ahead of a branch, and so each branch adds a wait for memory. This finds an element of each
-/// array that is first loaded after one. Where the branch picks the subscript, as in an upwind scheme, either choice will do.
+/// array that is first loaded after one. Where the branch picks the subscript, as in an upwind scheme, either
+/// choice will do.
 std::vector<ir::ExprPtr> elementsToPrefetch(const Kernel &kernel);
 
 } // namespace f90cuda::transform

@@ -49,7 +49,7 @@ struct Kernel {
   std::vector<analysis::Reduction> reductions; ///< For Rows, those of the inner loop.
   std::vector<Selection> selections;
   std::vector<StreamUse> streams;
-std::vector<ir::ExprPtr> prefetches;
+  std::vector<ir::ExprPtr> prefetches;
   ir::ExprPtr
       leadingStore; ///< An element that a nest's first iteration stores, on whose row warps may be aligned.
   int lanes = 1;

@@ -26,7 +26,7 @@ llvm_tools = lit_config.params.get("llvm", "/usr/lib/llvm-22") + "/bin"
 config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), os.environ["PATH"], str(build / "venv" / "bin"), llvm_tools]
 )
-for variable in ("HOME", "CUDA_VISIBLE_DEVICES", "F90CUDA_FC", "F90CUDA_CXX", "F90CUDA_NVCC"):
+for variable in ("HOME", "CUDA_VISIBLE_DEVICES", "F90CUDA_FC", "F90CUDA_CXX", "F90CUDA_NVCC", "ASAN_OPTIONS"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 

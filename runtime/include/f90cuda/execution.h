@@ -5,6 +5,8 @@
 
 namespace f90cuda {
 struct Compared;
+struct Grid;
+struct MapBody;
 } // namespace f90cuda
 
 // The namespace is the version of the object interface: an object file links only with a runtime that has it.
@@ -45,6 +47,7 @@ struct Work {
   bool mayAbandon = false; ///< It pays for a checkpoint.
   bool usesDoubles = true;
   bool vectorizes = false; ///< Even the original code does.
+  bool mayBeHeld = false;  ///< On a device it is one map, which goes through Execution::hold.
   double temporaryBytes = 0;
   double privateBytes = 0; ///< In large work arrays, which a core's cache holds and a GPU's does not.
   double untouchedBytes =
@@ -68,6 +71,8 @@ struct Module {
 struct Kernel {
   Module *module;
   const char *name;
+  Kernel *merged = nullptr; ///< The kernel that runs this one's body among others, as its `number`.
+  int number = 0;
   void *handle = nullptr;
 };
 
@@ -138,6 +143,10 @@ public:
   /// On a device: a number that differs from all earlier ones if the footprint's reads may have changed
   /// since.
   std::uint64_t version(const Footprint &footprint);
+
+  /// On a device: takes a small launch, to start it later with others. False if the caller is to start it
+  /// now.
+  bool hold(Kernel &kernel, const MapBody &body, const Grid &grid);
 
   // Place::Cpu
   int threads() const;

@@ -195,6 +195,7 @@ template <class Totals> AnyTotals withoutType(Totals &totals) {
 struct MapBody {
   const Layout &layout;
   void *value;
+  std::size_t bytes;
   void (*simulate)(const void *body, void *totals, const Grid &grid, const Index *place, Index worker);
   Index lead = 0;
   Index rowLead = 0;
@@ -226,7 +227,7 @@ typename Body::Totals runMap(Execution &execution, Kernel &kernel, Body body,
                              const Index (&counts)[Body::layout.rank], const Workers &workers = {}) {
   typename Body::Totals totals;
   static_assert(sizeof totals <= Workspace::resultBytes);
-  MapBody erased{Body::layout, &body, simulateThread<Body>};
+  MapBody erased{Body::layout, &body, sizeof body, simulateThread<Body>};
   if constexpr (Body::layout.lanes > 1) {
     erased.lead = body.lead();
     erased.wide = body.alignedAt(-erased.lead);

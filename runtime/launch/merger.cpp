@@ -1,0 +1,98 @@
+#include "launch/merger.h"
+
+#include "targets/gpu.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace f90cuda::runtime {
+namespace {
+
+constexpr Index mostIterations = 1 << 16;
+constexpr std::size_t mostHeld = 48;
+
+Index iterationsOf(const Grid &grid) { return grid.count[0] * grid.count[1] * grid.outer; }
+
+} // namespace
+
+int LaunchMerger::takeLevel(Footprints footprints) {
+  const std::size_t earlier = touches_.size();
+  int level = 0;
+  for (const Footprint *footprint : footprints)
+    for (const bool writes : {false, true}) {
+      const Span host = writes ? footprint->writes : footprint->reads;
+      if (footprint->hostOnly || host.empty()) continue;
+      const Span bytes{host.begin + footprint->shift, host.end + footprint->shift};
+      for (const Touch &other : std::span(touches_).first(earlier))
+        if ((writes || other.writes) && overlaps(bytes, other.bytes))
+          level = std::max(level, other.level + 1);
+      touches_.push_back({bytes, writes});
+    }
+  for (Touch &own : std::span(touches_).subspan(earlier)) own.level = level;
+  return level;
+}
+
+bool LaunchMerger::hold(Kernel &kernel, const MapBody &body, const Grid &grid, Footprints footprints) {
+  if (iterationsOf(grid) > mostIterations || body.bytes > sizeof(Held::body)) return false;
+  held_.push_back({&kernel, body, grid, takeLevel(footprints)});
+  std::memcpy(held_.back().body, body.value, body.bytes);
+  if (held_.size() == mostHeld) flush();
+  return true;
+}
+
+void LaunchMerger::launchAlone(Held &launch) {
+  launch.map.value = launch.body;
+  NoTotals none;
+  if (!gpu_) return simulate(launch.map, launch.grid, 1, withoutType(none));
+  Workspace space{};
+  void *arguments[] = {launch.body, &launch.grid, &space};
+  LaunchShape shape;
+  for (bool isFirst = true; nextCoveringShape(launch.map.layout, launch.grid, shape, isFirst);
+       isFirst = false)
+    gpu_->launch(*launch.kernel, shape, arguments);
+}
+
+std::size_t LaunchMerger::launchTogether(std::span<Held *const> launches) {
+  const Held &first = *launches[0];
+  SmallLaunches merged;
+  LaunchShape shape{.grid = {1, 0, 1}, .block = {threadsPerBlock, 1, 1}};
+  std::size_t used = 0;
+  for (const Held *launch : launches.first(std::min<std::size_t>(launches.size(), SmallLaunches::most))) {
+    if (launch->level != first.level || launch->kernel->merged != first.kernel->merged ||
+        used + launch->map.bytes > sizeof merged.bodies)
+      break;
+    const Grid &grid = launch->grid;
+    merged.parts[shape.grid[1]++] = {static_cast<std::uint16_t>(launch->kernel->number),
+                                     static_cast<std::uint16_t>(used),
+                                     {static_cast<unsigned>(grid.count[0]),
+                                      static_cast<unsigned>(grid.count[1]),
+                                      static_cast<unsigned>(grid.outer)}};
+    std::memcpy(merged.bodies + used, launch->body, launch->map.bytes);
+    used += roundUp(launch->map.bytes, SmallLaunches::bodyAlignment);
+    shape.grid[0] = std::max<unsigned>(shape.grid[0], (iterationsOf(grid) - 1) / threadsPerBlock + 1);
+  }
+  const std::size_t count = shape.grid[1];
+  if (gpu_ && count > 1) {
+    void *arguments[] = {&merged};
+    gpu_->launch(*first.kernel->merged, shape, arguments);
+  } else {
+    // Backwards, so that sim shows up a missed conflict.
+    for (std::size_t left = count; left > 0; --left) launchAlone(*launches[left - 1]);
+  }
+  return count;
+}
+
+void LaunchMerger::flush() {
+  if (held_.empty()) return;
+  if (gpu_) gpu_->queue().bind();
+  for (Held &launch : held_) order_.push_back(&launch);
+  std::ranges::sort(order_, {}, [](const Held *launch) {
+    return std::tuple(launch->level, launch->kernel->merged, launch);
+  });
+  for (std::span<Held *const> rest = order_; !rest.empty();) rest = rest.subspan(launchTogether(rest));
+  held_.clear();
+  touches_.clear();
+  order_.clear();
+}
+
+} // namespace f90cuda::runtime

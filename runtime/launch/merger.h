@@ -1,0 +1,74 @@
+// Holds small launches back, so that those that do not depend on each other can start as one.
+//
+// A launch costs far more than a boundary's few thousand elements do. Each launch that is held gets a level:
+// one more than that of any earlier one whose bytes it conflicts with. The levels run in order as soon as the
+// device is asked for anything else, so nothing can tell that they waited.
+#pragma once
+
+#include "f90cuda/small_launches.h"
+#include "memory/footprints.h"
+#include "targets/target.h"
+
+#include <vector>
+
+namespace f90cuda::runtime {
+
+class GpuTarget;
+
+/// On sim, runs a map as a GPU would.
+void simulate(const MapBody &body, const Grid &grid, Index workers, const AnyTotals &totals);
+
+class LaunchMerger : public Target {
+public:
+  /// `gpu` is `device`, or null for sim.
+  LaunchMerger(Target &device, GpuTarget *gpu) : device_(device), gpu_(gpu) {}
+
+  /// Takes a launch that touches nothing but the footprints, which are on the device. False if it is too
+  /// large.
+  bool hold(Kernel &kernel, const MapBody &body, const Grid &grid, Footprints footprints);
+  void flush();
+
+  std::size_t capacity() const override { return device_.capacity(); }
+  void *allocate(std::size_t bytes) override { return device_.allocate(bytes); }
+  void release(void *block, std::size_t bytes) override { flushed().release(block, bytes); }
+  void upload(void *to, const void *from, std::size_t bytes) override { flushed().upload(to, from, bytes); }
+  void download(void *to, const void *from, std::size_t bytes) override {
+    flushed().download(to, from, bytes);
+  }
+  void copy(void *to, const void *from, std::size_t bytes) override { flushed().copy(to, from, bytes); }
+  void zero(void *to, std::size_t bytes) override { flushed().zero(to, bytes); }
+  bool busy() const override { return !held_.empty() || device_.busy(); }
+  void wait() override { flushed().wait(); }
+  void markUndefined(Span bytes) override { flushed().markUndefined(bytes); }
+
+private:
+  struct Held {
+    Kernel *kernel;
+    MapBody map; ///< Its value is `body`, wherever that is by then.
+    Grid grid;
+    int level;
+    alignas(SmallLaunches::bodyAlignment) char body[192];
+  };
+  struct Touch {
+    Span bytes; ///< On the device.
+    bool writes;
+    int level;
+  };
+
+  Target &flushed() {
+    flush();
+    return device_;
+  }
+  int takeLevel(Footprints footprints);
+  void launchAlone(Held &launch);
+  /// Returns how many of them it has taken.
+  std::size_t launchTogether(std::span<Held *const> launches);
+
+  Target &device_;
+  GpuTarget *gpu_;
+  std::vector<Held> held_;
+  std::vector<Touch> touches_;
+  std::vector<Held *> order_;
+};
+
+} // namespace f90cuda::runtime
