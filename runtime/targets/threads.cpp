@@ -33,6 +33,7 @@ template <class RunPart> void runOnTeam(int first, int parts, const RunPart &run
   // ThreadSanitizer cannot see libgomp's barriers.
   std::vector<std::jthread> threads;
   for (int part = first + 1; part < parts; ++part) threads.emplace_back(runPart, part);
+#pragma omp parallel num_threads(1)
   runPart(first);
 #else
 #pragma omp parallel num_threads(team.size)

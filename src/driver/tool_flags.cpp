@@ -115,6 +115,8 @@ Arguments cxxFlags(const CommandLine &line) {
                             "-fno-PIE", "-fno-omit-frame-pointer", "-fcf-protection*", "-ffunction-sections",
                             "-fdata-sections", "-fdebug-prefix-map=*", "-ffile-prefix-map=*", "-gdwarf*"});
           });
+  // Which iterations run in SIMD lanes decides their rounding, and must not depend on addresses.
+  flags.emplace_back("--param=vect-max-peeling-for-alignment=0");
   flags.emplace_back(wantsDebugInformation(line.flags) ? "-g" : "-g0");
   flags.emplace_back(forbidsContraction(line) ? "-ffp-contract=off" : "-ffp-contract=fast");
   return flags + sanitizerFlags();

@@ -41,6 +41,8 @@ if shutil.which(os.environ.get("F90CUDA_NVCC", "nvcc")) or shutil.which("/usr/lo
     config.available_features.add("nvcc")
     if has_gpu():
         config.available_features.add("gpu")
+if "F90CUDA_SANITIZERS:STRING=\n" not in (build / "CMakeCache.txt").read_text():
+    config.available_features.add("sanitizers")
 if shutil.which("mpif90"):
     config.available_features.add("mpi")
 for feature, file in {
