@@ -110,10 +110,9 @@ void lookUp(const Binary &binary, const std::set<Address> &addresses, std::map<A
 Stack currentStack() {
   constexpr int deepest = 24;
   void *returns[deepest];
-  // The first is this function, or a sanitizer's stand-in for backtrace.
-  Stack stack(std::max(backtrace(returns, deepest), 1) - 1);
+  Stack stack(backtrace(returns, deepest));
   // A call returns to the instruction after it, which may be on the next line.
-  std::transform(returns + 1, returns + 1 + stack.size(), stack.begin(),
+  std::transform(returns, returns + stack.size(), stack.begin(),
                  [](void *next) { return addressOf(next) - 1; });
   return stack;
 }

@@ -32,6 +32,7 @@ private:
     std::string value;
   };
 
+  bool gainsFromNarrowOffsets() const;
   void findMembers();
   void addArray(const ir::Variable &array, bool written);
   void writeMapOperator(CodeWriter &out);

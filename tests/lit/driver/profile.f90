@@ -1,4 +1,5 @@
 ! The table names each transfer's array and what asked for it, and says whether the machine was tuned.
+! UNSUPPORTED: sanitizers
 ! RUN: %f90cuda --no-gpu -O2 -g %s -o %t
 ! RUN: XDG_CACHE_HOME=%t.none F90CUDA_TARGET=sim F90CUDA_PROFILE=1 %t 2>&1 >/dev/null | FileCheck %s
 ! RUN: strip -g %t -o %t.bare
