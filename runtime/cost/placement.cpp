@@ -170,6 +170,9 @@ Decision Placement::decide(Ledger &ledger, const Demand &demand) {
     decision.why = ledger.expectedPull > 0 ? "the host keeps fetching its results"
                                            : "the GPU would not repay the copies yet";
   if (decision.gpu) {
+    // The host may have taken it all back by the next decision.
+    peakMirroredBytes_ =
+        std::max<std::size_t>(peakMirroredBytes_, demand.mirroredBytes + residency.upload.bytes);
     deficit_ = std::max(0.0, deficit_ - (costs.host - costs.gpu));
     profit_ += costs.host - costs.gpu;
   }

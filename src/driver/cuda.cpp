@@ -33,9 +33,9 @@ Architectures presentArchitectures(const Toolchain &tools) {
   return answer.status == 0 ? parse(answer.output, true) : Architectures{};
 }
 
-std::string codeFlag(int architecture, const std::string &kind) {
-  const std::string number = std::to_string(architecture);
-  return "-gencode=arch=compute_" + number + ",code=" + kind + "_" + number;
+std::string codeFlag(int oldest, const std::string &kind, int architecture) {
+  return "-gencode=arch=compute_" + std::to_string(oldest) + ",code=" + kind + "_" +
+         std::to_string(architecture);
 }
 
 } // namespace
@@ -51,17 +51,18 @@ Arguments architectureFlags(const Architectures &supported, const Architectures 
     throw std::runtime_error("nvcc does not support the GPU architecture " + std::to_string(architecture) +
                              "; it supports" + known);
   }
-  Arguments flags{codeFlag(*supported.begin(), "compute")};
+  const int oldest = *supported.begin();
+  Arguments flags{codeFlag(oldest, "compute", oldest)};
   for (const int architecture : supported)
     if (requested.contains(architecture) || present.contains(architecture))
-      flags.push_back(codeFlag(architecture, "sm"));
+      flags.push_back(codeFlag(oldest, "sm", architecture));
   if (flags.size() > 1) flags.push_back("--threads=" + std::to_string(flags.size()));
   return flags;
 }
 
 bool wantsDeviceCode(const CommandLine &line) { return line.gpu && Toolchain::nvcc(); }
 
-Arguments cudaCommand(const CommandLine &line, const Toolchain &tools) {
+CudaCommands cudaCommands(const CommandLine &line, const Toolchain &tools) {
   const char *variable = std::getenv("F90CUDA_GPU_ARCH");
   const Architectures requested = parseArchitectures((variable ? variable : "") + line.gpuArchitectures);
   const std::optional<std::string> nvcc = Toolchain::nvcc();
@@ -70,8 +71,9 @@ Arguments cudaCommand(const CommandLine &line, const Toolchain &tools) {
   const Architectures supported = parse(run(tools.quiet({*nvcc, "--list-gpu-code"})).output, true);
   if (supported.empty())
     throw std::runtime_error("'" + *nvcc + "' lists no GPU architectures: repair it, or use --no-gpu");
-  return Arguments{*nvcc} + nvccFlags(line) +
-         architectureFlags(supported, requested, presentArchitectures(tools));
+  const Arguments common = Arguments{*nvcc} + nvccFlags(line);
+  const Arguments architectures = architectureFlags(supported, requested, presentArchitectures(tools));
+  return {common + Arguments{architectures[0], "-ptx"}, common + architectures + Arguments{"-fatbin"}};
 }
 
 } // namespace f90cuda::driver

@@ -21,7 +21,12 @@ Arguments architectureFlags(const Architectures &supported, const Architectures 
                             const Architectures &present);
 
 bool wantsDeviceCode(const CommandLine &line);
-/// nvcc and its flags. Throws std::runtime_error if it cannot do what the user asks.
-Arguments cudaCommand(const CommandLine &line, const Toolchain &tools);
+/// nvcc and its flags, for the two steps between which the PTX is repaired.
+struct CudaCommands {
+  Arguments toPtx;
+  Arguments toImage;
+};
+/// Throws std::runtime_error if nvcc cannot do what the user asks.
+CudaCommands cudaCommands(const CommandLine &line, const Toolchain &tools);
 
 } // namespace f90cuda::driver

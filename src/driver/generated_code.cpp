@@ -4,6 +4,7 @@
 #include "driver/cuda.h"
 #include "driver/link.h"
 #include "driver/object_file.h"
+#include "driver/ptx.h"
 #include "driver/tool_flags.h"
 
 namespace f90cuda::driver {
@@ -23,9 +24,11 @@ GeneratedCode::GeneratedCode(const CommandLine &line, const Toolchain &tools, co
   fs::create_directory_symlink(Toolchain::privateFile("include"), folder_ / "include");
   fs::create_directory(folder_ / "host-modules");
 
-  if (reply.hasRegions && request.cuda)
-    nvcc_.emplace(inFolder(cudaCommand(line, tools) +
-                           Arguments{"-Iinclude", "-fatbin", "./" + names.cuda, "-o", "image.fatbin"}));
+  if (reply.hasRegions && request.cuda) {
+    const CudaCommands commands = cudaCommands(line, tools);
+    nvcc_.emplace(inFolder(commands.toPtx + Arguments{"-Iinclude", "./" + names.cuda, "-o", "image.ptx"}));
+    toImage_ = commands.toImage + Arguments{"image.ptx", "-o", "image.fatbin"};
+  }
   if (!fs::is_empty(folder_ / names.cpp))
     cxx_.emplace(inFolder(Arguments{Toolchain::cxx()} + cxxFlags(line) +
                           Arguments{"-ffile-prefix-map=" + fs::canonical(folder_).string() + "=.",
@@ -39,15 +42,17 @@ GeneratedCode::GeneratedCode(const CommandLine &line, const Toolchain &tools, co
 
 std::string GeneratedCode::join() {
   Arguments parts{"host.o"};
+  if (nvcc_) {
+    require(nvcc_->wait(), "nvcc could not compile the generated CUDA");
+    support::writeFile(folder_ / "image.ptx", separateExtrema(support::readFile(folder_ / "image.ptx")));
+    require(run(inFolder(toImage_)), "nvcc could not assemble the generated PTX");
+    embedFile(tools_, folder_ / "image.fatbin", "f90cuda_image_" + unit_, folder_ / "image.o");
+  }
   if (cxx_) {
     require(cxx_->wait(), "g++ could not compile the generated C++");
     parts.emplace_back("kernels.o");
   }
-  if (nvcc_) {
-    require(nvcc_->wait(), "nvcc could not compile the generated CUDA");
-    embedFile(tools_, folder_ / "image.fatbin", "f90cuda_image_" + unit_, folder_ / "image.o");
-    parts.emplace_back("image.o");
-  }
+  if (nvcc_) parts.emplace_back("image.o");
   // Wrapped here, the object reports its heap blocks whichever compiler links it.
   require(run(inFolder(Arguments{Toolchain::linker(), "-r", "-o", "joined.o"} + heapWrapping() + parts)),
           "ld could not join the generated objects");

@@ -32,6 +32,7 @@ private:
   std::filesystem::path folder_;
   std::string unit_;
   std::optional<Process> cxx_, nvcc_;
+  Arguments toImage_;
 };
 
 } // namespace f90cuda::driver

@@ -53,7 +53,7 @@ void checkRequest(const CommandLine &line, const Toolchain &tools) {
     if (line.output && fs::is_regular_file(*line.output, error) &&
         fs::equivalent(input.path, *line.output, error))
       throw std::runtime_error("input file '" + input.path + "' is the same as the output file");
-  if (line.gpu && !line.gpuArchitectures.empty()) cudaCommand(line, tools);
+  if (line.gpu && !line.gpuArchitectures.empty()) cudaCommands(line, tools);
   if (std::getenv("F90CUDA_LIBRARIES")) libraries::table();
   if (line.emitFolder.empty()) return;
   if (fs::create_directories(line.emitFolder, error); error)

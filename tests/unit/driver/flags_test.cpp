@@ -100,8 +100,8 @@ TEST(Architectures, GivePtxForTheOldestAndMachineCodeForTheRest) {
   EXPECT_EQ(architectureFlags({75, 90, 100}, {}, {61}),
             Arguments{"-gencode=arch=compute_75,code=compute_75"});
   EXPECT_EQ(architectureFlags({75, 90, 100}, {100}, {90}),
-            (Arguments{"-gencode=arch=compute_75,code=compute_75", "-gencode=arch=compute_90,code=sm_90",
-                       "-gencode=arch=compute_100,code=sm_100", "--threads=3"}));
+            (Arguments{"-gencode=arch=compute_75,code=compute_75", "-gencode=arch=compute_75,code=sm_90",
+                       "-gencode=arch=compute_75,code=sm_100", "--threads=3"}));
   EXPECT_THROW(architectureFlags({75, 90}, {61}, {}), std::runtime_error);
 }
 
