@@ -59,9 +59,11 @@ int Placement::affordableThreads(const Work &work, int limit) {
 /// A program with long loops has more to come. If it has not, it is still no slower than it was as written.
 bool Placement::canStartEarly(const Costs &costs, const Work &work) {
   constexpr double longLoop = 50e-3;
+  // The original code may well be faster than its estimate, and the start slower.
+  constexpr double margin = 1.75;
   if (costs.original < longLoop || costs.gpu >= costs.host) return false;
   const double ifNothingFollows = costs.gpu + costs.upload + work.untouchedBytes / machine.gpu.copyBytes;
-  if (savedInLongLoops_ + costs.original - ifNothingFollows > machine.gpu.startUp) return true;
+  if (savedInLongLoops_ + costs.original - ifNothingFollows > margin * machine.gpu.startUp) return true;
   savedInLongLoops_ += costs.original - costs.host;
   return false;
 }

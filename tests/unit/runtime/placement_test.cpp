@@ -210,7 +210,7 @@ TEST(Placement, TheGpuStartsSoonerWhereThreadsAreFarAheadOfTheOriginalCode) {
   EXPECT_NEAR(secondsOnHost(16), server.gpu.startUp / 2, 0.01);
 }
 
-TEST(Placement, TheGpuStartsOnceLongLoopsWouldHaveTakenTheOriginalCodeAsLong) {
+TEST(Placement, TheGpuStartsOnceLongLoopsWouldHaveTakenTheOriginalCodeLonger) {
   const auto runsOnHost = [](const Work &work) {
     Placement placement(server);
     Ledger ledger;
@@ -218,7 +218,7 @@ TEST(Placement, TheGpuStartsOnceLongLoopsWouldHaveTakenTheOriginalCodeAsLong) {
     while (!placement.decide(ledger, {.work = work, .threadLimit = 16, .gpuPossible = true}).gpu) ++runs;
     return runs;
   };
-  EXPECT_EQ(runsOnHost({.bytes = 1e9, .parallelism = 1e8}), 3);
+  EXPECT_EQ(runsOnHost({.bytes = 1e9, .parallelism = 1e8}), 6);
   EXPECT_EQ(runsOnHost({.bytes = 1e9, .parallelism = 1e8, .untouchedBytes = 1e9}), 0);
 }
 
