@@ -56,7 +56,8 @@ int Placement::affordableThreads(const Work &work, int limit) {
   return wanted;
 }
 
-/// A program with long loops has more to come. If it has not, it is still no slower than it was as written.
+/// A program with long loops has more to come. If it has not, the estimates still put it ahead of the
+/// original code.
 bool Placement::canStartEarly(const Costs &costs, const Work &work) {
   constexpr double longLoop = 50e-3;
   // The original code may well be faster than its estimate, and the start slower.

@@ -109,4 +109,10 @@ ExprPtr slope(const ExprPtr &expr, const Variable *index) {
   return toExpr(derivative);
 }
 
+bool areEqual(const ExprPtr &one, const ExprPtr &other) { return expand(one - other).empty(); }
+
+bool sameElement(const ExprPtr &one, const ExprPtr &other) {
+  return std::equal(one->args.begin() + 1, one->args.end(), other->args.begin() + 1, areEqual);
+}
+
 } // namespace f90cuda::analysis

@@ -18,6 +18,10 @@ using Polynomial = std::vector<Term>;
 Polynomial expand(const ir::ExprPtr &expr, const std::function<bool(const ir::ExprPtr &)> &keepWhole = {});
 ir::ExprPtr toExpr(const Term &term);
 ir::ExprPtr toExpr(const Polynomial &polynomial);
+/// Whether two integer expressions are equal once they are multiplied out.
+bool areEqual(const ir::ExprPtr &one, const ir::ExprPtr &other);
+/// The same for all the subscripts of two elements of one array.
+bool sameElement(const ir::ExprPtr &one, const ir::ExprPtr &other);
 bool sameFactors(const std::vector<ir::ExprPtr> &left, const std::vector<ir::ExprPtr> &right);
 /// By how much `expr` grows when `index` grows by one: 0 if it does not mention it, null if that depends on
 /// it.

@@ -110,13 +110,14 @@ Files generateFiles(std::vector<PlannedRegion> &regions, const std::string &unit
   for (PlannedRegion &region : regions) {
     std::vector<KernelText> texts;
     texts.reserve(region.plan.kernels.size());
+    const Kernel *sole = soleKernel(region.plan);
     for (const Kernel &kernel : region.plan.kernels) {
       const bool isCpuNest = kernel.forCpu && kernel.schedule == Schedule::Map;
       KernelText &text = texts.emplace_back(
           *region.draft, kernel, names.take(isCpuNest ? "Nest" : "Loop", region, region.location.line));
       text.writeStruct(text.isForDevice() ? cuda : cpp);
       if (text.isForDevice()) text.writeEntryPoints(cuda);
-      if (&kernel != soleKernel(region.plan) || !text.suitsMerging()) continue;
+      if (&kernel != sole || !text.suitsMerging()) continue;
       text.mergedNumber = mergeable.size();
       mergeable.push_back(text.name());
     }

@@ -55,10 +55,7 @@ bool followsInRecurrence(const Access &load, const Access &store) {
     const Range &range = guard.stmt->ranges[0];
     const ExprPtr earlier =
         transform::replaceVariable(store.element, range.index, reference(range.index) - range.step);
-    return mentions(store.element, range.index) &&
-           std::ranges::equal(
-               load.subscripts(), std::span(earlier->args).subspan(1),
-               [](const ExprPtr &one, const ExprPtr &other) { return expand(one - other).empty(); });
+    return mentions(store.element, range.index) && sameElement(load.element, earlier);
   });
 }
 

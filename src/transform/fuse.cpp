@@ -25,8 +25,6 @@ bool commute(const Stmt &one, const Stmt &other) {
   return !usesAny(one, Changes(other)) && !usesAny(other, Changes(one));
 }
 
-bool areEqual(const ExprPtr &one, const ExprPtr &other) { return expand(one - other).empty(); }
-
 /// A perfect nest, down to its last long loop.
 struct Nest {
   explicit Nest(const Stmt &outermost) : loops(perfectNest(outermost)) {

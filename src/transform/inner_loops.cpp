@@ -36,12 +36,6 @@ void sinkSerialLoops(Kernel &kernel) {
   }
 }
 
-bool isSameElement(const ExprPtr &one, const ExprPtr &other) {
-  return one->op == Op::Index && rootOf(one) == rootOf(other) &&
-         std::equal(one->args.begin() + 1, one->args.end(), other->args.begin() + 1,
-                    [](const ExprPtr &a, const ExprPtr &b) { return expand(a - b).empty(); });
-}
-
 void replaceLoads(Stmt &stmt, const ExprPtr &element, const ExprPtr &value) {
   const auto replace = [&](const ExprPtr &node) { return equal(node, element) ? value : nullptr; };
   if (stmt.kind == Kind::Assign) {
@@ -98,7 +92,7 @@ private:
       return;
     const ExprPtr earlier =
         replaceVariable(store->element, range_.index, reference(range_.index) - range_.step);
-    const auto isEarlier = [&](const Access &access) { return isSameElement(access.element, earlier); };
+    const auto isEarlier = [&](const Access &access) { return sameElement(access.element, earlier); };
     const auto load = std::ranges::find_if(accesses, [&](const Access &access) {
       return isEarlier(access) && access.guards.empty() && !access.skippable;
     });

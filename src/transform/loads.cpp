@@ -35,15 +35,6 @@ struct Loads {
         .emplace_back(assignment(access.stmt->location, reference(kernel.privates.back()), access.element))
         .target;
   }
-
-  /// For elements of arrays that `stmt` does not store.
-  void useIn(Stmt &stmt) const {
-    replaceEachExpr(stmt, [&](const ExprPtr &expr) {
-      return rewrite(expr, [&](const ExprPtr &node) { return scalarOf(node); });
-    });
-    for (Body *body : {&stmt.body, &stmt.otherwise})
-      for (Stmt &inner : *body) useIn(inner);
-  }
 };
 
 /// If the guard fails on at most one trip of `loop`: whether it holds on any.
@@ -180,7 +171,7 @@ void loadOutsideShortLoops(Draft &draft, Kernel &kernel, Body &body) {
         if (access.guards.empty() && !access.skippable && draft.hostData(access.array()) &&
             changes.spare(access.element))
           loads.add(draft, kernel, access);
-      loads.useIn(stmt);
+      rewrite(stmt.body, [&](const ExprPtr &node) { return loads.scalarOf(node); });
       append(result, std::move(loads.statements));
     }
     result.push_back(std::move(stmt));

@@ -17,12 +17,6 @@ using namespace analysis;
 
 namespace {
 
-bool sameElement(const ExprPtr &one, const ExprPtr &other) {
-  for (std::size_t arg = 1; arg < one->args.size(); ++arg)
-    if (!expand(one->args[arg] - other->args[arg]).empty()) return false;
-  return true;
-}
-
 Body carryAlong(Draft &draft, const Stmt &loop, const Variable *array) {
   const Range &range = loop.ranges[0];
   std::vector<Access> accesses = accessesTo(array, accessesIn(loop.body));
