@@ -8,7 +8,6 @@ set_target_properties(f90cuda_runtime PROPERTIES
 target_include_directories(f90cuda_runtime PUBLIC include PRIVATE .)
 target_compile_options(f90cuda_runtime PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition -ffunction-sections -fdata-sections>)
-set_source_files_properties(targets/threads.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
 if(NVCC)
   # NVTX is only headers, which come with the toolkit.
   file(REAL_PATH ${NVCC} compiler)
@@ -18,7 +17,7 @@ if(NVCC)
     set_source_files_properties(report/nvtx.cpp PROPERTIES COMPILE_OPTIONS "-idirafter;${NVTX_HEADERS}")
   endif()
 endif()
-target_link_libraries(f90cuda_runtime PUBLIC gomp pthread ${CMAKE_DL_LIBS})
+target_link_libraries(f90cuda_runtime PUBLIC pthread ${CMAKE_DL_LIBS})
 
 # The same for shared libraries. A program holds a copy of its own, so that it stands alone, and exports the
 # symbols in exports.list. Those take the place of this library's, so that a process has one state.
@@ -47,4 +46,16 @@ f90cuda_unit_tests(runtime f90cuda_runtime)
 if(TARGET runtime_tests)
   target_include_directories(runtime_tests PRIVATE .)
   target_link_options(runtime_tests PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+endif()
+
+# These tests find a stand-in for the CUDA driver already loaded.
+f90cuda_unit_tests(gpu_sharing f90cuda_runtime stand_in_driver)
+if(TARGET gpu_sharing_tests)
+  add_library(stand_in_driver SHARED ${PROJECT_SOURCE_DIR}/tests/unit/gpu_sharing/driver/stand_in.cpp)
+  set_target_properties(stand_in_driver PROPERTIES
+    OUTPUT_NAME cuda
+    SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests/stand_in)
+  target_include_directories(gpu_sharing_tests PRIVATE .)
+  target_link_options(gpu_sharing_tests PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
 endif()

@@ -1,12 +1,16 @@
 // Where an execution runs, under each value of F90CUDA_TARGET.
+#include "gpu_room.h"
 #include "runtime.h"
 #include "support/copies.h"
+#include "support/floating_point.h"
 #include "support/messages.h"
 #include "targets/gpu.h"
 #include "targets/threads.h"
 
 namespace f90cuda::runtime {
 namespace {
+
+constexpr const char *flushing = "the program flushes subnormal numbers to zero";
 
 Choice original(const char *reason) { return {.reason = reason}; }
 
@@ -22,6 +26,8 @@ Choice originalForRivalry() {
 Choice Runtime::choose(SiteState &site, Module &module, Footprints footprints, const Work &work,
                        bool copyable) {
   if (Copies::several()) return originalForRivalry();
+  // Only foreign code can reset the device, and nothing stays there while that runs.
+  if (gpu_ && !gpuMissing_ && tracker_->empty() && !merger_->busy()) gpuMissing_ = !gpu_->isUsable();
   if (settings_.mode == Mode::Auto) return chooseByCost(site, module, footprints, work, copyable);
   if (settings_.mode == Mode::Cpu) return chooseCpu(work);
   return chooseDevice(site, module, footprints, work, copyable);
@@ -31,11 +37,13 @@ Choice Runtime::chooseCpu(const Work &work) const {
   if (work.parallelism <= 1) return original("it has no parallel iterations");
   // Whoever names both the target and the number of threads gets them, however small the work is.
   const int limit = threadLimit();
-  return {Place::Cpu, settings_.threadCountGiven ? limit : bestThreads(machine(), work, limit)};
+  return {Place::Cpu, settings_.threadCount ? limit : bestThreads(machine(), work, limit)};
 }
 
 Choice Runtime::chooseDevice(SiteState &site, Module &module, Footprints footprints, const Work &work,
                              bool copyable) {
+  if (gpuMissing_) return original("the program has reset the GPU");
+  if (asksForFlushToZero()) return original(flushing);
   if (!copyable) return original("the extent of an array is not known");
   const auto mirrored = [&](const Footprint *footprint) {
     return needsMirror(*footprint) && tracker_->mirrors(hullOf(*footprint));
@@ -43,7 +51,8 @@ Choice Runtime::chooseDevice(SiteState &site, Module &module, Footprints footpri
   if (work.parallelism <= 1 && std::none_of(footprints.begin(), footprints.end(), mirrored))
     return original("it follows its data, which is on the host");
   if (!gpu_) return {Place::Sim};
-  if (module.image) return loadGpuCode(site, module) ? Choice{Place::Gpu} : Choice{};
+  if (module.image)
+    return loadGpuCode(site, module) ? Choice{Place::Gpu} : original("the device has too little memory");
   if (!std::exchange(warnedOfNoGpuCode_, true))
     warn("%s was compiled without CUDA, so its regions do not run on the GPU", site.record.file.c_str());
   return original("it was compiled without CUDA");
@@ -53,6 +62,7 @@ Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footpri
                              bool copyable) {
   const auto obstacle = [&]() -> const char * {
     if (gpuMissing_) return "no GPU can be used";
+    if (asksForFlushToZero()) return flushing;
     if (!module.image) return "it was compiled without CUDA";
     if (site.lacksGpuCode) return "this GPU cannot load its code";
     return copyable ? nullptr : "the extent of an array is not known";
@@ -71,7 +81,9 @@ Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footpri
 
 bool Runtime::loadGpuCode(SiteState &site, Module &module) {
   std::string problem;
-  if (gpu_->load(module, problem)) return true;
+  const GpuTarget::Loading loading = loadWithEviction(*this, module, problem);
+  if (loading == GpuTarget::Loading::NoMemory) site.backOff.failed();
+  if (loading != GpuTarget::Loading::Impossible) return loading == GpuTarget::Loading::Done;
   if (settings_.mode == Mode::Gpu)
     fatal("F90CUDA_TARGET is 'gpu', but the code of %s cannot be loaded on the %s: %s",
           site.record.file.c_str(), gpu_->name().c_str(), problem.c_str());

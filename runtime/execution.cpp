@@ -2,8 +2,10 @@
 #include "f90cuda/execution.h"
 
 #include "f90cuda/notices.h"
+#include "gpu_room.h"
 #include "report/nvtx.h"
 #include "runtime.h"
+#include "support/environment.h"
 #include "support/lock.h"
 #include "support/process.h"
 #include "targets/gpu.h"
@@ -30,6 +32,7 @@ struct Execution::State {
   bool prepared = false;
   bool committed = false;
   bool timing = false;
+  bool boundContext = false;
   std::chrono::steady_clock::time_point start;
   cuda::Event gpuStart = nullptr;
 
@@ -37,15 +40,20 @@ struct Execution::State {
     if (!controlling) return "it was reached on a thread of the program's own";
     if (runtime.settings().mode == Mode::Serial) return "the target is serial";
     if (runtime.finished()) return "the program is ending or has forked";
+    if (const char *problem = environmentObstacle()) return problem;
     if (site->turnedOff) return "F90CUDA_SERIAL names it";
     if (runtime.verifier() && runtime.verifier()->waiting()) return "a region around it is being verified";
     return site->backOff.skip() ? "its last attempts failed" : nullptr;
   }
 
   /// Under F90CUDA_VERIFY, every execution is undone.
-  bool prepareData() {
+  bool prepareData(Place place) {
     Verifier *verifier = runtime.verifier();
     if (!transaction->prepare(work.mayAbandon || verifier)) return false;
+    // Once a kernel has run there is no way back, so the room to load the others is made first.
+    if (place == Place::Gpu && site->record.runs[static_cast<int>(place)] == 0 &&
+        !makeRoomForKernels(runtime))
+      return false;
     if (!verifier || transaction->checkpoint()) return true;
     verifier->countUnverified();
     if (!reason) reason = "what it writes could not be saved";
@@ -119,6 +127,7 @@ const Execution::State &Execution::state() const {
 Execution::Execution(Site &site, Module &module) {
   static_assert(sizeof(State) <= sizeof storage_ && std::is_trivially_destructible_v<State>);
   State &self = *new (storage_) State{Runtime::instance(), module};
+  if (onInitialThread()) noticeNewLibraries();
   const bool controlling = onControllingThread();
   if (!controlling && !self.runtime.settings().profiling()) return;
   locked([&] {
@@ -135,7 +144,7 @@ Execution::~Execution() {
   locked([&] {
     self.stopTiming(place_);
     if (Transaction *transaction = self.transaction) {
-      if (transaction->hasCheckpoint() && !self.committed) {
+      if (self.prepared && !self.committed) {
         self.site->backOff.failed();
         decline("it was abandoned");
       }
@@ -144,6 +153,7 @@ Execution::~Execution() {
       if (place_ == Place::Gpu) self.runtime.gpu()->queue().endRegion();
       self.runtime.publish();
     }
+    if (self.boundContext) self.runtime.gpu()->queue().unbind();
     if (self.prepared) nvtx::endRange();
     if (!self.runtime.settings().profiling()) return;
     if (TransferLog *log = self.runtime.transferLog(); log && self.possible) log->region = nullptr;
@@ -196,11 +206,11 @@ bool Execution::prepare() {
   if (place_ == Place::Original) return false;
   return locked([&] {
     Runtime &runtime = self.runtime;
-    if (place_ == Place::Gpu) runtime.gpu()->queue().bind();
+    if (place_ == Place::Gpu) self.boundContext |= runtime.gpu()->queue().bind();
     if (onDevice() && !self.work.mayBeHeld) runtime.device()->flush();
     const std::uint64_t uploaded = onDevice() ? runtime.tracker()->toDevice.bytes : 0;
     self.claimCopies(self.transaction->footprints());
-    self.prepared = self.prepareData();
+    self.prepared = self.prepareData(place_);
     if (!self.prepared) {
       decline("the device has too little memory");
       if (runtime.settings().mode == Mode::Auto) self.site->backOff.failed();
@@ -219,10 +229,7 @@ bool Execution::prepare() {
 }
 
 void *Execution::scratch(std::size_t bytes) {
-  return locked([&] {
-    if (place_ == Place::Gpu && !state().prepared) state().runtime.gpu()->queue().bind();
-    return state().settingUp([&] { return state().transaction->scratch(bytes); });
-  });
+  return locked([&] { return state().settingUp([&] { return state().transaction->scratch(bytes); }); });
 }
 
 void Execution::read(void *to, const void *from, std::size_t bytes) {
@@ -292,8 +299,12 @@ bool Execution::hold(Kernel &kernel, const MapBody &body, const Grid &grid) {
   return locked([&] {
     LaunchMerger &merger = *self.runtime.device();
     // Events time a region only if its launch comes between them.
-    const bool isHeld = !self.gpuStart && self.runtime.settings().mergesLaunches &&
-                        merger.hold(kernel, body, grid, self.transaction->footprints());
+    const bool mayHold = !self.gpuStart && self.runtime.settings().mergesLaunches;
+    // Nothing can be evicted while the held launches start, so their kernels are loaded now.
+    if (mayHold && place_ == Place::Gpu)
+      for (Kernel *each : {&kernel, kernel.merged})
+        if (!each->handle) residentBlocks(*each, threadsPerBlock);
+    const bool isHeld = mayHold && merger.hold(kernel, body, grid, self.transaction->footprints());
     if (!isHeld) merger.flush();
     return isHeld;
   });
@@ -314,13 +325,19 @@ void Execution::launch(Kernel &kernel, const LaunchShape &shape, void **argument
   // Asking about a kernel loads it.
   if (!kernel.handle)
     residentBlocks(kernel, shape.block[0] * shape.block[1] * shape.block[2], shape.sharedBytes);
-  locked([&] { state().runtime.gpu()->launch(kernel, shape, arguments); });
+  locked([&] {
+    Runtime &runtime = state().runtime;
+    insistOnMemory(runtime, [&] { return runtime.gpu()->tryLaunch(kernel, shape, arguments); });
+  });
 }
 
 int Execution::residentBlocks(Kernel &kernel, unsigned blockThreads, unsigned sharedBytes) {
   return locked([&] {
-    return state().settingUp(
-        [&] { return state().runtime.gpu()->residentBlocks(kernel, blockThreads, sharedBytes); });
+    return state().settingUp([&] {
+      Runtime &runtime = state().runtime;
+      insistOnMemory(runtime, [&] { return runtime.gpu()->load(kernel, blockThreads, sharedBytes); });
+      return GpuTarget::residentBlocks(kernel);
+    });
   });
 }
 

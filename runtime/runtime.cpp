@@ -2,9 +2,11 @@
 #include "runtime.h"
 
 #include "f90cuda/notices.h"
+#include "gpu_room.h"
 #include "report/table.h"
 #include "support/copies.h"
 #include "support/lock.h"
+#include "support/quiet_arithmetic.h"
 #include "targets/gpu.h"
 #include "targets/sim.h"
 #include "targets/threads.h"
@@ -69,6 +71,7 @@ void Runtime::startVerifying() {
 Runtime &Runtime::start() {
   return *locked([] {
     if (Runtime *runtime = ifStarted()) return runtime;
+    const QuietArithmetic quiet;
     return &restart(readSettings(std::getenv), loadTuning(tuningPath(std::getenv)));
   });
 }
@@ -94,6 +97,7 @@ void Runtime::finishAtExit() {
   locked([] {
     Runtime *runtime = ifStarted();
     if (!runtime || std::exchange(runtime->finished_, true)) return;
+    const QuietArithmetic quiet;
     if (runtime->gpu_ && runtime->gpu_->isUsable()) {
       runtime->merger_->flush();
       runtime->gpu_->finish();
@@ -176,6 +180,7 @@ void Runtime::bringAllBack() {
 
 void Runtime::publish() {
   const bool mirrored = tracker_ && !tracker_->empty();
+  if (gpu_ && !mirrored && !finished_) releaseIdleMemory(*this);
   setFlag<std::int32_t>(f90cuda1_resident, mirrored || (merger_ && merger_->busy()));
   setFlag<std::int64_t>(f90cuda1_least_work, mirrored ? INT64_MIN : leastWorkFor(settings_, placement_));
 }

@@ -1,8 +1,12 @@
-// Borrows the generator's state from libgfortran, through RANDOM_SEED.
+// Borrows the initial thread's generator from libgfortran. RANDOM_SEED could put a state back, but would also
+// reseed the streams of all threads that have yet to draw. So the state is changed where it lies.
 #include "f90cuda/random.h"
+#include "support/background_thread.h"
 
 #include <algorithm>
 #include <array>
+#include <climits>
+#include <cstdlib>
 
 namespace {
 
@@ -50,25 +54,33 @@ Generator getState() {
   return generator;
 }
 
-void putState(const Generator &generator) {
-  Seed seed{};
-  for (int word = 0; word < 4; ++word) {
-    const std::uint64_t scrambled = generator.state[word] ^ keys[word];
-    seed[6 - 2 * word] = scrambled >> 32;
-    seed[7 - 2 * word] = static_cast<std::uint32_t>(scrambled);
-  }
-  SeedDescriptor descriptor{seed.data()};
-  _gfortran_random_seed_i4(nullptr, &descriptor, nullptr);
+/// What libgfortran keeps for each thread, under a key of the thread library.
+struct ThreadState {
+  bool isSeeded;
+  Generator generator;
+};
+
+/// For a new thread, where the key is the only one that gets a value from RANDOM_SEED(SIZE=).
+void *findKey(void *result) {
+  // An allocator may have keys too.
+  void *volatile block = std::calloc(1, sizeof(ThreadState));
+  std::free(block);
+  std::array<bool, PTHREAD_KEYS_MAX> wasSet{};
+  for (pthread_key_t key = 0; key < wasSet.size(); ++key) wasSet[key] = pthread_getspecific(key) != nullptr;
+  int size = 0;
+  _gfortran_random_seed_i4(&size, nullptr, nullptr);
+  int found = 0;
+  for (pthread_key_t key = 0; key < wasSet.size(); ++key)
+    if (!wasSet[key] && pthread_getspecific(key) != nullptr) {
+      *static_cast<pthread_key_t *>(result) = key;
+      ++found;
+    }
+  return found == 1 && size == std::tuple_size_v<Seed> ? result : nullptr;
 }
 
 /// Compares a few of libgfortran's draws with ours, and undoes them.
-bool isKnownGenerator() {
-  if (_gfortran_random_seed_i4 == nullptr || _gfortran_random_r4 == nullptr || _gfortran_random_r8 == nullptr)
-    return false;
-  int size = 0;
-  _gfortran_random_seed_i4(&size, nullptr, nullptr);
-  if (size != std::tuple_size_v<Seed>) return false;
-  const Generator before = getState();
+bool drawsAsWeDo(Generator &theirs) {
+  const Generator before = theirs;
   Generator ours = before;
   bool same = true;
   for (int round = 0; round < 8; ++round) {
@@ -78,20 +90,41 @@ bool isKnownGenerator() {
     _gfortran_random_r8(&twice);
     same = same && single == ours.next<float>() && twice == ours.next<double>();
   }
-  same = same && std::ranges::equal(getState().state, ours.state);
-  putState(before);
+  same = same && std::ranges::equal(theirs.state, ours.state);
+  theirs = before;
   return same;
+}
+
+/// Null if libgfortran is absent, or is not as expected.
+ThreadState *findState() {
+  if (_gfortran_random_seed_i4 == nullptr || _gfortran_random_r4 == nullptr || _gfortran_random_r8 == nullptr)
+    return nullptr;
+  pthread_key_t key = 0;
+  void *found = nullptr;
+  if (const std::optional<pthread_t> thread = runtime::startThread(findKey, &key))
+    pthread_join(*thread, &found);
+  if (!found) return nullptr;
+  const Generator expected = getState();
+  auto *state = static_cast<ThreadState *>(pthread_getspecific(key));
+  return state && std::ranges::equal(state->generator.state, expected.state) && drawsAsWeDo(state->generator)
+             ? state
+             : nullptr;
+}
+
+ThreadState *initialThreadState() {
+  static ThreadState *const state = findState();
+  return state;
 }
 
 } // namespace
 
 bool RandomStream::open() {
-  static const bool known = isKnownGenerator();
-  if (known) generator_ = getState();
-  return known;
+  if (!initialThreadState()) return false;
+  generator_ = getState();
+  return true;
 }
 
-void RandomStream::close() const { putState(generator_); }
+void RandomStream::close() const { initialThreadState()->generator = generator_; }
 
 Generator RandomStream::take(Index draws) {
   const Generator first = generator_;

@@ -1,9 +1,11 @@
 #include "launch/merger.h"
 
+#include "support/quiet_arithmetic.h"
 #include "targets/gpu.h"
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 namespace f90cuda::runtime {
 namespace {
@@ -84,7 +86,10 @@ std::size_t LaunchMerger::launchTogether(std::span<Held *const> launches) {
 
 void LaunchMerger::flush() {
   if (held_.empty()) return;
-  if (gpu_) gpu_->queue().bind();
+  // The program may have changed its floating-point modes since sim took these launches.
+  const QuietArithmetic quiet;
+  std::optional<CurrentContext> current;
+  if (gpu_) current.emplace(gpu_->queue());
   for (Held &launch : held_) order_.push_back(&launch);
   std::ranges::sort(order_, {}, [](const Held *launch) {
     return std::tuple(launch->level, launch->kernel->merged, launch);

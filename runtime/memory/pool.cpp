@@ -46,10 +46,13 @@ Block Pool::allocate(std::size_t bytes) {
   return {memory, bytes};
 }
 
-void Pool::trim() {
-  for (const Block block : spare_) target_.release(block.memory, block.bytes);
-  spare_.clear();
-  spareBytes_ = 0;
+void Pool::trim(std::size_t keptBytes) {
+  while (spareBytes_ > keptBytes) {
+    const Block block = spare_.back();
+    spare_.pop_back();
+    spareBytes_ -= block.bytes;
+    target_.release(block.memory, block.bytes);
+  }
 }
 
 } // namespace f90cuda::runtime

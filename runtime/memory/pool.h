@@ -24,12 +24,14 @@ public:
   /// At least `bytes`, with undefined contents, or no block.
   Block take(std::size_t bytes);
   void give(Block block);
+  /// Hands spare blocks back to the target, largest first, until they hold no more than `keptBytes`.
+  void trim(std::size_t keptBytes = 0);
+  std::size_t spareBytes() const { return spareBytes_; }
 
 private:
   std::vector<Block>::iterator firstOfAtLeast(std::size_t bytes);
   Block reuse(std::size_t bytes);
   Block allocate(std::size_t bytes);
-  void trim();
 
   Target &target_;
   std::vector<Block> spare_; ///< By size.

@@ -86,6 +86,9 @@ public:
   /// Device memory, for which unused mirrors are evicted if need be.
   Block allocate(std::size_t bytes);
   void release(Block block) { pool_.give(block); }
+  /// Sends the least recently used mirror home, and its memory to the pool. False if all are in use.
+  bool evictOne();
+  Pool &pool() { return pool_; }
 
 private:
   using Mirrors = std::map<Address, Mirror>; ///< By the end of `host`.
@@ -100,7 +103,6 @@ private:
   void apply(Mirror &mirror, Span span, Access access);
   Span quietAt(Address address, Access access) const;
   Mirrors::iterator drop(Mirrors::iterator position);
-  bool evictOne();
   bool giveMemory(Mirror &mirror, std::size_t margin);
   void absorb(Mirror &into, const Mirror &from);
   bool create(Span host, bool mayGrow);

@@ -25,7 +25,6 @@ public:
   void *scratch(std::size_t bytes);
   bool adopt(Span span, const void *memory);
   bool checkpoint();
-  bool hasCheckpoint() const { return hasCheckpoint_; }
   /// `pulledBack` is the region's account of what the host later fetches.
   void commit(Traffic &pulledBack);
   /// Puts back the checkpoint unless it was committed, and frees the scratch memory. The footprints may be

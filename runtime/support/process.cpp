@@ -1,9 +1,9 @@
 #include "support/process.h"
 
 #include "memory/interval_set.h"
+#include "support/loaded_objects.h"
 #include "support/openmp.h"
 
-#include <link.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 #include <utility>
@@ -28,17 +28,6 @@ int addSegments(dl_phdr_info *library, std::size_t /*size*/, void *result) {
   return 0;
 }
 
-/// Rises whenever a library is loaded or unloaded.
-std::uint64_t loaderEvents() {
-  std::uint64_t events = 0;
-  const auto readFirst = [](dl_phdr_info *library, std::size_t /*size*/, void *result) {
-    *static_cast<std::uint64_t *>(result) = library->dlpi_adds + library->dlpi_subs;
-    return 1;
-  };
-  dl_iterate_phdr(readFirst, &events);
-  return events;
-}
-
 const Segments &segments() {
   static Segments *found = nullptr;
   static std::uint64_t eventsSeen = 0;
@@ -59,7 +48,7 @@ bool onInitialThread() {
   return answer == Answer::Yes;
 }
 
-bool onControllingThread() { return onInitialThread() && omp_get_level() == 0; }
+bool onControllingThread() { return onInitialThread() && !openmp::inParallelRegion(); }
 
 bool isOnStack(Span span) {
   // The kernel puts these random bytes above the first frame.

@@ -1,19 +1,19 @@
 // Keeps arithmetic that is not the program's from tripping its traps, or raising flags that STOP reports.
 #pragma once
 
-#include <cfenv>
+#include "support/floating_point.h"
 
 namespace f90cuda::runtime {
 
 class QuietArithmetic {
 public:
-  QuietArithmetic() { std::feholdexcept(&saved_); }
-  ~QuietArithmetic() { std::fesetenv(&saved_); }
+  QuietArithmetic() : saved_(controlAndStatus()) { setControlAndStatus(startingModes()); }
+  ~QuietArithmetic() { setControlAndStatus(saved_); }
   QuietArithmetic(const QuietArithmetic &) = delete;
   QuietArithmetic &operator=(const QuietArithmetic &) = delete;
 
 private:
-  std::fenv_t saved_;
+  unsigned saved_;
 };
 
 } // namespace f90cuda::runtime

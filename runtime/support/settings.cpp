@@ -32,6 +32,11 @@ std::optional<int> firstNumber(const Environment &environment, std::initializer_
   return std::nullopt;
 }
 
+std::optional<int> positiveNumber(const Environment &environment, const char *name) {
+  const std::optional<int> number = firstNumber(environment, {name});
+  return number > 0 ? number : std::nullopt;
+}
+
 std::optional<Rank> readRank(const Environment &environment) {
   auto global = firstNumber(environment, {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"});
   // Slurm numbers a batch script too, and that is not a rank.
@@ -92,7 +97,9 @@ Settings readSettings(const Environment &environment) {
   if (!mode) fatal("F90CUDA_TARGET is '%s', but must be auto, gpu, cpu, sim or serial", target.c_str());
   settings.mode = *mode;
   settings.rank = readRank(environment);
-  settings.threadCountGiven = firstNumber(environment, {"OMP_NUM_THREADS"}).value_or(0) > 0;
+  settings.threadCount = positiveNumber(environment, "OMP_NUM_THREADS");
+  settings.threadLimit = positiveNumber(environment, "OMP_THREAD_LIMIT");
+  settings.threadsSpin = strcasecmp(valueOf(environment, "OMP_WAIT_POLICY").c_str(), "passive") != 0;
 
   const std::string profile = valueOf(environment, "F90CUDA_PROFILE");
   if (profile == "1")

@@ -34,14 +34,26 @@ int coresOfGroup(const std::string &mount, std::string group, bool unified) {
   }
 }
 
+int coresOfProcess() {
+  const std::optional<cpu_set_t> cores = allowedCores();
+  return cores ? CPU_COUNT(&*cores) : static_cast<int>(std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L));
+}
+
 /// A rank may be bound to a few cores. The launcher that started it has all of the job's.
 int coresOfLauncher() {
   cpu_set_t mask;
   const int parent = sched_getaffinity(getppid(), sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : 0;
-  return std::max(parent, omp_get_num_procs());
+  return std::max(parent, coresOfProcess());
 }
 
 } // namespace
+
+std::optional<cpu_set_t> allowedCores() {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return std::nullopt;
+  openmp::addPlaces(cores);
+  return cores;
+}
 
 std::optional<int> cgroupCores(const std::string &root) {
   const std::string groups = readSmallFile(root + "/proc/self/cgroup");
@@ -65,7 +77,8 @@ std::optional<int> cgroupCores(const std::string &root) {
 
 int coreShare(const std::optional<Rank> &rank) {
   const int quota = cgroupCores().value_or(INT_MAX);
-  return rank ? std::max(1, std::min(quota, coresOfLauncher()) / rank->localCount) : quota;
+  const int share = rank ? std::max(1, std::min(quota, coresOfLauncher()) / rank->localCount) : quota;
+  return std::min(share, coresOfProcess());
 }
 
 } // namespace f90cuda::runtime

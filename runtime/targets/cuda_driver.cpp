@@ -1,11 +1,17 @@
 #include "targets/cuda_driver.h"
 
+#include "support/loaded_objects.h"
+
 #include <dlfcn.h>
 #include <type_traits>
 
 namespace f90cuda::runtime::cuda {
 
 bool Driver::load(std::string &problem) {
+  if (isStaticallyLinked()) {
+    problem = "a program that is linked with -static cannot load the CUDA driver";
+    return false;
+  }
   void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
   if (!library) {
     problem = dlerror();
@@ -16,6 +22,8 @@ bool Driver::load(std::string &problem) {
     function = reinterpret_cast<std::remove_reference_t<decltype(function)>>(dlsym(library, name));
     if (!function) missing = name;
   };
+  find(pointerGetAttribute, "cuPointerGetAttribute");
+  missing = nullptr;
   find(init, "cuInit");
   find(getErrorString, "cuGetErrorString");
   find(deviceGetCount, "cuDeviceGetCount");
@@ -24,8 +32,13 @@ bool Driver::load(std::string &problem) {
   find(deviceGetAttribute, "cuDeviceGetAttribute");
   find(deviceTotalMem, "cuDeviceTotalMem_v2");
   find(primaryCtxRetain, "cuDevicePrimaryCtxRetain");
-  find(ctxSetCurrent, "cuCtxSetCurrent");
+  find(primaryCtxRelease, "cuDevicePrimaryCtxRelease_v2");
+  find(primaryCtxGetState, "cuDevicePrimaryCtxGetState");
+  find(ctxGetCurrent, "cuCtxGetCurrent");
+  find(ctxPushCurrent, "cuCtxPushCurrent_v2");
+  find(ctxPopCurrent, "cuCtxPopCurrent_v2");
   find(streamSynchronize, "cuStreamSynchronize");
+  find(memGetInfo, "cuMemGetInfo_v2");
   find(memAlloc, "cuMemAlloc_v2");
   find(memFree, "cuMemFree_v2");
   find(memHostAlloc, "cuMemHostAlloc");

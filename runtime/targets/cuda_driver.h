@@ -19,7 +19,6 @@ constexpr Stream defaultStream = nullptr;
 // The values are those of cuda.h.
 constexpr Result success = 0;
 constexpr Result outOfMemory = 2;
-constexpr Result deinitialized = 4;
 constexpr Result notReady = 600;
 constexpr int clockRateAttribute = 13;
 constexpr int multiprocessorCountAttribute = 16;
@@ -30,6 +29,7 @@ constexpr int capabilityMinorAttribute = 76;
 constexpr int sharedBytesAttribute = 81;
 constexpr int singleToDoubleRatioAttribute = 87;
 constexpr int maxDynamicSharedBytesAttribute = 8;
+constexpr int bufferIdAttribute = 7;
 constexpr unsigned hostAllocDeviceMap = 2;
 constexpr unsigned eventDisableTiming = 2;
 
@@ -43,8 +43,14 @@ struct Driver {
   Result (*deviceGetAttribute)(int *value, int attribute, int device);
   Result (*deviceTotalMem)(std::size_t *bytes, int device);
   Result (*primaryCtxRetain)(Context *context, int device);
-  Result (*ctxSetCurrent)(Context context);
+  Result (*primaryCtxRelease)(int device);
+  Result (*primaryCtxGetState)(int device, unsigned *flags, int *active);
+  Result (*ctxGetCurrent)(Context *context);
+  Result (*ctxPushCurrent)(Context context);
+  Result (*ctxPopCurrent)(Context *context);
   Result (*streamSynchronize)(Stream stream);
+  Result (*memGetInfo)(std::size_t *free, std::size_t *total);
+  Result (*pointerGetAttribute)(void *value, int attribute, const void *address); ///< May be null.
   Result (*memAlloc)(void **block, std::size_t bytes);
   Result (*memFree)(void *block);
   Result (*memHostAlloc)(void **block, std::size_t bytes, unsigned flags);

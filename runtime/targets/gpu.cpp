@@ -7,25 +7,35 @@ namespace f90cuda::runtime {
 
 std::unique_ptr<GpuTarget> GpuTarget::start(int localRank, std::string &problem) {
   const QuietArithmetic quiet;
-  auto gpu = std::make_unique<GpuTarget>();
-  if (!gpu->queue_.driver.load(problem)) return nullptr;
-  const cuda::Result result = gpu->open(localRank);
-  if (result == cuda::success) return gpu;
-  problem = gpu->driver_.describe(result);
+  cuda::Driver driver = {};
+  if (!driver.load(problem)) return nullptr;
+  int count = 0;
+  cuda::Result result = driver.init(0);
+  if (result == cuda::success) result = driver.deviceGetCount(&count);
+  // A GPU may be full, or in another process's exclusive use.
+  for (int tried = 0; tried < count; ++tried) {
+    auto gpu = std::make_unique<GpuTarget>();
+    gpu->queue_.driver = driver;
+    result = gpu->open((localRank + tried) % count);
+    if (result == cuda::success) return gpu;
+  }
+  problem = result == cuda::success ? "the driver lists none" : driver.describe(result);
   return nullptr;
 }
 
-cuda::Result GpuTarget::open(int localRank) {
-  int count = 0;
-  int device = 0;
-  if (const cuda::Result error = driver_.init(0)) return error;
-  if (const cuda::Result error = driver_.deviceGetCount(&count)) return error;
-  if (const cuda::Result error = driver_.deviceGet(&device, localRank % std::max(count, 1))) return error;
-  if (const cuda::Result error = describe(device)) return error;
-  if (const cuda::Result error = driver_.primaryCtxRetain(&queue_.context, device)) return error;
-  if (const cuda::Result error = driver_.ctxSetCurrent(queue_.context)) return error;
-  if (const cuda::Result error = allocateWorkspace()) return error;
-  return staging_.start();
+cuda::Result GpuTarget::open(int ordinal) {
+  if (const cuda::Result error = driver_.deviceGet(&device_, ordinal)) return error;
+  if (const cuda::Result error = describe(device_)) return error;
+  if (const cuda::Result error = driver_.primaryCtxRetain(&queue_.context, device_)) return error;
+  cuda::Result result = driver_.ctxPushCurrent(queue_.context);
+  if (result == cuda::success) {
+    result = allocateWorkspace();
+    if (result == cuda::success) result = staging_.start();
+    if (result == cuda::success) workspaceId_ = idOfWorkspace();
+    queue_.unbind();
+  }
+  if (result != cuda::success) driver_.primaryCtxRelease(device_);
+  return result;
 }
 
 cuda::Result GpuTarget::describe(int device) {
@@ -64,97 +74,151 @@ cuda::Result GpuTarget::allocateWorkspace() {
   return driver_.memHostAlloc(&workspace_.result, Workspace::resultBytes, cuda::hostAllocDeviceMap);
 }
 
+/// The driver gives no two allocations of a process the same number. Zero if it knows of none at the address.
+unsigned long long GpuTarget::idOfWorkspace() const {
+  unsigned long long id = 0;
+  const auto ask = driver_.pointerGetAttribute;
+  return ask && ask(&id, cuda::bufferIdAttribute, workspace_.partials) == cuda::success ? id : 0;
+}
+
+std::size_t GpuTarget::freeBytes() {
+  const CurrentContext current(queue_);
+  std::size_t free = 0;
+  std::size_t total = 0;
+  queue_.check(driver_.memGetInfo(&free, &total), "asking for the GPU's free memory");
+  return free;
+}
+
+/// The driver needs memory to load a kernel, and for the local variables of all the threads that may run.
+std::size_t GpuTarget::headroom() const { return std::max(16 * mebibyte, capacity() / 64); }
+
+bool GpuTarget::hasRoomForKernels() { return freeBytes() >= headroom() / 2; }
+
+bool GpuTarget::succeeds(cuda::Result result, const char *action) {
+  if (result != cuda::outOfMemory) queue_.check(result, action);
+  return result == cuda::success;
+}
+
 void *GpuTarget::allocate(std::size_t bytes) {
+  const CurrentContext current(queue_);
   void *block = nullptr;
-  const cuda::Result result = driver_.memAlloc(&block, bytes);
-  if (result == cuda::outOfMemory) return nullptr;
-  queue_.check(result, "allocating GPU memory");
-  return block;
+  const bool fits = bytes + headroom() <= freeBytes();
+  return fits && succeeds(driver_.memAlloc(&block, bytes), "allocating GPU memory") ? block : nullptr;
 }
 
 void GpuTarget::release(void *block, std::size_t /*bytes*/) {
+  // After a reset, the address may be that of one of the program's own allocations.
+  if (!isUsable()) return;
+  const CurrentContext current(queue_);
   queue_.wait();
   queue_.check(driver_.memFree(block), "freeing GPU memory");
 }
 
-void GpuTarget::upload(void *to, const void *from, std::size_t bytes) { staging_.upload(to, from, bytes); }
+void GpuTarget::upload(void *to, const void *from, std::size_t bytes) {
+  const CurrentContext current(queue_);
+  staging_.upload(to, from, bytes);
+}
 
 void GpuTarget::download(void *to, const void *from, std::size_t bytes) {
-  queue_.bind();
+  const CurrentContext current(queue_);
   staging_.download(to, from, bytes);
 }
 
 void GpuTarget::copy(void *to, const void *from, std::size_t bytes) {
+  const CurrentContext current(queue_);
   queue_.markBusy();
   queue_.check(driver_.memcpyDtoDAsync(to, from, bytes, cuda::defaultStream), "copying on the GPU");
 }
 
 void GpuTarget::zero(void *to, std::size_t bytes) {
+  const CurrentContext current(queue_);
   queue_.markBusy();
   queue_.check(driver_.memsetD8Async(to, 0, bytes, cuda::defaultStream), "clearing GPU memory");
 }
 
-bool GpuTarget::load(Module &module, std::string &problem) {
-  if (module.handle) return true;
+GpuTarget::Loading GpuTarget::load(Module &module, std::string &problem) {
+  if (module.handle) return Loading::Done;
   const QuietArithmetic quiet;
-  queue_.bind();
+  const CurrentContext current(queue_);
   queue_.wait(); // or an earlier kernel's failure would look like this module's
   cuda::LoadedModule handle = nullptr;
   const cuda::Result result = driver_.moduleLoadData(&handle, module.image);
-  if (result == cuda::success)
+  if (result == cuda::success) {
     module.handle = handle;
-  else
-    problem = driver_.describe(result);
-  return result == cuda::success;
+    return Loading::Done;
+  }
+  problem = driver_.describe(result);
+  return result == cuda::outOfMemory ? Loading::NoMemory : Loading::Impossible;
 }
 
-GpuTarget::LoadedKernel &GpuTarget::loaded(Kernel &kernel, unsigned sharedBytes) {
-  if (!kernel.handle) {
-    if (std::string problem; !load(*kernel.module, problem))
+bool GpuTarget::load(Kernel &kernel, unsigned blockThreads, unsigned sharedBytes) {
+  auto *entry = static_cast<LoadedKernel *>(kernel.handle);
+  if (entry && entry->blockThreads == blockThreads && entry->sharedBytes == sharedBytes) return true;
+  const CurrentContext current(queue_);
+  if (!entry) {
+    std::string problem;
+    const Loading loading = load(*kernel.module, problem);
+    if (loading == Loading::Impossible)
       fatal("cannot load the kernel '%s': %s", kernel.name, problem.c_str());
-    LoadedKernel &entry = kernels_.emplace_back();
     const auto module = static_cast<cuda::LoadedModule>(kernel.module->handle);
-    queue_.check(driver_.moduleGetFunction(&entry.function, module, kernel.name), "loading a kernel");
-    kernel.handle = &entry;
+    cuda::Function function = nullptr;
+    if (loading == Loading::NoMemory ||
+        !succeeds(driver_.moduleGetFunction(&function, module, kernel.name), "loading a kernel"))
+      return false;
+    kernel.handle = entry = &kernels_.emplace_back(LoadedKernel{function});
   }
-  LoadedKernel &entry = *static_cast<LoadedKernel *>(kernel.handle);
-  if (sharedBytes > entry.sharedBytesAllowed) {
-    queue_.check(driver_.funcSetAttribute(entry.function, cuda::maxDynamicSharedBytesAttribute,
-                                          static_cast<int>(sharedBytes)),
-                 "asking for shared memory");
-    entry.sharedBytesAllowed = sharedBytes;
+  if (sharedBytes > entry->sharedBytesAllowed) {
+    if (!succeeds(driver_.funcSetAttribute(entry->function, cuda::maxDynamicSharedBytesAttribute,
+                                           static_cast<int>(sharedBytes)),
+                  "asking for shared memory"))
+      return false;
+    entry->sharedBytesAllowed = sharedBytes;
   }
-  return entry;
+  int each = 0;
+  if (!succeeds(driver_.maxActiveBlocks(&each, entry->function, static_cast<int>(blockThreads), sharedBytes),
+                "sizing a launch"))
+    return false;
+  entry->blockThreads = blockThreads;
+  entry->sharedBytes = sharedBytes;
+  entry->residentBlocks = std::max(1, each * properties_.multiprocessors);
+  return true;
+}
+
+int GpuTarget::residentBlocks(const Kernel &kernel) {
+  return static_cast<const LoadedKernel *>(kernel.handle)->residentBlocks;
+}
+
+bool GpuTarget::tryLaunch(Kernel &kernel, const LaunchShape &shape, void **arguments) {
+  const auto &[grid, block, sharedBytes] = shape;
+  if (grid[0] == 0 || grid[1] == 0 || grid[2] == 0) return true;
+  const CurrentContext current(queue_);
+  const auto entry = [&] { return static_cast<const LoadedKernel *>(kernel.handle); };
+  if ((!entry() || sharedBytes > entry()->sharedBytesAllowed) &&
+      !load(kernel, block[0] * block[1] * block[2], sharedBytes))
+    return false;
+  queue_.markBusy();
+  return succeeds(driver_.launchKernel(entry()->function, grid[0], grid[1], grid[2], block[0], block[1],
+                                       block[2], sharedBytes, cuda::defaultStream, arguments, nullptr),
+                  "launching a kernel");
 }
 
 void GpuTarget::launch(Kernel &kernel, const LaunchShape &shape, void **arguments) {
-  const auto &[grid, block, sharedBytes] = shape;
-  if (grid[0] == 0 || grid[1] == 0 || grid[2] == 0) return;
-  const cuda::Function function = loaded(kernel, sharedBytes).function;
-  queue_.markBusy();
-  queue_.check(driver_.launchKernel(function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                                    sharedBytes, cuda::defaultStream, arguments, nullptr),
-               "launching a kernel");
-}
-
-int GpuTarget::residentBlocks(Kernel &kernel, unsigned blockThreads, unsigned sharedBytes) {
-  LoadedKernel &entry = loaded(kernel, sharedBytes);
-  if (entry.blockThreads != blockThreads || entry.sharedBytes != sharedBytes) {
-    int each = 0;
-    queue_.check(driver_.maxActiveBlocks(&each, entry.function, static_cast<int>(blockThreads), sharedBytes),
-                 "sizing a launch");
-    entry.blockThreads = blockThreads;
-    entry.sharedBytes = sharedBytes;
-    entry.residentBlocks = std::max(1, each * properties_.multiprocessors);
-  }
-  return entry.residentBlocks;
+  if (!tryLaunch(kernel, shape, arguments)) queue_.check(cuda::outOfMemory, "launching a kernel");
 }
 
 bool GpuTarget::isUsable() {
-  return !queue_.failed() && driver_.ctxSetCurrent(queue_.context) != cuda::deinitialized;
+  unsigned flags = 0;
+  int active = 0;
+  // The program may have made the context anew since a reset, and then only our memory's absence tells.
+  isGone_ = isGone_ || driver_.primaryCtxGetState(device_, &flags, &active) != cuda::success || active == 0;
+  if (isGone_ || queue_.failed()) return false;
+  const CurrentContext current(queue_);
+  isGone_ = idOfWorkspace() != workspaceId_;
+  return !isGone_;
 }
 
 void GpuTarget::finish() {
+  const CurrentContext current(queue_);
   queue_.markBusy();
   queue_.wait();
   timer_.collect();

@@ -13,7 +13,8 @@ namespace f90cuda::runtime {
 /// What it takes from the driver at its start, it keeps until the process ends.
 class GpuTarget : public Target {
 public:
-  /// Ranks on one machine take its GPUs in turn. Null, with the cause in `problem`, if there is none to use.
+  /// Ranks on one machine take its GPUs in turn, and pass over those that cannot be opened.
+  /// Null, with the cause in `problem`, if there is none to use.
   static std::unique_ptr<GpuTarget> start(int localRank, std::string &problem);
 
   const std::string &name() const { return name_; }
@@ -32,11 +33,18 @@ public:
   bool busy() const override { return queue_.busy(); }
   void wait() override { queue_.wait(); }
 
-  /// False, with the cause in `problem`, if this GPU and driver cannot run the module's code.
-  bool load(Module &module, std::string &problem);
+  enum class Loading : std::uint8_t { Done, NoMemory, Impossible };
+  /// Unless it is done, the cause is in `problem`.
+  Loading load(Module &module, std::string &problem);
+  /// These two are false if the GPU has too little free memory, and may then be tried again.
+  bool load(Kernel &kernel, unsigned blockThreads, unsigned sharedBytes);
+  bool tryLaunch(Kernel &kernel, const LaunchShape &shape, void **arguments);
   void launch(Kernel &kernel, const LaunchShape &shape, void **arguments);
-  int residentBlocks(Kernel &kernel, unsigned blockThreads, unsigned sharedBytes);
-  /// False after a failure, or once the driver has ended.
+  /// How many blocks the GPU holds at once, of the size that the kernel was last loaded for.
+  static int residentBlocks(const Kernel &kernel);
+  /// allocate() leaves room for loading kernels, but the program and other processes may take it.
+  bool hasRoomForKernels();
+  /// False after a failure, a reset of the device by the program, or the end of the driver.
   bool isUsable();
   /// At exit: waits for the last kernels, so that their failure is reported and their time is counted.
   void finish();
@@ -51,15 +59,22 @@ private:
     int residentBlocks = 0;
   };
 
-  cuda::Result open(int localRank);
+  cuda::Result open(int ordinal);
   cuda::Result describe(int device);
   cuda::Result allocateWorkspace();
-  LoadedKernel &loaded(Kernel &kernel, unsigned sharedBytes);
+  unsigned long long idOfWorkspace() const;
+  std::size_t freeBytes();
+  std::size_t headroom() const;
+  /// False for want of memory. Any other error stops the program.
+  bool succeeds(cuda::Result result, const char *action);
 
   GpuQueue queue_;
   const cuda::Driver &driver_ = queue_.driver;
   GpuStaging staging_{queue_};
   GpuTimer timer_{queue_};
+  int device_ = 0;
+  bool isGone_ = false;
+  unsigned long long workspaceId_ = 0;
   std::string name_;
   GpuProperties properties_;
   Workspace workspace_ = {};

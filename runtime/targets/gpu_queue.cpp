@@ -4,6 +4,18 @@
 
 namespace f90cuda::runtime {
 
+bool GpuQueue::bind() {
+  if (cuda::Context current = nullptr; driver.ctxGetCurrent(&current) == cuda::success && current == context)
+    return false;
+  check(driver.ctxPushCurrent(context), "choosing the GPU");
+  return true;
+}
+
+void GpuQueue::unbind() const {
+  cuda::Context ours = nullptr;
+  driver.ctxPopCurrent(&ours);
+}
+
 void GpuQueue::beginRegion(const RegionRecord &region) {
   running_ = &region;
   busy_ = true;
@@ -17,7 +29,7 @@ void GpuQueue::beginRegion(const RegionRecord &region) {
 
 void GpuQueue::wait() {
   if (!busy()) return;
-  bind();
+  const CurrentContext current(*this);
   check(driver.streamSynchronize(cuda::defaultStream), "waiting for the GPU");
   suspects_.clear();
   moreSuspects_ = false;

@@ -11,8 +11,10 @@ public:
   cuda::Driver driver = {};
   cuda::Context context = nullptr;
 
-  /// Makes the context current. Notices come from any thread, and foreign code may have chosen another GPU.
-  void bind() { check(driver.ctxSetCurrent(context), "choosing the GPU"); }
+  /// Makes the context current on this thread. If that took anything, it returns true, and unbind() must
+  /// follow before the program's own code runs: that may have chosen another GPU, or none yet.
+  [[nodiscard]] bool bind();
+  void unbind() const;
   /// Stops the program on an error, naming the regions whose kernels may be its cause.
   void check(cuda::Result result, const char *action) {
     if (result != cuda::success) fail(result, action);
@@ -37,6 +39,21 @@ private:
   const RegionRecord *running_ = nullptr;
   bool busy_ = false;
   bool failed_ = false;
+};
+
+/// The queue's context is current while one of these lives.
+class CurrentContext {
+public:
+  explicit CurrentContext(GpuQueue &queue) : queue_(queue), isBound_(queue.bind()) {}
+  ~CurrentContext() {
+    if (isBound_) queue_.unbind();
+  }
+  CurrentContext(const CurrentContext &) = delete;
+  CurrentContext &operator=(const CurrentContext &) = delete;
+
+private:
+  GpuQueue &queue_;
+  bool isBound_;
 };
 
 } // namespace f90cuda::runtime

@@ -4,42 +4,27 @@
 #include "support/process.h"
 #include "targets/cores.h"
 #include "targets/crowding.h"
+#include "targets/team.h"
 
 #include <climits>
 #include <cstring>
 #include <emmintrin.h>
-#include <thread>
 #include <vector>
 
 namespace f90cuda::runtime {
 namespace {
 
-struct Team {
+struct Limits {
   std::optional<Rank> rank;
-  int share = 0; ///< Zero until it is looked up.
-  int size = 1;
-  Crowding crowding;
-  std::uint64_t crowdedRuns = 0;
+  int share = 0; ///< Of the cores. Zero until it is looked up.
+  int most = INT_MAX;
 };
+constinit Limits limits;
 constinit Team team;
+constinit Crowding crowding;
+constinit std::uint64_t crowdedRunCount = 0;
 
 Index tripCount(const Box &box, int loop) { return std::max<Index>(0, box.end[loop] - box.begin[loop]); }
-
-/// Calls `runPart` on each part from `first` on.
-template <class RunPart> void runOnTeam(int first, int parts, const RunPart &runPart) {
-  // libgomp ends the threads that a smaller team leaves out, and starting them again is slow.
-  team.size = std::max(parts, std::min(team.size, threadLimit()));
-#ifdef __SANITIZE_THREAD__
-  // ThreadSanitizer cannot see libgomp's barriers.
-  std::vector<std::jthread> threads;
-  for (int part = first + 1; part < parts; ++part) threads.emplace_back(runPart, part);
-#pragma omp parallel num_threads(1)
-  runPart(first);
-#else
-#pragma omp parallel num_threads(team.size)
-  for (int part = first + omp_get_thread_num(); part < parts; part += omp_get_num_threads()) runPart(part);
-#endif
-}
 
 /// A plain store would first fetch the line that it replaces.
 void copyPastCaches(char *to, const char *from, std::size_t bytes) {
@@ -57,13 +42,17 @@ void copyPastCaches(char *to, const char *from, std::size_t bytes) {
 } // namespace
 
 void configureThreads(const Settings &settings) {
-  team = {settings.rank, settings.threadCountGiven ? INT_MAX : 0};
+  // OpenMP's own figure starts as OMP_NUM_THREADS, and the program may raise it.
+  const int share = !settings.threadCount ? 0 : openmp::threadLimit() ? INT_MAX : *settings.threadCount;
+  limits = {settings.rank, share, settings.threadLimit.value_or(INT_MAX)};
+  team.setSpinning(settings.threadsSpin);
+  crowding = {};
+  crowdedRunCount = 0;
 }
 
 int threadLimit() {
-  if (team.share == 0) team.share = coreShare(team.rank);
-  // OpenMP's own figure follows OMP_NUM_THREADS, omp_set_num_threads and the affinity mask.
-  return std::min({team.share, omp_get_max_threads(), omp_get_thread_limit()});
+  if (limits.share == 0) limits.share = coreShare(limits.rank);
+  return std::min({limits.share, limits.most, openmp::threadLimit().value_or(INT_MAX)});
 }
 
 Split splitFor(const Box &box, int threads) {
@@ -95,21 +84,21 @@ void runInParallel(const Box &box, int threads, Execution::Task task, void *cont
     task(context, box, 0);
     return;
   }
-  runOnTeam(0, split.parts, [&](int part) { task(context, partOf(box, split, part), part); });
+  team.run(0, split.parts, [&](int part) { task(context, partOf(box, split, part), part); });
 }
 
 void runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *context) {
   using Clock = Crowding::Clock;
   const Split split = splitFor(box, threads);
   // Creating threads takes long on any machine.
-  if (split.parts == 1 || split.parts > team.size) return runInParallel(box, threads, task, context);
+  if (split.parts == 1 || split.parts > team.size()) return runInParallel(box, threads, task, context);
 
   int first = 0;
   Clock::time_point start = Clock::now();
-  for (; team.crowding.crowdedAt(start); start = Clock::now()) {
+  for (; crowding.crowdedAt(start); start = Clock::now()) {
     task(context, partOf(box, split, first), first);
     if (++first < split.parts) continue;
-    ++team.crowdedRuns;
+    ++crowdedRunCount;
     return;
   }
 
@@ -118,17 +107,17 @@ void runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *c
   };
   static auto &busy = *new std::vector<Busy>;
   busy.resize(split.parts);
-  runOnTeam(first, split.parts, [&](int part) {
+  team.run(first, split.parts, [&](int part) {
     const Clock::time_point begin = Clock::now();
     task(context, partOf(box, split, part), part);
     busy[part].time = Clock::now() - begin;
   });
   Clock::duration alone{};
   for (int part = first; part < split.parts; ++part) alone += busy[part].time;
-  team.crowding.teamRan(start, Clock::now(), alone);
+  crowding.teamRan(start, Clock::now(), alone);
 }
 
-std::uint64_t crowdedRuns() { return team.crowdedRuns; }
+std::uint64_t crowdedRuns() { return crowdedRunCount; }
 
 void copyWithThreads(void *to, const void *from, std::size_t bytes, bool pastCaches) {
   constexpr std::size_t leastForThread = 256 * kibibyte;

@@ -1,4 +1,4 @@
-// The OpenMP team that runs regions and large copies.
+// Shares regions and large copies out among threads.
 #pragma once
 
 #include "support/settings.h"

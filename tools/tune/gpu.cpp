@@ -167,12 +167,13 @@ std::string measureGpu(const Meter &meter, Findings &findings) {
   std::string problem;
   std::unique_ptr<GpuTarget> gpu;
   const double startUp = secondsOnce([&] { gpu = GpuTarget::start(0, problem); });
-  if (!gpu || !gpu->load(probesModule, problem)) return problem;
+  if (!gpu || gpu->load(probesModule, problem) != GpuTarget::Loading::Done) return problem;
   const runtime::GpuProperties &properties = gpu->properties();
   findings.tuning.gpu = runtime::gpuIdentity(gpu->name(), properties);
   MachineProfile &machine = findings.tuning.machine;
   machine.gpu.startUp = startUp;
 
+  const runtime::CurrentContext current(gpu->queue());
   GpuProbes probes(meter, *gpu);
   const auto sweep = [&](Sweep heading, double (GpuProbes::*probe)(Setting)) {
     return findings.sweeps.emplace_back(meter.sweep(

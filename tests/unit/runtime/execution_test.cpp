@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <thread>
 
 namespace f90cuda::runtime {
 namespace {
@@ -174,16 +175,9 @@ TEST_F(Executions, ThreadsSeeWhatTheDeviceWrote) {
   EXPECT_EQ(hostRead(&a[99]), 8);
 }
 
-TEST_F(Executions, NoRegionRunsInsideAParallelOne) {
-  restart({.mode = Mode::Cpu, .threadCountGiven = true});
-  Execution outer(site, module);
-  ASSERT_EQ(outer.choose(nullptr, 0, parallelWork), Place::Cpu);
-  const auto task = [](void * /*context*/, const Box & /*part*/, int /*partNumber*/) {
-    Site inner{"inner.f90", 1, 1};
-    Module none{nullptr};
-    EXPECT_FALSE(Execution(inner, none).possible());
-  };
-  if (outer.threads() > 1) outer.parallel({1, {0}, {1000}}, task, nullptr);
+TEST_F(Executions, NoRegionRunsOnAnotherThread) {
+  std::thread([&] { EXPECT_FALSE(Execution(site, module).possible()); }).join();
+  EXPECT_TRUE(Execution(site, module).possible());
 }
 
 TEST_F(Executions, TheFlagsSayWhenLaunchersAreWanted) {
