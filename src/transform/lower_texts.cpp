@@ -26,14 +26,18 @@ Value Lowering::text(const ExprPtr &expr, Body &out) {
   const Variable *root = rootOf(expr);
   const bool isCallees = root && root->owner && !binding(root) &&
                          std::ranges::count(frames_, root->owner, &Frame::procedure) != 0;
-  if (expr->op == Op::Constant) {
-    result.whole = expr;
-  } else if (root && !isCallees && root->storage != Storage::Constant && expr->variable &&
-             !contains(expr, [](const Expr &node) { return node.op == Op::Index; })) {
-    const Value variable = value(expr, out);
-    result.whole = expr->rank == 0 ? variable.whole : nullptr;
-    result.origin = variable.origin;
-  }
+  if (expr->op == Op::Constant) result.whole = expr;
+  const bool mayBeAbsent = expr->variable && (expr->variable->optional || expr->variable->isIndirect());
+  const bool isHosts = root && !isCallees && root->storage != Storage::Constant;
+  const bool isPlainPath = expr->variable && !analysis::readsArray(expr);
+  if (!mayBeAbsent && expr->rank == 0 && !(isHosts && isPlainPath)) return result;
+  // A callee can ask for its shape, and whether it is there.
+  if (!isHosts) throw Refusal(noCharacters);
+  const Value variable = value(expr, out);
+  result.lowers = variable.lowers;
+  result.extents = variable.extents;
+  result.origin = variable.origin;
+  if (isPlainPath && expr->rank == 0) result.whole = variable.whole;
   return result;
 }
 

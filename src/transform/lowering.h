@@ -153,7 +153,7 @@ private:
   Value constant(const ir::Variable &variable, ir::Body &out);
 
   // lower_texts.cpp
-  /// Has no elements. Its `whole`, if any, is a constant or a path.
+  /// Has a shape but no elements. Its `whole`, if any, is a constant or a path.
   Value text(const ir::ExprPtr &expr, ir::Body &out);
   ir::ExprPtr textsMatch(const ir::ExprPtr &left, const ir::ExprPtr &right, ir::Body &out);
 
