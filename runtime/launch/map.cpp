@@ -12,11 +12,11 @@ void runtime::simulate(const MapBody &body, const Grid &grid, Index workers, con
   const int lanes = body.layout.lanes;
   const Index across = (grid.count[0] - grid.origin[0] + lanes - 1) / lanes;
   const Index total = across * grid.count[1] * grid.outer;
-  const Index step = scramblingStep(total);
+  const Index step = body.layout.inOrder ? 1 : scramblingStep(total);
   alignas(std::max_align_t) char others[2][Workspace::resultBytes];
   for (char *part : others) std::memcpy(part, totals.value, totals.bytes);
   void *const parts[] = {others[0], others[1], totals.value};
-  Index item = total - 1;
+  Index item = body.layout.inOrder ? 0 : total - 1;
   for (Index done = 0; done < total; ++done, item += item < total - step ? step : step - total) {
     const Index row = item / across;
     const Index place[] = {grid.origin[0] + item % across * lanes, row % grid.count[1], row / grid.count[1]};

@@ -48,6 +48,17 @@ Set compare(Op op, const Affine &left, const Affine &right) {
   }
 }
 
+/// Whether it is a product that looks like a step of a hash, which overflows on purpose. A subscript itself
+/// cannot do that, but what is compared or reduced to one can.
+bool mayWrap(const Expr &product) {
+  if (product.op != Op::Multiply) return false;
+  const std::int64_t largestStride = std::int64_t{1} << (product.type.kind == 8 ? 40 : 14);
+  return std::ranges::any_of(product.args, [&](const ExprPtr &factor) {
+    const std::int64_t value = constantOf(factor).value_or(0);
+    return value > largestStride || value < -largestStride;
+  });
+}
+
 template <class Drop> Set projectOut(Set set, const Drop &drop) {
   for (int position = isl_set_dim(set.get(), isl_dim_param) - 1; position >= 0 && set.get(); --position)
     if (drop(isl_set_get_dim_name(set.get(), isl_dim_param, position)))
@@ -118,6 +129,7 @@ Affine IntegerSets::operation(const ExprPtr &expr, const Instance &instance) {
   const auto arg = [&](int position) { return affine(expr->args[position], instance); };
   const auto isConstant = [](const ExprPtr &operand) { return constantOf(toExpr(expand(operand))); };
   if (isTransparent(*expr)) return arg(0);
+  if ((expr->op == Op::Intrinsic || expr->op == Op::Divide) && contains(expr, mayWrap)) return {};
   const bool isBinary = expr->args.size() == 2 && expr->op != Op::Index && expr->args[1]->type.isInteger();
   const std::int64_t right = isBinary ? isConstant(expr->args[1]).value_or(0) : 0;
   switch (expr->op) {
@@ -149,7 +161,8 @@ Set IntegerSets::condition(const ExprPtr &expr, bool holds, const Instance &inst
     return (expr->op == Op::And) == holds ? both(left, right) : either(left, right);
   }
   Set whenTrue;
-  if (expr->op >= Op::Less && expr->op <= Op::Greater && expr->args[0]->type.isInteger())
+  if (expr->op >= Op::Less && expr->op <= Op::Greater && expr->args[0]->type.isInteger() &&
+      !contains(expr, mayWrap))
     whenTrue = compare(expr->op, affine(expr->args[0], instance), affine(expr->args[1], instance));
   else if (varying_.spare(expr))
     whenTrue = compare(Op::Greater, parameter(select(expr, integer(1), integer(0))), constant(0));

@@ -1,5 +1,6 @@
 #include "analysis/liveness.h"
 
+#include "analysis/escapes.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -128,22 +129,33 @@ Liveness::Liveness(const Program &program, const Procedure &procedure) : procedu
 }
 
 bool Liveness::isVisibleOutside(const Variable *variable) const {
-  const bool saved = variable->storage == Storage::Saved && !procedure_.recursive;
+  // The caller may read a saved variable whose address was kept.
+  const bool saved = variable->storage == Storage::Saved && !procedure_.recursive && !hasLeaked(variable);
   return (variable->storage != Storage::Local && !saved && !variable->value) ||
          variable->owner != &procedure_ || variable->target || variable->pointer || variable->equivalenced ||
          variable->inNamelist || variable->isVolatile || holdsPointers(variable->type) ||
-         (variable->type.derived && variable->type.derived->finalizable);
+         (variable->type.derived && variable->type.derived->finalizable) ||
+         ((variable->rank() > 0 || variable->type.derived) && hasLeaked(variable));
+}
+
+bool Liveness::hasLeaked(const Variable *variable) const {
+  const auto [entry, isNew] = leaked_.try_emplace(variable);
+  if (isNew) entry->second = mayLeakAddress(procedure_, variable);
+  return entry->second;
 }
 
 Liveness::Statements Liveness::liveAfter(const Variable *variable, std::span<const Stmt> ignored) const {
-  const bool readByCalls = std::ranges::any_of(contained_, [&](const Procedure *inner) {
-    return !inner->hasBody || !inner->obstacle.empty() ||
-           Trace(inner->body, variable, false, false, {}).liveOnEntry ||
-           std::ranges::any_of(inner->specifications,
-                               [&](const ExprPtr &expr) { return mentions(expr, variable); });
-  });
-  return Trace(procedure_.body, variable, readByCalls, variable->storage == Storage::Saved, ignored)
-      .liveAfter;
+  const bool readByCalls =
+      hasLeaked(variable) || std::ranges::any_of(contained_, [&](const Procedure *inner) {
+        return !inner->hasBody || !inner->obstacle.empty() ||
+               Trace(inner->body, variable, false, false, {}).liveOnEntry ||
+               std::ranges::any_of(inner->specifications,
+                                   [&](const ExprPtr &expr) { return mentions(expr, variable); });
+      });
+  // The main program is never entered again.
+  const bool saved = variable->storage == Storage::Saved ||
+                     (procedure_.kind != ProcedureKind::Main && isStaticBySize(*variable));
+  return Trace(procedure_.body, variable, readByCalls, saved, ignored).liveAfter;
 }
 
 bool Liveness::isLiveAfter(const Stmt &stmt, const Variable *variable) {

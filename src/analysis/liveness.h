@@ -21,11 +21,13 @@ public:
 private:
   using Statements = std::unordered_set<const ir::Stmt *>;
   bool isVisibleOutside(const ir::Variable *variable) const;
+  bool hasLeaked(const ir::Variable *variable) const;
   Statements liveAfter(const ir::Variable *variable, std::span<const ir::Stmt> ignored) const;
 
   const ir::Procedure &procedure_;
   std::vector<const ir::Procedure *> contained_;
   std::map<const ir::Variable *, Statements> known_;
+  mutable std::map<const ir::Variable *, bool> leaked_;
 };
 
 } // namespace f90cuda::analysis

@@ -2,6 +2,7 @@
 
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "transform/speculation.h"
 
 #include <algorithm>
 #include <charconv>
@@ -84,6 +85,24 @@ ExprPtr withoutWidening(const ExprPtr &subscript) {
   return isOffset ? withArgs(*subscript, {base->args[0], subscript->args[1]}) : base->args[0];
 }
 
+/// Narrower kinds are computed as int, where they cannot overflow.
+bool isRingOperation(const Expr &expr) {
+  return expr.type.isInteger() && expr.type.kind >= 4 && expr.op >= Op::Negate && expr.op <= Op::Multiply;
+}
+
+bool isSmallConstant(const ExprPtr &expr) {
+  constexpr std::int64_t small = 1 << 16;
+  const std::int64_t value = constantOf(expr).value_or(small);
+  return value > -small && value < small;
+}
+
+/// `k = k + 1`, which the C++ compilers must recognise as a counter.
+bool isIncrement(const Stmt &stmt) {
+  const Expr &value = *stmt.value;
+  return (value.op == Op::Add || value.op == Op::Subtract) && equal(value.args[0], stmt.target) &&
+         std::abs(constantOf(value.args[1]).value_or(0)) == 1;
+}
+
 /// See divide.h. A constant dividend is not zero, and nvcc multiplies where the divisor is a power of two.
 bool gainsFromReciprocal(const Expr &expr) {
   if (expr.op != Op::Divide || expr.type != Type{Category::Real, 8} || expr.args[0]->op == Op::Constant)
@@ -105,7 +124,9 @@ std::string typeName(const Type &type) {
 }
 
 std::int64_t countingStep(const Range &range) {
-  return range.index->type.kind >= 4 ? constantOf(range.step).value_or(0) : 0;
+  // With a longer step, the index could overflow before it passes the last value.
+  const std::int64_t step = constantOf(range.step).value_or(0);
+  return range.index->type.kind >= 4 && std::abs(step) == 1 ? step : 0;
 }
 
 std::string arrayType(const std::string &kind, const Variable &array, Step step, bool takesOffset) {
@@ -137,7 +158,7 @@ std::string CppPrinter::operand(const ExprPtr &expr) const { return print(expr, 
 std::string CppPrinter::subscripts(const ExprPtr &element) const {
   std::vector<std::string> texts;
   for (std::size_t arg = 1; arg < element->args.size(); ++arg)
-    texts.push_back(expr(withoutWidening(element->args[arg])));
+    texts.push_back(linear(withoutWidening(element->args[arg])));
   return joined(texts);
 }
 
@@ -160,7 +181,9 @@ std::string CppPrinter::intrinsic(const Expr &call, int context) const {
   for (const ExprPtr &arg : call.args)
     args.push_back(arg->type.category == Category::Logical ? typeName(arg->type) + "(" + expr(arg) + ")"
                                                            : exactly(arg, 0));
-  if (inLauncher && call.type.isInteger() && call.name.starts_with("mod") && !constantOf(call.args[1]))
+  if (call.name.starts_with(transform::speculationCheck)) return call.name + "(" + joined(args) + ")";
+  if ((inLauncher || aheadOfGuards) && call.type.isInteger() && call.name.starts_with("mod") &&
+      constantOf(call.args[1]).value_or(0) <= 0)
     args[1] = "safeDivisor(" + args[1] + ")";
   static const std::set<std::string> typedByResult = {"nint",  "floor", "ceiling",
                                                       "maskl", "maskr", "transfer"};
@@ -171,6 +194,43 @@ std::string CppPrinter::intrinsic(const Expr &call, int context) const {
   // These give an int, whatever the default kind is.
   static const std::set<std::string> counting = {"exponent", "leadz", "popcnt", "poppar", "trailz"};
   return counting.contains(name) && call.type.kind != 4 ? typeName(call.type) + "(" + text + ")" : text;
+}
+
+bool CppPrinter::mayOverflow(const Expr &expr) const {
+  // A launcher's 64-bit arithmetic is nearly all its own, on sizes.
+  const bool isOnSizes = inLauncher && expr.type == indexType;
+  if (expr.op == Op::Multiply && !isOnSizes) return true;
+  return std::ranges::any_of(expr.args, [&](const ExprPtr &arg) {
+    if (isRingOperation(*arg)) return mayOverflow(*arg);
+    if (arg->op == Op::Constant) return !isSmallConstant(arg);
+    const bool isWidened =
+        arg->op == Op::Convert && arg->args[0]->type.isInteger() && arg->args[0]->type.kind < arg->type.kind;
+    return !isOnSizes && !isWidened && !(arg->op == Op::Variable && counters.contains(arg->variable));
+  });
+}
+
+std::string CppPrinter::inUnsigned(const ExprPtr &expr, int context) const {
+  if (!isRingOperation(*expr))
+    return "Unsigned" + std::to_string(expr->type.kind) + "(" + this->expr(expr) + ")";
+  if (expr->op == Op::Negate) return within(context, Sum, "-" + inUnsigned(expr->args[0], Primary));
+  const auto [symbol, precedence] = operators.at(expr->op);
+  const ExprPtr &right = expr->args[1];
+  return within(context, precedence,
+                inUnsigned(expr->args[0], precedence) + " " + symbol + " " +
+                    (constantOf(right) ? print(right, precedence + 1) : inUnsigned(right, precedence + 1)));
+}
+
+std::string CppPrinter::linear(const ExprPtr &expr, int context) const {
+  if (expr->op == Op::Parentheses && !constantOf(expr->args[0])) return "(" + linear(expr->args[0]) + ")";
+  if (expr->op == Op::Convert && expr->args[0]->type.isInteger())
+    return typeName(expr->type) + "(" + linear(expr->args[0]) + ")";
+  if (!isRingOperation(*expr) || expr->op == Op::Negate ||
+      (constantOf(expr->args[0]) && constantOf(expr->args[1])))
+    return print(expr, context);
+  const auto [symbol, precedence] = operators.at(expr->op);
+  return within(context, precedence,
+                linear(expr->args[0], precedence) + " " + symbol + " " +
+                    linear(expr->args[1], precedence + 1));
 }
 
 std::string CppPrinter::operation(const Expr &expr, int context) const {
@@ -187,7 +247,8 @@ std::string CppPrinter::operation(const Expr &expr, int context) const {
       return "fortran::power<" + std::to_string(*exponent) + ">(" + this->expr(left) + ")";
     return intrinsic({.type = expr.type, .args = expr.args, .name = "power"}, context);
   }
-  if (expr.op == Op::Divide && inLauncher && expr.type.isInteger() && constantOf(right).value_or(0) == 0)
+  if (expr.op == Op::Divide && (inLauncher || aheadOfGuards) && expr.type.isInteger() &&
+      constantOf(right).value_or(0) == 0)
     return "safeQuotient<" + typeName(expr.type) + ">(" + this->expr(left) + ", " + this->expr(right) + ")";
   if (forDevice && gainsFromReciprocal(expr))
     return intrinsic({.type = expr.type, .args = expr.args, .name = "divide"}, context);
@@ -201,6 +262,8 @@ std::string CppPrinter::operation(const Expr &expr, int context) const {
 }
 
 std::string CppPrinter::print(const ExprPtr &expr, int context) const {
+  if (isRingOperation(*expr) && mayOverflow(*expr))
+    return typeName(expr->type) + "(" + inUnsigned(expr, 0) + ")";
   switch (expr->op) {
   case Op::Constant: {
     const std::string text = literal(*expr, false);
@@ -210,6 +273,8 @@ std::string CppPrinter::print(const ExprPtr &expr, int context) const {
   case Op::Index: {
     const Variable *array = rootOf(expr);
     if (const auto found = elements.find(array); found != elements.end()) return found->second;
+    if (std::ranges::count(checked, array) != 0)
+      return "speculation.load(" + address(expr) + ", " + array->name + "Reads)";
     if (std::ranges::count(perLane, array) != 0) return address(expr) + "[lane]";
     if (std::ranges::count(usedOnce, array) != 0) return "loadOnce(" + address(expr) + ")";
     if (peeks) return array->name + "Operand.peek(execution, {" + subscripts(expr) + "})";
@@ -256,15 +321,15 @@ int CppPrinter::openLoop(const Range &range, const analysis::Changes &inside, Co
     out.line("const " + type + " " + index + "Step = " + expr(range.step) + ";");
     out.line("Index " + index + "Left = " + expr(tripCount(range)) + ";");
   } else if (!isPlain) {
-    out.line("const " + type + " " + index + "Last = " + expr(range.last) + ";");
+    out.line("const " + type + " " + index + "Last = " + linear(range.last) + ";");
   }
   if (!pragma.empty()) out.line(pragma);
-  const std::string start = "for (" + index + " = " + expr(range.first) + "; ";
+  const std::string start = "for (" + index + " = " + linear(range.first) + "; ";
   if (step == 0)
     out.open(start + index + "Left > 0; --" + index + "Left, " + index + " += " + index + "Step)");
   else
     out.open(start + index + (step > 0 ? " <= " : " >= ") +
-             (isPlain ? print(range.last, Sum) : index + "Last") + "; " +
+             (isPlain ? linear(range.last, Sum) : index + "Last") + "; " +
              (step == 1 ? "++" + index : index + " += " + std::to_string(step)) + ")");
   return isPlain ? 1 : 2;
 }
@@ -282,9 +347,13 @@ void CppPrinter::statement(const Stmt &stmt, CodeWriter &out) {
   if (unrolling.contains(stmt.id)) out.line("#pragma unroll " + std::to_string(unrolling[stmt.id]));
   switch (stmt.kind) {
   case Kind::Assign:
+    if (const Variable *array = rootOf(stmt.target); std::ranges::count(checked, array) != 0)
+      return out.line("speculation.store(" + address(stmt.target) + ", " + array->name + "Writes, " +
+                      expr(stmt.value) + ");");
     if (std::ranges::count(usedOnce, rootOf(stmt.target)) != 0)
       return out.line("storeOnce(" + address(stmt.target) + ", " + expr(stmt.value) + ");");
-    return out.line(expr(stmt.target) + " = " + expr(stmt.value) + ";");
+    return out.line(expr(stmt.target) + " = " + (isIncrement(stmt) ? linear(stmt.value) : expr(stmt.value)) +
+                    ";");
   case Kind::Goto: return out.line("goto label" + std::to_string(stmt.jumps[0]) + ";");
   case Kind::Continue: return out.line(stmt.label != 0 ? "label" + std::to_string(stmt.label) + ":;" : "");
   case Kind::Do: {

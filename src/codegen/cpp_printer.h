@@ -26,6 +26,12 @@ class CppPrinter {
 public:
   /// A launcher reads elements through the runtime, and may evaluate an expression ahead of its guards.
   bool inLauncher = false;
+  /// So may a kernel, with the bounds of its loops.
+  bool aheadOfGuards = false;
+  /// Loop indices and array bounds, whose sums do not overflow.
+  analysis::VariableSet counters;
+  /// Arrays whose accesses go through the iteration's Speculation.
+  analysis::VariableList checked;
   /// Before it has chosen a place, it reads them on the host.
   bool peeks = false;
   /// Whether nvcc compiles it too.
@@ -54,6 +60,10 @@ public:
 
 private:
   std::string print(const ir::ExprPtr &expr, int context) const;
+  /// For an integer that would be no valid subscript or bound if its own sums and products overflowed.
+  std::string linear(const ir::ExprPtr &expr, int context = 0) const;
+  bool mayOverflow(const ir::Expr &expr) const;
+  std::string inUnsigned(const ir::ExprPtr &expr, int context) const;
   std::string operation(const ir::Expr &expr, int context) const;
   std::string intrinsic(const ir::Expr &call, int context) const;
   void statement(const ir::Stmt &stmt, CodeWriter &out);

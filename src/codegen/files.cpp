@@ -19,6 +19,7 @@ std::set<std::string> headersFor(const std::vector<PlannedRegion> &regions) {
     ir::walkExprs(region.draft->body, [&](const ir::ExprPtr &node) {
       if (node->type.category == ir::Category::Complex) headers.insert("complex");
     });
+    if (region.draft->speculates) headers.insert("speculation");
     for (const Kernel &kernel : region.plan.kernels) {
       if (kernel.schedule == Schedule::Rows) headers.insert("rows");
       if (kernel.schedule == Schedule::Drawing) headers.insert("random");

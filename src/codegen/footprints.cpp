@@ -6,6 +6,7 @@
 #include "codegen/work.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "transform/checkpoint.h"
 #include "transform/simplify.h"
 
 #include <algorithm>
@@ -34,19 +35,6 @@ void implied(const ExprPtr &condition, bool holds, std::vector<std::pair<ExprPtr
   }
 }
 
-/// Whether an Abandon may be what keeps the loops inside their arrays: no test of real values leads to it.
-bool mayGuardBounds(const Body &body, bool afterTestOfReals = false) {
-  return std::ranges::any_of(body, [&](const Stmt &stmt) {
-    if (stmt.kind == Kind::Abandon) return !afterTestOfReals;
-    const bool testsReals =
-        contains(stmt.condition, [](const Expr &node) { return node.type.isFloating(); }) &&
-        !contains(stmt.condition, [](const Expr &node) {
-          return node.op >= Op::Less && node.op <= Op::Greater && !node.args[0]->type.isFloating();
-        });
-    return mayGuardBounds(stmt.body, testsReals) || mayGuardBounds(stmt.otherwise, testsReals);
-  });
-}
-
 /// Whether `load` takes the element that `store` gives a value on an earlier trip of one of its loops.
 bool followsInRecurrence(const Access &load, const Access &store) {
   if (load.write || load.guards.size() < store.guards.size()) return false;
@@ -73,12 +61,11 @@ class FootprintWriter {
 public:
   FootprintWriter(const transform::Draft &draft, bool sharesRows, CodeWriter &out)
       : draft_(draft), sharesRows_(sharesRows), out_(out), changes_(draft.body),
-        accesses_(accessesIn(draft.body)), abandons_(hasAbandon(draft.body)) {}
+        accesses_(accessesIn(draft.body)), abandons_(draft.speculates || transform::needsCheckpoint(draft)) {}
 
   void run() {
     write(draft_.body,
-          {.intervals = {[this](const ExprPtr &expr) { return changes_.precomputable(expr); }, {}},
-           .sure = !mayGuardBounds(draft_.body)});
+          {.intervals = {[this](const ExprPtr &expr) { return changes_.precomputable(expr); }, {}}});
   }
 
 private:
@@ -181,9 +168,10 @@ private:
     const std::string values = range.index->name + "Values" + suffix;
     const std::string count = range.index->name + "Count" + suffix;
     out_.open("if (const Interval " + values + " = interval::loop(" + bounds + "); !" + values + ".empty())");
-    std::string trips = scope.outermostLoop && !hasJump(scope.outermostLoop->body)
-                            ? entriesOfAllRows(draft_, *scope.outermostLoop, loop, scope.sure)
-                            : "";
+    std::string trips =
+        scope.outermostLoop && !hasJump(scope.outermostLoop->body)
+            ? entriesOfAllRows(draft_, *scope.outermostLoop, loop, scope.sure && !draft_.speculates)
+            : "";
     if (trips.empty())
       trips = (scope.count == "1" ? "" : scope.count + " * ") + "interval::typicalTrips(" + bounds + ")";
     out_.line("const double " + count + " = " + trips + ";");
@@ -258,7 +246,15 @@ private:
 std::string IntervalPrinter::operator()(const ExprPtr &expr) const {
   if (isKnown(expr)) return "Interval(" + exactly(expr) + ")";
   if (isTransparent(*expr)) return (*this)(expr->args[0]);
-  const auto arg = [&](int position) { return (*this)(expr->args[position]); };
+  const auto arg = [&](int position) {
+    const ExprPtr &operand = expr->args[position];
+    // A hash may overflow before it is reduced to a subscript.
+    const bool mayWrap = (expr->op == Op::Intrinsic || expr->op == Op::Divide) && operand->type.kind < 8 &&
+                         !isKnown(operand) &&
+                         contains(operand, [](const Expr &node) { return node.op == Op::Multiply; });
+    return mayWrap ? "interval::wrapped<" + typeName(operand->type) + ">(" + (*this)(operand) + ")"
+                   : (*this)(operand);
+  };
   static const std::map<Op, std::string> symbols = {
       {Op::Add, " + "}, {Op::Subtract, " - "}, {Op::Multiply, " * "}, {Op::Divide, " / "}};
   static const std::set<std::string> functions = {"min", "max", "mod", "modulo"};

@@ -54,6 +54,14 @@ Step privateStep(const Kernel &kernel) {
 KernelText::KernelText(const Draft &draft, const Kernel &kernel, std::string name)
     : draft_(draft), kernel_(kernel), name_(std::move(name)) {
   printer_.forDevice = isForDevice();
+  for (const HostFact &fact : draft.facts) printer_.counters.insert(fact.variable);
+  for (const BandLoop &loop : kernel.band) printer_.counters.insert({loop.range.index, loop.trips});
+  walk(kernel.body, [&](const Stmt &stmt) {
+    if (stmt.kind == Kind::Do) printer_.counters.insert(stmt.ranges[0].index);
+  });
+  bounds_ = printer_;
+  bounds_.aheadOfGuards = true;
+  printer_.checked = kernel.checkedArrays;
   hasNarrowForm_ = gainsFromNarrowOffsets();
   findMembers();
   if (usesWorkers_ && isForDevice()) printer_.usedOnce = shared_;
@@ -85,6 +93,11 @@ void KernelText::addArray(const Variable &array, bool written) {
         {arrayType(written ? "Array" : "Input", array, stepOf(draft_, array), takesOffset) + " " + name,
          written ? name : "{" + name + "}"});
     shared_.push_back(&array);
+    if (!has(kernel_.checkedArrays, &array)) return;
+    const std::string operand = name + "Operand";
+    members_.push_back({"Reach " + name + "Reads", "reachOf(" + operand + ", " + operand + ".reads)"});
+    if (written)
+      members_.push_back({"Reach " + name + "Writes", "reachOf(" + operand + ", " + operand + ".writes)"});
   }
 }
 
@@ -100,6 +113,7 @@ void KernelText::findMembers() {
       members_.push_back({declared(*variable), variable->name});
     else if (has(kernel_.keepEntryValue, variable))
       members_.push_back({declared(*variable) + "OnEntry", variable->name});
+  if (kernel_.limitsTrips) members_.push_back({"int *stopFlag", "stopFlag"});
   if (kernel_.inLockstep && usesWorkers_) members_.push_back({"int mostLanes", "workers.lanes"});
   if (const ExprPtr &store = kernel_.leadingStore) {
     CppPrinter launcher;
@@ -121,9 +135,9 @@ std::string KernelText::construction() const {
 void KernelText::declareIndex(const BandLoop &loop, const std::string &trip, CodeWriter &out) const {
   const Range &range = loop.range;
   const std::string steps =
-      constantOf(range.step) == 1 ? trip : "(" + trip + ") * " + printer_.operand(range.step);
+      constantOf(range.step) == 1 ? trip : "(" + trip + ") * " + bounds_.operand(range.step);
   out.line("const " + indexDeclaration(kernel_, *range.index) + " = " +
-           (constantOf(range.first) == 0 ? "" : printer_.operand(range.first) + " + ") + steps + ";");
+           (constantOf(range.first) == 0 ? "" : bounds_.operand(range.first) + " + ") + steps + ";");
 }
 
 void KernelText::declareFlatIndices(CodeWriter &out) const {
@@ -145,7 +159,14 @@ void KernelText::bindReductions(CodeWriter &out) const {
              reduction.variable->name + ";");
 }
 
+void KernelText::declareSpeculation(CodeWriter &out) const {
+  if (kernel_.speculates)
+    out.line(std::string("Speculation speculation(totals.wasAbandoned") +
+             (kernel_.limitsTrips ? ", stopFlag);" : ");"));
+}
+
 void KernelText::writeIteration(const std::string &worker, CodeWriter &out) {
+  declareSpeculation(out);
   for (const Variable *scalar : kernel_.privates)
     out.line(declared(*scalar) +
              (has(kernel_.keepEntryValue, scalar) ? " = " + scalar->name + "OnEntry;" : "{};"));
@@ -165,14 +186,19 @@ void KernelText::declarePrivateArrays(const std::string &worker, CodeWriter &out
 void KernelText::writeStatements(const Body &body, CodeWriter &out) {
   printer_.special = [&](const Stmt &stmt) {
     if (stmt.kind == Kind::Abandon) {
-      out.line("totals.wasAbandoned = true;");
+      out.line(kernel_.speculates ? "speculation.abandon();" : "totals.wasAbandoned = true;");
       out.line("return;");
       return true;
     }
     if (stmt.kind != Kind::Assign || !has(kernel_.scattered, rootOf(stmt.target))) return false;
+    const bool isChecked = has(kernel_.checkedArrays, rootOf(stmt.target));
+    if (isChecked)
+      out.open("if (speculation.reaches(" + printer_.address(stmt.target) + ", " + rootOf(stmt.target)->name +
+               "Writes))");
     out.line((kernel_.schedule == Schedule::Histogram ? "bins.add(" : "f90cuda::atomicAdd(") +
              printer_.address(stmt.target) + ", " + typeName(stmt.target->type) + "(" +
              printer_.expr(analysis::incrementOf(stmt)) + "));");
+    if (isChecked) out.close();
     return true;
   };
   printer_.statements(body, out);
@@ -183,7 +209,7 @@ void KernelText::writeMapOperator(CodeWriter &out) {
   out.line("static constexpr Layout layout{.rank = " + rank + ", .lanes = " + std::to_string(kernel_.lanes) +
            ", .batch = " + std::to_string(kernel_.batch) + (usesWorkers_ ? ", .usesWorkers = true" : "") +
            (kernel_.widestBlock != 0 ? ", .widestBlock = " + std::to_string(kernel_.widestBlock) : "") +
-           "};");
+           (kernel_.limitsTrips ? ", .inOrder = true};" : "};"));
   std::vector<std::string> aligned;
   aligned.reserve(kernel_.streams.size());
   for (const StreamUse &use : kernel_.streams)
@@ -195,6 +221,7 @@ void KernelText::writeMapOperator(CodeWriter &out) {
   out.line();
   out.open("template <int Lanes> F90CUDA_INLINE void operator()(Totals &totals, const Point<" + rank +
            ", Lanes> &at) const");
+  if (kernel_.limitsTrips) out.line("if (totals.wasAbandoned) return;");
   declareTables(out);
   bindReductions(out);
   for (const StreamUse &use : kernel_.streams) {
@@ -214,13 +241,13 @@ void KernelText::writeMapOperator(CodeWriter &out) {
         std::ranges::find(kernel_.fastestFirst, &loop - kernel_.band.data()) - kernel_.fastestFirst.begin();
     const std::string trip = "at[" + std::to_string(axis) + "]";
     if (!loop.rectangular)
-      out.line("if (" + trip + " >= " + printer_.expr(tripCount(loop.range)) + ") return;");
+      out.line("if (" + trip + " >= " + bounds_.expr(tripCount(loop.range)) + ") return;");
     declareIndex(loop, kernel_.streams.empty() ? trip : trip + " + lane", out);
   }
   for (const BandLoop &loop : kernel_.band) {
     if (loop.parallel) continue;
     out.line(declared(*loop.range.index) + ";");
-    braces += printer_.openLoop(loop.range, Changes(kernel_.body), out);
+    braces += bounds_.openLoop(loop.range, Changes(kernel_.body), out);
   }
   printer_.unrolling = draft_.unrolling;
   for (const ExprPtr &element : kernel_.prefetches)
@@ -288,9 +315,27 @@ void KernelText::writeRowsMethods(CodeWriter &out) {
 
   out.open("F90CUDA_INLINE void end(Row &rowState, const Totals &totals) const");
   declareScalars({});
-  applyTotals(kernel_, out);
-  printer_.statements({inner + 1, kernel_.body.end()}, out);
+  writeRowEnd(out);
   out.close();
+}
+
+void KernelText::writeRowEnd(CodeWriter &out) {
+  const auto inner = kernel_.body.begin() + static_cast<std::ptrdiff_t>(kernel_.innerLoop);
+  if (kernel_.redoRowIf)
+    for (const analysis::Reduction &total : kernel_.reductions)
+      out.line("const " + declared(*total.variable) + "AtStart = " + total.variable->name + ";");
+  applyTotals(kernel_, out);
+  if (kernel_.redoRowIf) {
+    out.open("if (" + printer_.expr(kernel_.redoRowIf) + ")");
+    out.line("// The order of the entries may have mattered.");
+    for (const analysis::Reduction &total : kernel_.reductions)
+      out.line(total.variable->name + " = " + total.variable->name + "AtStart;");
+    int braces = printer_.openLoop(inner->ranges[0], Changes(*inner), out, "#pragma unroll 1");
+    printer_.statements(inner->body, out);
+    while (braces-- > 0) out.close();
+    out.close();
+  }
+  printer_.statements({inner + 1, kernel_.body.end()}, out);
 }
 
 void KernelText::writeStruct(CodeWriter &out) {

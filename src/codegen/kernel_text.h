@@ -37,6 +37,8 @@ private:
   void addArray(const ir::Variable &array, bool written);
   void writeMapOperator(CodeWriter &out);
 
+  void openCpuLoop(const transform::BandLoop &loop, const std::string &begin, const std::string &end,
+                   const std::string &pragma, CodeWriter &out) const;
   void writeCpuOperator(CodeWriter &out);
   void writeLockstep(const std::string &begin, const std::string &end, CodeWriter &out);
   void writeInLanes(const ir::Body &body, const transform::LaneScalars &scalars, CodeWriter &out);
@@ -44,6 +46,8 @@ private:
   void writeFlatOperator(CodeWriter &out);
   void declareIndex(const transform::BandLoop &loop, const std::string &trip, CodeWriter &out) const;
   void declareFlatIndices(CodeWriter &out) const;
+  void declareSpeculation(CodeWriter &out) const;
+  void writeRowEnd(CodeWriter &out);
   void declareTables(CodeWriter &out) const;
   void bindReductions(CodeWriter &out) const;
   void declarePrivateArrays(const std::string &worker, CodeWriter &out) const;
@@ -59,6 +63,7 @@ private:
   bool usesWorkers_ = false;
   bool hasNarrowForm_ = false;
   CppPrinter printer_;
+  CppPrinter bounds_; ///< For the band's loops, which may not nest as they did.
 };
 
 /// Of a shared array, and of a private one.

@@ -13,6 +13,38 @@ using namespace ir;
 using namespace transform;
 using analysis::Changes;
 
+void KernelText::openCpuLoop(const BandLoop &loop, const std::string &begin, const std::string &end,
+                             const std::string &pragma, CodeWriter &out) const {
+  const Range &range = loop.range;
+  const std::string &index = range.index->name;
+  const std::int64_t step = range.index->type.kind >= 4 ? constantOf(range.step).value_or(0) : 0;
+  const auto valueAt = [&](const std::string &trip) {
+    return bounds_.operand(range.first) + " + " +
+           (step == 1 ? trip : trip + " * " + bounds_.operand(range.step));
+  };
+  const auto open = [&](const std::string &control) {
+    if (!pragma.empty()) out.line(pragma);
+    out.open("for (" + control + ")");
+  };
+  const std::string trip = index + "Trip";
+  // For the vectoriser to see how accesses move, the index must be counted in its own type.
+  if (countingStep(range) != 0) {
+    out.line("const " + declared(*range.index) + "End = " + valueAt(end) + ";");
+    open(declared(*range.index) + " = " + valueAt(begin) + "; " + index + (step > 0 ? " < " : " > ") + index +
+         "End; " + index + " += " + std::to_string(step));
+  } else if (step != 0) {
+    out.line("const " + declared(*range.index) + "First = " + valueAt(begin) + ";");
+    out.line("const " + declared(*range.index) + "Count = " + end + " - " + begin + ";");
+    open(declared(*range.index) + "Trip = 0; " + trip + " < " + index + "Count; ++" + trip);
+    out.line("const " + declared(*range.index) + " = " + index + "First + " + trip + " * " +
+             bounds_.operand(range.step) + ";");
+  } else {
+    out.line("const Index " + index + "End = " + end + ";");
+    open("Index " + trip + " = " + begin + "; " + trip + " < " + index + "End; ++" + trip);
+    declareIndex(loop, trip, out);
+  }
+}
+
 void KernelText::writeCpuOperator(CodeWriter &out) {
   out.line();
   out.open(
@@ -29,36 +61,20 @@ void KernelText::writeCpuOperator(CodeWriter &out) {
   int axis = 0;
   for (const BandLoop *loop : cpuOrder(kernel_)) {
     const Range &range = loop->range;
-    const std::string &index = range.index->name;
     if (!loop->parallel) {
       out.line(declared(*range.index) + ";");
-      braces += printer_.openLoop(range, Changes(kernel_.body), out);
+      braces += bounds_.openLoop(range, Changes(kernel_.body), out);
       continue;
     }
     const std::string begin = "part.begin[" + std::to_string(axis) + "]";
     std::string end = "part.end[" + std::to_string(axis++) + "]";
-    if (!loop->rectangular) end = "fortran::min(" + end + ", Index(" + printer_.expr(tripCount(range)) + "))";
+    if (!loop->rectangular) end = "fortran::min(" + end + ", Index(" + bounds_.expr(tripCount(range)) + "))";
     if (kernel_.inLockstep && loop == cpuOrder(kernel_).back()) {
       writeLockstep(begin, end, out);
       break;
     }
-    const std::int64_t step = countingStep(range);
-    const auto valueAt = [&](const std::string &trip) {
-      return printer_.operand(range.first) + " + " +
-             (step == 1 ? trip : trip + " * " + printer_.operand(range.step));
-    };
-    // The index itself must be the counter for the vectoriser to see that accesses are contiguous.
-    out.line(step != 0 ? "const " + declared(*range.index) + "End = " + valueAt(end) + ";"
-                       : "const Index " + index + "End = " + end + ";");
-    if (isVector && loop == cpuOrder(kernel_).back()) out.line("#pragma omp simd" + *clauses);
-    if (step != 0) {
-      out.open("for (" + declared(*range.index) + " = " + valueAt(begin) + "; " + index +
-               (step > 0 ? " < " : " > ") + index + "End; " + index + " += " + std::to_string(step) + ")");
-    } else {
-      out.open("for (Index " + index + "Trip = " + begin + "; " + index + "Trip < " + index + "End; ++" +
-               index + "Trip)");
-      declareIndex(*loop, index + "Trip", out);
-    }
+    const bool isSimd = isVector && loop == cpuOrder(kernel_).back();
+    openCpuLoop(*loop, begin, end, isSimd ? "#pragma omp simd" + *clauses : "", out);
     ++braces;
   }
   printer_.vectorLoops = &draft_.vectorLoops;

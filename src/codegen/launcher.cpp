@@ -8,6 +8,7 @@
 #include "codegen/totals.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "transform/checkpoint.h"
 #include "transform/nest.h"
 
 #include <algorithm>
@@ -26,16 +27,6 @@ bool mayAlias(const HostData &data) {
       root.storage == Storage::Local || root.storage == Storage::Saved || root.storage == Storage::Module;
   return data.designator->op != Op::Variable || !isOwn || root.target || root.isIndirect() ||
          root.equivalenced;
-}
-
-/// Whether the program's arrays may have changed by the time that an Abandon is reached.
-bool mayAbandonAfterStore(const Draft &draft) {
-  const auto firstStore = std::ranges::find_if(draft.body, [&](const Stmt &stmt) {
-    return std::ranges::any_of(analysis::Changes(stmt).variables(), [&](const Variable *variable) {
-      return variable->rank() > 0 && draft.hostData(variable);
-    });
-  });
-  return analysis::hasAbandon({firstStore, draft.body.end()});
 }
 
 bool isReshape(const Stmt &stmt) {
@@ -60,8 +51,7 @@ public:
       declineUnless(symbolName(symbol) + " != nullptr",
                     "a procedure that it inlines has changed since it was compiled");
     writeOperands();
-    for (const ExprPtr &condition : draft_.requirements)
-      declineUnless(printer_.expr(condition), "a run-time test of its loops failed");
+    writePeeksAndRequirements();
     for (const Stmt &stmt : draft_.body)
       if (isForeseenReshape(stmt)) printer_.statements({stmt}, out_);
     writePlacement();
@@ -146,8 +136,10 @@ private:
   void writeOperands() {
     const Interface &interface = region_.interface;
     for (const Argument &argument : interface.arguments) writeArgument(argument);
-    for (const auto &[stored, read] : interface.twins)
-      out_.line(read->name + "Operand.mayBe(" + stored->name + "Operand);");
+    // An array that is read under another name would not keep its old values for the original code.
+    if (!analysis::hasAbandon(draft_.body) || draft_.speculates || needsCheckpoint(draft_))
+      for (const auto &[stored, read] : interface.twins)
+        out_.line(read->name + "Operand.mayBe(" + stored->name + "Operand);");
     for (const FactSource &source : interface.facts) {
       const Op op = source.fact->inquiry->op;
       const std::string value = !source.array ? "words[" + std::to_string(source.word) + "]"
@@ -160,7 +152,22 @@ private:
     }
     for (const Variable *scalar : interface.locals)
       out_.line(typeName(scalar->type) + " " + scalar->name + "{};");
-    for (const Stmt &peek : draft_.peeks) {
+  }
+
+  /// Each requirement is tested as soon as it can be, because it may be what makes the next peek safe.
+  void writePeeksAndRequirements() {
+    std::vector<ExprPtr> untested = draft_.requirements;
+    const auto testWithout = [&](const analysis::Changes &unread) {
+      std::erase_if(untested, [&](const ExprPtr &condition) {
+        if (!unread.spare(condition)) return false;
+        declineUnless(printer_.expr(condition), "a run-time test of its loops failed");
+        return true;
+      });
+    };
+    for (auto next = draft_.peeks.begin();; ++next) {
+      testWithout(analysis::Changes(Body(next, draft_.peeks.end())));
+      if (next == draft_.peeks.end()) return;
+      const Stmt &peek = *next;
       const Variable &scalar = *peek.target->variable;
       const Variable *array = rootOf(peek.value);
       writeScalar(scalar, draft_.describe(array),
@@ -170,7 +177,7 @@ private:
   }
 
   void writePlacement() {
-    const bool mayAbandon = mayAbandonAfterStore(draft_);
+    const bool mayAbandon = needsCheckpoint(draft_);
     const bool mayBeHeld =
         std::ranges::any_of(kernels_, [](const KernelText &text) { return text.mergedNumber.has_value(); });
     int launches = 0;
@@ -188,6 +195,9 @@ private:
     writeFootprints(draft_, sharesRows, out_);
     std::vector<std::string> usable;
     for (const Variable *array : arrays_) usable.push_back(array->name + "Operand.usable()");
+    for (const Variable *array : arrays_)
+      if (draft_.speculates && draft_.hostData(array)->trust > Trust::True)
+        usable.push_back("confineToMemory(" + array->name + "Operand)");
     if (!usable.empty())
       declineUnless(joined(usable, " && "), "an array is missing, or is used outside its bounds");
     out_.line("if (!begin(execution, " + (footprints_.empty() ? "" : "{" + joined(footprints_) + "}, ") +
@@ -240,6 +250,13 @@ private:
       out_.line("Workers workers;");
       allocations.push_back("allocateForWorkers(execution, {" + joined(copied) + "}, work.parallelism, " +
                             (inLockstep ? "true" : "false") + ", workers)");
+    }
+    if (contains(steps, [&](const Stmt &step) {
+          const Kernel *kernel = launchedBy(plan_, step);
+          return kernel && kernel->limitsTrips;
+        })) {
+      out_.line("int *const stopFlag = newStopFlag(execution);");
+      allocations.emplace_back("stopFlag");
     }
     if (!allocations.empty())
       declineUnless(joined(allocations, " && "), "there is no memory for its temporaries");

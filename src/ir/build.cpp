@@ -173,9 +173,11 @@ ExprPtr convert(const ExprPtr &value, Type type) {
     const bool widened = value->op == Op::Convert && value->args[0]->type.isInteger() &&
                          value->args[0]->type.kind <= value->type.kind;
     if (widened) return convert(value->args[0], type);
-    // A program may not overflow, so the constant can leave a widened sum, where it folds with others.
+    // A small constant can leave a widened sum, where it folds with others. A hash must wrap first.
+    constexpr std::int64_t small = 1024;
     const auto [base, offset] = splitOffset(value);
-    if (offset != 0 && value->type.kind >= 4 && type.kind > value->type.kind)
+    if (offset != 0 && std::abs(offset) < small && value->type.kind >= 4 && type.kind > value->type.kind &&
+        !contains(base, [](const Expr &node) { return node.op == Op::Multiply; }))
       return addOffset(convert(base, type), offset);
   }
   return makeExpr({.op = Op::Convert, .type = type, .rank = value->rank, .args = {value}});

@@ -34,7 +34,7 @@ bool isReserved(const std::string &name) {
         "stdin stdout unix isascii toascii issubnormal math_errhandling strdupa "
         "at begin bins declined end entry execution fortran generator interval lane lead "
         "layout merge module part ran "
-        "decline highest lowest reshape status std totals words work worker workers");
+        "decline highest lowest reshape speculation status std totals words work worker workers");
     return std::set<std::string>(std::istream_iterator<std::string>(words), {});
   }();
   return reserved.contains(name);

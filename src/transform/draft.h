@@ -73,6 +73,12 @@ public:
   std::set<std::string> requiredSymbols; ///< Markers of the bodies that were taken from side files.
   /// For a temporary, the loops in each of whose iterations it starts undefined.
   std::map<const ir::Variable *, std::set<int>> freshIn;
+  /// Temporaries that stand for locals which gfortran keeps from one call to the next.
+  analysis::VariableList staticLocals;
+  /// Whether the original code may leave a loop, so that kernels run iterations that it does not.
+  bool speculates = false;
+  /// Reductions that only watch others; see reordering.h.
+  analysis::VariableSet watchingTotals;
   /// Loops that the language, or the pass that made them, says are independent.
   std::set<int> independentLoops;
   /// What the user says of loops.

@@ -188,7 +188,8 @@ bool isPlainInnerLoop(const Stmt &stmt) {
     return false;
   const Range &range = stmt.ranges[0];
   const Changes changes(stmt);
-  return range.index->type.kind >= 4 && constantOf(range.step).value_or(0) != 0 &&
+  // With a longer step, the index could overflow before it passes the last value.
+  return range.index->type.kind >= 4 && std::abs(constantOf(range.step).value_or(0)) == 1 &&
          changes.precomputable(range.first) && changes.precomputable(range.last);
 }
 

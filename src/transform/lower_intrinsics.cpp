@@ -67,6 +67,8 @@ ExprPtr Lowering::elementalIntrinsic(const Expr &call, std::vector<ExprPtr> args
     throw Refusal("'" + name + "' may round differently in a kernel, and --strict-fp is on");
   if (name == "merge") return select(args[2], args[0], args[1]);
   if (name == "max" || name == "min") {
+    // gfortran's optimiser puts a constant last, where it wins against a NaN.
+    if (args[0]->op == Op::Constant) std::swap(args[0], args[1]);
     ExprPtr result = convert(args[0], call.type);
     for (std::size_t arg = 1; arg < args.size(); ++arg)
       result = intrinsic(name, call.type, {result, convert(args[arg], call.type)});

@@ -1,5 +1,6 @@
 // The variables that begin and end inside a region: those of callees and BLOCKs, and the allocatables and
 // pointers that it sets itself.
+#include "analysis/escapes.h"
 #include "transform/lowering.h"
 
 #include <algorithm>
@@ -108,6 +109,9 @@ void Lowering::declare(const Variable &local, Body &out) {
   }
   const Value result = rebased(temporary(local.name, local.type, extents, out), lowers);
   initialize(result, out);
+  if (analysis::isStaticBySize(local))
+    for (const Variable *leaf : flattener_.leavesOf(reference(rootOf(result.at(lowers, out)))))
+      if (leaf->rank() > 0) draft_.staticLocals.push_back(leaf);
   frame().bindings[&local] = result;
 }
 

@@ -4,7 +4,10 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "transform/carried.h"
+#include "transform/checkpoint.h"
+#include "transform/error_tests.h"
 #include "transform/promote.h"
+#include "transform/reordering.h"
 #include "transform/row_ranges.h"
 #include "transform/scans.h"
 #include "transform/simplify.h"
@@ -75,25 +78,6 @@ void privatize(Draft &draft, Stmt &loop, const Verdict &verdict, const Variable 
   mirror(body);
 }
 
-/// `if (.not. (e <= best))` depends on the order only when it meets a NaN. Leaves that case to the original
-/// code, and returns the tests of the entry values.
-Body watchForNaN(Body &body, const Verdict &verdict) {
-  Body tests;
-  const auto isNaN = [](const ExprPtr &x) { return binary(Op::NotEqual, x, x); };
-  for (std::size_t position = 0; position < body.size(); ++position) {
-    append(tests, watchForNaN(body[position].body, verdict));
-    append(tests, watchForNaN(body[position].otherwise, verdict));
-    const auto contest = contestOf(body[position]);
-    if (!contest || !contest->takesNaN || std::ranges::count(verdict.scalars.privates, contest->best) != 0)
-      continue;
-    const Location location = body[position].location;
-    body[position].condition = binary(contest->comparison, contest->candidate, reference(contest->best));
-    body.insert(body.begin() + position++, conditional(location, isNaN(contest->candidate), {abandon("")}));
-    tests.push_back(conditional(location, isNaN(reference(contest->best)), {abandon("")}));
-  }
-  return tests;
-}
-
 /// Evaluates the bounds beforehand if a kernel could not do it again.
 Body freezeBounds(Draft &draft, Stmt &loop) {
   Body before;
@@ -133,6 +117,29 @@ public:
     }
   }
 
+  /// Once all the loops have their final form, which decides what can be redone.
+  void watchOrder(Body &body) {
+    for (std::size_t position = 0; position < body.size(); ++position) {
+      Stmt &stmt = body[position];
+      if (stmt.kind == Kind::If) {
+        watchOrder(stmt.body);
+        watchOrder(stmt.otherwise);
+        continue;
+      }
+      done_.push_back(stmt);
+      if (stmt.kind != Kind::Do || !reductions_.contains(stmt.id)) continue;
+      std::vector<Reduction> reductions = reductions_[stmt.id];
+      // Loops that were made from one share its id.
+      std::erase_if(reductions, [&](const Reduction &own) { return !Changes(stmt).has(own.variable); });
+      Watch watch = watchReductions(draft_, stmt.body, reductions,
+                                    hasAbandon(stmt.body) || !losesOldValues(draft_, done_));
+      if (watch.failed) watch.after.push_back(conditional(stmt.location, watch.failed, {abandon("")}));
+      body.insert(body.begin() + position + 1, watch.after.begin(), watch.after.end());
+      body.insert(body.begin() + position, watch.before.begin(), watch.before.end());
+      position += watch.before.size() + watch.after.size();
+    }
+  }
+
 private:
   Body improve(Stmt &loop) {
     if (draft_.isMarked(loop, Directive::Serial)) throw Refusal(markedSerial);
@@ -147,15 +154,19 @@ private:
     }
     for (const ExprPtr &condition : verdict.conditions) draft_.require(condition);
     draft_.doubtful |= verdict.doubtful;
+    if (draft_.speculates)
+      if (Body loops = testErrorsFirst(draft_, verdict, isLive); !loops.empty()) return loops;
     for (const Variable *array : verdict.privateArrays)
       if (draft_.hostData(array)) privatize(draft_, loop, verdict, array);
     Body &body = innermostBody(loop, verdict.band.size());
     if (verdict.scalars.mustWatchForNaN)
-      if (Body tests = watchForNaN(body, verdict); !tests.empty()) return withLoop(std::move(tests), loop);
+      if (Body tests = watchForNaN(body, verdict.scalars); !tests.empty())
+        return withLoop(std::move(tests), loop);
     if (std::ranges::count(verdict.parallel, false) == 0)
       promoteAccumulators(draft_, body, [&](const Variable *array) {
         return std::ranges::count(verdict.scattered, array) == 0 && !draft_.isFresh(array, loop);
       });
+    reductions_[loop.id] = verdict.scalars.reductions;
     return {};
   }
 
@@ -186,6 +197,8 @@ private:
   Draft &draft_;
   std::string firstObstacle_;
   int rewritesLeft_ = 12;
+  std::map<int, std::vector<Reduction>> reductions_; ///< Of each outermost loop.
+  Body done_;
 };
 
 } // namespace
@@ -205,7 +218,9 @@ void parallelize(Draft &draft) {
   if (jumpsBack(draft.body) &&
       std::ranges::any_of(draft.body, [](const Stmt &stmt) { return stmt.label != 0; }))
     throw Refusal("the number of its iterations is not known when it starts");
-  Parallelizer(draft).steps(draft.body);
+  Parallelizer parallelizer(draft);
+  parallelizer.steps(draft.body);
+  parallelizer.watchOrder(draft.body);
 }
 
 } // namespace f90cuda::transform

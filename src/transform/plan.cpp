@@ -10,6 +10,7 @@
 #include "transform/parallelize.h"
 #include "transform/promote.h"
 #include "transform/simplify.h"
+#include "transform/speculation.h"
 
 #include <algorithm>
 
@@ -123,8 +124,12 @@ private:
   Body schedule(const Verdict &verdict, const LiveTest &isLive, bool forCpu, int depth) {
     for (const ExprPtr &condition : verdict.conditions) draft_.require(condition);
     Kernel kernel = makeKernel(draft_, verdict, isLive, forCpu);
+    // A part that came before the error branch would have no way to abandon.
+    const bool hasChecks = draft_.speculates && depth == 0 && hasAbandon(kernel.body) &&
+                           checkSpeculation(draft_, *verdict.band[0], kernel);
+    if (hasChecks) kernel.inLockstep = false;
     const bool mayImprove =
-        !forCpu && kernel.schedule == Schedule::Map && depth < deepestSplit &&
+        !forCpu && !hasChecks && kernel.schedule == Schedule::Map && depth < deepestSplit &&
         std::ranges::count(verdict.parallel, false) == 0 && verdict.scattered.empty() &&
         std::ranges::any_of(verdict.body(), [&](const Stmt &stmt) { return hidesBetterLoop(verdict, stmt); });
     if (mayImprove) {

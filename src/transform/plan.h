@@ -55,9 +55,13 @@ struct Kernel {
   int lanes = 1;
   int batch = 1;
   ir::ExprPtr draws;
-  std::size_t innerLoop = 0; ///< For Rows, its position in `body`.
-  bool inLockstep = false;   ///< On the CPU; see lockstep.h.
-  int widestBlock = 0;       ///< On a device, if neighbouring rows share cache lines.
+  std::size_t innerLoop = 0;            ///< For Rows, its position in `body`.
+  bool inLockstep = false;              ///< On the CPU; see lockstep.h.
+  int widestBlock = 0;                  ///< On a device, if neighbouring rows share cache lines.
+  bool speculates = false;              ///< It has the checks of speculation.h.
+  bool limitsTrips = false;             ///< Among them is one of the trips of inner loops.
+  analysis::VariableList checkedArrays; ///< Host arrays whose accesses are held against their footprints.
+  ir::ExprPtr redoRowIf; ///< For Rows: when a row's totals show that their order may have mattered.
   bool uniformRows = false;
   bool adjacentRows = false; ///< Neighbouring rows, and not a row's entries, are neighbours in memory.
 };

@@ -4,6 +4,7 @@
 #include "analysis/dependence.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "transform/reordering.h"
 #include "transform/simplify.h"
 
 #include <algorithm>
@@ -47,9 +48,23 @@ bool onlyStoresEntries(const Body &body, const Changes &nest) {
                               [&](const Access &access) { return nest.has(access.array()); });
 }
 
+/// A row whose order may have mattered is done again by one thread.
+void watchRows(Draft &draft, Kernel &kernel) {
+  Body &body = kernel.body;
+  const Watch watch = watchReductions(draft, body[kernel.innerLoop].body, kernel.reductions, true);
+  kernel.redoRowIf = watch.failed;
+  kernel.reductions.insert(kernel.reductions.end(), watch.added.begin(), watch.added.end());
+  body.insert(body.begin() + kernel.innerLoop, watch.before.begin(), watch.before.end());
+  kernel.innerLoop += watch.before.size();
+  const Changes changes(body);
+  for (const Variable *variable : variablesIn(body))
+    if (variable->rank() == 0 && changes.has(variable) && std::ranges::count(kernel.privates, variable) == 0)
+      kernel.privates.push_back(variable);
+}
+
 } // namespace
 
-bool takeRows(const Draft &draft, Kernel &kernel, const Changes &nest) {
+bool takeRows(Draft &draft, Kernel &kernel, const Changes &nest) {
   const Body &body = kernel.body;
   const auto inner = std::ranges::find_if_not(body, isShort);
   if (inner == body.end() || inner->kind != Kind::Do || draft.isMarked(*inner, Directive::Serial) ||
@@ -81,6 +96,7 @@ bool takeRows(const Draft &draft, Kernel &kernel, const Changes &nest) {
   kernel.schedule = Schedule::Rows;
   kernel.innerLoop = inner - body.begin();
   kernel.reductions = roles.reductions;
+  watchRows(draft, kernel);
   return true;
 }
 

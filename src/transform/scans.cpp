@@ -7,6 +7,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "transform/promote.h"
+#include "transform/reordering.h"
 #include "transform/simplify.h"
 
 #include <algorithm>
@@ -161,8 +162,16 @@ Body splitScan(Draft &draft, const Stmt &loop, const Variable *sum) {
   for (const Variable *array : variablesIn(loop.body))
     if (onlyRises && array->rank() > 0 && isFilledInTurn(array, sum, loop))
       draft.distinctStores.emplace(loop.id, array);
-  return {count, scan, place,
-          assignment(loop.location, reference(sum), reference(sum) + element(added, {trips + integer(1)}))};
+  const ExprPtr total = reference(sum) + element(added, {trips + integer(1)});
+  if (!isReal) return {count, scan, place, assignment(loop.location, reference(sum), total)};
+  // A sum that is not finite may be so only because of its order.
+  const ExprPtr last = reference(&draft.newVariable(sum->name + "Last", sum->type));
+  return {count,
+          scan,
+          assignment(loop.location, last, total),
+          conditional(loop.location, logicalNot(isFinite(last)), {abandon("")}),
+          place,
+          assignment(loop.location, reference(sum), last)};
 }
 
 } // namespace f90cuda::transform

@@ -1,6 +1,7 @@
 #include "transform/simplify.h"
 
 #include "analysis/accesses.h"
+#include "analysis/dependence.h"
 #include "analysis/updates.h"
 #include "ir/build.h"
 #include "ir/print.h"
@@ -126,6 +127,18 @@ void replaceInductions(Draft &draft, Body &body) {
   }
 }
 
+/// The launcher cannot check a subscript of a dummy whose declaration may lie. So it reads such an element
+/// only if the loops around the access run. False if it cannot know that.
+bool requireReached(Draft &draft, const analysis::Access &access, const Changes &changes) {
+  if (draft.hostData(access.array())->trust <= Trust::True) return true;
+  ExprPtr runs = logical(true);
+  for (const analysis::Guard &guard : access.guards)
+    runs = binary(Op::And, runs, binary(Op::Greater, tripCount(guard.stmt->ranges[0]), integer(0)));
+  if (!changes.precomputable(runs) || constantOf(runs) == 0) return false;
+  draft.require(runs);
+  return true;
+}
+
 /// Has the launcher read integer and logical elements that never change, such as bounds kept in an array.
 bool peekAtElements(Draft &draft) {
   const Changes changes(draft.body);
@@ -135,9 +148,9 @@ bool peekAtElements(Draft &draft) {
     if (access.element->type.isFloating() || !draft.hostData(access.array()) || changes.has(access.array()) ||
         !all([&](const ExprPtr &subscript) { return changes.precomputable(subscript); }))
       continue;
-    if ((!access.isUnconditional() &&
-         !all([](const ExprPtr &subscript) { return constantOf(subscript).has_value(); })) ||
-        std::ranges::any_of(draft.peeks, [&](const Stmt &old) { return equal(old.value, access.element); }))
+    const bool isFixed = all([](const ExprPtr &subscript) { return constantOf(subscript).has_value(); });
+    if (std::ranges::any_of(draft.peeks, [&](const Stmt &old) { return equal(old.value, access.element); }) ||
+        !(isFixed || (access.isUnconditional() && requireReached(draft, access, changes))))
       continue;
     const Variable &scalar =
         draft.newVariable(access.array()->name + "Element", access.element->type, Storage::Dummy);
@@ -219,6 +232,38 @@ bool removeUnread(Body &body, const std::function<bool(const Variable *)> &isNee
          removed;
 }
 
+/// A static local may become a temporary only if no call reads what an earlier one left in it.
+void checkIsScratch(Draft &draft, const Variable *array) {
+  const std::vector<analysis::Access> uses = analysis::accessesTo(array, analysis::accessesIn(draft.body));
+  if (uses.empty()) return;
+  const Stmt *scope = nullptr;
+  for (const analysis::Guard &guard : uses[0].guards)
+    if (draft.isFresh(array, *guard.stmt)) scope = guard.stmt;
+  const Changes region(draft.body);
+  const analysis::Independence own =
+      analysis::privacy(array, scope ? scope->body : draft.body, false, region, region);
+  if (!own.holds || std::ranges::all_of(uses, &analysis::Access::write))
+    throw Refusal("'" + array->name + "' is so large that gfortran keeps it from one call to the next");
+  for (const ExprPtr &condition : own.conditions) draft.require(condition);
+}
+
+/// Trips are counted in 64 bits, which a strided loop of that kind can overflow.
+void requireCountableTrips(Draft &draft) {
+  constexpr std::int64_t farthest = std::int64_t{1} << 61;
+  const Changes changes(draft.body);
+  walk(draft.body, [&](const Stmt &loop) {
+    if (loop.kind != Kind::Do) return;
+    const Range &range = loop.ranges[0];
+    if (!draft.hostData(range.index) || range.index->type != indexType ||
+        std::abs(constantOf(range.step).value_or(0)) == 1)
+      return;
+    for (const ExprPtr &bound : {range.first, range.last, range.step})
+      if (changes.precomputable(bound))
+        draft.require(binary(Op::And, binary(Op::Less, bound, integer(farthest)),
+                             binary(Op::Greater, bound, integer(-farthest))));
+  });
+}
+
 } // namespace
 
 ExprPtr tripOf(const Range &range) {
@@ -268,6 +313,9 @@ void simplify(Draft &draft) {
   settle(draft, draft.body, Changes(draft.body), logical(true));
   removeDeadCode(draft.body, [&](const Variable *variable) { return draft.isLiveAfter(variable); });
   structureJumps(draft.body);
+  for (const Variable *array : draft.staticLocals) checkIsScratch(draft, array);
+  requireCountableTrips(draft);
+  draft.speculates = analysis::hasAbandon(draft.body);
 }
 
 } // namespace f90cuda::transform

@@ -43,10 +43,12 @@ Index mostTrips(Interval first, Interval last, Interval step);
 /// A guess at how many it makes, for the cost model.
 double typicalTrips(Interval first, Interval last, Interval step);
 
-} // namespace interval
+/// The values after they have wrapped round in a `T`.
+template <class T> Interval wrapped(Interval value) {
+  constexpr Index limit = Index{1} << (8 * sizeof(T) - 1);
+  return value.low >= -limit && value.high < limit ? value : Interval();
+}
 
-/// Integer division for values that a launcher computes ahead of the guards that protect them.
-template <class T> T safeQuotient(T dividend, T divisor) { return divisor == 0 ? 0 : dividend / divisor; }
-template <class T> T safeDivisor(T divisor) { return divisor == 0 ? 1 : divisor; }
+} // namespace interval
 
 } // namespace f90cuda

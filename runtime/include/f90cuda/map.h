@@ -20,6 +20,7 @@ struct Layout {
   int batch = 1;            ///< Iterations that a thread has in flight, to hide the latency of memory.
   bool usesWorkers = false; ///< Whether Point::worker must be below the number that the launcher allows.
   unsigned widestBlock = threadsPerBlock; ///< Less, where the rows of a block share cache lines.
+  bool inOrder = false; ///< For sim: an iteration may run long unless an earlier one has told it to stop.
 };
 
 /// An iteration, counted from 0 in each loop. Neighbouring threads differ in index[0].

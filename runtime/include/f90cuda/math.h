@@ -228,3 +228,19 @@ template <Real T, Real S> F90CUDA_INLINE T nearest(T x, S direction) {
 }
 
 } // namespace f90cuda::fortran
+
+namespace f90cuda {
+
+/// Integer arithmetic is done in these where it may overflow, so that it wraps as gfortran's does.
+using Unsigned4 = std::uint32_t;
+using Unsigned8 = std::uint64_t;
+
+/// Integer division for values that are computed ahead of the guards that protect them.
+template <class T> F90CUDA_INLINE T safeQuotient(T dividend, T divisor) {
+  return divisor == 0 ? T(0) : divisor == -1 ? T(0 - fortran::unsignedBits(dividend)) : T(dividend / divisor);
+}
+template <class T> F90CUDA_INLINE T safeDivisor(T divisor) {
+  return divisor == 0 || divisor == -1 ? T(1) : divisor;
+}
+
+} // namespace f90cuda
