@@ -7,6 +7,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cmath>
+#include <filesystem>
 #include <fmt/format.h>
 #include <optional>
 
@@ -71,6 +72,9 @@ std::string describe(const Timing &timing) {
 }
 
 void run(const Options &options, std::ostream &out, std::ostream &errors) {
+  if (std::error_code ignored;
+      options.output && std::filesystem::equivalent(options.matrix, *options.output, ignored))
+    throw std::runtime_error(fmt::format("'{}' is the matrix, and y would replace it", *options.output));
   const SparseMatrix a = readMatrixMarket(options.matrix);
   const Vector x = readX(options, a.columns);
   const std::string target = selectTarget(options.target);

@@ -16,7 +16,7 @@ namespace {
 
 // In the order of their names in readBanner.
 enum class Format : std::uint8_t { Coordinate, Array };
-enum class Field : std::uint8_t { Real, Integer, Pattern, Complex };
+enum class Field : std::uint8_t { Real, Integer, Pattern, Complex, Unsigned };
 enum class Symmetry : std::uint8_t { General, Symmetric, Skew, Hermitian };
 
 /// For a message: short, and without control characters.
@@ -88,7 +88,7 @@ private:
     choose(words_[1], "object", {"matrix"});
     format_ = static_cast<Format>(choose(words_[2], "format", {"coordinate", "array"}));
     field_ = static_cast<Field>(choose(words_[3] == "double" ? "real" : words_[3], "field",
-                                       {"real", "integer", "pattern", "complex"}));
+                                       {"real", "integer", "pattern", "complex", "unsigned-integer"}));
     symmetry_ = static_cast<Symmetry>(
         choose(words_[4], "symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"}));
     if (field_ == Field::Pattern && (format_ == Format::Array || symmetry_ == Symmetry::Skew))
@@ -139,13 +139,20 @@ private:
   double numberIn(std::string_view word) {
     number_ = withoutPlus(word);
     std::ranges::replace_if(number_, [](char c) { return c == 'd' || c == 'D'; }, 'e'); // As Fortran writes.
+    // It drops the letter to make room for a third digit.
+    if (const std::size_t sign = number_.find_last_of("+-"); sign > 1 && sign + 4 == number_.size() &&
+                                                             number_.find('.') < sign &&
+                                                             !std::isalpha(number_[sign - 1]))
+      number_.insert(sign, "e");
     double value = 0;
     const char *end = number_.data() + number_.size();
     if (fast_float::from_chars(number_.data(), end, value).ptr != end)
       lines_.fail(fmt::format("the value {} is not a number", quoted(word)));
     if (std::isinf(value) && number_.find_first_of("iI") == std::string::npos)
       lines_.fail(fmt::format("the value {} is too large for double precision", quoted(word)));
-    if (field_ == Field::Integer && value != std::trunc(value))
+    if (field_ == Field::Unsigned && value < 0)
+      lines_.fail(fmt::format("the value {} is not unsigned, as the banner says", quoted(word)));
+    if ((field_ == Field::Integer || field_ == Field::Unsigned) && value != std::trunc(value))
       lines_.fail(fmt::format("the value {} is not an integer, as the banner says", quoted(word)));
     return value;
   }

@@ -1,6 +1,8 @@
 #include "binary.h"
 
 #include "parallel.h"
+#include "record.h"
+#include "record_markers.h"
 #include "window.h"
 
 #include <array>
@@ -94,20 +96,13 @@ std::size_t bytesOfShape(std::string_view shape, std::size_t bytes) {
   for (const char *next = shape.begin(); next != shape.end();) {
     std::size_t extent = 0;
     const auto [end, error] = std::from_chars(next, shape.end(), extent);
-    if (error == std::errc() && __builtin_mul_overflow(bytes, extent, &bytes)) failInHeader();
+    // Python 2 wrote an L after a long integer.
+    const bool fits = error == std::errc() ? !__builtin_mul_overflow(bytes, extent, &bytes)
+                                           : *next == ',' || *next == ' ' || *next == 'L';
+    if (!fits) throw std::runtime_error("the .npy header is damaged: its shape is " + quoted(shape));
     next = std::max(end, next + 1);
   }
   return bytes;
-}
-
-/// An unformatted sequential file has each record's length before and after it.
-bool hasRecordMarkers(std::string_view head, std::optional<std::size_t> size) {
-  constexpr std::size_t marker = 4;
-  if (head.size() <= 2 * marker) return false;
-  const std::size_t length = loadAs<std::uint32_t>(&head.front());
-  if (length == 0) return false;
-  if (length + 2 * marker > head.size()) return size == length + 2 * marker;
-  return head.substr(marker + length, marker) == head.substr(0, marker);
 }
 
 } // namespace
@@ -131,16 +126,14 @@ void readNpy(Source &source, int threads, const Consumer &consume) {
         fmt::format("the array's shape needs {} bytes, but there are {}", expected, found));
 }
 
-void readRaw(Source &source, std::string_view type, std::optional<std::size_t> size, int threads,
-             const Consumer &consume) {
+void readRaw(Source &source, std::string_view type, int threads, const Consumer &consume) {
   const std::string_view head = source.peek(std::size_t{1} << 20);
   const auto isText = [](char c) { return (c >= ' ' && c <= '~') || c == '\t' || c == '\r' || c == '\n'; };
   if (head.find('\n') != head.npos && std::ranges::all_of(head, isText))
     throw std::runtime_error("this is text; leave out --binary");
-  if (hasRecordMarkers(head, size))
-    throw std::runtime_error("this has Fortran's record markers; write it with ACCESS='stream'");
+  MarkerCheck checked(source);
   const Element &element = *elementNamed(type == "f32" ? "f4" : "f8");
-  const std::size_t found = readElements(source, element, false, threads, consume);
+  const std::size_t found = readElements(checked, element, false, threads, consume);
   if (found % element.bytes() != 0)
     throw std::runtime_error(fmt::format("{} bytes are not a whole number of {} values", found, type));
 }

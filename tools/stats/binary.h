@@ -8,8 +8,7 @@ namespace f90cuda::stats {
 
 bool isNpy(Source &source);
 void readNpy(Source &source, int threads, const Consumer &consume);
-/// `type` is f32 or f64, in this machine's byte order. `size` is the file's, if known.
-void readRaw(Source &source, std::string_view type, std::optional<std::size_t> size, int threads,
-             const Consumer &consume);
+/// `type` is f32 or f64, in this machine's byte order.
+void readRaw(Source &source, std::string_view type, int threads, const Consumer &consume);
 
 } // namespace f90cuda::stats

@@ -1,6 +1,7 @@
 #include "format.h"
 
 #include "sample.h"
+#include "touching.h"
 
 #include <algorithm>
 #include <charconv>
@@ -33,6 +34,7 @@ public:
       checkThatNoneIsNeeded(sample);
     placeData(sample);
     chooseNotation(sample.data());
+    if (byBlanks()) format_.doubtfulColumns = doubtfulColumns(sample.rows);
     return format_;
   }
 
@@ -122,6 +124,8 @@ private:
       }
     if (sample.comment && takeColumnFrom(*sample.comment, name, true)) return;
     const Row &shown = sample.rows[sample.header.value_or(0)];
+    if (!hasValue(sample.rows.front()) && std::ranges::none_of(Rows(sample.rows).subspan(1), hasDigit))
+      throw TextError(shown.line, "there are no numbers under the header");
     if (std::ranges::count(shown.cells, name) > 0)
       throw TextError(shown.line, fmt::format("the header has {} names for {} columns; give --column N",
                                               shown.cells.size(), sample.width));
@@ -220,11 +224,17 @@ Format detectFormat(std::string_view head, Index line, const TextOptions &option
   return Detector(head, line, options).detect();
 }
 
+std::string complaintAboutTouching(std::string_view cell) {
+  return quoted(cell) + " may be two fields that touch; write the file with a blank or a comma between "
+                        "fields, or give --delimiter , if each line is one number";
+}
+
 std::string complaintAbout(std::string_view cell, const Format &format) {
   const std::string shown = quoted(cell);
   if (parseToken(cell, format.notation).kind == Token::Kind::TooLarge)
     return shown + " is too large for a double";
   if (cell.starts_with("***")) return shown + " is a number that did not fit its Fortran format";
+  if (lacksExponentLetter(cell)) return complaintAboutTouching(cell);
   const bool mayBeCells = format.syntax.delimiter == Syntax::blanks && contains(cell, ',');
   if (isNumber(cell))
     return fmt::format("{} is ambiguous; give --decimal comma or --decimal point{}", shown,

@@ -5,6 +5,7 @@
 #include "record.h"
 
 #include <optional>
+#include <set>
 
 namespace f90cuda::stats {
 
@@ -22,8 +23,9 @@ struct Format {
   Syntax syntax;
   Notation notation;
   bool commentsGiven = false;
-  std::optional<std::size_t> column; ///< From 0. Without one, every cell counts.
-  std::size_t width = 0;             ///< The cells of a row, if there is a column.
+  std::optional<std::size_t> column;     ///< From 0. Without one, every cell counts.
+  std::size_t width = 0;                 ///< The cells of a row, if there is a column.
+  std::set<std::size_t> doubtfulColumns; ///< Of characters; see touching.h.
   std::size_t dataOffset = 0;
   Index dataLine = 1;
   std::vector<std::string> notes; ///< Decisions that the user should hear of.
@@ -31,6 +33,9 @@ struct Format {
 
 /// `head` starts at line `line`. Throws TextError if it can be read in more than one way.
 Format detectFormat(std::string_view head, Index line, const TextOptions &options);
+
+/// For a word that may be two fields which touch.
+std::string complaintAboutTouching(std::string_view cell);
 
 /// Why `cell` is not a number, and which option would help.
 std::string complaintAbout(std::string_view cell, const Format &format);

@@ -28,7 +28,7 @@ std::vector<std::string> readValues(FileSource &file, const InputOptions &input,
     if (input.text.column) throw std::runtime_error("--column applies only to text; an array is read whole");
     readNpy(bytes, threads, consume);
   } else if (input.binary) {
-    readRaw(bytes, *input.binary, gzip ? std::nullopt : file.size(), threads, consume);
+    readRaw(bytes, *input.binary, threads, consume);
   } else {
     const std::unique_ptr<Source> utf16 = decodeUtf16(bytes);
     return readText(utf16 ? *utf16 : bytes, input.text, threads, consume);

@@ -49,6 +49,7 @@ bool respell(std::string_view text, Notation notation, std::string &plain) {
   if (!plain.empty() && plain.size() <= 3 && plain.front() != '0')
     while (takeGroup(text, notation, plain)) {
     }
+  const bool hasOneDigit = plain.size() <= 1;
   const bool hasFraction = takePrefix(text, {&notation.decimal, 1});
   if (hasFraction) plain.append(".").append(takeDigits(text));
   if (text.empty()) return true;
@@ -57,8 +58,11 @@ bool respell(std::string_view text, Notation notation, std::string &plain) {
   plain += takeSign(text) ? "e-" : "e";
   const std::string_view exponent = takeDigits(text);
   plain += exponent;
-  // Fortran drops the letter only to make room for a third digit. Anything else is a date or a range.
-  return text.empty() && (hasLetter ? !exponent.empty() : hasFraction && exponent.size() == 3);
+  // Fortran drops the letter only to make room for a third digit. Anything else is a date, a range, or two
+  // fields that touch.
+  return text.empty() &&
+         (hasLetter ? !exponent.empty()
+                    : hasOneDigit && hasFraction && exponent.size() == 3 && exponent[0] != '0');
 }
 
 Token parseSingle(std::string_view text, Notation notation) {

@@ -1,6 +1,7 @@
 #include "record.h"
 
 #include "number.h"
+#include "touching.h"
 
 #include <algorithm>
 
@@ -76,6 +77,7 @@ private:
     if (hasQuotes && !skipQuotes()) return false;
     const char *afterQuotes = next_;
     while (!atSeparator()) ++next_;
+    if (byBlanks()) next_ = first + lengthOfFirstField({first, next_});
     std::string_view cell = trimmed({first, next_});
     if (hasQuotes && cell.end() == afterQuotes) cell = trimmed(cell.substr(1, cell.size() - 2));
     record_.cells.push_back(cell);

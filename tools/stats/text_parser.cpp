@@ -1,6 +1,7 @@
 #include "text_parser.h"
 
 #include "short_decimal.h"
+#include "touching.h"
 #include "window.h"
 
 #include <algorithm>
@@ -113,6 +114,14 @@ private:
     takeCell(column < cells.size() ? cells[column] : "");
   }
 
+  bool mayBeTwoFields(std::string_view cell) const {
+    if (format_.doubtfulColumns.empty() || !lacksExponentLetter(cell)) return false;
+    const std::size_t reach =
+        std::min<std::size_t>(cell.end() - begin_, *format_.doubtfulColumns.rbegin() + 1);
+    const std::string_view before(cell.end() - reach, reach);
+    return format_.doubtfulColumns.contains(reach - (before.find_last_of("\r\n") + 1));
+  }
+
   void takeCell(std::string_view cell) {
     if (double value = 0; !cell.empty() && parsePlain(cell.begin(), cell.end(), value) == cell.end())
       return piece_.values.push_back(value);
@@ -125,6 +134,8 @@ private:
         throw std::runtime_error("there are more than 2^63 values");
     } else if (token.kind != Token::Kind::Number) {
       throw std::runtime_error(complaintAbout(cell, format_));
+    } else if (mayBeTwoFields(cell)) {
+      throw std::runtime_error(complaintAboutTouching(cell));
     } else if (token.repeat <= std::ssize(cell)) { // So there are never more values than bytes.
       piece_.values.insert(piece_.values.end(), token.repeat, token.value);
     } else {

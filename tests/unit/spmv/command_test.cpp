@@ -32,6 +32,13 @@ protected:
   std::string matrix, out, errors;
 };
 
+TEST_F(Command, DoesNotReplaceTheMatrix) {
+  const std::string before = contentsOf("a.mtx");
+  EXPECT_EQ(run({matrix, "-o", matrix}), 1);
+  EXPECT_TRUE(contains(errors, "y would replace it"));
+  EXPECT_EQ(contentsOf("a.mtx"), before);
+}
+
 TEST_F(Command, EveryScheduleGivesTheProduct) {
   for (const std::string schedule : {"thread", "warp", "entry"}) {
     ASSERT_EQ(run({matrix, "--schedule", schedule, "-o", pathOf(schedule)}), 0) << errors;

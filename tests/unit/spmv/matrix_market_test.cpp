@@ -50,6 +50,14 @@ TEST_F(MatrixMarket, ReadsEveryField) {
   EXPECT_EQ(read(real + "0 0 0\n"), Dense{});
 }
 
+TEST_F(MatrixMarket, ReadsWhatSciPyAndFortranWrite) {
+  const std::string counts = banner("coordinate unsigned-integer general") + "1 1 1\n1 1 ";
+  EXPECT_EQ(read(counts + "9\n"), (Dense{{9}}));
+  expectError(counts + "-9\n", "3: the value '-9' is not unsigned");
+  EXPECT_EQ(read(banner("array real general") + "1 3\n-0.5-200\n1.5+101\n2.5E-100\n"),
+            (Dense{{-0.5e-200, 1.5e101, 2.5e-100}}));
+}
+
 TEST_F(MatrixMarket, MirrorsEitherTriangle) {
   EXPECT_EQ(read(banner("coordinate real symmetric") + "2 2 2\n1 1 5\n2 1 3\n"), (Dense{{5, 3}, {3, 0}}));
   EXPECT_EQ(read(banner("coordinate real skew-symmetric") + "2 2 1\n1 2 3\n"), (Dense{{0, 3}, {-3, 0}}));

@@ -54,6 +54,28 @@ TEST_F(Encodings, RawArrays) {
   EXPECT_TRUE(stops(marker + doubles + marker, {"record markers"}, {"--binary", "f64"}));
 }
 
+TEST_F(Encodings, RecordMarkersOfAnyOrderWidthAndLength) {
+  const auto record = [](std::uint64_t length, std::size_t width, bool bigEndian) {
+    std::string marker = bytesOf<std::uint64_t>({length}).substr(0, width);
+    if (bigEndian) std::ranges::reverse(marker);
+    return marker + std::string(length, '\x41') + marker;
+  };
+  for (const std::size_t width : {4, 8})
+    for (const bool bigEndian : {false, true})
+      for (const std::uint64_t length : {40, 3000000})
+        EXPECT_TRUE(stops(record(length, width, bigEndian) + record(8, width, bigEndian),
+                          {bigEndian ? "record markers, and is big-endian" : "record markers;"},
+                          {"--binary", "f64"}));
+  // Read backwards, 2.0 is the marker of a record of 64 bytes.
+  EXPECT_TRUE(readsAs(repeated(bytesOf<float>({2}), 100), "100*2", {"--binary", "f32"}));
+}
+
+TEST_F(Encodings, NpyWithAnImpossibleShape) {
+  for (const char *shape : {"(-2,)", "(-1, -2)", "(2, x)", "(2, 99999999999999999999999)"})
+    EXPECT_TRUE(stops(npy("'<f8'", shape, bytesOf<double>({1, 2})), {"its shape is"})) << shape;
+  EXPECT_TRUE(readsAs(npy("'<f8'", "(2L, 1L)", bytesOf<double>({1, 2})), "1 2"));
+}
+
 TEST_F(Encodings, Npy) {
   EXPECT_TRUE(readsAs(npy("'<f8'", "(2, 2)", bytesOf<double>({1, 2, 3, 5})), "1 2 3 5"));
   EXPECT_TRUE(readsAs(npy("'>i2'", "(2,)", "\x01\x00\xFF\xFE"s), "256 -2"));

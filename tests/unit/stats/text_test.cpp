@@ -13,6 +13,24 @@ TEST_F(Tool, ReadsFortranSpellings) {
   EXPECT_TRUE(readsAs(" 3*0.5, 1.0D0,\n 2\n", "0.5 0.5 0.5 1 2"));
 }
 
+TEST_F(Tool, PartsFieldsThatTouchAfterAnExponent) {
+  EXPECT_TRUE(readsAs("-0.25D+01-0.50D-01\n 0.75D+00-120\n", "-2.5 -0.05 0.75 -120"));
+  EXPECT_TRUE(readsAs(" 0.1E+01-0.2E+01\n 0.3E+01 0.4E+01\n", "-2 4", {"--column", "2"}));
+}
+
+TEST_F(Tool, RefusesAnIntegerFieldThatMayBeAnExponent) {
+  EXPECT_TRUE(stops("  7.12345-300  1\n  8.12345  17  2\n", {":1:", "'7.12345-300' may be two fields"}));
+  EXPECT_TRUE(stops(repeated("  0.25   9\n", 100000) + "  0.50-101\n", {":100001:", "two fields"}));
+  EXPECT_TRUE(stops(" 1.5-200\n 2.5-201\n", {"two fields"}));
+  EXPECT_TRUE(stops("12.5-200\n", {"two fields"}));
+  EXPECT_TRUE(readsAs(" 1.5-200\n 2.5-201\n", "1.5e-200 2.5e-201", {"--delimiter", ","}));
+  EXPECT_TRUE(readsAs(" 1.5E+00   4\n 2.5-201   5\n", "1.5 4 2.5e-201 5"));
+}
+
+TEST_F(Tool, SaysThatAHeaderHasNoRows) {
+  EXPECT_TRUE(stops("depth;salinity\n", {"no numbers"}, {"--column", "salinity"}));
+}
+
 TEST_F(Tool, IgnoresWhatIsNotData) {
   EXPECT_TRUE(readsAs("\xEF\xBB\xBF# 9\r\n\r\n1 2 ! 9\r\n\t3\r4", "1 2 3 4"));
   EXPECT_TRUE(readsAs("Run of 2024\nenergy\n1\n2\n", "1 2"));
