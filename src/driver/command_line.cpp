@@ -29,6 +29,7 @@ bool takesNextWord(std::string_view word) {
                         "-iwithprefixbefore",
                         "-isysroot",
                         "-imultilib",
+                        "-imultiarch",
                         "-aux-info",
                         "-dumpbase",
                         "-dumpbase-ext",
@@ -81,16 +82,6 @@ Arguments withShortSpellings(const Arguments &words) {
   return result;
 }
 
-Arguments expandResponseFiles(const Arguments &arguments) {
-  llvm::SmallVector<const char *> words;
-  for (const std::string &argument : arguments) words.push_back(argument.c_str());
-  llvm::BumpPtrAllocator allocator;
-  llvm::cl::ExpansionContext context(allocator, llvm::cl::TokenizeGNUCommandLine);
-  if (llvm::Error error = context.expandResponseFiles(words))
-    throw std::runtime_error(llvm::toString(std::move(error)));
-  return {words.begin(), words.end()};
-}
-
 InputKind kindOf(const std::string &path, const std::string &language) {
   const std::string extension = std::filesystem::path(path).extension();
   const bool fortran =
@@ -133,7 +124,7 @@ bool takeOwnOption(const std::string &word, CommandLine &line) {
 /// Reads the flag at `next`, and moves past it. Nothing if its value is missing.
 std::optional<Flag> takeFlag(const Arguments &words, std::size_t &next) {
   const std::string &word = words[next++];
-  if (takesNextWord(word) || std::ranges::count(joinedOrSeparate, word)) {
+  if (takesValue(word)) {
     if (next == words.size()) return std::nullopt;
     return Flag{word, words[next++]};
   }
@@ -164,6 +155,10 @@ bool isOneOf(std::string_view word, std::initializer_list<std::string_view> patt
   });
 }
 
+bool takesValue(std::string_view word) {
+  return takesNextWord(word) || std::ranges::count(joinedOrSeparate, word) > 0;
+}
+
 Arguments wordsOf(const Flags &flags) {
   Arguments words;
   for (const Flag &flag : flags) words = std::move(words) + flag.words();
@@ -178,6 +173,16 @@ Arguments Input::words() const {
 
 bool CommandLine::has(std::string_view flag) const {
   return std::ranges::count(flags, flag, &Flag::name) > 0;
+}
+
+Arguments expandResponseFiles(const Arguments &arguments) {
+  llvm::SmallVector<const char *> words;
+  for (const std::string &argument : arguments) words.push_back(argument.c_str());
+  llvm::BumpPtrAllocator allocator;
+  llvm::cl::ExpansionContext context(allocator, llvm::cl::TokenizeGNUCommandLine);
+  if (llvm::Error error = context.expandResponseFiles(words))
+    throw std::runtime_error(llvm::toString(std::move(error)));
+  return {words.begin(), words.end()};
 }
 
 CommandLine parseCommandLine(const Arguments &arguments) {

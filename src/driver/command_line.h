@@ -60,8 +60,13 @@ struct CommandLine {
   bool has(std::string_view flag) const;
 };
 
+/// Replaces each @FILE by the words in it.
+Arguments expandResponseFiles(const Arguments &arguments);
 /// Expands response files. Throws std::runtime_error if one of f90cuda's own options is wrong.
 CommandLine parseCommandLine(const Arguments &arguments);
+
+/// Whether the word after this one is its value.
+bool takesValue(std::string_view word);
 
 /// A pattern that ends in `*` matches any word that starts with the rest of it.
 bool isOneOf(std::string_view word, std::initializer_list<std::string_view> patterns);

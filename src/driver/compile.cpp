@@ -3,7 +3,10 @@
 #include "driver/assembly.h"
 #include "driver/cuda.h"
 #include "driver/dialect.h"
+#include "driver/emit.h"
+#include "driver/f951.h"
 #include "driver/generated_code.h"
+#include "driver/obstacles.h"
 #include "driver/tool_flags.h"
 
 #include <llvm/Support/Threading.h>
@@ -68,23 +71,21 @@ int compileUnchanged(const CommandLine &line, const Toolchain &tools, const Inpu
 class Compilation {
 public:
   Compilation(const CommandLine &line, Toolchain &tools, const Input &source, std::string object)
-      : line_(line), tools_(tools), source_(source), object_(std::move(object)),
-        obstacle_(findObstacle(line.flags)) {}
+      : line_(line), tools_(tools), source_(source), object_(std::move(object)) {}
 
   /// Does all that later sources depend on. True if the rest can wait for them.
   bool start() {
     // gfortran's verdict on the original gives the diagnostics, the .mod files and the dependency file.
-    Process check(tools_.quiet(checkCommand()));
+    Process check(tools_.quiet(originalCommand(Arguments{"-fsyntax-only"} + colourFlags())));
     std::optional<Process> translator;
-    if ((!obstacle_ || obstacle_->keepsInterfaces) && prepareRequest()) startTranslator(translator);
+    if (readFlags() && prepareRequest()) startTranslator(translator);
     verdict_ = check.wait();
     if (translator) finishTranslator(*translator, verdict_.status == 0);
 
     const bool refusedAsWritten = verdict_.status != 0;
     if (refusedAsWritten && reply_.generated && reply_.hasLocalitySpecifiers) verdict_ = checkHostCode();
     if (verdict_.status != 0) return false;
-    // The order of a type's bindings differs between the original and the host code, and .mod files hold it.
-    if (!refusedAsWritten && reply_.generated && reply_.hasBindings)
+    if (!refusedAsWritten && reply_.generated && reply_.hostCodeWritesModules)
       if (const Completion host = checkHostCode(); host.status != 0)
         failure_.emplace("gfortran could not compile the generated Fortran", host.errors);
     updateSideFiles();
@@ -118,12 +119,24 @@ public:
   const std::vector<ir::Remark> &remarks() const { return remarks_; }
 
 private:
-  Arguments checkCommand() const {
+  /// The user's command for this source, with further flags.
+  Arguments originalCommand(const Arguments &flags) const {
     // -c and -o decide the name and the target of a dependency file.
-    Arguments command = Arguments{tools_.gfortran(), "-fsyntax-only"} + colourFlags() + originalFlags(line_);
+    Arguments command = Arguments{tools_.gfortran()} + flags + originalFlags(line_);
     if (line_.action == Action::Compile) command.emplace_back("-c");
     if (line_.output) command = command + Arguments{"-o", *line_.output};
     return command + source_.words();
+  }
+
+  /// False if the flags leave nothing for the translator to do.
+  bool readFlags() {
+    const Completion listing = run(tools_.quiet(originalCommand({"-###"})));
+    f951_ = f951Arguments(listing.errors);
+    if (f951_.empty())
+      failure_.emplace("'gfortran -###' does not show how it would be compiled", listing.errors);
+    effective_ = parseCommandLine(f951_).flags;
+    obstacle_ = findObstacle(line_.flags, effective_);
+    return !failure_ && (!obstacle_ || obstacle_->keepsInterfaces());
   }
 
   /// False if the source cannot be preprocessed, which gfortran's check reports.
@@ -131,14 +144,16 @@ private:
     static int count = 0;
     const fs::path folder = tools_.scratch() / ("source" + std::to_string(++count));
     frontend::Options &options = request_.frontend;
-    options = dialectOf(line_.flags, source_, tools_.gfortranVersion());
+    options = dialectOf(effective_, source_, tools_.gfortranVersion());
     options.path = source_.path;
-    options.searchFolders = searchFolders(line_.flags, source_) + Arguments{tools_.gfortranModules()};
+    options.compilerOptions = compilerOptions(f951_);
+    options.searchFolders = includeFolders(effective_, source_);
     options.intrinsicModuleFolder = Toolchain::privateFile("intrinsic");
     options.workFolder = folder / "flang-modules";
     request_.source = source_.path;
-    request_.moduleSearch = Arguments{"."} + options.searchFolders;
-    request_.moduleFolder = moduleFolder(line_.flags);
+    request_.moduleSearch = Arguments{"."} + moduleFolders(effective_, source_) +
+                            valuesOf(effective_, {"-fintrinsic-modules-path"});
+    request_.moduleFolder = moduleFolder(effective_);
     request_.outputFolder = folder;
     request_.stem = stemOf(source_.path);
     request_.generate = !obstacle_;
@@ -147,7 +162,9 @@ private:
     request_.cuda = wantsDeviceCode(line_);
     fs::create_directories(options.workFolder);
 
-    if (!needsPreprocessing(line_.flags, source_)) return true;
+    Flags both = effective_;
+    both.insert(both.end(), line_.flags.begin(), line_.flags.end());
+    if (!needsPreprocessing(both, source_)) return true;
     options.path = folder / (options.fixedForm ? "preprocessed.f" : "preprocessed.f90");
     const Arguments command =
         Arguments{tools_.gfortran(), "-E", "-o", options.path} + preprocessorFlags(line_);
@@ -232,7 +249,7 @@ private:
       support::replaceFile(destination, support::readFile(draft));
     }
     // A procedure can change while its .mod file does not, so an earlier side file could pass for current.
-    const fs::path sideFolder = fs::path(moduleFolder(line_.flags)) / ".f90cuda";
+    const fs::path sideFolder = fs::path(moduleFolder(effective_)) / ".f90cuda";
     if (reply_.lowered || !fs::exists(sideFolder)) return;
     const support::TemporaryFolder modules;
     probe(modules.path());
@@ -243,9 +260,8 @@ private:
   void emit() const {
     if (line_.emitFolder.empty() || !reply_.lowered) return;
     const translate::GeneratedFiles names(request_);
-    for (const std::string &name : {names.host, names.cuda, names.cpp, names.ir})
-      if (fs::exists(inFolder(name)))
-        support::replaceFile(fs::path(line_.emitFolder) / name, support::readFile(inFolder(name)));
+    emitFiles({inFolder(names.host), inFolder(names.cuda), inFolder(names.cpp), inFolder(names.ir)},
+              line_.emitFolder);
   }
 
   /// Under a strict standard, a name such as ERF may mean the user's procedure. In the host code, which is in
@@ -258,12 +274,15 @@ private:
 
   /// If the source has to go to gfortran instead, this leaves a remark.
   void startGeneratedCode() {
-    if (obstacle_) return leave("kernels cannot honour '" + obstacle_->flag + "'");
+    if (obstacle_) return leave(obstacle_->reason());
     if (failure_) return leave(failure_->what());
     if (!reply_.generated) {
       remarks_ = reply_.remarks;
       return;
     }
+    // The host code does not expect MATMUL to call a procedure, and a kernel would not call it.
+    if (reply_.mentionsMatmul && isEnabled(effective_, "external-blas"))
+      return leave("kernels cannot honour '-fexternal-blas' for its MATMUL");
     if (standardHidesIntrinsic())
       return leave("it calls a procedure that is intrinsic in GNU Fortran but not under '" +
                    *strictStandard(line_.flags) + "'");
@@ -288,6 +307,8 @@ private:
   Toolchain &tools_;
   const Input &source_;
   std::string object_;
+  Arguments f951_;
+  Flags effective_; ///< Those among f951's arguments.
   std::optional<Obstacle> obstacle_;
   translate::Request request_;
   translate::Reply reply_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
+#include <iomanip>
 
 namespace f90cuda::driver {
 namespace {
@@ -20,7 +22,8 @@ bool isFixedForm(const Flags &flags, const Input &source) {
   if (const Flag *form = last(flags, {"-ffixed-form", "-ffree-form"})) return form->name == "-ffixed-form";
   std::string extension = extensionOf(source);
   std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  return source.language.starts_with("f77") || isOneOf(extension, {".f", ".for", ".ftn", ".fpp"});
+  return source.language.starts_with("f77") || isOneOf(extension, {".f", ".for", ".ftn"}) ||
+         (extension == ".fpp" && source.language.empty());
 }
 
 int lineLength(const Flags &flags, bool fixedForm, int gfortranVersion) {
@@ -28,34 +31,8 @@ int lineLength(const Flags &flags, bool fixedForm, int gfortranVersion) {
   if (const Flag *flag = last(flags, {fixedForm ? "-ffixed-line-length-*" : "-ffree-line-length-*"}))
     return static_cast<int>(std::strtol(&flag->name[flag->name.rfind('-') + 1], nullptr, 10));
   if (fixedForm) return 72;
-  return gfortranVersion >= 14 ? 10000 : 132;
-}
-
-/// These add checks, counters or outputs to the code, or change what an operation does.
-bool changesExecution(std::string_view flag) {
-  if (isOneOf(flag, {"-fcheck=array-temps", "-fcheck=no-all", "-ffpe-trap=", "-ffpe-trap=none"}))
-    return false;
-  return isOneOf(flag, {"-fcheck=*", "-fbounds-check", "-ffpe-trap=*", "-fsanitize=*", "-ftrapv", "-fwrapv",
-                        "-fno-strict-overflow", "-frounding-math", "-fsignaling-nans", "-fno-sign-zero",
-                        "-fno-realloc-lhs", "-finit-*", "-mfpmath=387*", "-mfpmath=both", "-mfpmath=sse+387",
-                        "-mfpmath=sse,387"}) ||
-         isOneOf(flag, {"--coverage", "-coverage", "-fprofile-arcs", "-ftest-coverage", "-fprofile-generate*",
-                        "-fprofile-use*", "-fauto-profile*", "-fbranch-probabilities", "-save-temps*",
-                        "--save-temps*", "-fdump-*", "-fstack-usage", "-fcallgraph-info*"});
-}
-
-/// These change how source is read, what types are, how data is laid out, or how procedures are called.
-bool changesInterfaces(std::string_view flag) {
-  return isOneOf(flag, {"-fdec*", "-fd-lines-as-code", "-fno-pad-source", "-fmodule-private", "-fopenacc",
-                        "-fcoarray=lib", "-funsigned"}) ||
-         isOneOf(flag, {"-freal-4-real-*", "-freal-8-real-*", "-finteger-4-integer-8", "-fshort-enums",
-                        "-fpack-derived", "-fpack-struct*", "-fno-align-commons"}) ||
-         isOneOf(flag, {"-ff2c", "-fno-underscoring", "-fsecond-underscore", "-fleading-underscore", "-m16",
-                        "-m32", "-mx32", "-mabi=ms", "-mlong-double-64", "-mlong-double-128"});
-}
-
-std::string opposite(const std::string &flag) {
-  return flag.starts_with("-fno-") ? "-f" + flag.substr(5) : "-fno-" + flag.substr(2);
+  const std::string standard = strictStandard(flags).value_or("-std=f2023");
+  return gfortranVersion >= 14 && isOneOf(standard, {"-std=f202*"}) ? 10000 : 132;
 }
 
 } // namespace
@@ -72,7 +49,7 @@ std::optional<std::string> strictStandard(const Flags &flags) {
 
 bool needsPreprocessing(const Flags &flags, const Input &source) {
   if (isEnabled(flags, "preprocessed")) return false;
-  if (const Flag *flag = last(flags, {"-cpp", "-nocpp"})) return flag->name == "-cpp";
+  if (const Flag *flag = last(flags, {"-cpp", "-cpp=*", "-nocpp"})) return flag->name != "-nocpp";
   if (!source.language.empty()) return source.language.ends_with("-cpp-input");
   return isOneOf(extensionOf(source), {".F*", ".fpp"});
 }
@@ -92,30 +69,40 @@ frontend::Options dialectOf(const Flags &flags, const Input &source, int gfortra
   return options;
 }
 
-std::vector<std::string> searchFolders(const Flags &flags, const Input &source) {
-  const std::string own = std::filesystem::path(source.path).parent_path();
-  std::vector<std::string> folders{own.empty() ? "." : own};
-  for (const std::string_view name : {"-I", "-J", "-fintrinsic-modules-path"})
-    for (const Flag &flag : flags)
-      if (flag.name == name) folders.push_back(*flag.value);
-  return folders;
+std::string ownFolder(const Flags &flags, const Input &source) {
+  std::filesystem::path path = source.path;
+  if (isEnabled(flags, "preprocessed")) {
+    std::ifstream file(path);
+    const auto nextMarker = [&] {
+      std::string hash, line, name;
+      return file >> hash >> line >> std::quoted(name) && hash == "#" && line == "1" ? name : "";
+    };
+    if (const std::string original = nextMarker(); !original.empty()) {
+      const std::string workingFolder = nextMarker();
+      path = std::filesystem::path(workingFolder.ends_with("//") ? workingFolder : "") / original;
+    }
+  }
+  return path.has_parent_path() ? path.parent_path().string() : ".";
+}
+
+std::vector<std::string> valuesOf(const Flags &flags, std::initializer_list<std::string_view> names) {
+  std::vector<std::string> values;
+  for (const Flag &flag : flags)
+    if (flag.value && isOneOf(flag.name, names)) values.push_back(*flag.value);
+  return values;
+}
+
+std::vector<std::string> includeFolders(const Flags &flags, const Input &source) {
+  return Arguments{ownFolder(flags, source)} + valuesOf(flags, {"-I", "-J", "-fintrinsic-modules-path"});
+}
+
+std::vector<std::string> moduleFolders(const Flags &flags, const Input &source) {
+  return Arguments{ownFolder(flags, source)} + valuesOf(flags, {"-I"}) + valuesOf(flags, {"-J"});
 }
 
 std::string moduleFolder(const Flags &flags) {
   const Flag *flag = last(flags, {"-J"});
   return flag ? *flag->value : ".";
-}
-
-std::optional<Obstacle> findObstacle(const Flags &flags) {
-  std::optional<Obstacle> found;
-  for (const Flag &flag : flags) {
-    const bool interfaces = changesInterfaces(flag.name);
-    if (!interfaces && !changesExecution(flag.name)) continue;
-    if (last(flags, {flag.name, opposite(flag.name)})->name != flag.name) continue;
-    if (interfaces) return Obstacle{flag.name, false};
-    if (!found) found = Obstacle{flag.name, true};
-  }
-  return found;
 }
 
 } // namespace f90cuda::driver

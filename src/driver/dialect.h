@@ -15,19 +15,15 @@ bool needsPreprocessing(const Flags &flags, const Input &source);
 /// The options that change a program's meaning. Paths and folders are left empty.
 frontend::Options dialectOf(const Flags &flags, const Input &source, int gfortranVersion);
 
-/// Where gfortran looks for INCLUDE files, in order. For modules it tries the current folder before these.
-std::vector<std::string> searchFolders(const Flags &flags, const Input &source);
+/// The folder that gfortran searches first: that of the source, or of the one that it was preprocessed from.
+std::string ownFolder(const Flags &flags, const Input &source);
+/// Where gfortran looks for INCLUDE files, in order, given f951's flags.
+std::vector<std::string> includeFolders(const Flags &flags, const Input &source);
+/// Where it looks for the user's modules, after the current folder.
+std::vector<std::string> moduleFolders(const Flags &flags, const Input &source);
+/// The values of a flag, in order.
+std::vector<std::string> valuesOf(const Flags &flags, std::initializer_list<std::string_view> names);
 /// Where gfortran writes .mod files.
 std::string moduleFolder(const Flags &flags);
-
-/// A flag whose effect a kernel would not have.
-struct Obstacle {
-  std::string flag;
-  /// Whether the front end still reads declarations as gfortran does, so that it can describe the modules.
-  bool keepsInterfaces = false;
-};
-
-/// Of several, one that does not keep interfaces.
-std::optional<Obstacle> findObstacle(const Flags &flags);
 
 } // namespace f90cuda::driver

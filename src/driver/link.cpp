@@ -1,6 +1,7 @@
 #include "driver/link.h"
 
 #include "driver/assembly.h"
+#include "driver/redirections.h"
 #include "driver/sealed.h"
 #include "driver/tool_flags.h"
 #include "f90cuda/notices.h"
@@ -67,12 +68,15 @@ std::optional<std::string> findUnseenReceive(const std::vector<LinkerInput> &see
 }
 
 /// Objects that complete a program, to come after the runtime.
-Arguments finishingObjects(const std::vector<LinkerInput> &seen, const Toolchain &tools) {
+Arguments finishingObjects(const std::vector<LinkerInput> &seen, const Redirections &redirections,
+                           const Toolchain &tools) {
   Arguments objects;
   const std::set<std::string> wanted = collect(seen, &ObjectSummary::undefined);
   const std::set<std::string> defined = collect(seen, &ObjectSummary::data);
   std::map<std::string, int> markers;
-  for (const std::string &routine : findSealedRoutines(seen)) {
+  // A redirected name may be a sealed routine's, or that of one which it calls.
+  for (const std::string &routine :
+       redirections.empty() ? findSealedRoutines(seen) : std::set<std::string>{}) {
     const std::string marker = "f90cuda1_marker_" + routine;
     if (wanted.contains(marker) && !defined.contains(marker))
       markers[marker] = static_cast<int>(Marker::Sealed);
@@ -155,7 +159,7 @@ int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolch
   const Arguments sharing =
       line.has("-static") || line.has("-static-pie") ? staticThreadFunctions() : lendingFlags();
   return run(tools.loud(command + staticRuntime() + sharing +
-                        finishingObjects(lookInside(line, inputs), tools)))
+                        finishingObjects(lookInside(line, inputs), findRedirections(line.forwarded), tools)))
       .status;
 }
 

@@ -37,6 +37,8 @@ The compiler reads:
 A compiled program reads:
   F90CUDA_TARGET     auto (the default), gpu, cpu, sim or serial.
   F90CUDA_PROFILE    1 for a table on stderr at exit, or NAME.json for a file.
+  F90CUDA_VERIFY     1 to hold each region's results against the original code's.
+  F90CUDA_SERIAL     Regions that are to run as written, as in heat.f90:19,grid.f90.
   OMP_NUM_THREADS    The most CPU threads to use.
 )";
 
@@ -84,7 +86,8 @@ int build(const CommandLine &line) {
   }
   const int status = compiler.finish();
   if (line.explain == Explain::Text) std::cerr << remarksAsText(compiler.remarks());
-  if (line.explain == Explain::Json) std::cout << remarksAsJson(compiler.remarks()) << std::flush;
+  if (line.explain == Explain::Json && !(std::cout << remarksAsJson(compiler.remarks()) << std::flush))
+    throw std::runtime_error("cannot write the remarks to the standard output");
   return status == 0 && line.action == Action::Link ? link(line, linkerInputs, tools) : status;
 }
 

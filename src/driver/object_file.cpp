@@ -27,6 +27,7 @@ void addSymbols(const ElfFile &file, const ElfFile::Elf_Shdr &table, ObjectSumma
       summary.undefined.insert(name);
     } else if (symbol.getType() == elf::STT_FUNC) {
       summary.functions.insert(name);
+      summary.hasWeakFunctions |= symbol.getBinding() == elf::STB_WEAK;
     } else {
       summary.data.insert(name);
       // COMMON has one of the reserved section numbers.
@@ -99,6 +100,7 @@ void makeCommonsExternal(std::string &object, std::string_view prefix) {
         entry.st_value = 0;
         entry.st_size = 0;
         entry.setType(elf::STT_NOTYPE);
+        entry.setVisibility(elf::STV_DEFAULT); // Even under -fvisibility=hidden.
       }
     }
   } catch (const Unreadable &) {

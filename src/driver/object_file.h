@@ -15,6 +15,7 @@ struct ObjectSummary {
   std::set<std::string> undefined;
   std::uint64_t writableBytes = 0;
   bool sharesStorage = false; ///< It has COMMON, or other writable data that another object can name.
+  bool hasWeakFunctions = false;
   bool inArchive = false;
 };
 

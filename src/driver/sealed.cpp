@@ -54,6 +54,7 @@ constexpr std::uint64_t addressBytes = 8;
 std::set<std::string> findSealedRoutines(const std::vector<LinkerInput> &inputs) {
   std::multimap<std::string, const ObjectSummary *> definitions;
   std::set<const ObjectSummary *> sealed;
+  const bool anyUnseen = !std::ranges::all_of(inputs, &LinkerInput::has_value);
   bool afterUnseen = false;
   for (const LinkerInput &input : inputs) {
     afterUnseen |= !input;
@@ -62,7 +63,7 @@ std::set<std::string> findSealedRoutines(const std::vector<LinkerInput> &inputs)
       for (const std::string &name : object.functions) definitions.emplace(name, &object);
       for (const std::string &name : object.data) definitions.emplace(name, &object);
       // The linker passes over a member of an archive if an earlier library has its symbols.
-      const bool mayBeReplaced = object.inArchive && afterUnseen;
+      const bool mayBeReplaced = (object.inArchive && afterUnseen) || (object.hasWeakFunctions && anyUnseen);
       if (!mayBeReplaced && !object.sharesStorage && object.writableBytes < addressBytes)
         sealed.insert(&object);
     }

@@ -51,7 +51,7 @@ Arguments strictFlags(const CommandLine &line) {
 
 Arguments searchFlags(const CommandLine &line, const Input &source) {
   Arguments flags;
-  for (const std::string &folder : searchFolders(line.flags, source)) flags.push_back("-I" + folder);
+  for (const std::string &folder : moduleFolders(line.flags, source)) flags.push_back("-I" + folder);
   return flags;
 }
 

@@ -68,14 +68,6 @@ int Toolchain::gfortranVersion() {
   return *gfortranVersion_;
 }
 
-const std::string &Toolchain::gfortranModules() {
-  if (!gfortranModules_) {
-    const std::string output = run(quiet({gfortran_, "-print-file-name=finclude"})).output;
-    gfortranModules_ = output.substr(0, output.find('\n'));
-  }
-  return *gfortranModules_;
-}
-
 std::string Toolchain::cxx() { return required("F90CUDA_CXX", "g++"); }
 
 std::string Toolchain::linker() { return required("F90CUDA_LD", "ld"); }

@@ -20,8 +20,6 @@ class Toolchain {
 public:
   const std::string &gfortran() const { return gfortran_; }
   int gfortranVersion();
-  /// The folder of omp_lib.mod and gfortran's other modules.
-  const std::string &gfortranModules();
   static std::string cxx();
   static std::string linker();
   static std::optional<std::string> nvcc();
@@ -40,7 +38,6 @@ private:
   std::string gfortran_ = findGfortran();
   support::TemporaryFolder scratch_;
   std::optional<int> gfortranVersion_;
-  std::optional<std::string> gfortranModules_;
 };
 
 } // namespace f90cuda::driver

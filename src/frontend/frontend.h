@@ -19,8 +19,9 @@ struct Options {
   int defaultIntegerKind = 4;
   bool openMP = false;
   bool backslashEscapes = false;
-  bool allSaved = false; ///< -fno-automatic
-  /// For INCLUDE files and gfortran's .mod files, in gfortran's order of search.
+  bool allSaved = false;       ///< -fno-automatic
+  std::string compilerOptions; ///< What COMPILER_OPTIONS() gives under the user's own command.
+  /// For INCLUDE files, in gfortran's order of search.
   std::vector<std::string> searchFolders;
   std::string intrinsicModuleFolder;
   /// An existing, empty folder of this compilation's own. Flang's module files for the modules that the
@@ -30,6 +31,9 @@ struct Options {
   /// one.
   std::function<std::optional<std::string>(const std::string &module)> findModule;
 };
+
+/// The last line of a program's text, if references to COMPILER_OPTIONS() were replaced in it.
+constexpr std::string_view compilerOptionsNote = "! COMPILER_OPTIONS() is written out above.\n";
 
 /// The program, or why the file has to go to gfortran as it is.
 std::variant<std::unique_ptr<ir::Program>, ir::Remark> lower(const Options &options);

@@ -1,32 +1,36 @@
 #include "frontend/line_map.h"
 
-#include "frontend/refusal.h"
-
 #include <algorithm>
 #include <iomanip>
 #include <sstream>
 
 namespace f90cuda::frontend {
 
+ir::Location afterLine(std::string_view line, ir::Location here) {
+  ++here.line;
+  if (!line.starts_with('#')) return here;
+  std::istringstream words{std::string(line.substr(1))};
+  if (int number = 0; words >> number) {
+    here.line = number;
+    if (std::string file; words >> std::quoted(file)) here.file = file;
+  }
+  return here;
+}
+
+std::string markerFor(const ir::Location &location) {
+  std::ostringstream marker;
+  marker << "# " << location.line << ' ' << std::quoted(location.file) << '\n';
+  return marker.str();
+}
+
 LineMap::LineMap(const ir::SourceBuffer &buffer) {
-  const std::string &text = buffer.text;
+  const std::string_view text = buffer.text;
   markers_[1] = {buffer.path, 1};
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = std::min(text.find('\n', start), text.size());
     lineStarts_.push_back(start);
-    if (text[start] != '#') continue;
-
-    std::istringstream words{text.substr(start + 1, end - start - 1)};
-    ir::Location marker = locate(start);
-    if (int line = 0; words >> line) {
-      marker.line = line;
-      if (std::string file; words >> std::quoted(file)) marker.file = file;
-      markers_[static_cast<int>(lineStarts_.size()) + 1] = marker;
-      continue;
-    }
-    words.clear();
-    if (std::string directive; words >> directive && directive != "pragma")
-      throw Refusal{marker, "the directive '#" + directive + "' has not been preprocessed"};
+    if (text[start] == '#')
+      markers_[physicalLine(start) + 1] = afterLine(text.substr(start, end - start), locate(start));
   }
 }
 

@@ -4,12 +4,17 @@
 #include "ir/source.h"
 
 #include <map>
+#include <string_view>
 
 namespace f90cuda::frontend {
 
+/// Where the line after `line` is, which a line marker decides.
+ir::Location afterLine(std::string_view line, ir::Location here);
+/// The line marker, with its newline, that puts the next line there.
+std::string markerFor(const ir::Location &location);
+
 class LineMap {
 public:
-  /// Throws a Refusal at a preprocessor directive, which Flang would obey and gfortran would not.
   explicit LineMap(const ir::SourceBuffer &buffer);
 
   int physicalLine(std::size_t offset) const;

@@ -97,7 +97,13 @@ void translateFile(Request request, const std::string &replyPath) {
     reply.lowered = true;
     reply.unit = unitOf(request, program);
     reply.hasLocalitySpecifiers = hasLocalitySpecifiers(program);
-    reply.hasBindings = host::definesBindings(program.source);
+    reply.mentionsMatmul =
+        std::ranges::any_of(program.source.statements, [](const ir::SourceStatement &each) {
+          return each.text.find("matmul") != std::string::npos;
+        });
+    reply.hostCodeWritesModules = host::definesBindings(program.source) ||
+                                  (!program.definedModules.empty() &&
+                                   program.source.buffers[0].text.ends_with(frontend::compilerOptionsNote));
     library.importBodies(program);
     reply.sideFiles = draftSideFiles(request, program);
     // The side files are of use even if the rest crashes.

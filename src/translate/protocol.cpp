@@ -23,6 +23,7 @@ void forEachField(frontend::Options &options, auto field) {
   field("openmp", options.openMP);
   field("backslash_escapes", options.backslashEscapes);
   field("all_saved", options.allSaved);
+  field("compiler_options", options.compilerOptions);
   field("search_folders", options.searchFolders);
   field("intrinsic_module_folder", options.intrinsicModuleFolder);
   field("work_folder", options.workFolder);
@@ -58,7 +59,8 @@ void forEachField(Reply &reply, auto field) {
   field("lowered", reply.lowered);
   field("generated", reply.generated);
   field("has_locality_specifiers", reply.hasLocalitySpecifiers);
-  field("has_bindings", reply.hasBindings);
+  field("mentions_matmul", reply.mentionsMatmul);
+  field("host_code_writes_modules", reply.hostCodeWritesModules);
   field("has_regions", reply.hasRegions);
   field("unit", reply.unit);
   field("side_files", reply.sideFiles);

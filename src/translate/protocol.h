@@ -36,7 +36,10 @@ struct Reply {
   bool generated = false;
   bool hasLocalitySpecifiers = false; ///< gfortran 12 refuses these; the host code has none.
   bool hasRegions = false;
-  bool hasBindings = false;
+  bool mentionsMatmul = false;
+  /// The original's .mod files would differ from the host code's: in the order of a type's bindings, or in a
+  /// constant made from COMPILER_OPTIONS().
+  bool hostCodeWritesModules = false;
   std::string unit;
   std::vector<SideFile> sideFiles;
   std::vector<ir::Remark> remarks;

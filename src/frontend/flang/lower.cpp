@@ -4,6 +4,9 @@
 
 #include "frontend/frontend.h"
 #include "frontend/module_store.h"
+#include "frontend/source_text.h"
+
+#include <fstream>
 
 // Templates are defined before the parts that use them.
 // clang-format off
@@ -18,6 +21,7 @@
 #include "frontend/flang/constructs.inc"
 #include "frontend/flang/salvage.inc"
 #include "frontend/flang/units.inc"
+#include "frontend/flang/compiler_options.inc"
 // clang-format on
 
 namespace f90cuda::frontend {
@@ -85,10 +89,11 @@ parser::Options parserOptions(const Options &options, bool ignoreImplicitNone) {
   parser::Options result;
   result.isFixedForm = options.fixedForm;
   result.fixedFormColumns = options.lineLength > 0 ? options.lineLength : unlimitedColumns;
-  result.searchDirectories = options.searchFolders;
   result.features.DisableAllWarnings();
   result.features.Enable(LanguageFeature::XOROperator);
   result.features.Enable(LanguageFeature::ClassicCComments, false);
+  // Flang would widen a constant that is too large for its kind, where -fno-range-check lets it wrap.
+  result.features.Enable(LanguageFeature::BigIntLiterals, false);
   result.features.Enable(LanguageFeature::BackslashEscapes, options.backslashEscapes);
   result.features.Enable(LanguageFeature::OpenMP, options.openMP);
   result.features.Enable(LanguageFeature::DefaultSave, options.allSaved);
@@ -146,6 +151,7 @@ Refusal firstError(parser::Messages &messages, const parser::AllCookedSources &c
 
 /// What the failed attempts on a file have taught.
 struct Lessons {
+  std::string text;
   bool ignoreImplicitNone = false; ///< GNU intrinsics, which Flang lacks, have no declared type.
   Complaints complaints;
 
@@ -176,14 +182,17 @@ std::unique_ptr<ir::Program> attempt(const Options &options, Lessons &lessons) {
   auto program = std::make_unique<ir::Program>();
   program->source.fixedForm = options.fixedForm;
   program->source.lineLength = options.lineLength;
+  program->source.buffers.push_back({options.path, lessons.text});
+  const std::string path = options.workFolder + "/source";
+  if (!(std::ofstream{path, std::ios::binary} << textForFlang(lessons.text, options) << std::flush))
+    throw Refusal{{}, "cannot write '" + path + "'"};
 
   parser::AllSources sources;
   parser::AllCookedSources cooked{sources};
   parser::Parsing parsing{cooked};
   const parser::Options settings = parserOptions(options, lessons.ignoreImplicitNone);
-  const bool isOpen = parsing.Prescan(options.path, settings) != nullptr;
-  if (!isOpen) throw Refusal{{}, "cannot read '" + options.path + "'"};
-  StatementTable table{cooked, program->source, options.path};
+  if (!parsing.Prescan(path, settings)) throw Refusal{{}, "cannot read '" + path + "'"};
+  StatementTable table{cooked, program->source};
   if (!parsing.messages().AnyFatalError()) parsing.Parse(llvm::nulls());
   if (!parsing.parseTree() || !parsing.consumedWholeFile() || parsing.messages().AnyFatalError())
     throw firstError(parsing.messages(), cooked, table);
@@ -210,6 +219,10 @@ std::unique_ptr<ir::Program> attempt(const Options &options, Lessons &lessons) {
     throw firstError(context.messages(), cooked, table);
   }
   gnuDeclarations.check(context, table);
+  if (writeOutCompilerOptions(context, table, options, lessons.text)) {
+    lessons.complaints.clear(); // Their places have moved.
+    return nullptr;
+  }
 
   Units{context, table, withholder.withheld, *program}.lower(*parsing.parseTree());
   modules.publish();
@@ -220,7 +233,7 @@ std::unique_ptr<ir::Program> attempt(const Options &options, Lessons &lessons) {
 
 std::variant<std::unique_ptr<ir::Program>, ir::Remark> lower(const Options &options) {
   try {
-    Lessons lessons;
+    Lessons lessons{readSource(options)};
     std::unique_ptr<ir::Program> program;
     while (!program) program = attempt(options, lessons);
     return program;

@@ -8,7 +8,8 @@ namespace f90cuda::frontend {
 
 class StatementTable {
 public:
-  StatementTable(const parser::AllCookedSources &cooked, ir::Source &source, std::string path);
+  /// Flang has read a text whose offsets are those of the source's buffer.
+  StatementTable(const parser::AllCookedSources &cooked, ir::Source &source);
 
   /// Statements are added in order, before semantic analysis rewrites the tree and its text.
   void add(parser::CharBlock source, int label);
@@ -23,24 +24,19 @@ public:
   ir::StatementId terminalOf(ir::StatementId head) const;
   ir::TextRange rangeOf(parser::CharBlock text) const;
 
-  ir::Location locate(parser::Provenance provenance);
+  ir::Location locate(parser::Provenance provenance) const;
+  /// Where a character of the cooked text is in the buffer. Nothing if Flang inserted it.
+  std::optional<std::size_t> offsetOf(const char *cooked) const;
+  parser::CharBlock cookedText(ir::StatementId id) const { return {starts_.at(id), (*this)[id].text.size()}; }
 
 private:
-  struct Place {
-    int buffer = -1; ///< Negative for text that Flang inserted.
-    std::size_t offset = 0;
-  };
-
-  parser::Provenance provenanceOf(const char *cooked) const;
-  Place placeOf(parser::Provenance provenance);
-  Place endOf(parser::CharBlock source, Place start);
+  std::optional<std::size_t> offsetOf(parser::Provenance provenance) const;
+  std::size_t endOf(parser::CharBlock source) const;
 
   const parser::AllCookedSources &cooked_;
   ir::Source &source_;
-  std::string path_;                   ///< Of the first buffer, as it was given.
-  std::vector<LineMap> lines_;         ///< Of each buffer.
-  std::map<std::size_t, int> buffers_; ///< By the provenance of the first byte.
-  std::vector<const char *> starts_;   ///< Of each statement's text, after its label.
+  LineMap lines_;
+  std::vector<const char *> starts_; ///< Of each statement's text, after its label.
   std::map<ir::StatementId, int> terminalLabels_;
 };
 

@@ -3,56 +3,32 @@
 
 namespace f90cuda::frontend {
 
-StatementTable::StatementTable(const parser::AllCookedSources &cooked, ir::Source &source, std::string path)
-    : cooked_(cooked), source_(source), path_(std::move(path)) {
-  if (const auto file = cooked.allSources().GetFirstFileProvenance()) placeOf(file->start());
+StatementTable::StatementTable(const parser::AllCookedSources &cooked, ir::Source &source)
+    : cooked_(cooked), source_(source), lines_(source.buffers.front()) {}
+
+std::optional<std::size_t> StatementTable::offsetOf(parser::Provenance provenance) const {
+  const auto file = cooked_.allSources().GetFirstFileProvenance();
+  if (!file || !file->Contains(provenance)) return std::nullopt;
+  return file->MemberOffset(provenance);
 }
 
-parser::Provenance StatementTable::provenanceOf(const char *cooked) const {
+std::optional<std::size_t> StatementTable::offsetOf(const char *cooked) const {
   const auto range = cooked_.GetProvenanceRange(parser::CharBlock{cooked, 1});
-  return range ? range->start() : parser::Provenance{};
+  return range ? offsetOf(range->start()) : std::nullopt;
 }
 
-StatementTable::Place StatementTable::placeOf(parser::Provenance provenance) {
-  const parser::AllSources &sources = cooked_.allSources();
-  std::size_t offset = 0;
-  const parser::SourceFile *file =
-      sources.IsValid(provenance) ? sources.GetSourceFile(provenance, &offset) : nullptr;
-  if (!file) return {};
-  const std::size_t origin = provenance.offset() - offset;
-  if (const auto known = buffers_.find(origin); known != buffers_.end()) return {known->second, offset};
-
-  ir::SourceBuffer buffer{.path = file->path(), .text = {file->content().begin(), file->content().end()}};
-  if (const auto line = sources.GetInclusionInfo(parser::ProvenanceRange{provenance, 1})) {
-    const Place parent = placeOf(line->start());
-    if (parent.buffer < 0) return {};
-    buffer.parent = parent.buffer;
-    buffer.parentLine = lines_[parent.buffer].physicalLine(parent.offset);
-  } else if (buffers_.empty()) {
-    buffer.path = path_;
-  } else {
-    return {}; // In a module file.
-  }
-  lines_.emplace_back(buffer);
-  source_.buffers.push_back(std::move(buffer));
-  return {buffers_[origin] = static_cast<int>(lines_.size()) - 1, offset};
+ir::Location StatementTable::locate(parser::Provenance provenance) const {
+  const std::optional<std::size_t> offset = offsetOf(provenance);
+  return offset ? lines_.locate(*offset) : ir::Location{};
 }
 
-ir::Location StatementTable::locate(parser::Provenance provenance) {
-  const Place place = placeOf(provenance);
-  return place.buffer < 0 ? ir::Location{} : lines_[place.buffer].locate(place.offset);
-}
-
-StatementTable::Place StatementTable::endOf(parser::CharBlock source, Place start) {
-  Place end;
-  for (const char *at = source.end() - 1; end.buffer < 0; --at) end = placeOf(provenanceOf(at));
-  if (end.buffer != start.buffer)
-    throw Refusal{lines_[start.buffer].locate(start.offset), "a statement is continued in another file"};
+std::size_t StatementTable::endOf(parser::CharBlock source) const {
+  std::optional<std::size_t> end;
+  for (const char *at = source.end() - 1; !end; --at) end = offsetOf(at);
   // The last continuation lines may be empty.
   const char *after = source.end();
   while (*after == ' ' || *after == ';') ++after;
-  const Place newline = *after == '\n' ? placeOf(provenanceOf(after)) : Place{};
-  return newline.buffer == end.buffer && newline.offset > end.offset ? newline : end;
+  return std::max(*end, *after == '\n' ? offsetOf(after).value_or(0) : 0);
 }
 
 void StatementTable::add(parser::CharBlock source, int label) {
@@ -60,18 +36,16 @@ void StatementTable::add(parser::CharBlock source, int label) {
   while (text < source.end() && (*text == ' ' || parser::IsDecimalDigit(*text))) ++text;
   const char *first = source.begin();
   while (first < text && *first == ' ') ++first;
-  const Place start = placeOf(provenanceOf(first));
-  if (start.buffer < 0 || text == source.end()) throw Refusal{{}, "a statement has no place in the source"};
-  const Place end = endOf(source, start);
-  const LineMap &lines = lines_[start.buffer];
+  const std::optional<std::size_t> start = offsetOf(first);
+  if (!start || text == source.end()) throw Refusal{{}, "a statement has no place in the source"};
+  const std::size_t end = endOf(source);
 
   ir::SourceStatement statement{.text = {text, source.end()},
                                 .label = label,
-                                .buffer = start.buffer,
-                                .firstLine = lines.physicalLine(start.offset),
-                                .lastLine = lines.physicalLine(end.offset),
-                                .location = lines.locate(start.offset),
-                                .endLine = lines.locate(end.offset).line};
+                                .firstLine = lines_.physicalLine(*start),
+                                .lastLine = lines_.physicalLine(end),
+                                .location = lines_.locate(*start),
+                                .endLine = lines_.locate(end).line};
   // After `a = 1; &` the next statement starts on another physical line of the same logical one.
   if (!starts_.empty() && std::find(starts_.back(), text, '\n') == text)
     source_.statements.back().lastLine = statement.firstLine;

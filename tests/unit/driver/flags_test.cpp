@@ -1,10 +1,14 @@
 #include "driver/cuda.h"
 #include "driver/dialect.h"
+#include "driver/f951.h"
+#include "driver/obstacles.h"
 #include "driver/tool_flags.h"
+#include "driver/toolchain.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <iterator>
 
 namespace f90cuda::driver {
 namespace {
@@ -19,8 +23,19 @@ bool preprocessed(const Arguments &arguments) {
   return needsPreprocessing(line.flags, line.inputs.at(0));
 }
 
-std::optional<Obstacle> obstacle(const Arguments &arguments) {
-  return findObstacle(parseCommandLine(arguments).flags);
+/// Asks the real gfortran what the flags become.
+std::optional<Obstacle> obstacle(const Arguments &flags) {
+  const Toolchain tools;
+  const Arguments f951 = f951Arguments(
+      run(tools.quiet(Arguments{tools.gfortran(), "-###", "-x", "f95-cpp-input", "/dev/null"} + flags))
+          .errors);
+  EXPECT_FALSE(f951.empty());
+  return findObstacle(parseCommandLine(flags).flags, parseCommandLine(f951).flags);
+}
+
+Arguments wordsIn(const std::string &text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
 }
 
 bool has(const Arguments &flags, const std::string &flag) { return std::ranges::count(flags, flag) > 0; }
@@ -34,6 +49,7 @@ TEST(Dialect, FormAndLineLength) {
   EXPECT_EQ(dialect({"a.f90", "-ffree-line-length-none"}).lineLength, 0);
   EXPECT_EQ(dialect({"a.f90"}).lineLength, 132);
   EXPECT_EQ(dialect({"a.f90"}, 14).lineLength, 10000);
+  EXPECT_EQ(dialect({"a.f90", "-std=f2018"}, 14).lineLength, 132);
 }
 
 TEST(Dialect, DefaultKinds) {
@@ -55,15 +71,52 @@ TEST(Dialect, Preprocessing) {
 
 TEST(Dialect, SearchesTheModuleFolderAfterAllIncludeFolders) {
   const CommandLine line = parseCommandLine({"-Jmods", "-Ia", "src/x.f90", "-I", "b"});
-  EXPECT_EQ(searchFolders(line.flags, line.inputs[0]), (Arguments{"src", "a", "b", "mods"}));
+  EXPECT_EQ(moduleFolders(line.flags, line.inputs[0]), (Arguments{"src", "a", "b", "mods"}));
 }
 
 TEST(Dialect, Obstacles) {
   EXPECT_FALSE(obstacle({"-O3", "-g", "-ffast-math", "-fopenmp", "-fcheck=array-temps", "-fcoarray=single"}));
   EXPECT_FALSE(obstacle({"-fwrapv", "-fno-wrapv", "-fno-underscoring", "-funderscoring"}));
   EXPECT_EQ(obstacle({"-O2", "-fcheck=bounds"})->flag, "-fcheck=bounds");
-  EXPECT_TRUE(obstacle({"-finit-real=nan"})->keepsInterfaces);
-  EXPECT_FALSE(obstacle({"-fcheck=all", "-freal-4-real-8"})->keepsInterfaces);
+  EXPECT_TRUE(obstacle({"-finit-real=nan"})->keepsInterfaces());
+  EXPECT_FALSE(obstacle({"-fcheck=all", "-freal-4-real-8"})->keepsInterfaces());
+  EXPECT_EQ(obstacle({"--coverage"})->flag, "--coverage");
+  EXPECT_TRUE(obstacle({"-frepack-arrays"}));
+  EXPECT_TRUE(obstacle({"-fmax-stack-var-size=100"}));
+}
+
+TEST(Dialect, AFlagThatIsNotKnownIsAnObstacle) {
+  for (const char *flag : {"-fsplit-stack", "-ffixed-r15", "-mms-bitfields", "-fpre-include=mine.h"})
+    EXPECT_EQ(obstacle({"-O2", "-march=native", flag}).value().reason(),
+              std::string("f90cuda does not know what '") + flag + "' would mean for kernels");
+}
+
+TEST(Dialect, OrdinaryBuildsHaveNoObstacle) {
+  for (const char *flags :
+       {"-O3 -DNDEBUG -fPIC -Jmod -fpreprocessed -MD -MF a.d -MT a.o -isystem inc -flto=auto "
+        "-fno-fat-lto-objects",
+        "-fdiagnostics-color=always -D_FILE_OFFSET_BITS=64 -Wall -Winvalid-pch -pipe -pthread "
+        "-fvisibility=hidden",
+        "-O3 -funroll-loops -Wimplicit-interface -fmax-errors=1 -fcoarray=single -fimplicit-none -ffree-form",
+        "-g -ffile-prefix-map=/a=. -fstack-protector-strong -fstack-clash-protection -fcf-protection "
+        "-fexceptions "
+        "-fasynchronous-unwind-tables -grecord-gcc-switches -Wp,-D_FORTIFY_SOURCE=2 -m64 -mtls-dialect=gnu2 "
+        "-fno-omit-frame-pointer -mno-omit-leaf-frame-pointer -fno-plt -ffunction-sections -ftree-vectorize",
+        "-Ofast -march=native -mtune=native -mcmodel=medium -mavx2 -mfma -mprefer-vector-width=512 "
+        "-mfpmath=sse "
+        "-fno-second-underscore -fno-range-check -fconvert=big-endian -frecord-marker=4 -fbacktrace "
+        "-std=legacy "
+        "-fallow-argument-mismatch -ffixed-line-length-132 -ffree-line-length-none -fcray-pointer "
+        "-frecursive "
+        "-fno-protect-parens -fstack-arrays -fprefetch-loop-arrays --param max-unroll-times=4 -malign-double",
+        "-shared -static-libgfortran -rdynamic -s -L. -lm -Wl,-z,now -fuse-ld=gold -no-pie"})
+    EXPECT_EQ(obstacle(wordsIn(flags)).value_or(Obstacle{}).flag, "");
+}
+
+TEST(F951, GivesTheCompilerOptions) {
+  const Arguments arguments = f951Arguments("Target: x86_64\n /lib/f951 a.F90 \"-cpp=/tmp/x.f90\" -quiet -D "
+                                            "\"A=\\\"b c\\\"\" -dumpbase a.F90 -O2 -o x.s\n");
+  EXPECT_EQ(compilerOptions(arguments), "-cpp -D A=\"b c\" -O2");
 }
 
 TEST(ToolFlags, HostCodeIsQuietGnuFortranInAnotherFolder) {

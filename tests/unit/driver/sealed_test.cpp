@@ -71,6 +71,12 @@ TEST_F(Sealed, NotIfAnotherDefinitionMayWin) {
             Names{});
 }
 
+TEST_F(Sealed, NotIfWeakBesideAnUnseenInput) {
+  const std::string object = compile("__attribute__((weak)) void hook(void) {}");
+  EXPECT_EQ(sealedIn({object}), Names{"hook"});
+  EXPECT_EQ(sealedIn({object, "unseen.o"}), Names{});
+}
+
 TEST_F(Sealed, InAnArchiveUnlessAnUnseenLibraryComesFirst) {
   const std::string archive = tools.scratch() / "lib.a";
   ASSERT_EQ(run(tools.loud({*findProgram("ar"), "rc", archive, compile("int one(void) { return 1; }"),

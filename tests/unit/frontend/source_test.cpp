@@ -52,18 +52,34 @@ TEST_F(SourceText, FollowsLineMarkers) {
   EXPECT_EQ(statement(1).location.column, 3);
 }
 
-TEST_F(SourceText, GivesEachInclusionABuffer) {
-  write("headers/outer.inc", "! only includes\ninclude 'inner.inc'\n");
-  write("headers/inner.inc", "i = i + 1\n");
-  options.searchFolders = {folder / "headers"};
-  const ir::Source &source = lowered("i = 0\ninclude 'outer.inc'\ninclude 'inner.inc'\nend").source;
-  ASSERT_EQ(source.buffers.size(), 4U);
-  const ir::SourceBuffer &nested = source.buffers[statement(1).buffer];
-  EXPECT_EQ(nested.text, "i = i + 1\n");
-  EXPECT_EQ(nested.parentLine, 2);
-  EXPECT_EQ(source.buffers[nested.parent].parent, 0);
-  EXPECT_EQ(source.buffers[statement(2).buffer].parent, 0);
-  EXPECT_EQ(source.buffers[statement(2).buffer].parentLine, 3);
+TEST_F(SourceText, SearchesTheSameFoldersForEveryInclusion) {
+  write("second/outer.inc", "! only includes\ninclude 'inner.inc'");
+  write("second/inner.inc", "i = 2\n");
+  write("first/inner.inc", "\ni = 1\n");
+  options.searchFolders = {folder / "first", folder / "second"};
+  lowered("i = 0\ninclude 'outer.inc' ! note\nend");
+  EXPECT_EQ(statement(1).text, "i = 1");
+  EXPECT_EQ(statement(1).location.file, folder / "first/inner.inc");
+  EXPECT_EQ(statement(1).location.line, 2);
+  EXPECT_EQ(statement(2).location.file, options.path);
+  EXPECT_EQ(statement(2).location.line, 3);
+}
+
+TEST_F(SourceText, RefusesAFileThatIncludesItself) {
+  write("loop.inc", "include 'loop.inc'\n");
+  options.searchFolders = {folder};
+  EXPECT_NE(refused("include 'loop.inc'\nend").message.find("includes itself"), std::string::npos);
+}
+
+TEST_F(SourceText, CutsLinesAsGfortranDoes) {
+  options.lineLength = 10;
+  lowered("i =\r 1    + 2\n\f\nend\r\r");
+  EXPECT_EQ(statement(0).text, "i = 1");
+  options.fixedForm = true;
+  options.lineLength = 12;
+  lowered("\ti =\t1 +2\n\ti\t='\n\t1'\n      end");
+  EXPECT_EQ(statement(0).text, "i=1");
+  EXPECT_EQ(statement(1).text, "c='  '");
 }
 
 TEST_F(SourceText, MarksThePartsOfAProcedure) {
@@ -111,8 +127,10 @@ TEST_F(SourceText, AGnuIntrinsicIsNeverTakenForTheProcedureThatItHides) {
             7);
 }
 
-TEST_F(SourceText, RefusesDirectivesThatGfortranWouldIgnore) {
-  EXPECT_NE(refused("#if 0\ni = 1\n#endif\nend").message.find("'#if'"), std::string::npos);
+TEST_F(SourceText, IgnoresTheDirectivesThatGfortranIgnores) {
+  lowered("#if 0\ni = 1\n#endif\n!dir$ fixed\ncall s\nend");
+  EXPECT_EQ(statement(0).text, "i = 1");
+  EXPECT_EQ(statement(1).text, "call s");
 }
 
 TEST_F(SourceText, AcceptsAnEmptyFile) { EXPECT_TRUE(lowered("! nothing").procedures.empty()); }

@@ -1,0 +1,13 @@
+// The copies of generated files that --emit keeps.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace f90cuda::driver {
+
+/// Copies those of the files that exist into `folder`, each with a last line that says who wrote it. Throws
+/// std::runtime_error, and copies none, if that would replace a file without that line.
+void emitFiles(const std::vector<std::filesystem::path> &files, const std::filesystem::path &folder);
+
+} // namespace f90cuda::driver
