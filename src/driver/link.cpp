@@ -102,7 +102,6 @@ Arguments staticRuntime() {
           Toolchain::privateFile("libf90cuda_runtime.a"),
           "-Wl,--push-state,--as-needed",
           "-lstdc++",
-          "-lgomp",
           "-ldl",
           "-lpthread",
           "-Wl,--pop-state"};

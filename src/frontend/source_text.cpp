@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 using llvm::StringRef;
 
 constexpr std::size_t labelField = 6; ///< With the column that marks a continuation line.
+constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 constexpr const char *blanks = " \t\f";
 
 /// Only bytes that take a column, and in fixed form no tab before the statement.
@@ -70,7 +71,7 @@ public:
       const auto [raw, following] = rest.split('\n');
       rest = following;
       std::string line = columnsOf(raw, options_);
-      if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3); // A byte order mark, which took three columns.
+      if (line.starts_with(byteOrderMark)) line.erase(0, byteOrderMark.size()); // It did take columns.
       const ir::Location next = afterLine(line, here);
       if (const std::optional<std::string> name = includedBy(line, options_)) {
         const std::string included = find(*name, here);
@@ -108,7 +109,8 @@ class Masker {
 public:
   explicit Masker(const Options &options) : options_(options) {}
 
-  void mask(std::span<char> line) {
+  /// Returns the code on the line, without a comment.
+  StringRef mask(std::span<char> line) {
     const StringRef text(line.data(), line.size());
     const std::size_t first = text.find_first_not_of(blanks);
     if (first == StringRef::npos || text[0] == '#') return blank(line);
@@ -118,15 +120,18 @@ public:
                                               : text[first] == '!';
     if (isComment) {
       const StringRef comment = text.substr(first + 1);
-      if (isKeptDirective(comment)) return;
+      if (isKeptDirective(comment)) return {};
       if (!isConditionalCode(comment, first)) return blank(line);
       blank(line.subspan(first, 2));
     }
-    scan(line);
+    return scan(line);
   }
 
 private:
-  static void blank(std::span<char> part) { std::ranges::fill(part, ' '); }
+  static StringRef blank(std::span<char> part) {
+    std::ranges::fill(part, ' ');
+    return {};
+  }
 
   /// IGNORE_TKR stands beside gfortran's NO_ARG_CHECK in portable code.
   bool isKeptDirective(StringRef comment) const {
@@ -145,16 +150,17 @@ private:
     return label == "   " || comment[3] == ' ' || comment[3] == '0';
   }
 
-  void scan(std::span<char> line) {
+  StringRef scan(std::span<char> line) {
     if (options_.fixedForm) {
-      if (line.size() < labelField) return;
+      if (line.size() < labelField) return {};
       continued_ = line[labelField - 1] != ' ' && line[labelField - 1] != '0';
       line = line.subspan(labelField);
     }
     if (!continued_) quote_ = 0;
     char last = 0;
-    for (char &c : line) {
-      if (!quote_ && c == '!') break;
+    std::size_t length = 0;
+    for (; length < line.size() && (quote_ || line[length] != '!'); ++length) {
+      char &c = line[length];
       if (!quote_ && c == '\f' && llvm::toLower(last) != 'h') c = ' '; // But for a Hollerith constant.
       if (c == quote_)
         quote_ = 0;
@@ -163,6 +169,7 @@ private:
       if (c != ' ' && c != '\t') last = c;
     }
     if (last) continued_ = last == '&';
+    return {line.data(), length};
   }
 
   const Options &options_;
@@ -178,11 +185,15 @@ std::string readSource(const Options &options) {
   return std::move(reader.text);
 }
 
-std::string textForFlang(std::string text, const Options &options) {
+std::string textForFlang(const std::string &source, const Options &options) {
+  std::string text = source;
   Masker masker(options);
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = text.find('\n', start);
-    masker.mask({text.data() + start, end - start});
+    const StringRef code = masker.mask({text.data() + start, end - start});
+    if (code.contains("\xC2\xA0") || code.contains(byteOrderMark))
+      throw Refusal{LineMap({options.path, source}).locate(start),
+                    "Flang would drop bytes of the no-break space in this character constant"};
   }
   return text;
 }

@@ -12,8 +12,8 @@ namespace f90cuda::frontend {
 std::string readSource(const Options &options);
 
 /// That text with blanks for what only Flang would heed or refuse: its own directives, the preprocessor's,
-/// and form feeds. Everything else keeps its offset.
-std::string textForFlang(std::string text, const Options &options);
+/// and form feeds. Everything else keeps its offset. Throws a Refusal if Flang would still misread it.
+std::string textForFlang(const std::string &source, const Options &options);
 
 /// Makes a constant in parentheses of the function reference that starts at `first` and whose closing
 /// parenthesis is at `last`, on as many lines as it needs.

@@ -36,4 +36,24 @@ ir::TextRange textAfterParentheses(const std::string &text, int from) {
   return range(text, text.size());
 }
 
+void undoubleBackslashes(std::string &text) {
+  if (text.find('\\') == std::string::npos) return;
+  std::string result;
+  char quote = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    result += c;
+    if (!quote) {
+      if (c == '\'' || c == '"') quote = c;
+    } else if (c == '\\' && text[at + 1] == c) {
+      ++at;
+    } else if (c == quote) {
+      quote = 0;
+      if (text[at + 1] != c) result.resize(at + 1, ' ');
+    }
+  }
+  result.resize(text.size(), ' ');
+  text = std::move(result);
+}
+
 } // namespace f90cuda::frontend

@@ -12,4 +12,8 @@ ir::TextRange whileText(const std::string &text, ir::TextRange condition);
 /// What follows the first parenthesised group: a one-line statement's body, or locality specifiers.
 ir::TextRange textAfterParentheses(const std::string &text, int from = 0);
 
+/// Flang doubles each backslash of a character constant, unless they are escapes. This takes that back, and
+/// adds as many blanks after the constant, so that positions hold.
+void undoubleBackslashes(std::string &text);
+
 } // namespace f90cuda::frontend

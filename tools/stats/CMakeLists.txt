@@ -10,8 +10,7 @@ f90cuda_device_code(stats sums)
 target_link_libraries(stats PUBLIC tools_common ZLIB::ZLIB PRIVATE CLI11::CLI11 FastFloat::fast_float fmt::fmt-header-only)
 
 add_executable(f90cuda-stats main.cpp)
-# main.cpp says why libgomp is linked statically.
-target_link_libraries(f90cuda-stats PRIVATE stats tools_common f90cuda_runtime -l:libgomp.a)
+target_link_libraries(f90cuda-stats PRIVATE stats tools_common f90cuda_runtime)
 target_link_options(f90cuda-stats PRIVATE LINKER:--as-needed)
 
 f90cuda_unit_tests(stats stats)

@@ -5,6 +5,7 @@
 #include "frontend/frontend.h"
 #include "frontend/module_store.h"
 #include "frontend/source_text.h"
+#include "frontend/statement_text.h"
 
 #include <fstream>
 
@@ -225,6 +226,8 @@ std::unique_ptr<ir::Program> attempt(const Options &options, Lessons &lessons) {
   }
 
   Units{context, table, withholder.withheld, *program}.lower(*parsing.parseTree());
+  if (!options.backslashEscapes)
+    for (ir::SourceStatement &statement : program->source.statements) undoubleBackslashes(statement.text);
   modules.publish();
   return program;
 }

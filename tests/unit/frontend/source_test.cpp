@@ -82,6 +82,12 @@ TEST_F(SourceText, CutsLinesAsGfortranDoes) {
   EXPECT_EQ(statement(1).text, "c='  '");
 }
 
+TEST_F(SourceText, KeepsTheBytesOfACharacterConstantOrRefuses) {
+  lowered("print *, 'a\\''\\', 1 ! \u00A0\nend");
+  EXPECT_EQ(statement(0).text, "print *, 'a\\''\\'  , 1");
+  EXPECT_EQ(refused("\nprint *, 'a\u00A0b'\nend").location.line, 2);
+}
+
 TEST_F(SourceText, MarksThePartsOfAProcedure) {
   lowered(
       "subroutine s(a)\nreal a(2)\nf(x) = x\na(i) = f(1.)\ncontains\nsubroutine t\nend subroutine\n9 end");
