@@ -140,9 +140,9 @@ private:
     number_ = withoutPlus(word);
     std::ranges::replace_if(number_, [](char c) { return c == 'd' || c == 'D'; }, 'e'); // As Fortran writes.
     // It drops the letter to make room for a third digit.
-    if (const std::size_t sign = number_.find_last_of("+-"); sign > 1 && sign + 4 == number_.size() &&
-                                                             number_.find('.') < sign &&
-                                                             !std::isalpha(number_[sign - 1]))
+    if (const std::size_t sign = number_.find_last_of("+-");
+        sign < number_.size() && sign + 4 == number_.size() && number_.find('.') < sign &&
+        !std::isalpha(number_[sign - 1]))
       number_.insert(sign, "e");
     double value = 0;
     const char *end = number_.data() + number_.size();

@@ -73,13 +73,13 @@ TEST_F(SourceText, RefusesAFileThatIncludesItself) {
 
 TEST_F(SourceText, CutsLinesAsGfortranDoes) {
   options.lineLength = 10;
-  lowered("i =\r 1    + 2\n\f\nend\r\r");
+  lowered("i =\r 1     + 2\n\f\nend\r\r");
   EXPECT_EQ(statement(0).text, "i = 1");
   options.fixedForm = true;
   options.lineLength = 12;
   lowered("\ti =\t1 +2\n\ti\t='\n\t1'\n      end");
   EXPECT_EQ(statement(0).text, "i=1");
-  EXPECT_EQ(statement(1).text, "c='  '");
+  EXPECT_EQ(statement(1).text, "i='  '");
 }
 
 TEST_F(SourceText, KeepsTheBytesOfACharacterConstantOrRefuses) {

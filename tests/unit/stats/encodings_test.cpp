@@ -1,5 +1,6 @@
 #include "tool.h"
 
+#include <algorithm>
 #include <cmath>
 #include <zlib.h>
 
