@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from expressions import Value, condition, expression, reduction, small, stored
+from expressions import Value, condition, converted, expression, reduction, small, stored
 from program import Statement
 from scope import AXES, SMALL, Array, Index, Scope, Shape
 from subscripts import element, placements, section, shape_within, shifted
@@ -49,6 +49,16 @@ def store(scope: Scope, shape: Shape) -> str:
 
 def to_section(scope: Scope, shape: Shape | None = None) -> Statement:
     return Statement([store(scope, shape or some_shape(scope))])
+
+
+def overwrite(scope: Scope, array: Array) -> Statement:
+    """Likely a region, which leaves the array's values on the device."""
+    if not array.writable or not scope.affords(array.shape):
+        return Statement([])
+    scope = replace(scope, outputs=frozenset({array.storage}), wildness=0)
+    value = converted(small(expression(scope, array.shape, 1)), "integer")
+    changed = Value(f"mod({scope.between(2, 9)}*{value} + 1, 97)", "integer", SMALL)
+    return Statement([f"{array.all} = {stored(changed, array.type)}"])
 
 
 def where(scope: Scope, shape: Shape | None = None, depth: int = 0) -> Statement:

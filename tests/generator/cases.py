@@ -6,7 +6,11 @@ from dataclasses import replace
 
 import assignments
 import calls
+import early_exits
+import effects
+import floating_point
 import host_code
+import mismatches
 from expressions import condition, expression, small, stored
 from loops import loop_nest
 from program import Case, Home, Procedure, Statement
@@ -17,6 +21,31 @@ from subscripts import element, placements, section, shape_within
 
 def call(scope: Scope) -> Statement:
     return calls.call(scope, lambda inside: body(inside, 1, 2 if scope.indices else 3))
+
+
+def hazard(scope: Scope) -> Statement:
+    """What a careless translation gets wrong, here or in a callee."""
+
+    def inner_body(inside: Scope) -> list[Statement]:
+        return body(inside, 1, 2)
+
+    may_call = scope.calls < 2
+    may_mismatch = may_call and scope.procedure.home.is_in_main_file
+    kinds: list[tuple[float, Callable[[Scope], Statement]]] = [
+        (6 * may_mismatch, lambda scope: mismatches.call(scope, inner_body)),
+        (2.5 * may_call, lambda scope: effects.function_with_effects(scope, inner_body)),
+        (1.5 * may_call, lambda scope: effects.static_local(scope, inner_body)),
+        (3 * may_call, lambda scope: calls.call(scope, lambda inside: [hazard(inside)])),
+        (2, lambda scope: early_exits.error_exit(scope, call)),
+        (0.7, early_exits.unbounded_search),
+        (0.7, early_exits.untaken_branch),
+        (1, lambda scope: floating_point.exception_flags(scope, nest)),
+        (0.8, floating_point.rounding_mode),
+        (0.6, floating_point.halting_mode),
+        (1.5, floating_point.extremum_with_nans),
+        (0.4, floating_point.balanced_product),
+    ]
+    return scope.weighted(kinds)(scope)
 
 
 def nest(scope: Scope) -> Statement:
@@ -128,6 +157,7 @@ def body(scope: Scope, least: int, most: int) -> list[Statement]:
         (2, lambda scope: assignments.to_element(replace(scope, wildness=1))),
         (3 * scope.may_print, host_code.any_of_them),
         (3 * (scope.calls < 2), call),
+        ((12 if is_outermost else 2) * (scope.trips <= 3), hazard),
         (2.5 * bool(scope.moves), lambda scope: Statement(scope.pick(scope.moves)(scope))),
         (1.2 * is_outermost, time_loop),
         (0.6 * is_outermost, branch),

@@ -128,7 +128,7 @@ def function(scope: Scope, shape: Shape, depth: int) -> Value:
     """A reference to a new elemental function."""
     arguments = [small(expression(scope, shape, depth)), small(leaf(scope, ()))]
     home = Home.LIBRARY if scope.procedure.home == Home.LIBRARY else scope.pick([Home.LIBRARY, Home.MODULE])
-    if scope.procedure.home in (Home.EXTERNAL, Home.ELSEWHERE, Home.FOREIGN) or scope.calls > 0:
+    if scope.procedure.home.is_external or scope.calls > 0:
         home = Home.LIBRARY
     name, type = scope.name("f", is_global=True), scope.pick(NUMERIC)
     dummies = tuple(Scalar(dummy, value.type, False) for dummy, value in zip("xy", arguments, strict=True))

@@ -1,13 +1,11 @@
-"""A generated program as a tree of statements, and its text."""
+"""A generated program as a tree of statements."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
-from pathlib import Path
 
 NAME = re.compile(r"[a-z]\w*")
-SUPPORT = (Path(__file__).parent / "support.f90").read_text()
 
 
 @dataclass
@@ -40,8 +38,17 @@ class Home(Enum):
     LIBRARY = "in a module of another file"
     EXTERNAL = "after the main program"
     ELSEWHERE = "external, in another file"
+    LEGACY = "external, in a file of fixed form"
     FOREIGN = "external, and compiled by gfortran"
     INTERNAL = "inside its caller"
+
+    @property
+    def is_external(self) -> bool:
+        return self not in (Home.MODULE, Home.LIBRARY, Home.INTERNAL)
+
+    @property
+    def is_in_main_file(self) -> bool:
+        return self in (Home.MODULE, Home.EXTERNAL, Home.INTERNAL)
 
 
 @dataclass
@@ -59,8 +66,8 @@ class Procedure:
         if self.name not in used:
             return []
         variables = [variable for variable in self.variables if variable.name in used]
-        is_external = self.home in (Home.EXTERNAL, Home.ELSEWHERE, Home.FOREIGN)
-        inside = ["use library", "implicit none"] if is_external else []
+        inside = ["use, intrinsic :: ieee_arithmetic"] if any("ieee_" in line for line in lines_of(self.body)) else []
+        inside += ["use library", "implicit none"] if self.home.is_external else []
         inside += self.dummies
         inside += [line for variable in variables for line in variable.declarations]
         inside += [line for variable in variables for line in variable.setup]
@@ -76,6 +83,7 @@ class Case:
 
     number: int
     procedures: list[Procedure] = field(default_factory=list)
+    raises_exceptions: bool = False  # IEEE's, on purpose.
 
     def used_names(self) -> set[str]:
         needs: dict[str, list[str]] = {}
@@ -110,30 +118,10 @@ def lines_of(body: list[Statement]) -> list[str]:
     return [line for statement in body for line in statement.lines()]
 
 
-def source_files(cases: list[Case], fractions: bool) -> dict[str, str]:
-    """The files in the order of compilation. foreign.f90 is for gfortran."""
-    at: dict[Home, list[str]] = {home: [] for home in Home}
-    shared: list[str] = []
-    for case in cases:
-        used = case.used_names()
-        # gfortran takes a procedure for a pointer's interface only after its definition.
-        for procedure in reversed(case.procedures):
-            at[procedure.home] += procedure.lines(used)
-            shared += [line for each in procedure.variables if each.name in used for line in each.in_module]
+def either(written: str, conforming: str) -> str:
+    """Text that breaks a rule as old programs do, and what it means. Only the latter passes gfortran's checks."""
+    return f"«{written}|{conforming}»"
 
-    def module(name: str, uses: str, declarations: list[str], procedures: list[str]) -> list[str]:
-        specification = indented([f"use {uses}", "implicit none", *declarations])
-        return [f"module {name}", *specification, "contains", *indented(procedures), "end"]
 
-    calls = [f"call begin_case({case.number}); call {case.procedures[0].name}" for case in cases]
-    support = SUPPORT.replace("grain = 1", "grain = 0.9371d0") if fractions else SUPPORT
-    files = {
-        "library.f90": [support, *module("library", "support", shared, at[Home.LIBRARY]), *at[Home.ELSEWHERE]],
-        "foreign.f90": at[Home.FOREIGN],
-        "main.f90": [
-            *module("cases", "library", [], at[Home.MODULE]),
-            *["program main", *indented(["use cases", *calls]), "end"],
-            *at[Home.EXTERNAL],
-        ],
-    }
-    return {name: "\n".join(lines) + "\n" for name, lines in files.items()}
+def chosen(line: str, conforming: bool) -> str:
+    return re.sub(r"«(.*?)\|(.*?)»", r"\2" if conforming else r"\1", line)

@@ -49,6 +49,7 @@ class Array:
     whole: str | None = None  # None if it can only be named with subscripts.
     writable: bool = True
     contiguous: bool = True
+    beyond: int = 0  # How many elements of its type follow it in a COMMON block.
 
     @property
     def shape(self) -> Shape:
@@ -111,6 +112,12 @@ class Scope:
         self.procedure.variables.append(
             Variable(name, [f"{type} :: {name}"], [f"{name} = {self.between(-9, 9)}"], report)
         )
+        return name
+
+    def declare(self, stem: str, type: str, extents: str = "") -> str:
+        """A new variable with no value, which other statements leave alone."""
+        name = self.name(stem)
+        self.procedure.variables.append(Variable(name, [f"{type} :: {name}{f'({extents})' if extents else ''}"]))
         return name
 
     @property

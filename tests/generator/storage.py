@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from expressions import condition, expression, literal, small
+from expressions import condition, converted, expression, literal, small
 from program import Variable
-from scope import AXES, NUMERIC, Array, Scalar, Scope
-from subscripts import placements, section
+from scope import AXES, NUMERIC, Array, Index, Scalar, Scope
+from subscripts import element, placements, section
 
 Bounds = tuple[tuple[int, int], ...]
 
@@ -78,6 +78,22 @@ def in_common(scope: Scope, type: str, bounds: Bounds) -> Scope:
     define(scope, name, arrays, declarations)
     scope.procedure.variables.append(Variable(other, [f"! {other} is beside {name}"]))
     visible = [(array, Variable(name, declarations)) for array in arrays]
+    count = math.prod(arrays[0].shape)
+    if scope.chance(0.5):
+        # The callees divide the block in another way.
+        split = scope.pick([2 * count, 2 * count, count // 2, count + 1])
+        parts = [(scope.name("h"), size) for size in (split, 2 * count - split) if size]
+        layout = [f"{type} :: {', '.join(f'{part}({size})' for part, size in parts)}"]
+        layout.append(f"common /block_{name}/ {', '.join(part for part, _ in parts)}")
+        views = [replace(named(part, type, ((1, size),)), storage=name) for part, size in parts]
+        visible = [(view, Variable(name, layout)) for view in views]
+        scope.procedure.variables += [Variable(part, [f"! {part} lies over {name}"]) for part, _ in parts]
+    arrays[0] = replace(arrays[0], beyond=count)
+    if scope.chance(0.3):
+        across, first = scope.name("e"), arrays[0].at([str(low) for low, _ in bounds])
+        overlay = [f"{type} :: {across}({2 * count})", f"equivalence ({across}(1), {first})"]
+        scope.procedure.variables.append(Variable(across, overlay))
+        arrays.append(replace(named(across, type, ((1, 2 * count),)), storage=name))
     return replace(scope, arrays=(*scope.arrays, *arrays), visible=(*scope.visible, *visible))
 
 
@@ -164,6 +180,48 @@ def particles(scope: Scope, type: str, bounds: Bounds) -> Scope:
     return replace(scope, arrays=(*scope.arrays, *arrays[:3]), moves=(*scope.moves, copy))
 
 
+def component_pointers(scope: Scope, type: str, bounds: Bounds) -> Scope:
+    """A pointer that steps through one component of an array's elements."""
+    name, pointer, bounds = scope.name("cs"), scope.name("p"), bounds[:1]
+    owner, parts = scope.pick([("cell", ("mass", "tag")), ("particle", ("x", "tag"))])
+    arrays = [
+        Array(f"{name}({{}})%{part}", kind, bounds, name, f"{name}%{part}", contiguous=False)
+        for part, kind in zip(parts, ("real(8)", "integer"), strict=True)
+    ]
+    define(scope, name, arrays, [f"type({owner}), target :: {name}({declared(bounds)})"])
+    target = scope.pick(arrays)
+    pointing = f"{pointer} => {target.at([declared(bounds) if bounds[0][0] != 1 else ':'])}"
+    scope.procedure.variables.append(Variable(pointer, [f"{target.type}, pointer :: {pointer}(:)"], [pointing]))
+
+    def sweep(at: Scope) -> list[str]:
+        """Only these statements use the pointer: libgfortran 12 takes its elements to be adjacent."""
+        index = Index(at.local("i"), 1, AXES[0], 0)
+        others = replace(at, arrays=tuple(array for array in at.arrays if array.storage != name))
+        term = converted(small(expression(others.with_index(index, AXES[0]), (), 1)), "integer")
+        item, place = f"{pointer}({index.name})", element(replace(at, wildness=1), target)
+        loop = [f"do {index.name} = 1, {at.spell(AXES[0])}", f"  {item} = mod(int({item}) + {term}, 97)", "end do"]
+        update = at.pick([loop, loop, [f"{pointer} = mod(3*int({pointer}) + 1, 97)"]])
+        return [*update, at.pick([f"print *, int({place})", f"{place} = 5"]), f"print *, int(sum({pointer}))"]
+
+    return replace(scope, arrays=(*scope.arrays, target), moves=(*scope.moves, sweep, sweep))
+
+
+def pointer_components(scope: Scope, type: str, bounds: Bounds) -> Scope:
+    """A component that points into an array, and a scalar pointer to one of its elements."""
+    type, part = scope.pick([("integer", "numbers"), ("real(8)", "values")])
+    target, name, one = local_array(scope, type, bounds, ", target"), scope.name("win"), scope.name("p")
+    view = replace(named(f"{name}%{part}", type, ((1, AXES[0]),)), storage=target.storage, contiguous=False)
+
+    def point(at: Scope) -> list[str]:
+        wild = replace(at, arrays=(target,), indices=(), outputs=frozenset({target.storage}), wildness=0.6)
+        return [f"{view.all} => {section(wild, target, view.shape, False)}", f"{one} => {element(wild, target)}"]
+
+    declarations = [f"type(window) :: {name}", f"{type}, pointer :: {one}"]
+    scope.procedure.variables += [Variable(name, declarations, point(scope)), Variable(one, [f"! {one} is by {name}"])]
+    scalars = (*scope.scalars, Scalar(one, type, False, target.storage))
+    return replace(scope, arrays=(*scope.arrays, target, view), scalars=scalars, moves=(*scope.moves, point))
+
+
 def parts_of_grid(owner: str) -> list[Array]:
     return [
         named(f"{owner}%u", "real(8)", ((0, 39), (1, 12))),
@@ -208,11 +266,13 @@ def populate(scope: Scope) -> Scope:
     kinds: list[tuple[float, Callable[[Scope, str, Bounds], Scope]]] = [
         (8, plain),
         (2, in_module),
-        (1, in_common),
+        (2.5, in_common),
         (0.7, equivalenced),
         (2.5, allocatable),
         (1, growing),
         (2, pointers),
+        (1.2, component_pointers),
+        (0.8, pointer_components),
         (1.2, particles),
         (1.2, grids),
     ]

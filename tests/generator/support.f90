@@ -18,6 +18,15 @@ module support
   type :: level
     type(grid) :: inner
   end type
+  type :: cell
+    integer :: tag
+    integer, allocatable :: notes(:)
+    real(8) :: mass
+  end type
+  type :: window
+    integer, pointer :: numbers(:) => null()
+    real(8), pointer :: values(:) => null()
+  end type
 contains
   subroutine begin_case(number)
     integer, intent(in) :: number
@@ -47,10 +56,16 @@ contains
     end do
   end function
 
-  ! Tells any two reals apart, but for the zeros.
+  pure real(8) function not_a_number()
+    not_a_number = transfer(int(hidden(-1), 8), 1d0)
+  end function
+
+  ! Tells any two reals apart, but for the zeros and the NaNs.
   elemental integer function bits(x)
     real(8), intent(in) :: x
-    bits = int(modulo(transfer(x + 0, 0_8), 1000003_8))
+    bits = 0
+    if (x /= 0) bits = int(modulo(transfer(x, 0_8), 1000003_8))
+    if (x /= x) bits = -1
   end function
 
   subroutine show(name, values, count)
