@@ -159,27 +159,35 @@ def check_profile(case: Case, profile: dict[str, Any], target: str) -> None:
         raise Mismatch("\n".join(faults))
 
 
-def check(case: Case, command: list[str], target: str) -> None:
+def check_run(case: Case, command: list[str], target: str, is_profiled: bool) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         profile = Path(scratch, "profile.json")
-        variables = {"F90CUDA_TARGET": target, "F90CUDA_PROFILE": str(profile), "OMP_NUM_THREADS": "3"}
-        command = [*case.launcher(), *command]
-        if case.ranks:
-            profile = profile.with_suffix(".0.json")
-        try:
-            check_output(case, execute([*command, *case.arguments], Path(scratch), case.status, variables).stdout)
-            if target in ("sim", "cpu", "gpu") and (case.marks or case.most_bytes is not None):
-                if not profile.exists():
-                    raise Mismatch("the program wrote no profile")
-                check_profile(case, json.loads(profile.read_text()), target)
-        except Mismatch as mismatch:
-            raise Mismatch(f"on {target}: {mismatch}") from mismatch
+        variables = {"F90CUDA_TARGET": target, "OMP_NUM_THREADS": "3"}
+        if is_profiled:
+            variables["F90CUDA_PROFILE"] = str(profile)
+        command = [*case.launcher(), *command, *case.arguments]
+        check_output(case, execute(command, Path(scratch), case.status, variables).stdout)
+        if is_profiled:
+            profile = profile.with_suffix(".0.json") if case.ranks else profile
+            if not profile.exists():
+                raise Mismatch("the program wrote no profile")
+            check_profile(case, json.loads(profile.read_text()), target)
+
+
+def check(case: Case, command: list[str], target: str) -> None:
+    """First as a user runs it. The profile, which the marks need, keeps a GPU's launches from being merged."""
+    try:
+        check_run(case, command, target, is_profiled=False)
+        if target in ("sim", "cpu", "gpu") and (case.marks or case.most_bytes is not None):
+            check_run(case, command, target, is_profiled=True)
+    except Mismatch as mismatch:
+        raise Mismatch(f"on {target}: {mismatch}") from mismatch
 
 
 def build_and_run(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         program = Path(scratch, "f90cuda-build")
-        case, remarks = build(options, program, options.gpu)
+        case, remarks = build(options, program, options.cuda or options.gpu)
         try:
             for target in ["sim", "cpu", "auto", *(["gpu"] if options.gpu else [])]:
                 check(case, [str(program)], target)
@@ -228,6 +236,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--ranks", type=int, default=0, help="use mpif90 and mpirun; marks are for rank 0")
     parser.add_argument("--tolerance", type=float, default=1e-9, help="relative, for reals")
     parser.add_argument("--compiler", default="f90cuda", type=lambda name: os.path.abspath(shutil.which(name) or name))
+    parser.add_argument("--cuda", action="store_true", help="build with CUDA, to see that nvcc takes it")
     parser.add_argument("--gpu", action="store_true", help="build with CUDA, and run on gpu too")
     parser.add_argument("--build-into", type=Path, metavar="FOLDER")
     parser.add_argument("--built", type=Path, metavar="PROGRAM")

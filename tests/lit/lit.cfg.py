@@ -1,4 +1,9 @@
-"""Lit's set-up. Parameters: -Dbuild=FOLDER (default: build), and -Dexport=FOLDER, as for `./dev export`."""
+"""Lit's set-up. Its parameters:
+
+-Dbuild=FOLDER    the build folder (default: build)
+-Dcuda=yes        compile the programs' CUDA wherever nvcc is, even without a GPU, as `./dev test` does
+-Dexport=FOLDER   only build the programs, as `./dev export` does
+"""
 
 import os
 import shlex
@@ -26,9 +31,13 @@ llvm_tools = lit_config.params.get("llvm", "/usr/lib/llvm-22") + "/bin"
 config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), os.environ["PATH"], str(build / "venv" / "bin"), llvm_tools]
 )
-for variable in ("HOME", "CUDA_VISIBLE_DEVICES", "F90CUDA_FC", "F90CUDA_CXX", "F90CUDA_NVCC", "ASAN_OPTIONS"):
+for variable in ("CUDA_VISIBLE_DEVICES", "F90CUDA_FC", "F90CUDA_CXX", "F90CUDA_NVCC", "ASAN_OPTIONS"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
+# A machine profile under the developer's own HOME would change where regions run.
+home = build / "tests" / "home"
+home.mkdir(parents=True, exist_ok=True)
+config.environment["HOME"] = str(home)
 
 
 def has_gpu():
@@ -62,8 +71,11 @@ if "export" in lit_config.params:
     compare += ["--build-into", str(Path(lit_config.params["export"]).resolve())]
 elif "gpu" in config.available_features:
     compare.append("--gpu")
+elif "nvcc" in config.available_features and lit_config.params.get("cuda") == "yes":
+    compare.append("--cuda")
+    lit_config.note("no GPU: the programs' CUDA is compiled, but does not run")
 else:
-    lit_config.note("no GPU or no nvcc: runs on the gpu target are skipped")
+    lit_config.note("no GPU or no nvcc: the programs' CUDA is neither compiled nor run")
 
 config.substitutions.append(("%compare", shlex.join(compare)))
 config.substitutions.append(("%f90cuda", shlex.quote(str(compiler))))
