@@ -39,7 +39,7 @@ def hazard(scope: Scope) -> Statement:
         (2, lambda scope: early_exits.error_exit(scope, call)),
         (0.7, early_exits.unbounded_search),
         (0.7, early_exits.untaken_branch),
-        (1, lambda scope: floating_point.exception_flags(scope, nest)),
+        (1, lambda scope: floating_point.exception_flags(scope, nest) if scope.case.may_read_flags else nest(scope)),
         (0.8, floating_point.rounding_mode),
         (0.6, floating_point.halting_mode),
         (1.5, floating_point.extremum_with_nans),
@@ -175,7 +175,8 @@ def body(scope: Scope, least: int, most: int) -> list[Statement]:
 def generate(seed: int, number: int) -> Case:
     name = f"case_{number}"
     procedure = Procedure(name, Home.MODULE, f"subroutine {name}")
-    case = Case(number, [procedure])
+    # A program that reads IEEE's flags anywhere runs all of its cases as written, so few may.
+    case = Case(number, [procedure], may_read_flags=seed % 8 == 4)
     scope = populate(Scope(random.Random(f"{seed} {number}"), case, procedure))
     procedure.body = body(scope, 3, 6)
     return case

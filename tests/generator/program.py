@@ -83,6 +83,7 @@ class Case:
 
     number: int
     procedures: list[Procedure] = field(default_factory=list)
+    may_read_flags: bool = False
     raises_exceptions: bool = False  # IEEE's, on purpose.
 
     def used_names(self) -> set[str]:
