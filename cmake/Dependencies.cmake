@@ -13,8 +13,10 @@ endforeach()
 # This drops the unused code that would need zlib and zstd.
 target_link_options(llvm INTERFACE -Wl,--gc-sections)
 
-find_library(ISL_LIBRARY isl REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+# Many systems lack a shared isl. GMP, which it needs, is wherever GCC is.
+find_library(ISL_ARCHIVE NAMES libisl.a isl REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+set(ISL_LIBRARY ${ISL_ARCHIVE} ${GMP_LIBRARY})
 find_program(NVCC nvcc HINTS /usr/local/cuda/bin)
 
 if(F90CUDA_TESTS)
