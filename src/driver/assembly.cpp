@@ -32,6 +32,14 @@ void embedFile(const Toolchain &tools, const std::string &file, const std::strin
   assemble(tools, ".balign 8\n" + definition(".globl", symbol, ".incbin " + stringLiteral(file)), object);
 }
 
+void embedUnlinked(const Toolchain &tools, const std::map<std::string, std::string> &fileBySection,
+                   const std::string &object) {
+  std::string data;
+  for (const auto &[section, file] : fileBySection)
+    data += ".section " + section + ", \"e\"\n.incbin " + stringLiteral(file) + "\n";
+  assemble(tools, data, object);
+}
+
 void defineBytes(const Toolchain &tools, const std::map<std::string, int> &bytes, const std::string &object) {
   std::string data;
   for (const auto &[symbol, value] : bytes)

@@ -14,6 +14,10 @@ std::string stringLiteral(const std::string &text);
 void embedFile(const Toolchain &tools, const std::string &file, const std::string &symbol,
                const std::string &object);
 
+/// Makes `object`, with a file in each of the named sections, which a final link leaves out.
+void embedUnlinked(const Toolchain &tools, const std::map<std::string, std::string> &fileBySection,
+                   const std::string &object);
+
 /// Makes `object`, with a byte of the given value at each hidden, weak symbol.
 void defineBytes(const Toolchain &tools, const std::map<std::string, int> &bytes, const std::string &object);
 

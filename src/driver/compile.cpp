@@ -104,6 +104,7 @@ public:
       if (generated_) {
         const std::string bytes = generated_->join();
         show(verdict_);
+        if (generated_->deviceFailure()) warnOfDeviceCode(*generated_->deviceFailure());
         support::replaceFile(object_, bytes);
         remarks_ = reply_.remarks;
         return 0;
@@ -287,7 +288,7 @@ private:
       return leave("it calls a procedure that is intrinsic in GNU Fortran but not under '" +
                    *strictStandard(line_.flags) + "'");
     try {
-      generated_.emplace(line_, tools_, source_, request_, reply_);
+      generated_.emplace(line_, effective_, tools_, source_, request_, reply_);
     } catch (const InternalFailure &failure) {
       leave(failure_.emplace(failure).what());
     }
@@ -300,6 +301,16 @@ private:
   void warn(const InternalFailure &failure) const {
     std::cerr << "f90cuda: warning: '" << source_.path << "' is left to gfortran, because " << failure.what()
               << "\n"
+              << firstLines(failure.details, 20);
+  }
+
+  /// An nvcc that fails on one source mostly fails on all, in the same words.
+  void warnOfDeviceCode(const InternalFailure &failure) const {
+    static std::set<std::string> shown;
+    if (!shown.insert(failure.what() + failure.details).second) return;
+    std::cerr << "f90cuda: warning: '" << source_.path
+              << "' will run on CPU threads but not on a GPU, because " << failure.what()
+              << "; set F90CUDA_NVCC to another nvcc, or give --no-gpu\n"
               << firstLines(failure.details, 20);
   }
 

@@ -9,6 +9,9 @@
 namespace f90cuda::driver {
 namespace {
 
+/// The V100's. Kernels use its warp instructions.
+constexpr int oldestArchitecture = 70;
+
 Architectures parse(const std::string &list, bool skipUnknown) {
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(list, words, ",; \t\r\n");
@@ -68,9 +71,9 @@ CudaCommands cudaCommands(const CommandLine &line, const Toolchain &tools) {
   const std::optional<std::string> nvcc = Toolchain::nvcc();
   if (!nvcc)
     throw std::runtime_error("--gpu-arch needs nvcc: put it on PATH, or set F90CUDA_NVCC to its path");
-  const Architectures supported = parse(run(tools.quiet({*nvcc, "--list-gpu-code"})).output, true);
-  if (supported.empty())
-    throw std::runtime_error("'" + *nvcc + "' lists no GPU architectures: repair it, or use --no-gpu");
+  Architectures supported = parse(run(tools.quiet({*nvcc, "--list-gpu-code"})).output, true);
+  supported.erase(supported.begin(), supported.lower_bound(oldestArchitecture));
+  if (supported.empty()) throw UnusableNvcc("'" + *nvcc + "' lists no GPU architectures");
   const Arguments common = Arguments{*nvcc} + nvccFlags(line);
   const Arguments architectures = architectureFlags(supported, requested, presentArchitectures(tools));
   return {common + Arguments{architectures[0], "-ptx"}, common + architectures + Arguments{"-fatbin"}};

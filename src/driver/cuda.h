@@ -5,6 +5,7 @@
 #include "driver/toolchain.h"
 
 #include <set>
+#include <stdexcept>
 
 namespace f90cuda::driver {
 
@@ -15,10 +16,14 @@ using Architectures = std::set<int>;
 /// std::runtime_error on anything else.
 Architectures parseArchitectures(const std::string &list);
 
-/// nvcc's flags for PTX of the oldest architecture that it supports, and for machine code of those requested
-/// and of those present. Throws std::runtime_error if a requested one is not supported.
+/// nvcc's flags for PTX of the oldest architecture that it and the kernels support, and for machine code of
+/// those requested and of those present. Throws std::runtime_error if a requested one is not supported.
 Arguments architectureFlags(const Architectures &supported, const Architectures &requested,
                             const Architectures &present);
+
+struct UnusableNvcc : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 bool wantsDeviceCode(const CommandLine &line);
 /// nvcc and its flags, for the two steps between which the PTX is repaired.

@@ -20,19 +20,26 @@ struct InternalFailure : std::runtime_error {
 class GeneratedCode {
 public:
   /// Returns once gfortran is done with the module files. g++ and nvcc may still be running.
-  GeneratedCode(const CommandLine &line, const Toolchain &tools, const Input &source,
+  /// `effective` are f951's flags.
+  GeneratedCode(const CommandLine &line, const Flags &effective, const Toolchain &tools, const Input &source,
                 const translate::Request &request, const translate::Reply &reply);
   /// The bytes of the object file.
   std::string join();
+  /// Why the object has no code for a GPU, though that was wanted. Its kernels still run on the CPU.
+  const std::optional<InternalFailure> &deviceFailure() const { return deviceFailure_; }
 
 private:
+  void finishDeviceCode();
+  void joinParts(const Arguments &parts, const std::string &object) const;
   Command inFolder(Arguments arguments) const;
 
   const Toolchain &tools_;
   std::filesystem::path folder_;
   std::string unit_;
+  bool lto_;
   std::optional<Process> cxx_, nvcc_;
   Arguments toImage_;
+  std::optional<InternalFailure> deviceFailure_;
 };
 
 } // namespace f90cuda::driver

@@ -1,6 +1,7 @@
 #include "driver/link.h"
 
 #include "driver/assembly.h"
+#include "driver/lto.h"
 #include "driver/redirections.h"
 #include "driver/sealed.h"
 #include "driver/tool_flags.h"
@@ -138,28 +139,69 @@ Arguments staticThreadFunctions() {
   return {flag};
 }
 
+/// The inputs, with objects that were compiled with -flto taken apart. Nothing if there are none.
+std::optional<std::vector<Input>> inputsForLto(const CommandLine &line, const std::vector<Input> &inputs,
+                                               const std::vector<LinkerInput> &seen, const Toolchain &tools) {
+  // lld does not read GCC's intermediate code.
+  if (line.has("-fno-use-linker-plugin") || line.has("-fuse-ld=lld") ||
+      (line.has("-fno-lto") && !wantsLto(line.flags)))
+    return std::nullopt;
+  const bool anyHalves = std::ranges::any_of(seen, [](const LinkerInput &input) {
+    return input && std::ranges::any_of(*input, &ObjectSummary::carriesHalves);
+  });
+  if (!anyHalves && !wantsLto(line.flags)) return std::nullopt;
+  std::vector<Input> result;
+  bool changed = false;
+  for (const Input &input : inputs) {
+    const std::optional<std::string> path = input.kind == InputKind::LinkerFile ? input.path
+                                            : input.path.starts_with("-l")
+                                                ? findArchive(line, input.path.substr(2))
+                                                : std::nullopt;
+    const Arguments halves = path ? unpackHalves(tools, *path) : Arguments{};
+    if (halves.empty()) result.push_back(input);
+    for (const std::string &half : halves) result.push_back({InputKind::LinkerFile, half});
+    changed |= !halves.empty();
+  }
+  return changed ? std::optional(result) : std::nullopt;
+}
+
+Arguments commandFor(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools) {
+  Arguments command = Arguments{tools.gfortran()} + wordsOf(line.flags) + sanitizerFlags();
+  for (const Input &input : inputs) command = std::move(command) + input.words();
+  return line.output ? std::move(command) + Arguments{"-o", *line.output} : command;
+}
+
 } // namespace
 
 Arguments heapWrapping() { return {"--wrap=malloc", "--wrap=calloc", "--wrap=realloc", "--wrap=free"}; }
 
 int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools) {
-  Arguments command = Arguments{tools.gfortran()} + wordsOf(line.flags) + sanitizerFlags();
-  for (const Input &input : inputs) command = std::move(command) + input.words();
-  if (line.output) command = std::move(command) + Arguments{"-o", *line.output};
+  const Arguments command = commandFor(line, inputs, tools);
   // The runtime has no use in a partial link, or in a program of another word size, which has no regions.
   if (line.has("-r") || line.has("-m32") || line.has("-mx32")) return run(tools.loud(command)).status;
-  for (const std::string &option : heapWrapping()) command.push_back("-Wl," + option);
+  Arguments ending;
+  for (const std::string &option : heapWrapping()) ending.push_back("-Wl," + option);
 
   // The runtime keeps addresses in a library until the program ends, so the library must stay loaded. None of
   // its routines is sealed, as a program may put one of its own in its place.
   if (line.has("-shared"))
-    return run(tools.loud(command + sharedRuntime() + Arguments{"-Wl,-z,nodelete"})).status;
+    return run(tools.loud(command + ending + sharedRuntime() + Arguments{"-Wl,-z,nodelete"})).status;
 
+  const std::vector<LinkerInput> seen = lookInside(line, inputs);
   const Arguments sharing =
       line.has("-static") || line.has("-static-pie") ? staticThreadFunctions() : lendingFlags();
-  return run(tools.loud(command + staticRuntime() + sharing +
-                        finishingObjects(lookInside(line, inputs), findRedirections(line.forwarded), tools)))
-      .status;
+  ending =
+      ending + staticRuntime() + sharing + finishingObjects(seen, findRedirections(line.forwarded), tools);
+  const std::optional<std::vector<Input>> halves = inputsForLto(line, inputs, seen, tools);
+  if (!halves) return run(tools.loud(command + ending)).status;
+  const Completion optimised = run(tools.quiet(commandFor(line, *halves, tools) + ending));
+  // If the fault is the program's, the plain link reports it, with the names of the user's files.
+  const int status = optimised.status == 0 ? 0 : run(tools.loud(command + ending)).status;
+  if (status != 0) return status;
+  if (optimised.status != 0) std::cerr << "f90cuda: warning: linked without -flto, because that failed:\n";
+  std::cout << optimised.output << std::flush;
+  std::cerr << optimised.errors;
+  return 0;
 }
 
 } // namespace f90cuda::driver

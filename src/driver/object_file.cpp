@@ -1,5 +1,6 @@
 #include "driver/object_file.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Object/Archive.h>
 #include <llvm/Object/ELF.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -53,59 +54,106 @@ ObjectSummary summarize(llvm::StringRef contents) {
   ObjectSummary summary;
   for (const auto &section : checked(file.sections())) {
     if (checked(file.getSectionName(section)).starts_with(".gnu.lto_")) throw Unreadable{};
+    summary.carriesHalves |= checked(file.getSectionName(section)).starts_with(halvesPrefix);
     if (section.sh_flags & elf::SHF_WRITE) summary.writableBytes += section.sh_size;
     if (section.sh_type == elf::SHT_SYMTAB) addSymbols(file, section, summary);
   }
   return summary;
 }
 
-std::vector<ObjectSummary> summarizeArchive(llvm::MemoryBufferRef contents) {
-  const std::unique_ptr<llvm::object::Archive> archive = checked(llvm::object::Archive::create(contents));
+/// Calls `visit` with the file, or with each member if it is an archive. Returns whether it is.
+template <class Visit> bool forEachObject(const std::string &path, Visit visit) {
+  const auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file) throw Unreadable{};
+  const llvm::StringRef contents = (*file)->getBuffer();
+  if (!contents.starts_with(llvm::object::ArchiveMagic) &&
+      !contents.starts_with(llvm::object::ThinArchiveMagic)) {
+    visit(contents);
+    return false;
+  }
+  const std::unique_ptr<llvm::object::Archive> archive = checked(llvm::object::Archive::create(**file));
   llvm::Error error = llvm::Error::success();
   std::vector<llvm::object::Archive::Child> members;
   for (const llvm::object::Archive::Child &member : archive->children(error)) members.push_back(member);
   if (llvm::errorToBool(std::move(error))) throw Unreadable{};
-  std::vector<ObjectSummary> summaries;
-  for (const llvm::object::Archive::Child &member : members)
-    summaries.emplace_back(summarize(checked(member.getBuffer()))).inArchive = true;
-  return summaries;
+  for (const llvm::object::Archive::Child &member : members) visit(checked(member.getBuffer()));
+  return true;
+}
+
+template <class Edit> void editSymbols(std::string &object, Edit edit) {
+  try {
+    const ElfFile file = openElf(object);
+    for (const auto &section : checked(file.sections())) {
+      if (section.sh_type != elf::SHT_SYMTAB) continue;
+      const llvm::StringRef names = checked(file.getStringTableForSymtab(section));
+      for (const auto &symbol : checked(file.symbols(&section)))
+        edit(const_cast<ElfFile::Elf_Sym &>(symbol), checked(symbol.getName(names)));
+    }
+  } catch (const Unreadable &) {
+    throw std::runtime_error("a tool wrote an object file that is not 64-bit ELF");
+  }
 }
 
 } // namespace
 
-std::optional<std::vector<ObjectSummary>> summarizeObjects(const std::string &path) {
-  const auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file) return std::nullopt;
+ObjectContents readObjects(const std::string &path) {
   try {
-    const llvm::StringRef contents = (*file)->getBuffer();
-    if (contents.starts_with(llvm::object::ArchiveMagic) ||
-        contents.starts_with(llvm::object::ThinArchiveMagic))
-      return summarizeArchive(**file);
-    return std::vector{summarize(contents)};
+    ObjectContents contents;
+    contents.isArchive =
+        forEachObject(path, [&](llvm::StringRef object) { contents.objects.emplace_back(object); });
+    return contents;
+  } catch (const Unreadable &) {
+    return {};
+  }
+}
+
+std::optional<ObjectSummary> summarizeObject(std::string_view object) {
+  try {
+    return summarize(object);
+  } catch (const Unreadable &) {
+    return std::nullopt;
+  }
+}
+
+std::optional<std::string> sectionOf(const std::string &object, const std::string &name) {
+  try {
+    const ElfFile file = openElf(object);
+    for (const auto &section : checked(file.sections()))
+      if (checked(file.getSectionName(section)) == name)
+        return llvm::toStringRef(checked(file.getSectionContents(section))).str();
+    return std::nullopt;
+  } catch (const Unreadable &) {
+    return std::nullopt;
+  }
+}
+
+std::optional<std::vector<ObjectSummary>> summarizeObjects(const std::string &path) {
+  try {
+    std::vector<ObjectSummary> summaries;
+    const bool isArchive =
+        forEachObject(path, [&](llvm::StringRef object) { summaries.push_back(summarize(object)); });
+    for (ObjectSummary &summary : summaries) summary.inArchive = isArchive;
+    return summaries;
   } catch (const Unreadable &) {
     return std::nullopt;
   }
 }
 
 void makeCommonsExternal(std::string &object, std::string_view prefix) {
-  try {
-    const ElfFile file = openElf(object);
-    for (const auto &section : checked(file.sections())) {
-      if (section.sh_type != elf::SHT_SYMTAB) continue;
-      const llvm::StringRef names = checked(file.getStringTableForSymtab(section));
-      for (const auto &symbol : checked(file.symbols(&section))) {
-        if (!symbol.isCommon() || !checked(symbol.getName(names)).starts_with(prefix)) continue;
-        auto &entry = const_cast<ElfFile::Elf_Sym &>(symbol);
-        entry.st_shndx = elf::SHN_UNDEF;
-        entry.st_value = 0;
-        entry.st_size = 0;
-        entry.setType(elf::STT_NOTYPE);
-        entry.setVisibility(elf::STV_DEFAULT); // Even under -fvisibility=hidden.
-      }
-    }
-  } catch (const Unreadable &) {
-    throw std::runtime_error("the linker wrote an object file that is not 64-bit ELF");
-  }
+  editSymbols(object, [&](ElfFile::Elf_Sym &symbol, std::string_view name) {
+    if (!symbol.isCommon() || !name.starts_with(prefix)) return;
+    symbol.st_shndx = elf::SHN_UNDEF;
+    symbol.st_value = 0;
+    symbol.st_size = 0;
+    symbol.setType(elf::STT_NOTYPE);
+    symbol.setVisibility(elf::STV_DEFAULT); // Even under -fvisibility=hidden.
+  });
+}
+
+void makeWeak(std::string &object, std::string_view name) {
+  editSymbols(object, [&](ElfFile::Elf_Sym &symbol, std::string_view itsName) {
+    if (itsName == name) symbol.setBinding(elf::STB_WEAK);
+  });
 }
 
 } // namespace f90cuda::driver

@@ -9,6 +9,9 @@
 
 namespace f90cuda::driver {
 
+/// How the sections that hold an object's halves are named, with the version of that layout.
+constexpr std::string_view halvesPrefix = ".f90cuda.lto1.";
+
 struct ObjectSummary {
   std::set<std::string> functions; ///< Defined, and visible to other objects.
   std::set<std::string> data;      ///< Likewise.
@@ -16,8 +19,20 @@ struct ObjectSummary {
   std::uint64_t writableBytes = 0;
   bool sharesStorage = false; ///< It has COMMON, or other writable data that another object can name.
   bool hasWeakFunctions = false;
+  bool carriesHalves = false; ///< See lto.h.
   bool inArchive = false;
 };
+
+/// An object file, or the members of a static archive.
+struct ObjectContents {
+  std::vector<std::string> objects; ///< None if the file cannot be read.
+  bool isArchive = false;
+};
+ObjectContents readObjects(const std::string &path);
+
+/// These take the bytes of an object file, and give nothing if it is not as summarizeObjects needs.
+std::optional<ObjectSummary> summarizeObject(std::string_view object);
+std::optional<std::string> sectionOf(const std::string &object, const std::string &name);
 
 /// The file, or each member if it is a static archive. Nothing if any part is not a 64-bit ELF object file of
 /// machine code: a shared library, a linker script, an object for link-time optimisation, a damaged file.
@@ -25,5 +40,7 @@ std::optional<std::vector<ObjectSummary>> summarizeObjects(const std::string &pa
 
 /// Turns the object's common symbols that start with `prefix` into references to another file's.
 void makeCommonsExternal(std::string &object, std::string_view prefix);
+/// Lets a symbol stay undefined, and then be null.
+void makeWeak(std::string &object, std::string_view name);
 
 } // namespace f90cuda::driver

@@ -71,7 +71,8 @@ constexpr std::string_view harmlessF =
     "strict-aliasing thread-jumps toplevel-reorder tracer tree-* unconstrained-commons unit-at-a-time "
     "unroll-* "
     "unsafe-loop-optimizations unswitch-loops variable-expansion-in-unroller vect-cost-model* "
-    "version-loops-for-strides vpt web zee "
+    "version-loops-for-strides vpt web zee dep-fusion fuse-ops-with-volatile-access "
+    "speculatively-call-stored-functions "
     // The form of the object file, and hardening.
     "PIC PIE pic pie plt common data-sections function-sections semantic-interposition visibility=* "
     "tls-model=* zero-initialized-in-bss gnu-unique ident exceptions non-call-exceptions unwind-tables "
@@ -79,6 +80,9 @@ constexpr std::string_view harmlessF =
     "zero-call-used-regs=* patchable-function-entry=* trampolines lto* fat-lto-objects whole-program "
     "use-ld=* use-linker-plugin linker-output=* offload* openmp-target-simd-clone* random-seed* "
     "plugin=annobin plugin=gcc-annobin plugin-arg-annobin-* plugin-arg-gcc-annobin-* "
+    "hardcfr-* trampoline-impl=* unreachable-traps zero-init-padding-bits=* link-libatomic "
+    // For C and C++, whose flags some builds share. gfortran ignores them.
+    "builtin* signed-char unsigned-char permissive rtti threadsafe-statics visibility-inlines-hidden "
     // Messages and debugging information.
     "diagnostics-* message-length=* max-errors=* show-column tabstop=* analyzer* opt-info* c-prototypes* "
     "time-report* mem-report* report-bug checking* verbose-asm debug-* file-prefix-map=* canon-prefix-map "
@@ -96,7 +100,7 @@ constexpr std::string_view harmlessM =
     "inline-* memcpy-strategy=* memset-strategy=* stringop-strategy=* accumulate-outgoing-args push-args "
     "red-zone omit-leaf-frame-pointer stackrealign preferred-stack-boundary=* incoming-stack-boundary=* "
     "stack-protector-* tls-* direct-extern-access fentry* indirect-branch* function-return=* harden-sls=* "
-    "cet-switch needed glibc cld "
+    "cet-switch needed glibc cld unroll-only-small-loops partial-vector-fp-math record-mcount nop-mcount "
     // Instruction sets.
     "3dnow* abm adx aes amx* apx* avx* bmi* cldemote clflushopt clwb clzero cmpccxadd crc32 cx16 enqcmd "
     "evex512 f16c fma* fsgsbase fxsr gfni hle hreset kl lwp lzcnt mmx mov* mwait* pclmul pconfig pku popcnt "

@@ -1,6 +1,7 @@
 #include "driver/tool_flags.h"
 
 #include "driver/dialect.h"
+#include "support/files.h"
 
 namespace f90cuda::driver {
 namespace {
@@ -36,6 +37,41 @@ bool forbidsContraction(const CommandLine &line) {
   for (const Flag &flag : line.flags)
     if (flag.name.starts_with("-ffp-contract=")) forbidden = flag.name == "-ffp-contract=off";
   return forbidden || line.strictFp;
+}
+
+/// Whether the user allows something that -Ofast implies, as do the flags `yes`, and that `no` take back.
+bool allows(const CommandLine &line, std::initializer_list<std::string_view> yes,
+            std::initializer_list<std::string_view> no) {
+  // -Ofast yields to any flag of its parts, wherever that stands.
+  bool allowed = false;
+  for (const Flag &flag : line.flags)
+    if (flag.name.starts_with("-O")) allowed = flag.name == "-Ofast";
+  for (const Flag &flag : line.flags)
+    if (isOneOf(flag.name, yes) || isOneOf(flag.name, no)) allowed = isOneOf(flag.name, yes);
+  return allowed && !line.strictFp;
+}
+
+bool allowsUnsafeMath(const CommandLine &line) {
+  return allows(line, {"-ffast-math", "-funsafe-math-optimizations"},
+                {"-fno-fast-math", "-fno-unsafe-math-optimizations"});
+}
+
+bool allowsReciprocals(const CommandLine &line) {
+  return allows(line, {"-ffast-math", "-funsafe-math-optimizations", "-freciprocal-math"},
+                {"-fno-fast-math", "-fno-unsafe-math-optimizations", "-fno-reciprocal-math"});
+}
+
+/// The parts of -ffast-math that a kernel can have. It must still see NaN and infinity, to decline.
+Arguments fastMathFlags(const CommandLine &line) {
+  if (!allowsUnsafeMath(line)) return allowsReciprocals(line) ? Arguments{"-freciprocal-math"} : Arguments{};
+  // g++ would not stop at Fortran's parentheses, on which a compensated sum depends.
+  const bool reassociates = allows(line, {"-fno-protect-parens"}, {"-fprotect-parens"}) &&
+                            isEnabled(line.flags, "associative-math", true);
+  const bool signedZeros = isEnabled(line.flags, "signed-zeros");
+  return {"-funsafe-math-optimizations",
+          reassociates && !signedZeros ? "-fassociative-math" : "-fno-associative-math",
+          allowsReciprocals(line) ? "-freciprocal-math" : "-fno-reciprocal-math",
+          signedZeros ? "-fsigned-zeros" : "-fno-signed-zeros"};
 }
 
 template <class Predicate> Arguments select(const Flags &flags, Predicate keep) {
@@ -94,8 +130,7 @@ Arguments hostFlags(const CommandLine &line, const Input &source, bool fixedForm
   // The switches name a temporary folder, which would make each build differ.
   flags.emplace_back("-gno-record-gcc-switches");
   // With -fpreprocessed, gfortran takes the name for debug information from the first line marker.
-  return flags + strictFlags(line) +
-         Arguments{fixedForm ? "-ffixed-form" : "-ffree-form", "-fpreprocessed", "-fno-lto"};
+  return flags + strictFlags(line) + Arguments{fixedForm ? "-ffixed-form" : "-ffree-form", "-fpreprocessed"};
 }
 
 Arguments sanitizerFlags() {
@@ -119,13 +154,25 @@ Arguments cxxFlags(const CommandLine &line) {
   flags.emplace_back("--param=vect-max-peeling-for-alignment=0");
   flags.emplace_back(wantsDebugInformation(line.flags) ? "-g" : "-g0");
   flags.emplace_back(forbidsContraction(line) ? "-ffp-contract=off" : "-ffp-contract=fast");
-  return flags + sanitizerFlags();
+  return flags + fastMathFlags(line) + sanitizerFlags();
+}
+
+Arguments vectorMathFlags(const Flags &effective) {
+  constexpr std::string_view option = "-fpre-include=";
+  for (const Flag &flag : effective)
+    if (flag.name.starts_with(option) &&
+        support::readFile(flag.name.substr(option.size())).find("(tanh)") != std::string::npos)
+      return {"-DF90CUDA_LIBMVEC_2_35"};
+  return {};
 }
 
 Arguments nvccFlags(const CommandLine &line) {
   Arguments flags{"-std=c++20", "-w"};
   if (wantsDebugInformation(line.flags)) flags.emplace_back("-lineinfo");
   if (forbidsContraction(line)) flags.emplace_back("-fmad=false");
+  // These concern single precision, in which gfortran's SIMD code then uses approximations too.
+  if (allowsUnsafeMath(line) && allowsReciprocals(line))
+    flags = flags + Arguments{"-prec-div=false", "-prec-sqrt=false"};
   return flags;
 }
 

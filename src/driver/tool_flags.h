@@ -17,6 +17,8 @@ Arguments probeFlags(const CommandLine &line, const Input &source);
 Arguments hostFlags(const CommandLine &line, const Input &source, bool fixedForm, bool diagnostics);
 /// For g++ on the CPU kernels.
 Arguments cxxFlags(const CommandLine &line);
+/// Also for g++: the kernels use glibc's SIMD functions if gfortran does. `effective` are f951's flags.
+Arguments vectorMathFlags(const Flags &effective);
 /// Empty, unless f90cuda itself was built with sanitizers.
 Arguments sanitizerFlags();
 /// For nvcc, but for the architectures.

@@ -23,6 +23,27 @@ F90CUDA_SIMD double exp(double) noexcept, log(double) noexcept, pow(double, doub
 F90CUDA_SIMD double sin(double) noexcept, cos(double) noexcept;
 F90CUDA_SIMD float expf(float) noexcept, logf(float) noexcept, powf(float, float) noexcept;
 F90CUDA_SIMD float sinf(float) noexcept, cosf(float) noexcept;
+#ifdef F90CUDA_LIBMVEC_2_35 // From the driver, which knows the glibc that gfortran links.
+#define F90CUDA_SIMD_UNARY(name)                                                                             \
+  F90CUDA_SIMD double name(double) noexcept;                                                                 \
+  F90CUDA_SIMD float name##f(float) noexcept;
+F90CUDA_SIMD_UNARY(tan)
+F90CUDA_SIMD_UNARY(asin)
+F90CUDA_SIMD_UNARY(acos)
+F90CUDA_SIMD_UNARY(atan)
+F90CUDA_SIMD_UNARY(sinh)
+F90CUDA_SIMD_UNARY(cosh)
+F90CUDA_SIMD_UNARY(tanh)
+F90CUDA_SIMD_UNARY(asinh)
+F90CUDA_SIMD_UNARY(acosh)
+F90CUDA_SIMD_UNARY(atanh)
+F90CUDA_SIMD_UNARY(log10)
+F90CUDA_SIMD_UNARY(erf)
+F90CUDA_SIMD_UNARY(erfc)
+F90CUDA_SIMD double atan2(double, double) noexcept, hypot(double, double) noexcept;
+F90CUDA_SIMD float atan2f(float, float) noexcept, hypotf(float, float) noexcept;
+#undef F90CUDA_SIMD_UNARY
+#endif
 #undef F90CUDA_SIMD
 #endif
 }

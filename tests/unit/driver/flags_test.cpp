@@ -125,13 +125,29 @@ TEST(ToolFlags, HostCodeIsQuietGnuFortranInAnotherFolder) {
                         "-flto", "-fdefault-real-8", "src/a.f90"});
   EXPECT_EQ(hostFlags(line, line.inputs[0], false, false),
             (Arguments{"-Isrc", "-Imods", "-O1", "-flto", "-fdefault-real-8", "-w",
-                       "-gno-record-gcc-switches", "-ffree-form", "-fpreprocessed", "-fno-lto"}));
+                       "-gno-record-gcc-switches", "-ffree-form", "-fpreprocessed"}));
 }
 
-TEST(ToolFlags, KernelsAreOptimisedButKeepIeeeArithmetic) {
+TEST(ToolFlags, KernelsAreOptimisedButStillSeeNaN) {
   const Arguments flags = cxxFlags(parseCommandLine({"-O0", "-ffast-math", "-march=native", "-fPIC", "-g"}));
   for (const char *flag : {"-O3", "-march=native", "-fPIC", "-g"}) EXPECT_TRUE(has(flags, flag)) << flag;
-  for (const char *flag : {"-O0", "-ffast-math", "-ffp-contract=off"}) EXPECT_FALSE(has(flags, flag)) << flag;
+  for (const char *flag : {"-O0", "-ffast-math", "-ffinite-math-only", "-ffp-contract=off"})
+    EXPECT_FALSE(has(flags, flag)) << flag;
+}
+
+TEST(ToolFlags, KernelsTakeTheLibertiesThatTheUserAllows) {
+  const auto gives = [](const Arguments &arguments, const char *flag) {
+    return has(cxxFlags(parseCommandLine(arguments)), flag);
+  };
+  EXPECT_TRUE(gives({"-Ofast"}, "-fassociative-math"));
+  EXPECT_TRUE(gives({"-O2", "-ffast-math"}, "-freciprocal-math"));
+  EXPECT_TRUE(gives({"-O2", "-ffast-math"}, "-fno-associative-math"));
+  EXPECT_TRUE(gives({"-fprotect-parens", "-Ofast"}, "-fno-associative-math"));
+  for (const Arguments &careful :
+       {Arguments{"-O3"}, {"-Ofast", "-O2"}, {"-fno-fast-math", "-Ofast"}, {"-Ofast", "--strict-fp"}}) {
+    EXPECT_FALSE(gives(careful, "-funsafe-math-optimizations") || gives(careful, "-freciprocal-math"));
+    EXPECT_FALSE(has(nvccFlags(parseCommandLine(careful)), "-prec-div=false"));
+  }
 }
 
 TEST(ToolFlags, NoToolContractsIfAskedNotTo) {
