@@ -6,6 +6,7 @@
 #include "report/nvtx.h"
 #include "runtime.h"
 #include "support/environment.h"
+#include "support/foreign_code.h"
 #include "support/lock.h"
 #include "support/process.h"
 #include "targets/gpu.h"
@@ -41,6 +42,7 @@ struct Execution::State {
     if (runtime.settings().mode == Mode::Serial) return "the target is serial";
     if (runtime.finished()) return "the program is ending or has forked";
     if (const char *problem = environmentObstacle()) return problem;
+    if (ForeignCode::replacesARoutine) return "a routine has been replaced";
     if (site->turnedOff) return "F90CUDA_SERIAL names it";
     if (runtime.verifier() && runtime.verifier()->waiting()) return "a region around it is being verified";
     return site->backOff.skip() ? "its last attempts failed" : nullptr;

@@ -1,9 +1,12 @@
-// The calls that the host Fortran makes.
+// The calls that the host Fortran makes about its data.
 #include "f90cuda/notices.h"
 
 #include "f90cuda/libraries.h"
+#include "host_spans.h"
+#include "memory/heap_blocks.h"
 #include "memory/loans.h"
 #include "runtime.h"
+#include "support/addresses.h"
 #include "support/lock.h"
 #include "support/process.h"
 
@@ -33,24 +36,12 @@ private:
 
 constinit thread_local QuietSpans quietForReads;
 constinit thread_local QuietSpans quietForWrites;
+// These hold whole objects, so that what lies inside one reaches no further.
+constinit thread_local QuietSpans quietAroundReads;
+constinit thread_local QuietSpans quietAroundWrites;
 
 /// Static variables that were declared lately. They never die, so they need no second look.
 constinit Span declaredStatics[61];
-
-/// The value of the object table's next serial when the latest statement with temporaries began.
-constinit std::uint64_t statementSerial = 0;
-
-constinit std::atomic<bool> hasForeignCallback = false;
-
-/// A token holds the Caller in its low bits and the statement's serial above them.
-constexpr int callerBits = 3;
-constexpr std::int64_t callerMask = (1 << callerBits) - 1;
-constexpr std::int64_t idleToken = callerMask; ///< No Caller has this value.
-
-Span toSpan(std::int64_t begin, std::int64_t end) {
-  return {static_cast<Address>(std::max<std::int64_t>(begin, 0)),
-          end == -1 ? Span::unbounded : static_cast<Address>(std::max<std::int64_t>(end, 0))};
-}
 
 [[gnu::noinline]] void noticeUnderLock(Span span, Access access, QuietSpans &quiet) {
   Runtime *runtime = Runtime::ifStarted();
@@ -62,7 +53,7 @@ Span toSpan(std::int64_t begin, std::int64_t end) {
     if (span.end == Span::unbounded && access == Access::Overwrite) access = Access::Write;
     span = knownObjects().bounded(span);
     tracker->hostAccessAhead(span, access);
-    quiet.add(tracker->quietAround(span, access));
+    if (!tracker->watcher) quiet.add(tracker->quietAround(span, access));
     runtime->publish();
   });
 }
@@ -71,16 +62,35 @@ void notice(Span span, Access access, QuietSpans &quiet) {
   if (!quiet.cover(span)) noticeUnderLock(span, access, quiet);
 }
 
-bool anyResident() { return std::atomic_ref(f90cuda1_resident).load(std::memory_order_relaxed) != 0; }
+void noticeAround(Span declared, Access access, QuietSpans &quiet) {
+  const bool isOpen = declared.end == Span::unbounded;
+  if (declared.empty() || (!isOpen && quiet.cover(declared))) return;
+  const Span reach = locked([&] { return knownObjects().reachOf(declared); });
+  notice(reach, access, access == Access::Read ? quietForReads : quietForWrites);
+  if (!isOpen && !HeapBlocks::wantOwnPages) quiet.add(reach);
+}
+
+void declare(Span variable, bool onlyIfStatic) {
+  if (variable.empty() || variable.end == Span::unbounded) return;
+  const bool isInitial = onInitialThread();
+  Span &recent = declaredStatics[variable.begin / 32 % std::size(declaredStatics)];
+  if (isInitial ? contains(recent, variable) : !onlyIfStatic) return;
+  locked([&] {
+    const bool lasting = !isOnStack(variable) && isStatic(variable);
+    if (lasting || !onlyIfStatic) knownObjects().declare(variable, lasting);
+    if (lasting && isInitial) recent = variable;
+  });
+}
 
 } // namespace
 } // namespace f90cuda::runtime
 
-using f90cuda::Caller;
 using f90cuda::Span;
 using namespace f90cuda::runtime;
 
 std::int64_t f90cuda1_address(const void *object) { return static_cast<std::int64_t>(addressOf(object)); }
+
+std::int32_t f90cuda1_is_readable(std::int64_t address) { return isReadable(address); }
 
 void f90cuda1_read(std::int64_t begin, std::int64_t end) {
   notice(toSpan(begin, end), Access::Read, quietForReads);
@@ -94,6 +104,14 @@ void f90cuda1_overwrite(std::int64_t begin, std::int64_t end) {
   notice(toSpan(begin, end), Access::Overwrite, quietForWrites);
 }
 
+void f90cuda1_read_around(std::int64_t begin, std::int64_t end) {
+  noticeAround(toSpan(begin, end), Access::Read, quietAroundReads);
+}
+
+void f90cuda1_write_around(std::int64_t begin, std::int64_t end) {
+  noticeAround(toSpan(begin, end), Access::Write, quietAroundWrites);
+}
+
 void f90cuda1_write_all() {
   if (anyResident()) locked([] { Runtime::instance().bringAllBack(); });
 }
@@ -102,18 +120,11 @@ void f90cuda1_wait() {
   if (anyResident()) locked([] { Runtime::instance().wait(); });
 }
 
-void f90cuda1_declare(std::int64_t begin, std::int64_t end) {
-  const Span variable = toSpan(begin, end);
-  if (variable.empty() || variable.end == Span::unbounded || !onInitialThread()) return;
-  Span &recent = declaredStatics[variable.begin / 32 % std::size(declaredStatics)];
-  if (contains(recent, variable)) return;
-  locked([&] {
-    const bool lasting = isStatic(variable);
-    // Before tracking begins, nothing would report the end of a small heap block.
-    if (!lasting && !f90cuda1_tracking && !isOnStack(variable)) return;
-    knownObjects().declare(variable, lasting);
-    if (lasting) recent = variable;
-  });
+void f90cuda1_declare(std::int64_t begin, std::int64_t end) { declare(toSpan(begin, end), false); }
+
+void f90cuda1_declare_static(std::int64_t begin, std::int64_t end, std::int32_t *done) {
+  declare(toSpan(begin, end), true);
+  std::atomic_ref(*done).store(1, std::memory_order_relaxed);
 }
 
 void f90cuda1_scope_end(std::int64_t begin, std::int64_t end) {
@@ -126,35 +137,6 @@ void f90cuda1_scope_end(std::int64_t begin, std::int64_t end) {
   });
 }
 
-void f90cuda1_calling(std::int32_t caller) {
-  auto kind = static_cast<Caller>(caller);
-  if (kind == Caller::Library && hasForeignCallback) kind = Caller::Foreign;
-  if (kind == Caller::Foreign) f90cuda1_write_all();
-  if (!onControllingThread()) return;
-  if (kind == Caller::WithTemporaries) statementSerial = locked([] { return knownObjects().nextSerial(); });
-  f90cuda1_caller = static_cast<std::int32_t>(kind);
-}
-
-void f90cuda1_enter(std::int64_t *token) {
-  *token = idleToken;
-  if (!onControllingThread() || static_cast<Caller>(f90cuda1_caller) == Caller::Aware) return;
-  *token = static_cast<std::int64_t>(statementSerial << callerBits) | f90cuda1_caller;
-  f90cuda1_caller = static_cast<std::int32_t>(Caller::Aware);
-}
-
-void f90cuda1_leave(std::int64_t token) {
-  if (token == 0 || token == idleToken) return;
-  statementSerial = static_cast<std::uint64_t>(token) >> callerBits;
-  f90cuda1_caller = static_cast<std::int32_t>(token & callerMask);
-  if (static_cast<Caller>(f90cuda1_caller) != Caller::WithTemporaries) f90cuda1_write_all();
-  if (!anyResident()) return;
-  locked([] {
-    Runtime &runtime = Runtime::instance();
-    runtime.tracker()->bringTemporariesBack(statementSerial);
-    runtime.publish();
-  });
-}
-
 void f90cuda1_lend(std::int64_t begin, std::int64_t end) {
   locked([&] {
     const Span span = knownObjects().bounded(toSpan(begin, end));
@@ -164,10 +146,12 @@ void f90cuda1_lend(std::int64_t begin, std::int64_t end) {
   });
 }
 
-void f90cuda1_foreign_callback() { hasForeignCallback = true; }
-
 void f90cuda1_compare(const std::int64_t *words) {
-  locked([&] { Runtime::instance().verifier()->compare(words); });
+  locked([&] {
+    Runtime &runtime = Runtime::instance();
+    runtime.verifier()->compare(words, runtime.tracker());
+    runtime.publish();
+  });
 }
 
-void f90cuda1_start() { Runtime::instance(); }
+void f90cuda1_start() { HeapBlocks::wantOwnPages = Runtime::instance().verifier() != nullptr; }

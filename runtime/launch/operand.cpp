@@ -1,5 +1,7 @@
 #include "f90cuda/operand.h"
 
+#include "support/addresses.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -32,7 +34,8 @@ ArrayLayout::ArrayLayout(const char *label, int elementBytes, int rank, Trust tr
     const auto reach = static_cast<std::uintptr_t>(stride_[dimension]) * (extent(dimension) - 1);
     (stride_[dimension] < 0 ? whole.begin : whole.end) += reach;
   }
-  if (trust <= Trust::True && hasElements) certain = whole;
+  if (hasElements) declared_ = whole;
+  if (trust <= Trust::True) certain = declared_;
 }
 
 ScalarFootprint::ScalarFootprint(Execution &execution, const char *label, std::int64_t address,
@@ -40,8 +43,9 @@ ScalarFootprint::ScalarFootprint(Execution &execution, const char *label, std::i
   alignas(std::max_align_t) static constexpr char zero[2 * sizeof(double)] = {};
   name = label;
   hostOnly = true;
-  value_ = address == 0 ? zero : reinterpret_cast<const void *>(address);
-  if (address == 0) return;
+  value_ = zero;
+  if (!runtime::isReadable(address)) return;
+  value_ = reinterpret_cast<const void *>(address);
   reads = certain = {static_cast<std::uintptr_t>(address), static_cast<std::uintptr_t>(address) + bytes};
   if (written) writes = reads;
   execution.fetch(value_, bytes);
@@ -64,14 +68,33 @@ Index ArrayLayout::bytes() const {
 }
 
 bool ArrayLayout::hasNarrowOffsets() const {
-
   const auto magnitude = [](Index value) { return std::abs(static_cast<double>(value)); };
   double bytes = 0;
   for (int dimension = 0; dimension < rank_; ++dimension)
     bytes += magnitude(stride_[dimension]) *
              std::max({magnitude(lower_[dimension]), magnitude(upper_[dimension]), 1.0});
-  if (mayPassEnd()) bytes += static_cast<double>(std::max({reads.end, writes.end, first_}) - first_);
+  if (const Span used = runtime::hull(reads, writes); !runtime::contains(declared_, used) || mayPassEnd())
+    bytes += static_cast<double>(runtime::sizeOf(runtime::hull(used, {first_, first_ + 1})));
   return bytes < static_cast<double>(INT32_MAX) * elementBytes_;
+}
+
+/// An array that takes any subscript from the data is believed, unless it is a dummy.
+void ArrayLayout::noteBeyond(Use use, const Interval *subscripts) {
+  const int last = rank_ - 1;
+  const Interval range = subscripts[last];
+  const bool passesStart = range.low < lower_[last] && (mayPassEnd() || range.bounded());
+  const bool passesEnd = range.high > upper_[last] && (mayPassEnd() || range.boundedAbove());
+  if ((!passesStart && !passesEnd) || stride_[last] <= 0 ||
+      std::any_of(subscripts, subscripts + rank_, [](const Interval &each) { return each.empty(); }))
+    return;
+  const auto addressAt = [&](Index subscript) {
+    const __int128 address = first_ + static_cast<__int128>(subscript - lower_[last]) * stride_[last];
+    return address > Interval::infinity ? Span::unbounded
+                                        : static_cast<std::uintptr_t>(std::max<__int128>(address, 0));
+  };
+  widen(use == Use::Read || use == Use::ReadBack ? readsBeyond : writesBeyond,
+        {addressAt(passesStart ? range.low : upper_[last] + 1),
+         addressAt(passesEnd ? range.high + 1 : lower_[last])});
 }
 
 void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {
@@ -79,6 +102,8 @@ void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {
     usable_ = usable_ && !sure;
     return;
   }
+  if (!sure && (trust_ == Trust::Whole || mayPassEnd())) noteBeyond(use, subscripts);
+  if (sure && trust_ == Trust::Pointee) certain = declared_;
   Span hull{first_, first_ + elementBytes_};
   Index touchedBytes = elementBytes_;
   bool openEnded = false;
@@ -97,7 +122,7 @@ void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {
     // Old code walks over a whole array as a(i, 1), which the dependence tests do not allow for.
     const bool runsIntoNextColumn = !isLast && laterOnesAreFirst && goesFarPast && passesEnd;
     if (runsIntoNextColumn || (reshaped_ && passesEnd && !isLast) ||
-        (sure && (passesEnd || range.low < lower_[dimension]))) {
+        ((sure || (isLast && trust_ == Trust::Token)) && (passesEnd || range.low < lower_[dimension]))) {
       usable_ = false;
       return;
     }
@@ -115,7 +140,7 @@ void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {
     hull.end += std::max(from, to);
     touchedBytes *= range.high - range.low + 1;
   }
-  if (sure && trust_ > Trust::True) widen(certain, hull);
+  if (sure && mayPassEnd()) widen(certain, hull);
   if (use != Use::ReadBack)
     overwritten = use == Use::Overwrite && reads.empty() && writes.empty() &&
                   static_cast<std::uintptr_t>(touchedBytes) == hull.end - hull.begin;
@@ -127,13 +152,12 @@ const void *ArrayLayout::addressOf(const Index *subscripts) const {
   if (!exists()) return nullptr;
   std::uintptr_t address = first_;
   for (int dimension = 0; dimension < rank_; ++dimension) {
-    const bool mayPassEnd = dimension == rank_ - 1 && trust_ > Trust::True;
-    if (subscripts[dimension] < lower_[dimension] ||
-        (subscripts[dimension] > upper_[dimension] && !mayPassEnd))
+    const bool isOpen = dimension == rank_ - 1 && trust_ != Trust::True && trust_ != Trust::Pointee;
+    if (!isOpen && (subscripts[dimension] < lower_[dimension] || subscripts[dimension] > upper_[dimension]))
       return nullptr;
     address += (subscripts[dimension] - lower_[dimension]) * stride_[dimension];
   }
-  return reinterpret_cast<const void *>(address);
+  return runtime::isReadable(address) ? reinterpret_cast<const void *>(address) : nullptr;
 }
 
 void *ArrayLayout::origin(Index *strides) const {

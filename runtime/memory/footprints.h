@@ -31,7 +31,7 @@ struct Copyable {
   bool writes = true;
 };
 
-/// Cuts unbounded and assumed-size spans, in place, at the ends of their objects.
+/// Fits estimated spans, in place, to the objects that hold them.
 Copyable resolve(Footprints footprints, ObjectTable &objects);
 
 /// Whether one footprint may write what another touches.

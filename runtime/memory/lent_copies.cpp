@@ -1,24 +1,9 @@
 #include "memory/lent_copies.h"
 
 #include "memory/loans.h"
-
-#include <cstring>
+#include "memory/snapshots.h"
 
 namespace f90cuda::runtime {
-namespace {
-
-/// Never stores a byte that is the same in `before` and `after`, not even with the value that it has.
-void storeChanges(volatile char *to, const char *before, const char *after, std::size_t bytes) {
-  constexpr std::size_t blockBytes = 64;
-  for (std::size_t block = 0; block < bytes; block += blockBytes) {
-    const std::size_t end = std::min(bytes, block + blockBytes);
-    if (std::memcmp(before + block, after + block, end - block) == 0) continue;
-    for (std::size_t i = block; i < end; ++i)
-      if (before[i] != after[i]) to[i] = after[i];
-  }
-}
-
-} // namespace
 
 void LentCopies::send(Footprints footprints, Tracker &tracker) {
   if (loans().empty()) return;

@@ -1,13 +1,29 @@
 #include "memory/object_table.h"
 
+#include "f90cuda/notices.h"
+#include "memory/heap_blocks.h"
+
 #include <utility>
 
 namespace f90cuda::runtime {
 
+namespace {
+
+/// A shared library may have freed it, unseen by the wrappers.
+bool isGone(const Object &object) { return object.isHeap && !HeapBlocks::contains(object.span.begin); }
+
+} // namespace
+
 void ObjectTable::allocated(Span block) {
   if (block.empty()) return;
+  if (!HeapBlocks::add(block.begin, sizeOf(block) >= alwaysKnownBytes)) return remove(block);
   if (recentCount_ == recent_.size()) settle();
-  recent_[recentCount_++] = {block, nextSerial_++};
+  recent_[recentCount_++] = {.span = block, .serial = nextSerial_++, .isHeap = true};
+}
+
+void ObjectTable::declareCommon(Span block) {
+  Address &end = commonEnds_[block.begin];
+  end = std::max(end, block.end);
 }
 
 void ObjectTable::declare(Span variable, bool isStatic) {
@@ -16,7 +32,7 @@ void ObjectTable::declare(Span variable, bool isStatic) {
   Span merged = variable;
   for (auto it = byEnd_.upper_bound(variable.begin);
        it != byEnd_.end() && overlaps(it->second.span, variable); it = byEnd_.erase(it))
-    merged = hull(merged, it->second.span);
+    if (!isGone(it->second)) merged = hull(merged, it->second.span);
   byEnd_[merged.end] = {merged, nextSerial_++, isStatic};
 }
 
@@ -26,6 +42,16 @@ void ObjectTable::remove(Span span) {
   eraseSettled(span);
 }
 
+void ObjectTable::forget(bool (*matches)(const Object &)) {
+  settle();
+  std::erase_if(byEnd_, [&](const auto &entry) {
+    const Object &object = entry.second;
+    if (!matches(object)) return false;
+    if (object.isHeap) HeapBlocks::remove(object.span.begin);
+    return true;
+  });
+}
+
 const Object *ObjectTable::holding(Address address) {
   const Object *object = firstEndingAfter(address);
   return object && object->span.begin <= address ? object : nullptr;
@@ -33,14 +59,38 @@ const Object *ObjectTable::holding(Address address) {
 
 const Object *ObjectTable::firstEndingAfter(Address address) {
   if (recentCount_ != 0) settle();
-  const auto it = byEnd_.upper_bound(address);
+  auto it = byEnd_.upper_bound(address);
+  while (it != byEnd_.end() && isGone(it->second)) it = byEnd_.erase(it);
   return it == byEnd_.end() ? nullptr : &it->second;
+}
+
+Span ObjectTable::variableAround(Address address) {
+  const Object *next = firstEndingAfter(address);
+  if (next && next->span.begin <= address) return next->span;
+  Span gap{0, next ? next->span.begin : Span::unbounded};
+  for (auto it = byEnd_.upper_bound(address); it != byEnd_.begin() && gap.begin == 0;)
+    if (!isGone((--it)->second)) gap.begin = it->first;
+  return gap;
+}
+
+Address ObjectTable::endOfCommon(Address address) {
+  const auto next = commonEnds_.upper_bound(address);
+  const Address end = next == commonEnds_.begin() ? 0 : std::prev(next)->second;
+  if (end <= address) return 0;
+  // The compiler does not know how a derived type is padded.
+  const Object *last = holding(end - 1);
+  return last ? last->span.end : end;
 }
 
 Span ObjectTable::bounded(Span span) {
   if (span.end != Span::unbounded) return span;
-  const Object *object = holding(span.begin);
-  return object ? Span{span.begin, object->span.end} : span;
+  return {span.begin, std::max(variableAround(span.begin).end, endOfCommon(span.begin))};
+}
+
+Span ObjectTable::reachOf(Span declared) {
+  Span reach = variableAround(declared.begin);
+  if (declared.end > reach.end) reach.end = std::max(reach.end, endOfCommon(declared.begin));
+  return declared.end == Span::unbounded ? reach : hull(reach, declared);
 }
 
 void ObjectTable::eraseSettled(Span span) {
@@ -60,6 +110,14 @@ ObjectTable &knownObjects() {
   // Never destroyed: the program may free memory until its very end.
   static auto *const objects = new ObjectTable;
   return *objects;
+}
+
+void stopTracking() {
+  std::atomic_ref(f90cuda1_tracking).store(0, std::memory_order_relaxed);
+  f90cuda1_caller = static_cast<std::int32_t>(Caller::Foreign);
+  // Nothing would report the end of the others.
+  knownObjects().forget(
+      [](const Object &object) { return !object.isStatic && !(object.isHeap && HeapBlocks::seesAllFrees); });
 }
 
 } // namespace f90cuda::runtime

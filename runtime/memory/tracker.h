@@ -4,6 +4,7 @@
 #include "memory/interval_set.h"
 #include "memory/object_table.h"
 #include "memory/pool.h"
+#include "memory/snapshots.h"
 #include "support/traffic.h"
 
 #include <atomic>
@@ -33,6 +34,20 @@ struct Mirror {
   void *onDevice(Address address) const { return pointerTo(address + shift); }
 };
 
+class Tracker;
+
+/// Is told when the tracker starts and stops moving data or changing what is current.
+class TrackerWatcher {
+public:
+  virtual ~TrackerWatcher() = default;
+  virtual void begins() = 0;
+  virtual void ends(const Tracker &tracker) = 0;
+  /// Stale bytes of the host's are about to be replaced.
+  virtual void downloads(Span span) = 0;
+  /// The host has said that it will use these bytes.
+  virtual void noticed(Span span) = 0;
+};
+
 /// A mirror lives while it has a current byte, or while an open execution uses it.
 class Tracker {
 public:
@@ -48,6 +63,22 @@ public:
 
   Traffic toDevice;
   Traffic toHost;
+
+  TrackerWatcher *watcher = nullptr;
+  /// While one exists, the watcher takes the tracker to be at work.
+  class Busy {
+  public:
+    explicit Busy(Tracker &tracker) : tracker_(tracker) { tracker.beginWork(); }
+    ~Busy() { tracker_.endWork(); }
+    Busy(const Busy &) = delete;
+    Busy &operator=(const Busy &) = delete;
+
+  private:
+    Tracker &tracker_;
+  };
+  template <class Visit> void forEachMirror(Visit visit) const {
+    forEachOverlapping({0, Span::unbounded}, visit);
+  }
 
   // The host's side.
   void hostAccess(Span span, Access access);
@@ -98,6 +129,12 @@ private:
          ++it)
       visit(it->second);
   }
+  void beginWork() {
+    if (busy_++ == 0 && watcher) watcher->begins();
+  }
+  void endWork() {
+    if (--busy_ == 0 && watcher) watcher->ends(*this);
+  }
   Mirror *covering(Span span);
   bool inUse(const Mirror &mirror) const { return openExecutions_ > 0 && mirror.lastUse >= firstOpenUse_; }
   void apply(Mirror &mirror, Span span, Access access);
@@ -112,6 +149,8 @@ private:
   ObjectTable &objects_;
   Pool pool_;
   Mirrors mirrors_;
+  Snapshots snapshots_;
+  int busy_ = 0;
   std::size_t mirroredBytes_ = 0;
   std::uint64_t lastVersion_ = 0;
   std::uint64_t lastUse_ = 0;

@@ -45,11 +45,15 @@ void Tracker::measure(const Footprint &footprint, Residency &residency) const {
 }
 
 void Tracker::openExecution() {
+  beginWork();
+  if (mirrors_.empty()) snapshots_.reconsider();
   ++lastUse_;
   if (openExecutions_++ == 0) firstOpenUse_ = lastUse_;
 }
 
 void Tracker::closeExecution() {
+  const Busy busy(*this);
+  endWork();
   if (--openExecutions_ != 0) return;
   for (const Span host : perhapsEmpty_)
     if (const auto it = mirrors_.upper_bound(host.begin); it != mirrors_.end() && it->second.current.empty())
@@ -153,7 +157,7 @@ std::intptr_t Tracker::upload(const Footprint &footprint) {
   for (const Span input : inputsOf(footprint)) {
     if (input.empty() || mirror.current.covers(input)) continue;
     mirror.current.forEachOutside(input, [&](Span part) {
-      device_.upload(mirror.onDevice(part.begin), pointerTo(part.begin), sizeOf(part));
+      snapshots_.upload(device_, part, mirror.shift);
       toDevice.addCopy(sizeOf(part));
     });
     mirror.current.add(input);
@@ -189,7 +193,9 @@ void Tracker::deviceWrote(Span span, Traffic *pulledBack) {
   mirror.version = ++lastVersion_;
   mirror.pulledBack = pulledBack;
   if (mirror.stale.covers(span)) return;
-  mirror.stale.forEachOutside(span, [&](Span part) { device_.markUndefined(part); });
+  mirror.stale.forEachOutside(span, [&](Span part) {
+    snapshots_.forEachOutside(part, [&](Span unshared) { device_.markUndefined(unshared); });
+  });
   mirror.stale.add(span);
   mirror.current.add(span);
   ++epoch_;

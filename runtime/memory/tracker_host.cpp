@@ -22,15 +22,26 @@ Span blockAround(Span span, int count) {
 void Tracker::apply(Mirror &mirror, Span span, Access access) {
   if (access != Access::Overwrite)
     mirror.stale.forEachInside(span, [&](Span part) {
-      device_.download(pointerTo(part.begin), mirror.onDevice(part.begin), sizeOf(part));
+      if (watcher && !snapshots_.touches(part)) watcher->downloads(part);
+      snapshots_.download(device_, part, mirror.shift);
       toHost.addCopy(sizeOf(part));
       if (mirror.pulledBack) mirror.pulledBack->addCopy(sizeOf(part));
     });
   mirror.stale.remove(span);
-  if (access != Access::Read) mirror.current.remove(span);
+  if (access == Access::Read) return;
+  mirror.current.remove(span);
+  snapshots_.drop(intersection(span, mirror.host));
 }
 
 void Tracker::hostAccess(Span span, Access access) {
+  if (watcher && busy_ == 0) {
+    watcher->noticed(span);
+    bool changesAny = false;
+    forEachOverlapping(
+        span, [&](const Mirror &mirror) { changesAny |= bytesAffected(mirror, access).touches(span); });
+    if (!changesAny) return;
+  }
+  const Busy busy(*this);
   for (auto it = mirrors_.upper_bound(span.begin); it != mirrors_.end() && overlaps(it->second.host, span);) {
     Mirror &mirror = it->second;
     apply(mirror, span, access);

@@ -1,5 +1,7 @@
 #include "report/callers.h"
 
+#include "support/addresses.h"
+
 #include <cerrno>
 #include <charconv>
 #include <execinfo.h>
@@ -114,6 +116,18 @@ Stack currentStack() {
   // A call returns to the instruction after it, which may be on the next line.
   std::transform(returns, returns + stack.size(), stack.begin(),
                  [](void *next) { return addressOf(next) - 1; });
+  return stack;
+}
+
+Stack stackOfFault(Address instruction) {
+  Stack stack = currentStack();
+  stack.erase(stack.begin(), std::ranges::find(stack, instruction - 1));
+  if (!stack.empty()) stack.front() = instruction;
+  std::erase_if(stack, [](Address address) {
+    const std::string_view path = segmentOf(pointerTo(address)).path;
+    return path.find("/libgfortran") != std::string_view::npos ||
+           path.find("/libc.so") != std::string_view::npos;
+  });
   return stack;
 }
 

@@ -12,6 +12,8 @@ namespace f90cuda::runtime {
 using Stack = std::vector<Address>;
 
 Stack currentStack();
+/// In a signal's handler: the stack of the instruction that raised it, without the system's libraries.
+Stack stackOfFault(Address instruction);
 
 /// For each stack, its innermost call that is the user's: the line if the program has debug information, or
 /// else the procedure. It asks addr2line, and without that says only that it was host code.

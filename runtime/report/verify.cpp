@@ -70,6 +70,7 @@ void Verifier::keep(Execution &execution, const RegionRecord &region, double ope
     Kept &kept = kept_.emplace_back(Kept{operand.name, {operand.category, operand.bytes}, {}, span});
     if (operand.array) kept.array = *operand.array;
     kept.movedTo = operand.movedTo;
+    kept.region = &region;
     if (isInput) continue;
     kept.values.resize(sizeOf(span));
     if (operand.array)
@@ -126,15 +127,58 @@ void Verifier::compare(const Kept &output) {
   });
 }
 
-void Verifier::compare(const std::int64_t *words) {
+std::string Verifier::describe(Address address) const {
+  std::string text;
+  for (const auto &[first, kept] : latest_) {
+    const Address unmoved = address - kept.shift;
+    if (!contains(kept.span, {unmoved, unmoved + 1})) continue;
+    Kept element = kept;
+    const Address reach = kept.array->elementBytes();
+    element.span = {unmoved + 1 - reach, unmoved + reach};
+    forEachElement(element, [&](Address, const Subscripts &subscripts) {
+      text = withSubscripts(kept.name, subscripts) + ", which " + kept.region->lines() + " used";
+    });
+  }
+  return text.empty() ? "data that a region used" : text;
+}
+
+void Verifier::moveToDevice(const Kept &output, Tracker &tracker) {
+  const Span span = spanAt(output.onHost(output.span.begin), sizeOf(output.span));
+  IntervalSet lent;
+  loans().collect(span, true, lent);
+  // The region has left no mirror of a scalar that it took for an array.
+  if (!lent.empty() || (output.shift == 0 && !tracker.mirrors(span) && sizeOf(span) <= 2 * sizeof(double)))
+    return;
+  tracker.openExecution();
+  if (tracker.use(span) || tracker.reserve(span, {})) {
+    tracker.upload({.reads = span});
+    tracker.deviceWrote(span, nullptr);
+  }
+  tracker.closeExecution();
+}
+
+void Verifier::compare(const std::int64_t *words, Tracker *tracker) {
   const QuietArithmetic quiet;
+  std::optional<Tracker::Busy> busy;
+  if (tracker) {
+    tracker->watcher = &residency_;
+    busy.emplace(*tracker);
+    residency_.regionEnded(place_);
+  }
   for (Kept &kept : kept_)
-    if (kept.array && kept.movedTo >= 0)
-      kept.shift = words[kept.movedTo] - static_cast<std::intptr_t>(kept.array->first());
+    if (kept.movedTo >= 0)
+      kept.shift = words[kept.movedTo] -
+                   static_cast<std::intptr_t>(kept.array ? kept.array->first() : kept.span.begin);
   for (const Kept &kept : kept_) {
     if (kept.values.empty()) continue;
     fetch_(spanAt(kept.onHost(kept.span.begin), sizeOf(kept.span)));
     compare(kept);
+  }
+  for (Kept &kept : kept_) {
+    if (!kept.array || !tracker || place_ < Place::Gpu) continue;
+    if (!kept.values.empty()) moveToDevice(kept, *tracker);
+    kept.values = std::vector<std::uint8_t>();
+    latest_.insert_or_assign(kept.span.begin + kept.shift, std::move(kept));
   }
   ++executions_;
   verified_.insert(std::exchange(region_, nullptr));
@@ -142,7 +186,7 @@ void Verifier::compare(const std::int64_t *words) {
 }
 
 void Verifier::finish() const {
-  if (failed_) return;
+  if (failed_ || residency_.failed()) return;
   if (region_)
     fatal("%s: the region ran to its end on %s, but the original code did not", region_->lines().c_str(),
           nameOf(place_));

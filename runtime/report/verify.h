@@ -1,13 +1,16 @@
 // F90CUDA_VERIFY. A region runs on its target, its results are set aside, and its writes are undone. The
-// original code then runs, and what it leaves is compared with those results.
+// original code then runs, and what it leaves is compared with those results. On a device, its results then
+// move there, as the region's would have, and residency_check.h watches what the host does with them.
 #pragma once
 
 #include "f90cuda/compared.h"
 #include "report/profile.h"
+#include "report/residency_check.h"
 #include "report/verify_values.h"
 #include "support/span.h"
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -26,7 +29,7 @@ public:
   void keep(Execution &execution, const RegionRecord &region, double operations,
             std::span<const Compared> operands);
   /// Stops the program at a difference that rounding does not explain.
-  void compare(const std::int64_t *words);
+  void compare(const std::int64_t *words, Tracker *tracker);
   void countUnverified() { ++unverified_; }
   /// Says how much was compared.
   void finish() const;
@@ -40,6 +43,7 @@ private:
     std::vector<std::uint8_t> values; ///< Empty for an input.
     int movedTo = -1;
     std::intptr_t shift = 0; ///< How far the original code moved it.
+    const RegionRecord *region = nullptr;
 
     const void *onHost(Address address) const { return pointerTo(address + shift); }
   };
@@ -48,6 +52,9 @@ private:
   static Magnitudes magnitudesOf(const Kept &kept);
   double largestOperand() const;
   void compare(const Kept &output);
+  void moveToDevice(const Kept &output, Tracker &tracker);
+  /// The element at an address, and the latest region that used it.
+  std::string describe(Address address) const;
 
   std::optional<double> tolerance_;
   Fetch fetch_;
@@ -55,6 +62,8 @@ private:
   Place place_ = Place::Original;
   double operations_ = 0;
   std::vector<Kept> kept_;
+  std::map<Address, Kept> latest_; ///< The arrays of earlier regions, without their values.
+  ResidencyCheck residency_{[this](Address address) { return describe(address); }};
   std::set<const RegionRecord *> verified_;
   std::set<const RegionRecord *> warnedOf_;
   std::uint64_t executions_ = 0;

@@ -53,7 +53,7 @@ void writeSetAside(const PlannedRegion &region, CodeWriter &out) {
                                     "Category::" + categories.at(variable.type.category),
                                     variable.name + "Operand"};
     if (variable.rank() == 0) fields.push_back(variable.name);
-    if (argument.written && data.isAllocatable()) fields.push_back(std::to_string(argument.firstWord));
+    if (argument.mayMove) fields.push_back(std::to_string(argument.firstWord));
     operands.push_back("{" + joined(fields) + "}");
   }
   out.line("if (execution.verifying())");

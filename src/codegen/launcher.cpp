@@ -108,7 +108,7 @@ private:
   }
 
   void writeArgument(const Argument &argument) {
-    static const char *const trusts[] = {"Whole", "True", "Declared", "AssumedSize"};
+    static const char *const trusts[] = {"Whole", "Token", "True", "Pointee", "Declared", "AssumedSize"};
     const HostData &data = *argument.data;
     const Variable &variable = *data.variable;
     const Variable &root = *rootOf(data.designator);

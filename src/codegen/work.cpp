@@ -92,7 +92,7 @@ std::string entriesOfAllRows(const Draft &draft, const Stmt &rows, const Stmt &i
   const bool cannotPeek = contains(entries, [&](const Expr &node) {
     if (node.op != Op::Index) return false;
     const transform::HostData *data = draft.hostData(node.args[0]->variable);
-    return !data || (!surelyRuns && data->trust > transform::Trust::True);
+    return !data || (!surelyRuns && data->trust > Trust::True);
   });
   return cannotPeek || !Changes(draft.body).spare(entries) ? ""
                                                            : beforePlacement(maximum(entries, integer(0)));

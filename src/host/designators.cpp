@@ -1,14 +1,14 @@
 #include "host/designators.h"
 
 #include "ir/build.h"
+#include "ir/declarations.h"
+#include "ir/walk.h"
 
 #include <algorithm>
 
 namespace f90cuda::host {
 using namespace ir;
 namespace {
-
-constexpr std::int64_t smallCount = 32;
 
 /// The scalars in an object of this type, counted no further than just past smallCount.
 std::int64_t countScalars(const Type &type) {
@@ -90,10 +90,13 @@ bool mayBeStrided(const Variable &array) {
 }
 
 bool isOpenEnded(const Variable &array) {
-  if (array.shape == Shape::AssumedSize) return true;
-  const bool borrowed =
-      array.storage == Storage::Dummy || array.storage == Storage::Common || array.equivalenced;
-  return borrowed && array.shape == Shape::Explicit && constantOf(array.bounds.back().upper) == 1;
+  return trustOf(array) == Trust::AssumedSize || trustOf(array) == Trust::Token;
+}
+
+bool isLoneScalar(const ExprPtr &designator) {
+  const Variable &root = *rootOf(designator);
+  return designator->op == Op::Variable && !root.isIndirect() && !root.equivalenced &&
+         root.shape == Shape::Scalar && root.storage != Storage::Common && root.storage != Storage::Associate;
 }
 
 bool isSimplyContiguous(const Path &path) {
@@ -128,6 +131,19 @@ bool holdsDescriptors(const Type &type) {
 }
 
 bool isSmall(const Type &type) { return !type.polymorphic && countScalars(type) <= smallCount; }
+
+double bytesOf(const Variable &variable) {
+  double bytes = variable.type.isArithmeticOrLogical() ? variable.type.bytes() : 0;
+  if (variable.type.derived)
+    for (const Variable *member : variable.type.derived->components)
+      bytes += member->isIndirect() ? 0 : bytesOf(*member);
+  for (const Bounds &bounds : variable.bounds) {
+    const auto lower = constantOf(bounds.lower);
+    const auto upper = constantOf(bounds.upper);
+    bytes *= lower && upper ? static_cast<double>(*upper - *lower + 1) : 0;
+  }
+  return bytes;
+}
 
 bool mayFinalize(const Type &type) {
   std::set<const DerivedType *> seen;

@@ -28,9 +28,10 @@ std::size_t storageStart(const Path &path);
 bool hasVectorSubscript(const Path &path);
 /// Whether the elements of this array may be spaced out, or run backwards.
 bool mayBeStrided(const ir::Variable &array);
-/// Whether code may subscript it beyond its last declared bound: `x(*)`, or `x(1)` as FORTRAN 66 spelled
-/// that.
+/// Whether its last declared bound means nothing.
 bool isOpenEnded(const ir::Variable &array);
+/// Whether it is a scalar variable that lies in no array, unless it is a dummy.
+bool isLoneScalar(const ir::ExprPtr &designator);
 /// In the standard's sense.
 bool isSimplyContiguous(const Path &path);
 
@@ -40,6 +41,10 @@ bool holdsArrays(const ir::Type &type);
 bool holdsDescriptors(const ir::Type &type);
 /// Whether it has so few numbers that a caller gives the notice for it, as for a scalar.
 bool isSmall(const ir::Type &type);
+constexpr std::int64_t smallCount = 32;
+constexpr std::int64_t largestSmallBytes = smallCount * 16;
+/// The bytes of the numbers in a variable of constant shape, without padding; else 0.
+double bytesOf(const ir::Variable &variable);
 /// Whether destroying an object of this type may call a FINAL procedure.
 bool mayFinalize(const ir::Type &type);
 

@@ -3,6 +3,7 @@
 #include "host/names.h"
 #include "host/routines.h"
 #include "ir/build.h"
+#include "ir/declarations.h"
 #include "ir/walk.h"
 #include "libraries/table.h"
 
@@ -21,6 +22,11 @@ bool holdsAllocatables(const Type &type) {
 
 bool hasDefaults(const Type &type) {
   return holds(type, [](const Variable &member) { return member.initial != nullptr; });
+}
+
+bool mayBeAddress(const Expr &value) {
+  return value.op != Op::Constant && value.type.isInteger() &&
+         (value.type.kind >= 8 || value.op == Op::Convert || value.op == Op::Intrinsic);
 }
 
 /// The value of a statement function, in terms of its actual arguments.
@@ -53,6 +59,7 @@ public:
     case Kind::PointerAssign:
       values(stmt.reads);
       locate(stmt.value);
+      view(stmt.value);
       rebind(stmt.target);
       break;
     case Kind::Call: invoke(stmt.value, true); break;
@@ -175,6 +182,14 @@ private:
     }
   }
 
+  void view(const ExprPtr &target) {
+    if (!target || !isDesignator(*target)) return;
+    Path path = pathOf(target);
+    const auto array = std::ranges::find_if(path, &Part::hasRank);
+    if (array == path.end() || array + 1 == path.end() || isPlain(array->variable->type)) return;
+    effects_.viewed.push_back(wholeOf(path, array - path.begin() + 1));
+  }
+
   void rebind(const ExprPtr &object) {
     locate(object);
     if (object && isDesignator(*object)) effects_.rebound.push_back(object);
@@ -219,6 +234,7 @@ private:
   }
 
   void select(const ExprPtr &selector) {
+    view(selector);
     if (selector && isDesignator(*selector) && !hasVectorSubscript(pathOf(selector)))
       locate(selector);
     else
@@ -226,7 +242,9 @@ private:
   }
 
   void transfer(const Stmt &stmt) {
-
+    for (const auto *items : {&stmt.reads, &stmt.writes})
+      for (const ExprPtr &item : *items)
+        if (item && item->op == Op::Variable && item->rank > 0) effects_.transferred.push_back(item);
     values(stmt.reads);
     // An input item's subscripts may be read by the same statement.
     conditionally([&] {
@@ -299,7 +317,7 @@ private:
       if (!actual) continue;
       const bool known = callee && callee->explicitInterface && i < callee->dummies.size();
       site.scalarArguments &= actual->rank == 0 && actual->type.category <= Category::Character &&
-                              (!isDesignator(*actual) || isLoneScalar(actual));
+                              (isDesignator(*actual) ? isLoneScalar(actual) : !mayBeAddress(*actual));
       call_ = isDesignator(*actual) ? expr.get() : nullptr;
       const libraries::BufferRole *buffer = library ? library->bufferAt(i) : nullptr;
       if (buffer && actual->rank == 0 && call_ && rootOf(actual)->storage != Storage::Constant)
@@ -310,19 +328,16 @@ private:
     effects_.calls.push_back(site);
   }
 
-  static bool isLoneScalar(const ExprPtr &designator) {
-    const Variable &root = *rootOf(designator);
-    return designator->op == Op::Variable && !root.isIndirect() && !root.equivalenced &&
-           root.shape == Shape::Scalar && root.storage != Storage::Common &&
-           root.storage != Storage::Associate;
-  }
-
   void pass(const ExprPtr &actual, const Variable *dummy, bool elementwise) {
+    const bool mayHoldArrays = holdsArrays(actual->type) || actual->type.polymorphic;
     if (!isDesignator(*actual) || rootOf(actual)->storage == Storage::Constant) {
       use(actual, Mode::Read);
-      effects_.temporaries |= !elementwise && (actual->rank > 0 || holdsArrays(actual->type));
+      effects_.temporaries |= mayHoldArrays || (!elementwise && actual->rank > 0);
       return;
     }
+    // gfortran copies the arguments of an elemental call where they may overlap.
+    effects_.temporaries |= elementwise && mayHoldArrays && actual->rank > 0;
+    if (dummy && (dummy->pointer || dummy->target)) view(actual);
     if (actual->type.derived && (elementwise || (dummy && dummy->value))) effects_.passed.push_back(actual);
     if (dummy && dummy->value) return use(actual, Mode::Read);
     const Mode mode = dummy && dummy->intent == Intent::In ? Mode::Read : Mode::Write;
@@ -379,8 +394,6 @@ private:
     effects_.opaque |= wantsArray && !isElement && !isText && dummy->shape != Shape::AssumedRank;
     if (isSmall(actual->type) || (actual->type.polymorphic && dummy && isSmall(dummy->type)))
       touch(actual, mode);
-    const bool plain = std::ranges::none_of(path, [](const Part &part) { return part.isArray(); });
-    if (!dummy && plain && actual->type.isArithmeticOrLogical()) effects_.untyped.push_back(actual);
   }
 
   const Setting &setting_;

@@ -25,7 +25,7 @@ struct CallSite {
   ir::ExprPtr call;
   bool isSubroutine = false;
   bool conditional = false;
-  bool scalarArguments = true; ///< Nothing that it gets can lead it to an array.
+  bool scalarArguments = true; ///< Nothing that it gets can lead it to an array, unless it holds an address.
 };
 
 struct Effects {
@@ -33,8 +33,10 @@ struct Effects {
   std::vector<CallSite> calls;
   /// What it gives to a callee uncopied and without a notice.
   std::vector<ir::ExprPtr> passed;
-  /// Scalar variables given to a callee that may take them for arrays.
-  std::vector<ir::ExprPtr> untyped;
+  /// Arrays with descriptors in their elements, of which it makes a view that goes from element to element.
+  std::vector<ir::ExprPtr> viewed;
+  std::vector<ir::ExprPtr>
+      transferred;                    ///< The arrays of an I/O list, which may go straight to a system call.
   std::vector<ir::ExprPtr> rebound;   ///< Pointers and allocatables that may come to name other storage.
   std::vector<ir::ExprPtr> modified;  ///< What it, or a callee through an argument, may store into.
   std::vector<ir::ExprPtr> finalized; ///< Objects whose FINAL procedures may run, if they exist.

@@ -127,7 +127,8 @@ private:
 
   bool leaveLoop(Pending &item, const Stmt &loop, Step &step) {
     const bool certain = item.certain && !loop.condition;
-    std::optional<Notice> outside = hoisted(item.notice, loop.ranges, summaries_[&loop].changes, certain);
+    std::optional<Notice> outside =
+        hoisted(item.notice, loop.ranges, summaries_[&loop].changes, certain, summaries_[&loop].jumps);
     if (!outside) return false;
     item = {std::move(*outside), loop.kind == Kind::While ? &step.hoisted : &step.before, certain};
     return true;

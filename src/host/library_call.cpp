@@ -46,19 +46,25 @@ bool takesDescriptor(const Variable *dummy) {
          (dummy->shape == Shape::AssumedShape || dummy->shape == Shape::AssumedRank || dummy->isIndirect());
 }
 
-/// By sequence association, a routine can go on from an element or a section to the end of its array.
+/// By sequence association, a routine can go on from an element or a section to the end of its array,
+/// and old programs have it go on through a COMMON block.
 void extendToEndOfArray(Notice &notice) {
   Path &path = notice.path;
   const std::size_t start = storageStart(path);
   const auto isArray = [](const Part &part) { return part.isArray(); };
-  if (std::none_of(path.begin() + static_cast<std::ptrdiff_t>(start), path.end(), isArray)) return;
+  const Variable &holder = *path[start].variable;
+  const bool isOverlaid = holder.storage == Storage::Common || holder.equivalenced;
+  if (std::none_of(path.begin() + static_cast<std::ptrdiff_t>(start), path.end(), isArray)) {
+    notice.toEndOfObject = holder.storage == Storage::Common && holder.type.isFloating();
+    return;
+  }
   while (!path.back().isArray()) path.pop_back();
   std::vector<ExprPtr> &subscripts = path.back().subscripts;
   const ExprPtr first = subscripts.back()->op == Op::Triplet ? subscripts.back()->args[0] : subscripts.back();
   std::ranges::fill(subscripts, triplet(nullptr, nullptr));
   subscripts.back() = triplet(first, nullptr);
   const Variable &array = *path.back().variable;
-  notice.toEndOfObject = array.storage == Storage::Dummy && array.shape == Shape::Explicit;
+  notice.toEndOfObject = array.shape == Shape::Explicit && (array.storage == Storage::Dummy || isOverlaid);
 }
 
 class LibraryPlanner {
@@ -132,7 +138,8 @@ private:
     const std::optional<Notice> notice = reachOf(place, mode);
     if (!notice)
       plan_.isNarrow = false;
-    else if (!isSmall(actual->type) || std::ranges::any_of(notice->path, &Part::hasRank))
+    else if (notice->toEndOfObject || !isSmall(actual->type) ||
+             std::ranges::any_of(notice->path, &Part::hasRank))
       plan_.arguments.push_back(*notice);
   }
 
@@ -142,7 +149,11 @@ private:
     const Variable *dummy = dummyAt(place);
     const bool isOpaqueScalar = actual->type.category == Category::Other && actual->rank == 0;
     if (actual->op == Op::ProcedureName) return keepCallback(actual->procedure);
-    if (isOpaqueScalar && (!dummy || dummy->shape == Shape::Scalar)) return keepCallback(nullptr);
+    if (isOpaqueScalar && (!dummy || dummy->shape == Shape::Scalar)) {
+      // It is a procedure pointer, or else a C pointer, which may lead to any array.
+      plan_.keepsEverything |= !isDesignator(*actual) || !pathOf(actual).back().variable->pointer;
+      return keepCallback(nullptr);
+    }
     if (!getsVariable(place)) return;
     const Path path = pathOf(actual);
     plan_.keepsEverything |= path.front().variable->name == "mpi_bottom";

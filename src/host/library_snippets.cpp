@@ -35,7 +35,7 @@ std::string Snippets::isNotAware(const std::string &symbol) {
 }
 
 std::string Snippets::markerIsNot(const std::string &symbol, Marker value) {
-  return names_.marker(symbol) + " /= " + std::to_string(static_cast<int>(value));
+  return names_.marker({symbol}) + " /= " + std::to_string(static_cast<int>(value));
 }
 
 void Snippets::addLibraryCall(std::vector<Guarded> &statements, const LibraryCall &library) {

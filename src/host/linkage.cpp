@@ -1,216 +1,199 @@
 #include "host/linkage.h"
 
+#include "f90cuda/units.h"
+#include "host/signatures.h"
+#include "ir/walk.h"
 #include "libraries/table.h"
 #include "modules/modules.h"
 
+#include <algorithm>
 #include <sstream>
-#include <utility>
 
 namespace f90cuda::host {
 using namespace ir;
 namespace {
 
-constexpr const char *registry = R"(
-// Each loaded file lists its aware procedures, and the bytes of COMMON that their declarations read.
-struct Entry {
-  const char *address;
-  long offset, bytes;
-};
-struct List {
-  const Entry *begin, *end;
-  List *next;
-};
-List *procedureLists __asm__("f90cuda1_procedure_lists") __attribute__((weak, visibility("default")));
-List *boundLists __asm__("f90cuda1_bound_lists") __attribute__((weak, visibility("default")));
+std::string quoted(const std::string &text) { return "\"" + text + "\""; }
+std::string spelled(bool value) { return value ? "true" : "false"; }
 
-struct Listing : List {
-  List *&head;
-  template <unsigned long count>
-  Listing(List *&first, const Entry (&entries)[count]) : List{entries, entries + count, first}, head(first) { head = this; }
-  ~Listing() {
-    List **link = &head;
-    while (*link != this) link = &(*link)->next;
-    *link = next;
-  }
-};
-)";
-
-constexpr const char *readBounds = R"(
-void readRange(long begin, long end) __asm__("f90cuda1_read");
-void readBounds() __asm__("@read_bounds");
-void readBounds() {
-  for (const List *list = boundLists; list; list = list->next)
-    for (const Entry *entry = list->begin; entry != list->end; ++entry) {
-      const long begin = (long)entry->address + entry->offset;
-      readRange(begin, entry->address ? begin + entry->bytes : __LONG_MAX__);
-    }
+std::string textHashOf(const Source &source, const Procedure &procedure) {
+  std::string text;
+  for (StatementId id = procedure.header; id != noStatement && id < procedure.end; ++id)
+    text += source.statements[id].text + "\n";
+  return std::to_string(std::hash<std::string>{}(text)) + "UL";
 }
-)";
-
-constexpr const char *lendAll = R"(
-void lendAll() __asm__("f90cuda1_lend_all");
-__attribute__((constructor(101))) static void expectUnseenReceives() { lendAll(); }
-)";
-
-constexpr const char *lookUp = R"(
-static bool isListed(unsigned long procedure) {
-  for (const List *list = procedureLists; list; list = list->next)
-    for (const Entry *entry = list->begin; entry != list->end; ++entry)
-      if ((unsigned long)entry->address == procedure) return true;
-  return false;
-}
-
-// The latest answers, each in one word with its question.
-static int remembered(unsigned long key, bool (*find)(unsigned long)) {
-  static unsigned long answers[61];
-  unsigned long *slot = &answers[key % 61];
-  unsigned long answer = __atomic_load_n(slot, __ATOMIC_RELAXED);
-  if (answer >> 1 != key) __atomic_store_n(slot, answer = key << 1 | find(key), __ATOMIC_RELAXED);
-  return answer & 1;
-}
-)";
-
-constexpr const char *isAwareProcedure = R"(
-long isAwareProcedure(unsigned long address) __asm__("@is_aware");
-long isAwareProcedure(unsigned long address) { return remembered(address, isListed); }
-)";
-
-// gfortran's table of a type has seven fixed words and then the bindings, with nothing to mark their end.
-// Reading on into whatever follows can only make the type seem foreign.
-constexpr const char *hasAwareBindings = R"(
-struct Segment {
-  unsigned long address, end;
-  bool isCode;
-};
-static Segment segmentOf(unsigned long address) {
-  Segment segment{address, 0, false};
-  dl_iterate_phdr([](dl_phdr_info *object, size_t, void *data) {
-    Segment &found = *static_cast<Segment *>(data);
-    for (auto *header = object->dlpi_phdr; header != object->dlpi_phdr + object->dlpi_phnum; ++header) {
-      const unsigned long begin = object->dlpi_addr + header->p_vaddr;
-      if (header->p_type != PT_LOAD || found.address - begin >= header->p_memsz) continue;
-      found = {found.address, begin + header->p_memsz, (header->p_flags & PF_X) != 0};
-      return 1;
-    }
-    return 0;
-  }, &segment);
-  return segment;
-}
-
-// The bindings end, at the latest, before a word that is neither null nor the address of code.
-__attribute__((no_sanitize_address)) static bool bindsOnlyListed(unsigned long table) {
-  const auto *end = (const unsigned long *)(segmentOf(table).end & ~7UL);
-  const auto *first = (const unsigned long *)table + 7;
-  for (auto *word = first; word < end && word < first + 8192; ++word)
-    if (*word != 0 && !isListed(*word)) return !segmentOf(*word).isCode;
-  return end != nullptr;
-}
-
-long hasAwareBindings(const unsigned long *object) __asm__("@has_aware_bindings");
-long hasAwareBindings(const unsigned long *object) { return remembered(object[1], bindsOnlyListed); }
-)";
 
 /// Symbols are given by asm labels, because a Fortran name need not be a C++ one.
 class Writer {
 public:
-  explicit Writer(const LinkageNeeds &needs) : needs_(needs) {}
+  Writer(const Program &program, const Survey &survey, const LinkageNeeds &needs)
+      : program_(program), survey_(survey), needs_(needs), callees_(needs.callees) {}
 
-  /// Declares a weak symbol, and returns its name in C++.
-  std::string weak(const std::string &symbol, const std::string &initializer = "") {
-    const auto [entry, isNew] = names_.try_emplace(symbol, "symbol" + std::to_string(names_.size() + 1));
-    if (isNew)
-      out_ << "extern const char " << entry->second << " __asm__(\"" << symbol << "\") __attribute__((weak"
-           << (initializer.empty() ? "))" : ", visibility(\"default\"))) = " + initializer) << ";\n";
-    return entry->second;
+  std::string write() {
+    findReferences();
+    for (const Procedure &procedure : program_.procedures)
+      if (isDefinedHere(procedure)) define(procedure);
+    if (procedures_.empty() && needs_.entities.empty() && !hasForeignCode_) return {};
+    std::vector<std::string> callees(callees_.size());
+    std::ranges::transform(callees_, callees.begin(), [&](const MarkerKey &key) { return calleeEntry(key); });
+    const std::string tables = list("OwnProcedure", "procedures", procedures_) + ", " +
+                               list("Callee", "callees", callees) + ", markers, " +
+                               list("CommonBytes", "blocks", commonBlocks()) + ", " +
+                               list("CommonBytes", "bounds", bounds_);
+    integers("markers", needs_.markersSymbol(), callees.size());
+    if (needs_.flags > 0) integers("declared", needs_.flagsSymbol(), needs_.flags);
+    out_ << "static Unit unit{" << tables << ", " << spelled(hasMain_) << ", " << spelled(hasForeignCode_)
+         << ", " << spelled(hasRecursion_) << ", nullptr};\n";
+    writeLoading();
+    writeLookUps();
+    return "#include \"f90cuda/units.h\"\n\nnamespace " + needs_.module + " {\nusing namespace f90cuda;\n" +
+           out_.str() + "} // namespace " + needs_.module + "\n";
   }
-
-  void list(const std::string &name, const std::vector<std::string> &entries) {
-    if (entries.empty()) return;
-    out_ << "static const Entry " << name << "s[] = {";
-    for (const std::string &entry : entries) out_ << "{" << entry << "}, ";
-    out_ << "};\nstatic Listing " << name << "Listing __attribute__((init_priority(101)))(" << name
-         << "Lists, " << name << "s);\n";
-  }
-
-  void markerTable() {
-    if (needs_.callees.empty()) return;
-    std::string body;
-    for (std::size_t i = 0; i < needs_.callees.size(); ++i) {
-      const std::string marker = weak("f90cuda1_marker_" + needs_.callees[i]);
-      const std::string store = " markers[" + std::to_string(i) + "] = ";
-      body += "  if (&" + marker + ")" + store + marker + ";\n";
-      const libraries::Routine *routine = libraries::findRoutine(needs_.callees[i]);
-      if (!routine || routine->reach != libraries::Routine::Reach::Arguments) continue;
-      body += "  else" + originTest(needs_.callees[i], *routine) + store +
-              std::to_string(static_cast<int>(Marker::Library)) + ";\n";
-    }
-    out_ << "// Until this table is filled, every callee in another file counts as foreign.\n"
-         << "alignas(64) int markers[" << needs_.callees.size() << "] __asm__(\"" << needs_.table
-         << "\") = {};\n"
-         << "__attribute__((constructor(101))) static void readMarkers() {\n"
-         << body << "}\n";
-  }
-
-  /// An @ stands for the prefix of the support module's symbols.
-  void code(std::string text) {
-    if (const std::size_t at = text.find('@'); at != std::string::npos)
-      text.replace(at, 1, "__" + needs_.module + "_MOD_f90cuda_");
-    out_ << text;
-  }
-
-  std::string text() const { return out_.str(); }
 
 private:
-  std::string originTest(const std::string &symbol, const libraries::Routine &routine) {
-    if (routine.files.empty()) return "";
-    if (!std::exchange(testsOrigins_, true))
-      out_ << "bool isFrom(const void *address, const char *files) __asm__(\"f90cuda1_is_from\");\n";
-    return " if (isFrom(&" + weak(symbol) + ", \"" + routine.files + "\"))";
+  /// Declares a weak symbol, and returns its address in C++.
+  std::string weak(const std::string &symbol, const std::string &type = "char",
+                   const std::string &value = "") {
+    const auto [entry, isNew] = names_.try_emplace(symbol, "symbol" + std::to_string(names_.size() + 1));
+    if (isNew)
+      out_ << "extern const " << type << " " << entry->second << " __asm__(" << quoted(symbol)
+           << ") __attribute__((weak" << (value.empty() ? "))" : ", visibility(\"default\"))) = " + value)
+           << ";\n";
+    return "&" + entry->second;
   }
 
+  /// Returns the Items.
+  std::string list(const std::string &type, const std::string &name,
+                   const std::vector<std::string> &entries) {
+    if (entries.empty()) return "{}";
+    out_ << "static const " << type << " " << name << "[] = {\n";
+    for (const std::string &entry : entries) out_ << "    {" << entry << "},\n";
+    out_ << "};\n";
+    return "{" + name + ", " + name + " + " + std::to_string(entries.size()) + "}";
+  }
+
+  void integers(const std::string &name, const std::string &symbol, std::size_t count) {
+    out_ << "alignas(64) int " << name << "[" << std::max<std::size_t>(count, 1) << "] __asm__("
+         << quoted(symbol) << ") = {};\n";
+  }
+
+  /// A procedure that is only passed on is listed too, so that the runtime hears of foreign code.
+  void findReferences() {
+    for (const Procedure *procedure : survey_.translated())
+      walkExprs(procedure->body, [&](const ExprPtr &node) {
+        const Procedure *named = node->procedure;
+        if (!named || node->callee) return;
+        if (node->op == Op::Call && isDefinedHere(*named)) calledHere_.insert(named);
+        if (isDefinedHere(*named) || named->symbol.empty()) return;
+        if (std::ranges::find(callees_, named->symbol, &MarkerKey::symbol) == callees_.end())
+          callees_.push_back({named->symbol, ""});
+      });
+  }
+
+  void define(const Procedure &procedure) {
+    const bool isTranslated = std::ranges::count(survey_.translated(), &procedure) != 0;
+    hasForeignCode_ |= !isTranslated;
+    hasRecursion_ |= isTranslated && procedure.recursive;
+    hasMain_ |= isTranslated && procedure.kind == ProcedureKind::Main;
+    if (procedure.kind == ProcedureKind::Main) return;
+    Marker marker = Marker::Foreign;
+    if (survey_.isAware(procedure)) {
+      const EntryReads &reads = survey_.entryReadsOf(procedure);
+      for (const Variable *bound : reads.inCommon)
+        if (!bound->isVolatile)
+          bounds_.push_back(weak(bound->commonSymbol) + ", " + std::to_string(bound->commonOffset) + ", " +
+                            std::to_string(bound->type.bytes()));
+      marker = reads.leadingElements ? Marker::ReadsLeadingElements : Marker::Aware;
+    }
+    if (procedure.symbol.empty() || !procedure.hasBody) return;
+    const bool mayBeInlined = procedure.kind == ProcedureKind::Module;
+    if (mayBeInlined)
+      weak("f90cuda1_body_" + procedure.symbol + "_" + modules::fingerprintOf(procedure), "char", "1");
+    const std::string hash = textHashOf(program_.source, procedure);
+    const std::string definition = "{Marker(" + std::to_string(static_cast<int>(marker)) + "), " +
+                                   weak(procedure.symbol) + ", " + quoted(dummyLetters(procedure)) + ", " +
+                                   hash + "}";
+    procedures_.push_back(weak("f90cuda1_marker_" + procedure.symbol, "Definition", definition) + ", " +
+                          hash + ", " + spelled(mayBeInlined || calledHere_.contains(&procedure)));
+  }
+
+  std::string calleeEntry(const MarkerKey &callee) {
+    std::string entry = quoted(callee.symbol) + ", " +
+                        weak("f90cuda1_marker_" + callee.symbol, "Definition") + ", " +
+                        quoted(callee.actuals);
+    const libraries::Routine *routine = libraries::findRoutine(callee.symbol);
+    if (!routine) return entry + ", nullptr, false, nullptr, nullptr";
+    const bool checksOrigin = !routine->files.empty() && !routine->isTrustedByName();
+    const std::string twin = checksOrigin ? routine->twinOf(callee.symbol) : "";
+    return entry + ", " + quoted(checksOrigin ? routine->files : "") + ", " +
+           spelled(routine->reach == libraries::Routine::Reach::Arguments) + ", " +
+           (checksOrigin ? weak(callee.symbol) : "nullptr") + ", " + (twin.empty() ? "nullptr" : weak(twin));
+  }
+
+  /// A THREADPRIVATE block, which counts as volatile, has no one address.
+  std::vector<std::string> commonBlocks() {
+    std::map<std::string, double> ends;
+    std::set<std::string> leftOut;
+    for (const Variable &variable : program_.variables) {
+      if (variable.storage != Storage::Common || variable.commonSymbol.empty()) continue;
+      if (variable.isVolatile) leftOut.insert(variable.commonSymbol);
+      double &end = ends[variable.commonSymbol];
+      end = std::max(end, static_cast<double>(variable.commonOffset) +
+                              (variable.isIndirect() ? 0 : bytesOf(variable)));
+    }
+    std::vector<std::string> entries;
+    for (const auto &[symbol, end] : ends)
+      if (!leftOut.contains(symbol))
+        entries.push_back(weak(symbol) + ", 0, " + std::to_string(static_cast<std::int64_t>(end)));
+    return entries;
+  }
+
+  /// A file that asks nothing of the runtime links without it.
+  void writeLoading() {
+    const bool isOptional = needs_.entities.empty();
+    if (isOptional) out_ << "#pragma weak f90cuda1_load\n#pragma weak f90cuda1_unload\n";
+    for (const auto &[when, name] : {std::pair{"constructor", "load"}, {"destructor", "unload"}})
+      out_ << "__attribute__((" << when << "(101))) static void " << name << "() { "
+           << (isOptional ? "if (f90cuda1_load) " : "") << "f90cuda1_" << name << "(&unit); }\n";
+  }
+
+  /// The separate procedures of the support module.
+  void writeLookUps() {
+    const auto define = [&](const std::string &name, const std::string &parameters,
+                            const std::string &value) {
+      if (!needs_.entities.contains(name)) return;
+      out_ << "long " << name << "(" << parameters << ") __asm__("
+           << quoted("__" + needs_.module + "_MOD_f90cuda_" + name) << ");\n"
+           << "long " << name << "(" << parameters << ") { return f90cuda1_" << name << "(" << value
+           << "); }\n";
+    };
+    if (needs_.entities.contains("is_aware")) {
+      out_ << "static const char *const actuals[] = {";
+      for (const std::string &letters : needs_.actuals) out_ << quoted(letters) << ", ";
+      out_ << "};\n";
+    }
+    define("is_aware", "const void *procedure, long call", "procedure, actuals[call - 1]");
+    define("has_aware_bindings", "const void *const *object", "object[1]");
+  }
+
+  const Program &program_;
+  const Survey &survey_;
   const LinkageNeeds &needs_;
+  std::vector<MarkerKey> callees_;
+  std::set<const Procedure *> calledHere_;
+  std::vector<std::string> procedures_;
+  std::vector<std::string> bounds_;
   std::map<std::string, std::string> names_;
   std::ostringstream out_;
-  bool testsOrigins_ = false;
+  bool hasMain_ = false;
+  bool hasForeignCode_ = false;
+  bool hasRecursion_ = false;
 };
 
 } // namespace
 
 std::string makeLinkage(const Program &program, const Survey &survey, const LinkageNeeds &needs) {
-  Writer writer(needs);
-  std::vector<std::string> procedures;
-  std::vector<std::string> bounds;
-  for (const Procedure &procedure : program.procedures) {
-    if (!isDefinedHere(procedure) || procedure.kind == ProcedureKind::Main) continue;
-    if (procedure.kind == ProcedureKind::Module && procedure.hasBody && !procedure.symbol.empty())
-      writer.weak("f90cuda1_body_" + procedure.symbol + "_" + modules::fingerprintOf(procedure), "1");
-    if (!survey.isAware(procedure)) continue;
-    const EntryReads &reads = survey.entryReadsOf(procedure);
-    for (const Variable *bound : reads.inCommon)
-      bounds.push_back("&" + writer.weak(bound->commonSymbol) + ", " + std::to_string(bound->commonOffset) +
-                       ", " + std::to_string(bound->type.bytes()));
-    if (procedure.symbol.empty()) continue;
-    const Marker marker = reads.leadingElements ? Marker::ReadsLeadingElements : Marker::Aware;
-    writer.weak("f90cuda1_marker_" + procedure.symbol, std::to_string(static_cast<int>(marker)));
-    if (!reads.leadingElements) procedures.push_back("&" + writer.weak(procedure.symbol) + ", 0, 0");
-  }
-  writer.markerTable();
-  if (survey.hasUnseenReceives()) writer.code(lendAll);
-
-  const bool readsBounds = needs.entities.contains("read_bounds");
-  const bool asksForProcedures = needs.entities.contains("is_aware");
-  const bool asksForTypes = needs.entities.contains("has_aware_bindings");
-  if (!procedures.empty() || !bounds.empty() || readsBounds || asksForProcedures || asksForTypes)
-    writer.code(registry);
-  writer.list("procedure", procedures);
-  writer.list("bound", bounds);
-  if (readsBounds) writer.code(readBounds);
-  if (asksForProcedures || asksForTypes) writer.code(lookUp);
-  if (asksForProcedures) writer.code(isAwareProcedure);
-  if (asksForTypes) writer.code(hasAwareBindings);
-  if (writer.text().empty()) return {};
-  return (asksForTypes ? "#include <link.h>\n\nnamespace " : "namespace ") + needs.module + " {\n" +
-         writer.text() + "} // namespace " + needs.module + "\n";
+  return Writer(program, survey, needs).write();
 }
 
 } // namespace f90cuda::host

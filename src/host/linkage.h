@@ -1,21 +1,29 @@
-// The C++ that goes into a translated file's object: what says that its procedures are aware, and what finds
-// that out about the procedures of others.
+// The C++ that goes into a translated file's object: the markers of its procedures, and the tables from which
+// the runtime finds out about the procedures of others. f90cuda/units.h defines them.
 #pragma once
 
 #include "host/survey.h"
 
 namespace f90cuda::host {
 
-/// The byte at a marker symbol. The first three are those of f90cuda::Marker. A routine of the library table
-/// has no such symbol: its callers put Library in their own tables.
-enum class Marker : std::uint8_t { Aware = 1, Sealed = 2, ReadsLeadingElements = 3, Library = 4 };
+/// A callee in another file, with the letters of some calls' arguments.
+struct MarkerKey {
+  std::string symbol;
+  std::string actuals;
+  bool operator==(const MarkerKey &) const = default;
+};
 
 /// What the Fortran side of a file has asked of its linkage.
 struct LinkageNeeds {
-  std::string module;               ///< The support module, whose separate procedures are defined here.
-  std::string table;                ///< The symbol of `f90cuda_markers`.
-  std::vector<std::string> callees; ///< The symbols whose markers it holds.
+  std::string module; ///< The support module, whose separate procedures are defined here.
+  std::string unit;
+  std::vector<MarkerKey> callees;   ///< Those whose markers `f90cuda_markers` holds.
+  std::vector<std::string> actuals; ///< Of the calls whose callees are chosen at run time.
+  int flags = 0;                    ///< The size of `f90cuda_declared`.
   std::set<std::string> entities;   ///< Of the support module.
+
+  std::string markersSymbol() const { return "f90cuda1_markers_" + unit; }
+  std::string flagsSymbol() const { return "f90cuda1_declared_" + unit; }
 };
 
 /// Empty if the file needs none.

@@ -168,8 +168,21 @@ std::string Names::launcher(const std::string &symbol) {
   return *imports_[support_.moduleName()].insert(support_.requireLauncher(symbol)).first;
 }
 
-std::string Names::marker(const std::string &symbol) {
-  return entity("markers") + "(" + std::to_string(support_.markerIndex(symbol)) + ")";
+std::string Names::marker(const MarkerKey &callee) {
+  return entity("markers") + "(" + std::to_string(support_.markerIndex(callee)) + ")";
+}
+
+bool Names::isImplicit(const Variable &variable) {
+  if (variable.owner != &procedure_ || variable.storage != Storage::Local || variable.rank() > 0)
+    return false;
+  const auto [entry, isNew] = implicit_.try_emplace(&variable, true);
+  for (StatementId id = procedure_.first; isNew && entry->second && id < procedure_.firstExecutable; ++id) {
+    const std::string &text = source_.statements[id].text;
+    // A statement function's dummies are not the procedure's variables.
+    entry->second = !hasWord(text, variable.name) ||
+                    (text.find('=') != std::string::npos && text.find("::") == std::string::npos);
+  }
+  return entry->second;
 }
 
 std::string Names::local(const std::string &name, const std::string &type, const std::string &shape) {
@@ -183,14 +196,15 @@ std::string Names::mold(const DerivedType &type) {
   return molds_.try_emplace(name, "f90cuda_mold" + std::to_string(molds_.size() + 1)).first->second;
 }
 
-Lines Names::inOwnScope(const Lines &statements) {
-  if (borrowed_.empty() && molds_.empty()) return statements;
+Lines Names::inOwnScope(const Lines &statements, const Lines &declarations) {
+  if (borrowed_.empty() && molds_.empty() && declarations.empty()) return statements;
   Lines lines{"block"};
   for (const auto &[entity, alias] : std::exchange(borrowed_, {}))
     lines.push_back("  use " + entity.first + ", only: " + alias + " => " + entity.second);
   for (const auto &[type, name] : std::exchange(molds_, {}))
     lines.push_back("  class(" + type + "), allocatable :: " + name);
-  for (const std::string &statement : statements) lines.push_back("  " + statement);
+  for (const Lines *part : {&declarations, &statements})
+    for (const std::string &statement : *part) lines.push_back("  " + statement);
   lines.emplace_back("end block");
   return lines;
 }

@@ -24,14 +24,23 @@ public:
   /// See Support::require.
   std::string entity(const std::string &name);
   std::string launcher(const std::string &symbol);
-  std::string marker(const std::string &symbol);
+  std::string marker(const MarkerKey &callee);
+  std::string actuals(const std::string &letters) {
+    return std::to_string(support_.actualsIndex(letters)) + "_8";
+  }
+  /// A flag of the file's, which starts at 0.
+  std::string newFlag() { return entity("declared") + "(" + std::to_string(support_.newFlag()) + ")"; }
+  /// Whether only its first use declares it. In a BLOCK, gfortran would make that a variable of the BLOCK's.
+  bool isImplicit(const ir::Variable &variable);
+  bool isRecursive() const { return procedure_.recursive; }
   /// Declares a local variable, once. Returns its name.
   std::string local(const std::string &name, const std::string &type, const std::string &shape = "");
   /// Declares an object whose dynamic type is `type`, which may be abstract. Returns its name.
   std::string mold(const ir::DerivedType &type);
-  /// Puts statements in a BLOCK that declares the molds and the other modules' entities that they name. In
-  /// the procedure's own scope, a renaming USE would take the original name from the user's code.
-  Lines inOwnScope(const Lines &statements);
+  /// Puts statements in a BLOCK that also declares the molds and the other modules' entities that they name.
+  /// In the procedure's own scope, a renaming USE would take the original name from the user's code.
+  Lines inOwnScope(const Lines &statements, const Lines &declarations);
+  bool hasBorrowed() const { return !borrowed_.empty() || !molds_.empty(); }
   /// Names a variable that a pass has made.
   void adopt(const ir::Variable &variable, std::string name) { adopted_[&variable] = std::move(name); }
 
@@ -49,6 +58,7 @@ private:
   std::map<std::pair<std::string, std::string>, std::string> borrowed_; ///< Aliases, by module and name.
   std::map<std::string, std::string> molds_;                            ///< By the name of the type.
   std::map<std::string, std::string> intrinsics_;
+  std::map<const ir::Variable *, bool> implicit_;
   std::map<std::string, std::set<std::string>> imports_; ///< The ONLY list of each module.
   std::map<std::string, std::string> declarations_;
 };

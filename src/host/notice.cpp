@@ -2,6 +2,7 @@
 
 #include "host/early.h"
 #include "ir/build.h"
+#include "ir/declarations.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -42,6 +43,17 @@ void coverLinearUse(Part &part, const ExprPtr &unknown) {
     std::ranges::fill(rest, triplet(nullptr, nullptr));
 }
 
+/// Says that a subscript of the array that holds the storage has no known bound. False if the notice could
+/// then be anywhere.
+bool loseBound(Notice &notice, const Part &part, std::size_t dimension) {
+  const Variable &array = *part.variable;
+  const bool leavesArray = part.subscripts.back()->op == Op::Triplet &&
+                           (dimension + 1 == part.subscripts.size() || !highEnd(part.subscripts.back()));
+  if (!leavesArray && constantOf(array.bounds[dimension].upper) != 1) return true;
+  notice.around |= trustOf(array) >= Trust::Declared;
+  return trustOf(array) != Trust::Token;
+}
+
 /// Replaces the ends of each subscript with what `adapt` makes of them, which is null if it can make nothing.
 bool adaptSubscripts(Notice &notice, const std::function<ExprPtr(const ExprPtr &end, bool isHigh)> &adapt) {
   const std::size_t start = storageStart(notice.path);
@@ -52,18 +64,23 @@ bool adaptSubscripts(Notice &notice, const std::function<ExprPtr(const ExprPtr &
       const bool same = low == lowEnd(subscript) && high == highEnd(subscript);
       if (same) continue;
       if (i < start) return false;
+      const bool isLost = (lowEnd(subscript) && !low) || (highEnd(subscript) && !high);
       subscript = hull(low, high);
       if (!high) coverLinearUse(notice.path[i], subscript);
+      if (isLost && i == start &&
+          !loseBound(notice, notice.path[i], &subscript - notice.path[i].subscripts.data()))
+        return false;
       if (notice.mode == Mode::Overwrite) notice.mode = Mode::Write;
     }
   return true;
 }
 
-/// Bounds the values that expressions take in a loop, by expressions that can be evaluated before it.
+/// Bounds the values that expressions take in a loop, by expressions that can be evaluated before it. These
+/// have 64 bits, because a loop that ends early may have a limit at which its subscripts would overflow.
 class LoopBounds {
 public:
-  LoopBounds(const std::vector<Range> &ranges, const Changes &changes, bool headIsEvaluated)
-      : ranges_(ranges), changes_(changes), headIsEvaluated_(headIsEvaluated) {}
+  LoopBounds(const std::vector<Range> &ranges, const Changes &changes, bool headIsEvaluated, bool mayEndEarly)
+      : ranges_(ranges), changes_(changes), headIsEvaluated_(headIsEvaluated), mayEndEarly_(mayEndEarly) {}
 
   bool isInvariant(const ExprPtr &expr) const {
     return !changes_.affects(expr) && isAlwaysSafe(expr) &&
@@ -77,10 +94,7 @@ public:
     switch (expr->op) {
     case Op::Variable: return indexBound(expr, isHigh);
     case Op::Parentheses: return bound(args[0], isHigh);
-    case Op::Convert: {
-      const ExprPtr inner = args[0]->type.kind <= expr->type.kind ? bound(args[0], isHigh) : nullptr;
-      return inner ? convert(inner, expr->type) : nullptr;
-    }
+    case Op::Convert: return args[0]->type.kind <= expr->type.kind ? bound(args[0], isHigh) : nullptr;
     case Op::Negate: return combine(Op::Subtract, integer(0, expr->type), bound(args[0], !isHigh));
     case Op::Add: return combine(Op::Add, bound(args[0], isHigh), bound(args[1], isHigh));
     case Op::Subtract: return combine(Op::Subtract, bound(args[0], isHigh), bound(args[1], !isHigh));
@@ -111,12 +125,16 @@ private:
     const auto [low, high] = endsOf(range->first, range->last, range->step);
     const ExprPtr &end = isHigh ? high : low;
     const bool usable = isRepeatable(end) && (headIsEvaluated_ || isInvariant(end));
-    return usable ? convert(end, index->type) : nullptr;
+    const bool mayBeVast =
+        mayEndEarly_ && index->type.kind >= indexType.kind && end != range->first &&
+        constantOf(end).value_or(INT64_MAX) != constantOf(convert(end, {Category::Integer, 4}));
+    return usable && !mayBeVast ? convert(end, indexType) : nullptr;
   }
 
   const std::vector<Range> &ranges_;
   const Changes &changes_;
   bool headIsEvaluated_;
+  bool mayEndEarly_;
 };
 
 /// Whether finding its address loads something through a pointer, which may be undefined.
@@ -196,6 +214,7 @@ bool join(Notice &into, const Notice &other) {
     }
   if (into.mode != other.mode) result.mode = Mode::Write;
   result.early |= other.early;
+  result.around |= other.around;
   into = std::move(result);
   return true;
 }
@@ -228,6 +247,7 @@ std::optional<Notice> noticeFor(const ExprPtr &designator, Mode mode) {
   if (leaf.type.category == Category::Other && notice.path.size() > 1 && !leaf.isIndirect())
     notice.path.pop_back();
   if (!isAddressable(notice.path)) return std::nullopt;
+  const Part *holder = &notice.path[storageStart(notice.path)];
   for (Part &part : notice.path) {
     if (part.subscripts.empty()) part.subscripts.assign(part.variable->rank(), triplet(nullptr, nullptr));
     for (ExprPtr &subscript : part.subscripts) {
@@ -235,7 +255,10 @@ std::optional<Notice> noticeFor(const ExprPtr &designator, Mode mode) {
       const auto &args = subscript->args;
       const auto [low, high] =
           subscript->op == Op::Triplet ? endsOf(args[0], args[1], args[2]) : std::pair<ExprPtr, ExprPtr>{};
+      const bool isVector = subscript->op != Op::Triplet;
       subscript = triplet(low, high);
+      if (isVector && &part == holder && !loseBound(notice, part, &subscript - part.subscripts.data()))
+        return std::nullopt;
     }
   }
   if (!adaptSubscripts(notice, [](const ExprPtr &end, bool) { return isRepeatable(end) ? end : nullptr; }))
@@ -250,7 +273,7 @@ std::optional<Notice> noticeFor(const Access &access, const Changes &changes) {
   const Changes none;
   for (auto range = access.loops.rbegin(); range != access.loops.rend(); ++range) {
     const std::vector<Range> ranges{*range};
-    const LoopBounds bounds(ranges, none, false);
+    const LoopBounds bounds(ranges, none, false, false);
     if (!adaptSubscripts(*notice, [&](const ExprPtr &end, bool isHigh) { return bounds.bound(end, isHigh); }))
       return std::nullopt;
   }
@@ -263,8 +286,8 @@ std::optional<Notice> noticeFor(const Access &access, const Changes &changes) {
 }
 
 std::optional<Notice> hoisted(Notice notice, const std::vector<Range> &ranges, const Changes &changes,
-                              bool certain) {
-  const LoopBounds bounds(ranges, changes, ranges.size() == 1);
+                              bool certain, bool mayEndEarly) {
+  const LoopBounds bounds(ranges, changes, ranges.size() == 1, mayEndEarly);
   if (notice.ifScattered || changes.rebinds(notice.path)) return std::nullopt;
   if (!std::ranges::all_of(notice.conditions, [&](auto &condition) { return bounds.isInvariant(condition); }))
     return std::nullopt;
@@ -293,8 +316,8 @@ bool mentions(const Notice &notice, const Variable *variable) {
 }
 
 bool covers(const Notice &given, const Notice &wanted) {
-  return (given.mode != Mode::Read || wanted.mode == Mode::Read) && sameObject(given, wanted) &&
-         containsAll(given, wanted);
+  return (given.mode != Mode::Read || wanted.mode == Mode::Read) && (given.around || !wanted.around) &&
+         sameObject(given, wanted) && containsAll(given, wanted);
 }
 
 std::vector<Notice> merged(const std::vector<Notice> &notices) {

@@ -17,6 +17,7 @@ struct Notice {
       conditions;             ///< Give it only if these hold. They are safe to evaluate in this order.
   ir::ExprPtr ifScattered;    ///< Give it only if this designator is not contiguous.
   bool toEndOfObject = false; ///< It goes on beyond the array's declaration.
+  bool around = false;        ///< A dummy's subscript is not known, and may reach all of its actual argument.
 };
 
 /// The notice to give just before the statement, which makes `changes` while it runs. Nothing if the bytes
@@ -28,7 +29,7 @@ std::optional<Notice> noticeFor(const ir::ExprPtr &designator, Mode mode);
 /// The notice to give before a loop, in place of one in each iteration; `ranges` is empty for a DO WHILE.
 /// `certain` says that the first iteration, if there is one, reaches the notice.
 std::optional<Notice> hoisted(Notice notice, const std::vector<ir::Range> &ranges, const Changes &changes,
-                              bool certain);
+                              bool certain, bool mayEndEarly = false);
 
 /// Whether the notice may mean other bytes after `changes`.
 bool isAffected(const Notice &notice, const Changes &changes);

@@ -24,9 +24,10 @@ bool canStandAlone(const Stmt &stmt, const Step &step) {
                         (stmt.kind == Kind::Block && stmt.associations.empty()) ||
                         (stmt.kind == Kind::Concurrent && !stmt.controlText.empty());
   return !declares && stmt.kind != Kind::Return && !step.calling.needed && step.calling.libraries.empty() &&
-         !step.waits && step.declared.empty() && step.leaving.empty() && step.atEnd.empty() &&
-         std::ranges::none_of(step.reductions,
-                              [](const Launch &launch) { return launch.reductionCalls.needed; });
+         !step.waits && step.lent.empty() && step.declared.empty() && step.leaving.empty() &&
+         step.atEnd.empty() && std::ranges::none_of(step.reductions, [](const Launch &launch) {
+           return launch.reductionCalls.needed;
+         });
 }
 
 bool deservesCopy(const Region &region, const Plan &plan, const Source &source) {

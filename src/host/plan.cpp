@@ -12,21 +12,9 @@ namespace f90cuda::host {
 using namespace ir;
 namespace {
 
-/// gfortran's smallest default for -fmax-stack-var-size.
+/// A larger variable may be static, and a device may be started for its sake. This is gfortran's smallest
+/// default for -fmax-stack-var-size.
 constexpr double largeBytes = 32768;
-
-double bytesOf(const Variable &variable) {
-  double bytes = variable.type.isArithmeticOrLogical() ? variable.type.bytes() : 0;
-  if (variable.type.derived)
-    for (const Variable *member : variable.type.derived->components)
-      bytes += member->isIndirect() ? 0 : bytesOf(*member);
-  for (const Bounds &bounds : variable.bounds) {
-    const auto lower = constantOf(bounds.lower);
-    const auto upper = constantOf(bounds.upper);
-    bytes *= lower && upper ? static_cast<double>(*upper - *lower + 1) : 0;
-  }
-  return bytes;
-}
 
 /// Whether the variable is an array, or holds one, in storage of its own that is not on the heap.
 bool ownsArrayStorage(const Variable &variable) {
@@ -77,16 +65,19 @@ public:
     for (const Region &region : regions)
       if (region.procedure == &procedure_) addRegion(region);
     planBody(procedure_.body);
-    if (isMain || !plan_.takesToken) return std::move(plan_);
+    if (!plan_.takesToken) return std::move(plan_);
     std::vector<const Variable *> owned = procedure_.locals;
     std::ranges::copy_if(procedure_.dummies, std::back_inserter(owned),
                          [](auto *dummy) { return dummy && dummy->value; });
     plan_.atEnd = scopeEndOf(owned);
+    if (isMain) plan_.atEnd.finalized.clear();
     if (procedure_.result && !procedure_.result->pointer) {
       std::vector<Access> accesses = effectsOfValues({reference(procedure_.result)}).accesses;
       for (Access &access : accesses) access.mode = Mode::Write;
       plan_.result = noticesFor(accesses, survey_);
     }
+    if (procedure_.recursive && plan_.atEnd.empty() && plan_.result.empty())
+      planTailCalls(procedure_.body, true);
     return std::move(plan_);
   }
 
@@ -162,10 +153,31 @@ private:
                 root->storage == Storage::Module);
       });
       if (storageStart(pathOf(actual)) > 0 || !ownsArrayStorage(*root) || isOpenEnded(*root)) continue;
-      if (isLarge(*root) && !inConstruct)
-        addOnce(plan_.declared, root);
-      else
-        addOnce(step.declared, root);
+      if (bytesOf(*root) > largeBytes && !inConstruct) addOnce(plan_.declared, root);
+      if (bytesOf(*root) <= largeBytes || inConstruct || diesWithScope(*root)) addOnce(step.declared, root);
+      // Those that overlap become one object.
+      for (const Variable *local : root->equivalenced ? procedure_.locals : std::vector<const Variable *>{})
+        if (local->equivalenced && ownsArrayStorage(*local)) addOnce(step.declared, local);
+    }
+  }
+
+  /// `isLast` says that the procedure ends after `body`.
+  void planTailCalls(const Body &body, bool isLast) {
+    for (auto stmt = body.rbegin(); stmt != body.rend(); ++stmt) {
+      Step &step = plan_.steps[&*stmt];
+      const Calling &calling = step.calling;
+      const bool isBranch = stmt->kind == Kind::If || stmt->kind == Kind::Select || stmt->kind == Kind::Case;
+      if (isBranch || stmt->kind == Kind::Do || stmt->kind == Kind::While) {
+        planTailCalls(stmt->body, isLast && isBranch);
+        planTailCalls(stmt->otherwise, isLast && isBranch);
+      }
+      step.leavesFirst =
+          isLast && (stmt->kind == Kind::Call || stmt->kind == Kind::Assign) && calling.needed &&
+          !calling.foreign && !calling.temporaries && calling.markers.empty() && calling.indirect.empty() &&
+          calling.foreignIfScattered.empty() && calling.foreignIfPresent.empty() && calling.held.empty() &&
+          step.after.empty() && step.launches.empty() && stmt->jumps.empty();
+      if (stmt->kind != Kind::Continue && stmt->kind != Kind::Case)
+        isLast = stmt->kind == Kind::Return && !stmt->value;
     }
   }
 
@@ -210,8 +222,6 @@ private:
 };
 
 } // namespace
-
-bool isLarge(const Variable &variable) { return bytesOf(variable) > largeBytes; }
 
 Plan planProcedure(const Procedure &procedure, const Survey &survey, const std::vector<Region> &regions) {
   Plan plan = Planner(procedure, survey).plan(regions);

@@ -22,9 +22,11 @@ struct Notices {
 /// A callee in another file.
 struct MarkerTest {
   std::string symbol;
+  std::string actuals; ///< See signatures.h.
   bool mayReadLeadingElements = false;
-  bool mayBeSealed = false;  ///< Its arguments are such that a sealed callee reaches no array.
-  bool mayBeLibrary = false; ///< It is safe as well if it is the routine that the library table means.
+  bool mayBeSealed = false;    ///< Its arguments are such that a sealed callee reaches no array.
+  bool mayBeLibrary = false;   ///< It is safe as well if it is the routine that the library table means.
+  std::vector<Notice> handles; ///< The arguments that could give a sealed callee an address.
 };
 
 /// An argument that gfortran copies if it is not contiguous.
@@ -33,10 +35,11 @@ struct MaybeCopied {
   std::string library; ///< The callee's symbol, if it may be a library routine, which offloads no copy.
 };
 
-/// An argument whose first elements the callee's declarations may read.
+/// An argument whose first bytes the callee's declarations may read.
 struct LeadingElements {
   Notice array;
   std::string symbol; ///< Of the callee, if its marker has to be asked.
+  std::int64_t bytes = 0;
 };
 
 /// The value for f90cuda1_caller, and what else is done for the callees' sake.
@@ -50,6 +53,9 @@ struct Calling {
   std::vector<ir::ExprPtr> indirect;           ///< Foreign unless these calls turn out to have aware callees.
   std::vector<MaybeCopied> foreignIfScattered; ///< Foreign if one of these is not contiguous.
   std::vector<ir::ExprPtr> foreignIfPresent;   ///< Foreign if one of these exists.
+  /// A callee may undo these notices before the statement makes their accesses, so they are given again
+  /// whenever one returns.
+  std::vector<Notice> held;
   std::vector<LibraryCall> libraries;
   std::vector<std::string>
       callsBack; ///< The value is Library if one of these symbols is the library's routine.
@@ -83,9 +89,11 @@ struct Step {
   std::vector<Launch> reductions;
   Notices before;
   bool waits = false;
-  std::vector<const ir::Variable *> declared; ///< Small objects that it passes.
+  Notices lent; ///< Arrays that must stay right on the host from now on: see Effects::viewed.
+  std::vector<const ir::Variable *> declared; ///< The objects that it passes.
   Calling calling;
-  ScopeEnd leaving; ///< The BLOCKs that it jumps out of.
+  bool leavesFirst = false; ///< It hands the procedure's token on, so that its call can be a tail call.
+  ScopeEnd leaving;         ///< The BLOCKs that it jumps out of.
   Notices after;
   int regionsEnded = 0;
   ScopeEnd atEnd; ///< Of a BLOCK.
@@ -94,15 +102,12 @@ struct Step {
 struct Plan {
   std::map<const ir::Stmt *, Step> steps;
   bool takesToken = false;
-  std::vector<const ir::Variable *> declared; ///< Large objects, on entry.
+  std::vector<const ir::Variable *> declared; ///< Large objects, on the first entry.
   Notices result;
   ScopeEnd atEnd;
 };
 
 Plan planProcedure(const ir::Procedure &procedure, const Survey &survey,
                    const std::vector<ir::Region> &regions);
-
-/// Whether it is so large that gfortran makes it static, and a device may be started for its sake.
-bool isLarge(const ir::Variable &variable);
 
 } // namespace f90cuda::host

@@ -99,8 +99,9 @@ std::string Printer::anyKind(const ExprPtr &expr) {
   if (isSmallConstant(expr)) return std::to_string(*constantOf(expr));
   if (isWidening(*expr) || expr->op == Op::Parentheses) return anyKind(expr->args[0]);
   if (isInquiry(*expr)) return inquiry(*expr, false);
-  // A sum of two variables could overflow the narrower kind.
-  const bool offset = (expr->op == Op::Add || expr->op == Op::Subtract) && isSmallConstant(expr->args[1]);
+  // A sum could overflow the narrower kind.
+  const bool offset = (expr->op == Op::Subtract || (expr->op == Op::Add && !isWidening(*expr->args[0]))) &&
+                      isSmallConstant(expr->args[1]);
   return offset ? operation(*expr, false) : print(expr);
 }
 
@@ -196,6 +197,10 @@ std::string Printer::address(const ExprPtr &designator) {
   return function + "(" + print(designator) + ")";
 }
 
+std::string Printer::addressOfName(const std::string &name) {
+  return (pure_ ? names_.entity("address") : names_.intrinsic("loc")) + "(" + name + ")";
+}
+
 std::string Printer::sizeOf(const ExprPtr &element) {
   // REAL(10) is padded.
   if (element->type.isArithmeticOrLogical() && element->type.kind != 10)
@@ -203,7 +208,7 @@ std::string Printer::sizeOf(const ExprPtr &element) {
   return names_.intrinsic("sizeof") + "(" + print(element) + ")";
 }
 
-std::vector<std::string> Printer::guardsOf(const Path &path, std::size_t checkedParts) {
+std::vector<std::string> Printer::guardsOf(const Path &path, std::size_t checkedParts, bool probes) {
   std::vector<std::string> guards;
   for (std::size_t i = 0; i < path.size(); ++i) {
     const Variable &variable = *path[i].variable;
@@ -223,6 +228,13 @@ std::vector<std::string> Printer::guardsOf(const Path &path, std::size_t checked
         inRange.push_back(value + " <= " + anyKind(ir::inquiry(Op::UpperBound, whole, d)));
     }
     if (!inRange.empty()) guards.push_back(joined(inRange, " .and. "));
+    const bool isFollowed =
+        i < storageStart(path) || variable.type.polymorphic || variable.type.category == Category::Character;
+    if (probes && variable.pointer && isFollowed && !path[i].hasRank())
+      guards.push_back(
+          names_.entity("is_readable") + "(" +
+          address(designatorOf({path.begin(), path.begin() + static_cast<std::ptrdiff_t>(i) + 1})) +
+          ") /= 0");
   }
   return guards;
 }

@@ -20,10 +20,13 @@ public:
   std::string anyKind(const ir::ExprPtr &expr);
   std::string address(const ir::ExprPtr &designator);
   /// The size in bytes of one element, of kind 8.
+  /// Of a number that the added code has declared.
+  std::string addressOfName(const std::string &name);
   std::string sizeOf(const ir::ExprPtr &element);
   /// What must hold for the designator to exist, each safe to evaluate if those before it are true.
   /// Subscripts are checked in the first `checkedParts` parts.
-  std::vector<std::string> guardsOf(const Path &path, std::size_t checkedParts);
+  /// With `probes`, a pointer that would be followed may also dangle.
+  std::vector<std::string> guardsOf(const Path &path, std::size_t checkedParts, bool probes = false);
 
 private:
   std::string constant(const ir::Expr &expr);

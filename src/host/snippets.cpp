@@ -1,5 +1,7 @@
 #include "host/snippets.h"
 
+#include "f90cuda/notices.h"
+#include "host/signatures.h"
 #include "ir/build.h"
 
 #include <algorithm>
@@ -8,13 +10,7 @@ namespace f90cuda::host {
 using namespace ir;
 namespace {
 
-// The values of f90cuda::Caller, as the generated code spells them.
-constexpr const char *awareCaller = "0_4";
-constexpr const char *foreignCaller = "1_4";
-constexpr const char *callerWithTemporaries = "2_4";
-constexpr const char *libraryCaller = "3_4";
-
-constexpr std::size_t longestLine = 100;
+std::string spelled(Caller caller) { return std::to_string(static_cast<int>(caller)) + "_4"; }
 
 /// Which subscript of which part.
 using Position = std::pair<std::size_t, std::size_t>;
@@ -46,10 +42,12 @@ std::vector<Position> rangesOf(const Path &path) {
   return ranges;
 }
 
-bool reachesPastDeclaration(const Path &path) {
-  const Part &first = path[storageStart(path)];
-  if (first.subscripts.empty() || !isOpenEnded(*first.variable)) return false;
-  return first.subscripts.back()->op == Op::Triplet && !first.subscripts.back()->args[1];
+bool hasNoEnd(const Notice &notice) {
+  const Part &first = notice.path[storageStart(notice.path)];
+  const bool isOpen =
+      first.variable->shape == Shape::AssumedSize || (notice.around && isOpenEnded(*first.variable));
+  return notice.toEndOfObject ||
+         (isOpen && first.subscripts.back()->op == Op::Triplet && !first.subscripts.back()->args[1]);
 }
 
 } // namespace
@@ -90,7 +88,7 @@ std::string Snippets::beginOf(const Path &path) { return printer_.address(firstE
 
 std::string Snippets::endOf(const Notice &notice) {
   const Path &path = notice.path;
-  if (notice.toEndOfObject || reachesPastDeclaration(path)) return "-1_8";
+  if (hasNoEnd(notice)) return "-1_8";
   return printer_.address(corner(path, [](Position) { return true; })) + " + " +
          printer_.sizeOf(firstElement(path));
 }
@@ -99,7 +97,7 @@ std::string Snippets::scatteredTest(const ExprPtr &designator) {
   return ".not. " + names_.intrinsic("is_contiguous") + "(" + printer_.print(designator) + ")";
 }
 
-Snippets::Guarded Snippets::notice(const Notice &notice, std::string routine) {
+Snippets::Guarded Snippets::notice(const Notice &notice, std::string routine, const std::string &more) {
   const Path &path = notice.path;
   const std::size_t start = storageStart(path);
   const std::vector<Position> ranges = rangesOf(path);
@@ -115,10 +113,11 @@ Snippets::Guarded Snippets::notice(const Notice &notice, std::string routine) {
   append(result.guards, printer_.guardsOf(checked, notice.early ? start : 0));
   if (notice.ifScattered) result.guards.push_back(scatteredTest(notice.ifScattered));
 
-  const bool exact = notice.mode == Mode::Overwrite && !reachesPastDeclaration(path);
-  if (routine.empty()) routine = notice.mode == Mode::Read ? "read" : "write";
+  const bool exact = routine.empty() && notice.mode == Mode::Overwrite && !hasNoEnd(notice) && !notice.around;
+  if (routine.empty())
+    routine = std::string(notice.mode == Mode::Read ? "read" : "write") + (notice.around ? "_around" : "");
   if (ranges.empty() || ranges.front().first != start || !mayBeStrided(*path[start].variable)) {
-    result.statement = call(exact ? "overwrite" : routine, bytesOf(notice));
+    result.statement = call(exact ? "overwrite" : routine, bytesOf(notice) + more);
     return result;
   }
   std::vector<std::string> corners{printer_.address(firstElement(path))};
@@ -126,7 +125,7 @@ Snippets::Guarded Snippets::notice(const Notice &notice, std::string routine) {
     corners.push_back(printer_.address(corner(path, [&](Position position) { return position == range; })));
   result.statement =
       call(routine + "_strided", printer_.sizeOf(firstElement(path)) + ", " + std::to_string(ranges.size()) +
-                                     "_8, [" + joined(corners) + "]");
+                                     "_8, [" + joined(corners) + "]" + more);
   return result;
 }
 
@@ -145,13 +144,21 @@ Lines Snippets::notices(const Notices &notices, bool waits) {
         (variable->type.polymorphic || variable->type.category != Category::Other))
       statements.push_back(naming(*variable));
   for (const Notice &each : notices.list) statements.push_back(notice(each));
-  for (Guarded &statement : statements)
-    statement.guards.insert(statement.guards.begin(), flagIsSet("resident"));
+  if (!statements.empty()) guard(statements, 0, flagIsSet("resident"));
+  return nest(statements);
+}
+
+Lines Snippets::loans(const Notices &lent) {
+  std::vector<Guarded> statements;
+  if (lent.everything) statements.push_back({{}, call("lend_all")});
+  for (const Notice &array : lent.list) statements.push_back(notice(array, "lend"));
   return nest(statements);
 }
 
 Snippets::Guarded Snippets::foreignIf(const ExprPtr &designator, bool scattered) {
-  Guarded result{{names_.entity("caller") + " /= 1"}, call("calling", foreignCaller)};
+  Guarded result{{names_.entity("caller") + " /= " + spelled(Caller::Foreign)},
+                 call("calling", spelled(Caller::Foreign))};
+  if (!designator) return result;
   append(result.guards, printer_.guardsOf(pathOf(designator), 0));
   if (scattered) result.guards.push_back(scatteredTest(designator));
   return result;
@@ -169,7 +176,8 @@ std::string Snippets::awarenessTest(const Expr &call) {
   const bool plain = !result || (result->rank() == 0 && !result->isIndirect() && !result->type.polymorphic);
   return printer_.isPure() || undeclared || !plain
              ? ".false."
-             : names_.entity("is_aware") + "(" + printer_.address(call.callee) + ")";
+             : names_.entity("is_aware") + "(" + printer_.address(call.callee) + ", " +
+                   names_.actuals(actualLetters(call)) + ")";
 }
 
 Snippets::Guarded Snippets::leadingElements(const LeadingElements &leading) {
@@ -177,79 +185,91 @@ Snippets::Guarded Snippets::leadingElements(const LeadingElements &leading) {
   Guarded result{{flagIsSet("resident")}};
   if (!leading.symbol.empty())
     result.guards.front() =
-        markerIs(leading.symbol, Marker::ReadsLeadingElements) + " .and. " + flagIsSet("resident");
+        markerIs({leading.symbol}, Marker::ReadsLeadingElements) + " .and. " + flagIsSet("resident");
   append(result.guards, printer_.guardsOf(path, 0));
   const std::string first = printer_.address(firstElement(path));
-  result.statement = call("read", first + ", " + first + " + " +
-                                      std::to_string(leadingCount * path.back().variable->type.bytes()));
+  result.statement = call("read", first + ", " + first + " + " + std::to_string(leading.bytes));
   return result;
 }
 
-std::string Snippets::markerIs(const std::string &symbol, Marker value) {
-  return names_.marker(symbol) + " == " + std::to_string(static_cast<int>(value));
+std::string Snippets::markerIs(const MarkerKey &callee, Marker value) {
+  return names_.marker(callee) + " == " + std::to_string(static_cast<int>(value));
 }
 
 std::string Snippets::markerTest(const MarkerTest &callee) {
-  if (callee.mayBeSealed) return names_.marker(callee.symbol) + " /= 0";
-  std::vector<std::string> tests{markerIs(callee.symbol, Marker::Aware)};
-  if (callee.mayReadLeadingElements) tests.push_back(markerIs(callee.symbol, Marker::ReadsLeadingElements));
-  if (callee.mayBeLibrary) tests.push_back(markerIs(callee.symbol, Marker::Library));
+  const MarkerKey key{callee.symbol, callee.actuals};
+  if (callee.mayBeSealed) return names_.marker(key) + " /= 0";
+  std::vector<std::string> tests{markerIs(key, Marker::Aware)};
+  if (callee.mayReadLeadingElements) tests.push_back(markerIs(key, Marker::ReadsLeadingElements));
+  if (callee.mayBeLibrary) tests.push_back(markerIs(key, Marker::Library));
   return tests.size() == 1 ? tests.front() : "(" + joined(tests, " .or. ") + ")";
 }
 
-Lines Snippets::calling(const Calling &calling) {
-  std::vector<Guarded> statements;
+/// Sets f90cuda1_caller.
+void Snippets::addCaller(std::vector<Guarded> &statements, const Calling &calling) {
   std::vector<std::string> aware;
-  statements.reserve(calling.leading.size());
-  for (const LeadingElements &leading : calling.leading) statements.push_back(leadingElements(leading));
-  for (const LibraryCall &library : calling.libraries) addLibraryCall(statements, library);
-  for (const MarkerTest &callee : calling.markers) {
-    const std::string test = markerTest(callee);
-    if (std::ranges::find(aware, test) != aware.end()) continue;
-    aware.push_back(test);
-    if (callee.mayBeSealed)
-      statements.push_back(
-          {{markerIs(callee.symbol, Marker::Sealed) + " .and. " + flagIsSet("resident")}, call("wait")});
-  }
+  for (const MarkerTest &callee : calling.markers)
+    if (const std::string test = markerTest(callee); std::ranges::find(aware, test) == aware.end())
+      aware.push_back(test);
   for (const ExprPtr &indirect : calling.indirect) aware.push_back(awarenessTest(*indirect));
 
-  std::string ifAware = calling.temporaries ? callerWithTemporaries : awareCaller;
+  std::string ifAware = spelled(calling.temporaries ? Caller::WithTemporaries : Caller::Aware);
   std::vector<std::string> callsBack;
   callsBack.reserve(calling.callsBack.size());
-  for (const std::string &symbol : calling.callsBack) callsBack.push_back(markerIs(symbol, Marker::Library));
+  for (const std::string &symbol : calling.callsBack)
+    callsBack.push_back(markerIs({symbol}, Marker::Library));
   if (!callsBack.empty())
-    ifAware =
-        names_.intrinsic("merge") + "(" + joined({libraryCaller, ifAware, joined(callsBack, " .or. ")}) + ")";
+    ifAware = names_.intrinsic("merge") + "(" +
+              joined({spelled(Caller::Library), ifAware, joined(callsBack, " .or. ")}) + ")";
   if (calling.foreign) {
-    statements.push_back({{names_.entity("caller") + " /= 1"}, call("calling", foreignCaller)});
+    statements.push_back(foreignIf(nullptr, false));
   } else if (!aware.empty()) {
     statements.push_back({{}, call("calling_if", joined(aware, " .and. ") + ", " + ifAware)});
   } else if (calling.needed) {
     statements.push_back({{}, call("calling", ifAware)});
     if (!calling.temporaries) statements.back().guards.push_back(flagIsSet("caller"));
   }
-  if (calling.readsBounds && aware.empty())
-    statements.push_back({{flagIsSet("resident")}, call("read_bounds")});
+  if (calling.readsBounds && aware.empty()) statements.push_back({{}, call("read_bounds")});
+}
+
+void Snippets::addSealedCall(std::vector<Guarded> &statements, const MarkerTest &callee) {
+  const std::size_t first = statements.size();
+  statements.push_back({{}, call("wait")});
+  for (const Notice &handle : callee.handles) statements.push_back(notice(handle, "may_be_handle"));
+  guard(statements, first, markerIs({callee.symbol, callee.actuals}, Marker::Sealed));
+}
+
+void Snippets::guard(std::vector<Guarded> &statements, std::size_t first, const std::string &condition) {
+  for (std::size_t i = first; i < statements.size(); ++i)
+    statements[i].guards.insert(statements[i].guards.begin(), condition);
+}
+
+Lines Snippets::calling(const Calling &calling, const std::vector<const Variable *> &declared) {
+  std::vector<Guarded> statements;
+  for (const LibraryCall &library : calling.libraries) addLibraryCall(statements, library);
+  const std::size_t first = statements.size();
+  for (const Variable *object : declared) statements.push_back(wholeObject("declare", *object));
+  for (const LeadingElements &leading : calling.leading) statements.push_back(leadingElements(leading));
+  addCaller(statements, calling);
+  for (const MarkerTest &callee : calling.markers)
+    if (callee.mayBeSealed) addSealedCall(statements, callee);
   for (const auto &[array, library] : calling.foreignIfScattered) {
-    std::vector<std::string> &guards = statements.emplace_back(foreignIf(array, true)).guards;
-    if (!library.empty()) guards.insert(guards.begin(), markerIsNot(library, Marker::Library));
+    statements.push_back(foreignIf(array, true));
+    if (!library.empty()) guard(statements, statements.size() - 1, markerIsNot(library, Marker::Library));
   }
   for (const ExprPtr &object : calling.foreignIfPresent) statements.push_back(foreignIf(object, false));
+  for (const Notice &held : calling.held) {
+    const int how = (held.mode == Mode::Read ? 0 : 1) + (held.around ? 2 : 0);
+    statements.push_back(notice(held, "hold", ", " + std::to_string(how) + "_8"));
+  }
+  if (statements.size() > first) guard(statements, first, flagIsSet("tracking"));
   return nest(statements);
 }
 
-Snippets::Guarded Snippets::wholeObject(const char *routine, const Variable &variable) {
+Snippets::Guarded Snippets::wholeObject(const char *routine, const Variable &variable,
+                                        const std::string &more) {
   const Path path = noticeFor(reference(&variable), Mode::Read)->path;
-  Guarded result{printer_.guardsOf(path, 0), call(routine, bytesOf({path}))};
-  if (!isLarge(variable)) result.guards.insert(result.guards.begin(), flagIsSet("tracking"));
-  return result;
-}
-
-Lines Snippets::declarations(const std::vector<const Variable *> &objects) {
-  std::vector<Guarded> statements;
-  statements.reserve(objects.size());
-  for (const Variable *object : objects) statements.push_back(wholeObject("declare", *object));
-  return nest(statements);
+  return {printer_.guardsOf(path, 0), call(routine, bytesOf({path}) + more)};
 }
 
 // A FINAL procedure may read the arrays that are about to be forgotten, so they are brought back first.
@@ -258,119 +278,50 @@ Lines Snippets::scopeEnd(const ScopeEnd &end) {
   statements.reserve(end.finalized.size() + end.forgotten.size());
   for (const ExprPtr &object : end.finalized) statements.push_back(foreignIf(object, false));
   for (const Variable *object : end.forgotten) statements.push_back(wholeObject("scope_end", *object));
+  if (!statements.empty()) guard(statements, 0, flagIsSet("tracking"));
   return nest(statements);
 }
 
 Lines Snippets::entry(const Plan &plan, bool isMain) {
   Lines lines;
+  std::vector<Guarded> statements;
   if (isMain) lines.push_back(call("start"));
   if (plan.takesToken && !isMain) {
+    static_assert(untrackedToken == -1);
     const std::string token = names_.local("token", "integer(8)");
-    lines.push_back(token + " = 0; if (" + flagIsSet("caller") + ") " + call("enter", token));
-  } else if (plan.takesToken) {
-    lines.push_back(call("calling", awareCaller));
+    lines.push_back(token + " = " + names_.entity("tracking") + " - 1");
+    statements.push_back({{token + " == 0", flagIsSet("caller")},
+                          call("enter") + "; " + token + " = " + names_.entity("entered")});
   }
-  append(lines, declarations(plan.declared));
+  const std::string done = plan.declared.empty() ? "" : names_.newFlag();
+  for (const Variable *object : plan.declared) {
+    statements.push_back(wholeObject("declare_static", *object, ", " + done));
+    guard(statements, statements.size() - 1, done + " == 0");
+  }
+  append(lines, nest(statements));
   return lines;
 }
 
-Lines Snippets::exit(const Plan &plan) {
+Lines Snippets::leave() {
+  const std::string token = names_.local("token", "integer(8)");
+  return nest({{{token + " /= 0", flagIsSet("tracking")}, call("leave", token)}});
+}
+
+Lines Snippets::leaveEarly() {
+  Lines lines = leave();
+  lines.push_back(names_.local("token", "integer(8)") + " = 0");
+  return lines;
+}
+
+Lines Snippets::exit(const Plan &plan, bool isMain) {
   if (!plan.takesToken) return {};
   Lines lines = notices(plan.result);
   append(lines, scopeEnd(plan.atEnd));
-  const std::string token = names_.local("token", "integer(8)");
-  lines.push_back("if (" + token + " /= 0) " + call("leave", token));
+  if (isMain) return lines;
+  append(lines, leave());
   // Leaving restores f90cuda1_caller, and the FINAL procedures run after it.
   append(lines, scopeEnd({.finalized = plan.atEnd.finalized}));
   return lines;
-}
-
-Lines Snippets::fillWords(const Region &region, bool onlyMoved) {
-  std::vector<Guarded> statements;
-  std::size_t count = 0;
-  for (const Operand &operand : region.operands) {
-    const Path path = operand.object ? pathOf(operand.object) : Path{};
-    const std::vector<std::string> guards = printer_.guardsOf(path, path.size());
-    for (const ExprPtr &word : operand.words) {
-      ++count;
-      if (onlyMoved && (!operand.mayMove || &word != operand.words.data())) continue;
-      const std::string store = "f90cuda_words(" + std::to_string(count) + ") = " + printer_.anyKind(word);
-      const bool sharesLine =
-          &word != operand.words.data() && statements.back().statement.size() + store.size() < longestLine;
-      if (sharesLine)
-        statements.back().statement += "; " + store;
-      else
-        statements.push_back({guards, store});
-    }
-  }
-  if (onlyMoved) return nest(statements);
-  if (std::ranges::any_of(statements, [](const Guarded &statement) { return !statement.guards.empty(); }))
-    statements.insert(statements.begin(), {{}, "f90cuda_words(:" + std::to_string(count) + ") = 0"});
-  words_ = std::max(
-      {words_, count, region.reallocated ? 2 * static_cast<std::size_t>(region.reallocated->rank) : 0});
-  names_.local("words", "integer(8)", "(" + std::to_string(words_) + ")");
-  return nest(statements);
-}
-
-Lines Snippets::reshape(const ExprPtr &array) {
-  const std::string name = printer_.print(array);
-  std::vector<std::string> bounds;
-  bounds.reserve(array->rank);
-  for (int d = 0; d < array->rank; ++d)
-    bounds.push_back("f90cuda_words(" + std::to_string(2 * d + 1) + "):f90cuda_words(" +
-                     std::to_string(2 * d + 2) + ")");
-  return {"if (" + status() + " /= 2) exit",
-          "if (" + names_.intrinsic("allocated") + "(" + name + ")) deallocate (" + name + ")",
-          "allocate (" + name + "(" + joined(bounds) + "))"};
-}
-
-/// A region's status outlasts those of the regions in its original code.
-std::string Snippets::status() {
-  return names_.local("status" + (open_.size() > 1 ? std::to_string(open_.size()) : ""), "integer(4)");
-}
-
-Lines Snippets::launch(const Launch &launch) {
-  const Region &region = *launch.region;
-  open_.push_back(&region);
-  const std::string status = this->status();
-  Lines attempt = fillWords(region);
-  attempt.push_back("call " + names_.launcher(region.launcher) + "(f90cuda_words, " + status + ")");
-  const std::string worthwhile = region.work
-                                     ? printer_.anyKind(region.work) + " >= " + names_.entity("least_work")
-                                     : flagIsSet("resident");
-  Lines lines{status + " = 0", "if (" + worthwhile + ") then"};
-  append(lines, notices(launch.forOperands), 2);
-  if (region.reallocated) {
-    append(attempt, reshape(region.reallocated));
-    lines.emplace_back("  do");
-    append(lines, attempt, 4);
-    lines.emplace_back("  end do");
-  } else {
-    append(lines, attempt, 2);
-  }
-  if (launch.hasPlainCopy) append(lines, {"else", "  " + status + " = 4"});
-  lines.emplace_back("end if");
-  lines = names_.inOwnScope(lines);
-  lines.push_back("if (" + status + (launch.hasPlainCopy ? " == 4) then" : " /= 1) then"));
-  return lines;
-}
-
-Lines Snippets::endPlainCopy() { return {"else if (" + status() + " /= 1) then"}; }
-
-Lines Snippets::endLaunch() {
-  const std::string test = "if (" + status() + " == 3) ";
-  Lines lines{test + call("compare", "f90cuda_words")};
-  if (const Lines moved = fillWords(*open_.back(), true); !moved.empty()) {
-    lines = {test + "then"};
-    append(lines, moved, 2);
-    append(lines, {"  " + call("compare", "f90cuda_words"), "end if"});
-    lines = names_.inOwnScope(lines);
-  }
-  open_.pop_back();
-  Lines block;
-  append(block, lines, 2);
-  block.emplace_back("end if");
-  return block;
 }
 
 } // namespace f90cuda::host

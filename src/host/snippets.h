@@ -1,6 +1,7 @@
 // The Fortran for each thing that a plan asks for.
 #pragma once
 
+#include "f90cuda/units.h"
 #include "host/plan.h"
 #include "host/printer.h"
 
@@ -11,13 +12,15 @@ public:
   Snippets(Names &names, Printer &printer) : names_(names), printer_(printer) {}
 
   Lines notices(const Notices &notices, bool waits = false);
-  Lines calling(const Calling &calling);
+  Lines loans(const Notices &lent);
+  Lines calling(const Calling &calling, const std::vector<const ir::Variable *> &declared = {});
   Lines afterCalls(const Calling &calling);
-  Lines declarations(const std::vector<const ir::Variable *> &objects);
   Lines scopeEnd(const ScopeEnd &end);
   /// What a procedure does first, and on every way out.
   Lines entry(const Plan &plan, bool isMain);
-  Lines exit(const Plan &plan);
+  Lines exit(const Plan &plan, bool isMain);
+  /// Before a tail call, whose callee then answers to this procedure's caller.
+  Lines leaveEarly();
   /// Calls the launcher, and opens the IF block of the original code.
   Lines launch(const Launch &launch);
   /// Follows a launch's plain copy, and opens that block in its place.
@@ -33,25 +36,37 @@ private:
   };
 
   static Lines nest(const std::vector<Guarded> &statements);
-  /// Calls `routine` with its bytes, or else the routine for its mode.
-  Guarded notice(const Notice &notice, std::string routine = "");
+  /// Adds an outermost condition to the statements from `first` on.
+  static void guard(std::vector<Guarded> &statements, std::size_t first, const std::string &condition);
+  /// Calls `routine` with its bytes and `more`, or else the routine for its mode.
+  Guarded notice(const Notice &notice, std::string routine = "", const std::string &more = "");
   Guarded naming(const ir::Variable &variable);
-  Guarded wholeObject(const char *routine, const ir::Variable &variable);
+  Guarded wholeObject(const char *routine, const ir::Variable &variable, const std::string &more = "");
   Guarded foreignIf(const ir::ExprPtr &designator, bool scattered);
   Guarded leadingElements(const LeadingElements &leading);
   std::string awarenessTest(const ir::Expr &call);
-  std::string markerIs(const std::string &symbol, Marker value);
+  std::string markerIs(const MarkerKey &callee, Marker value);
   std::string scatteredTest(const ir::ExprPtr &designator);
   std::string markerTest(const MarkerTest &callee);
   std::string beginOf(const Path &path);
   std::string endOf(const Notice &notice);
   std::string bytesOf(const Notice &notice) { return beginOf(notice.path) + ", " + endOf(notice); }
+  Lines leave();
+  void addCaller(std::vector<Guarded> &statements, const Calling &calling);
+  void addSealedCall(std::vector<Guarded> &statements, const MarkerTest &callee);
   void addLibraryCall(std::vector<Guarded> &statements, const LibraryCall &library);
   std::string isNotAware(const std::string &symbol);
   std::string markerIsNot(const std::string &symbol, Marker value);
   std::string message(const BufferPlan &buffer);
   std::string requests(const RequestPlan &requests);
-  Lines fillWords(const ir::Region &region, bool onlyMoved = false);
+  /// The statements that describe a region's operands, with what they declare and what follows a launch.
+  struct Words {
+    Lines declarations;
+    Lines filling;
+    Lines copyingBack;
+  };
+  Words wordsOf(const ir::Region &region, bool onlyMoved);
+  std::string zeroNaming(const ir::Region &region);
   std::string status();
   Lines reshape(const ir::ExprPtr &array);
   std::string flagIsSet(const char *flag) { return names_.entity(flag) + " /= 0"; }
@@ -59,7 +74,6 @@ private:
 
   Names &names_;
   Printer &printer_;
-  std::size_t words_ = 1;
   std::vector<const ir::Region *> open_; ///< The regions whose original code this is, outermost first.
 };
 

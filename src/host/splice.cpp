@@ -19,7 +19,7 @@ public:
   void splice() {
     printer_.setPure(procedure_.pure || (procedure_.host && procedure_.host->pure));
     const Lines entry = snippets_.entry(plan_, isMain());
-    if (!isMain()) exit_ = snippets_.exit(plan_);
+    exit_ = snippets_.exit(plan_, isMain());
     spliceBody(procedure_.body);
     editor_.before(procedure_.end, exit_);
     if (procedure_.header != noStatement)
@@ -65,8 +65,9 @@ private:
     Lines lines;
     for (const Launch &launch : step.reductions) append(lines, reduction(stmt, launch));
     append(lines, snippets_.notices(step.before, step.waits));
-    append(lines, snippets_.declarations(step.declared));
-    append(lines, snippets_.calling(step.calling));
+    append(lines, snippets_.loans(step.lent));
+    append(lines, snippets_.calling(step.calling, step.declared));
+    if (step.leavesFirst) append(lines, snippets_.leaveEarly());
     append(lines, snippets_.scopeEnd(step.leaving));
     if (stmt.kind == Kind::Return) append(lines, exit_);
     return lines;

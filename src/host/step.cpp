@@ -1,6 +1,8 @@
 #include "host/step.h"
 
 #include "host/early.h"
+#include "host/signatures.h"
+#include "ir/build.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -37,6 +39,10 @@ bool isPrivateToCaller(const Path &path, const Effects &effects) {
 
 bool isPure(const CallSite &site) { return site.call->procedure && site.call->procedure->pure; }
 
+bool mayHoldAddress(const Type &type) {
+  return type.isInteger() ? type.kind == 4 || type.kind == 8 : type.isFloating() && type.bytes() == 8;
+}
+
 /// What the callee's arguments let it change.
 Changes argumentChanges(const CallSite &site, const Survey &survey) {
   const Procedure *callee = site.call->procedure;
@@ -69,20 +75,29 @@ public:
     findChanges();
     planCalling();
     for (const Access &access : effects_.accesses) planAccess(access);
-    if (step_.calling.foreign) {
-      step_.after = {};
-      step_.calling.makeForeign();
-      return;
-    }
-    if (!offloads_ || !hasAfter()) return;
-    for (const ExprPtr &scalar : effects_.untyped)
-      if (const auto notice = noticeFor(scalar, Mode::Write); notice && !survey_.mayBeResident(notice->path))
-        step_.after.list.push_back(*notice);
+    for (const ExprPtr &array : effects_.viewed) planLoan(array);
+    // Only F90CUDA_VERIFY has a use for these: it protects pages, which such an array may share.
+    for (const ExprPtr &array : effects_.transferred)
+      if (const auto notice = noticeFor(array, Mode::Read);
+          notice && !survey_.mayBeResident(notice->path) && array->variable->storage != Storage::Constant)
+        step_.before.list.push_back(*notice);
+    step_.calling.held = merged(step_.calling.held);
+    if (!step_.calling.foreign) return;
+    step_.after = {};
+    step_.calling.makeForeign();
   }
 
 private:
   bool hasAfter() const {
     return stmt_.jumps.empty() && (stmt_.kind == Kind::Call || stmt_.kind == Kind::Assign);
+  }
+
+  /// A region that sweeps over the view covers the descriptors between, which the host uses without notices.
+  void planLoan(const ExprPtr &array) {
+    if (const auto notice = noticeFor({.designator = array, .mode = Mode::Write}, midway_))
+      step_.lent.list.push_back(*notice);
+    else
+      step_.lent.everything = true;
   }
 
   void planCalling() {
@@ -103,6 +118,9 @@ private:
     const Expr &call = *site.call;
     const Role role = survey_.roleOf(call);
     offloads_ |= role != Role::Quiet;
+    const bool isKnown = role == Role::Quiet || role == Role::Offloads;
+    if (isKnown ? survey_.entryReadsOf(*call.procedure).polymorphicDummy : role != Role::Foreign)
+      planPolymorphicDummies(site);
     if (role == Role::Foreign) {
       calling.foreign = true;
     } else if (role == Role::Indirect) {
@@ -111,7 +129,11 @@ private:
       calling.indirect.push_back(site.call);
     } else if (role == Role::Elsewhere) {
       const std::string &symbol = call.procedure->symbol;
-      calling.markers.push_back({symbol, planLeadingElements(site, symbol), site.scalarArguments});
+      calling.markers.push_back(
+          {symbol, actualLetters(call), planLeadingElements(site, symbol), site.scalarArguments});
+      for (const ExprPtr &actual : site.scalarArguments ? call.args : std::vector<ExprPtr>{})
+        if (actual && actual->op == Op::Variable && mayHoldAddress(actual->type))
+          calling.markers.back().handles.push_back({.path = pathOf(actual)});
       if (const auto library = planLibraryCall(site, midway_, hasAfter(), survey_))
         addLibraryCall(site, *library);
     } else {
@@ -135,6 +157,26 @@ private:
     if (site.isSubroutine || mayBeDisturbed) calling.callsBack.push_back(library.symbol);
   }
 
+  /// The callee's declarations may read the part that a small declared type has. A small actual argument has
+  /// its notice already.
+  void planPolymorphicDummies(const CallSite &site) {
+    const Expr &call = *site.call;
+    for (std::size_t i = 0; call.procedure && i < std::min(call.args.size(), call.procedure->dummies.size());
+         ++i) {
+      const ExprPtr &actual = call.args[i];
+      const Variable *dummy = call.procedure->dummies[i];
+      if (!actual || !dummy || !dummy->type.polymorphic || !dummy->type.derived || dummy->isIndirect() ||
+          !isSmall({Category::Derived, 0, dummy->type.derived}) || !isDesignator(*actual) ||
+          actual->rank > 0 || isSmall(actual->type) || holdsDescriptors(actual->type) ||
+          !survey_.mayBeResident(pathOf(actual)))
+        continue;
+      if (isRepeatable(actual) && (!site.conditional || isAlwaysSafe(actual) || actual->op == Op::Variable))
+        step_.calling.leading.push_back({{.path = pathOf(actual)}, "", largestSmallBytes});
+      else
+        add(step_.before, {.designator = actual, .unlisted = true}, {}, survey_);
+    }
+  }
+
   /// Returns whether the call has arguments that could be read so, and all of them are seen to.
   bool planLeadingElements(const CallSite &site, const std::string &symbol) {
     const Expr &call = *site.call;
@@ -154,7 +196,7 @@ private:
           noticeFor({.designator = actual, .conditional = site.conditional}, {});
       const bool exact = notice && isRepeatable(actual) && (!site.conditional || isAlwaysSafe(actual));
       if (exact)
-        step_.calling.leading.push_back({*notice, symbol});
+        step_.calling.leading.push_back({*notice, symbol, leadingCount * actual->type.bytes()});
       else if (symbol.empty())
         add(step_.before, {.designator = actual, .unlisted = true}, {}, survey_);
       else
@@ -186,11 +228,8 @@ private:
       else
         step_.calling.foreign = true;
     } else if (offloads_ && (access.unlisted || survey_.mayBeResident(path))) {
-      if (isStoredAfterCalls(access)) {
-        if (planLateStore(access, path)) return;
-      } else if (isDisturbed(access, path)) {
-        step_.calling.foreign = true;
-      }
+      if (isStoredAfterCalls(access) && planLateStore(access)) return;
+      if (isDisturbed(access, path)) hold(asGiven, path);
     }
     if (!effects_.calls.empty() && midway_.rebinds(path) && survey_.mayBeResident(path))
       asGiven.unlisted = true;
@@ -215,56 +254,35 @@ private:
            !access.call;
   }
 
-  /// A function may put the left side on a device between the notice and the store, so another notice follows
-  /// the statement. Returns whether that one is enough.
-  bool planLateStore(const Access &access, const Path &path) {
+  /// The notice for a store to one element can follow the statement, and then fetches nothing.
+  bool planLateStore(const Access &access) {
     const std::optional<Notice> notice = noticeFor(access, survey_.changesOf(effects_));
     const bool exact = notice && notice->mode == Mode::Overwrite && access.designator->rank == 0;
-    if (!notice || (!exact && mayBeStoredByFunction(access, path, true))) {
-      step_.calling.foreign = true;
-      return false;
-    }
-    step_.after.list.push_back(*notice);
-    if (!exact) step_.after.list.back().mode = Mode::Write;
+    if (exact) step_.after.list.push_back(*notice);
     return exact;
   }
 
-  /// Whether a callee that offloads may run between the notice and the access, and make the notice untrue.
+  void hold(const Access &access, const Path &path) {
+    const std::optional<Notice> notice = midway_.rebinds(path) ? std::nullopt : noticeFor(access, midway_);
+    if (notice)
+      step_.calling.held.push_back(*notice);
+    else
+      step_.calling.foreign = true;
+  }
+
+  /// Whether a callee that may offload can return between the notice and the access, having used the data.
   bool isDisturbed(const Access &access, const Path &path) const {
-    const bool isArgument = access.call && !access.copied;
-    if (access.mode == Mode::Read || (isArgument && !isIndivisible(stmt_))) {
-      const bool sharedWithOther = access.mode != Mode::Read && isPassedToOtherFunction(access, path);
-      return sharedWithOther || mayBeStoredByFunction(access, path, stmt_.kind == Kind::Io);
-    }
-    const bool alsoPassed = std::ranges::any_of(
-        effects_.passed, [&](const ExprPtr &actual) { return rootOf(actual) == path.front().variable; });
-    return alsoPassed || !isPrivateToCaller(path, effects_);
-  }
-
-  bool isPassedToOtherFunction(const Access &access, const Path &path) const {
-    if (survey_.roleOf(*access.call) == Role::Offloads) return false;
+    const bool isStore = access.mode != Mode::Read;
+    if (!isStore && !access.designator->type.derived && isLoneScalar(access.designator)) return false;
     return std::ranges::any_of(effects_.calls, [&](const CallSite &site) {
-      return site.call.get() != access.call && !site.isSubroutine &&
-             survey_.roleOf(*site.call) != Role::Quiet &&
-             std::ranges::any_of(site.call->args, [&](const ExprPtr &actual) {
-               return rootOf(actual) == path.front().variable && (actual->rank > 0 || !isSmall(actual->type));
-             });
-    });
-  }
-
-  /// A function may not change what the rest of its statement uses, but only when `distrust` is false is that
-  /// believed of one in another file.
-  bool mayBeStoredByFunction(const Access &access, const Path &path, bool distrust) const {
-    if (std::ranges::none_of(path, [](const Part &part) { return part.isArray(); }) && !access.unlisted &&
-        isSmall(access.designator->type))
-      return false;
-    return std::ranges::any_of(effects_.calls, [&](const CallSite &site) {
-      const Role role = survey_.roleOf(*site.call);
-      if (site.isSubroutine || isPure(site) || role == Role::Quiet || site.call.get() == access.call)
+      const bool isOwn = site.call.get() == access.call;
+      const bool comesFirst = isOwn ? isStore && (access.copied || isIndivisible(stmt_)) : !site.isSubroutine;
+      if (!comesFirst || survey_.roleOf(*site.call) == Role::Quiet || (!isStore && isPure(site)))
         return false;
-      if (argumentChanges(site, survey_).stores(path)) return true;
-      if (isPrivateToCaller(path, effects_)) return false;
-      return role == Role::Offloads ? survey_.changesOf(*site.call->procedure).stores(path) : distrust;
+      return !isPrivateToCaller(path, effects_) ||
+             std::ranges::any_of(effects_.passed, [&](const ExprPtr &actual) {
+               return rootOf(actual) == path.front().variable;
+             });
     });
   }
 

@@ -30,11 +30,11 @@ Entity routine(const std::string &name, const std::string &dummies = "",
 
 /// For an array whose strides may be negative: `corners` holds the first element's address, and then the
 /// address of the last element along each dimension.
-Entity strided(const std::string &name) {
+Entity strided(const std::string &name, const std::string &more = "") {
   // With no intrinsics: gfortran leaves one that a module's procedure uses out of the module's file.
   return {Section::Procedures,
-          "pure subroutine f90cuda_" + name + R"(_strided(bytes, n, corners)
-  integer(8), value :: bytes, n
+          "pure subroutine f90cuda_" + name + "_strided(bytes, n, corners" + more +
+              ")\n  integer(8), value :: bytes, n" + more + R"(
   integer(8), intent(in) :: corners(0:n)
   integer(8) :: first, last, d
   first = corners(0)
@@ -44,8 +44,7 @@ Entity strided(const std::string &name) {
     if (corners(d) > corners(0)) last = last + (corners(d) - corners(0))
   end do
   call f90cuda_)" +
-              name + R"((first, last)
-end subroutine)",
+              name + "(first, last" + more + ")\nend subroutine",
           {name}};
 }
 
@@ -54,17 +53,31 @@ const std::map<std::string, Entity> &entities() {
       {"resident", flag("resident", 4)},
       {"tracking", flag("tracking", 4)},
       {"caller", flag("caller", 4)},
+      {"entered",
+       {Section::Variables, "integer(8), bind(c, name='f90cuda1_token'), volatile :: f90cuda_entered"}},
       {"least_work", flag("least_work", 8)},
       {"read", routine("read", "first, last")},
       {"write", routine("write", "first, last")},
+      {"read_around", routine("read_around", "first, last")},
+      {"write_around", routine("write_around", "first, last")},
+      {"hold", routine("hold", "first, last, how")},
+      {"hold_strided", strided("hold", ", how")},
+      {"may_be_handle", routine("may_be_handle", "first, last")},
+      {"read_bounds", routine("read_bounds")},
       {"overwrite", routine("overwrite", "first, last")},
       {"declare", routine("declare", "first, last")},
+      {"declare_static",
+       {Section::Interfaces,
+        R"(pure subroutine f90cuda_declare_static(first, last, done) bind(c, name='f90cuda1_declare_static')
+  integer(8), value :: first, last
+  integer(4), target, intent(in) :: done
+end subroutine)"}},
       {"scope_end", routine("scope_end", "first, last")},
       {"write_all", routine("write_all")},
       {"wait", routine("wait")},
       {"start", routine("start")},
       {"calling", routine("calling", "caller", "integer(4), value")},
-      {"enter", routine("enter", "token", "integer(8), intent(inout)")},
+      {"enter", routine("enter")},
       {"leave", routine("leave", "token")},
       {"lend", routine("lend", "first, last")},
       {"lend_strided", strided("lend")},
@@ -83,6 +96,12 @@ const std::map<std::string, Entity> &entities() {
   integer(4), target, intent(in) :: object
   integer(8) :: f90cuda_address
 end function)"}},
+      {"is_readable",
+       {Section::Interfaces,
+        R"(pure function f90cuda_is_readable(address) bind(c, name='f90cuda1_is_readable')
+  integer(8), value :: address
+  integer(4) :: f90cuda_is_readable
+end function)"}},
       // NO_ARG_CHECK refuses a type that has bindings.
       {"object_address",
        {Section::Procedures,
@@ -92,10 +111,9 @@ end function)"}},
   f90cuda_object_address = f90cuda_address(object)
 end function)",
         {"address"}}},
-      // These three are defined in linkage.cpp.
-      {"read_bounds", {Section::Interfaces, "pure module subroutine f90cuda_read_bounds()\nend subroutine"}},
-      {"is_aware", {Section::Interfaces, R"(pure module function f90cuda_is_aware(address)
-  integer(8), value :: address
+      // These two are defined in linkage.cpp.
+      {"is_aware", {Section::Interfaces, R"(pure module function f90cuda_is_aware(address, actuals)
+  integer(8), value :: address, actuals
   logical :: f90cuda_is_aware
 end function)"}},
       {"has_aware_bindings", {Section::Interfaces, R"(pure module function f90cuda_has_aware_bindings(object)
@@ -120,22 +138,22 @@ void appendText(Lines &lines, const std::string &text, const std::string &indent
   for (std::string line; std::getline(stream, line);) lines.push_back(indent + line);
 }
 
-int indexIn(std::vector<std::string> &list, const std::string &item) {
+template <class Item> int indexIn(std::vector<Item> &list, const Item &item) {
   if (std::ranges::find(list, item) == list.end()) list.push_back(item);
   return static_cast<int>(std::ranges::find(list, item) - list.begin()) + 1;
 }
 
 } // namespace
 
-Support::Support(const std::string &unit) : unit_(unit) {
+Support::Support(const std::string &unit) : needs_{.unit = unit} {
   constexpr std::size_t longestName = 63;
   const std::string prefix = "f90cuda_unit_";
   const bool fits = prefix.size() + unit.size() <= longestName;
-  moduleName_ = prefix + (fits ? unit : std::to_string(std::hash<std::string>{}(unit)));
+  needs_.module = prefix + (fits ? unit : std::to_string(std::hash<std::string>{}(unit)));
 }
 
 std::string Support::require(const std::string &entity) {
-  if (entity != "markers" && entities_.insert(entity).second)
+  if (entity != "markers" && entity != "declared" && needs_.entities.insert(entity).second)
     for (const std::string &needed : entities().at(entity).needs) require(needed);
   return "f90cuda_" + entity;
 }
@@ -144,21 +162,26 @@ std::string Support::requireLauncher(const std::string &symbol) {
   return "f90cuda_region" + std::to_string(indexIn(launchers_, symbol));
 }
 
-int Support::markerIndex(const std::string &symbol) { return indexIn(callees_, symbol); }
+int Support::markerIndex(const MarkerKey &callee) { return indexIn(needs_.callees, callee); }
+
+int Support::actualsIndex(const std::string &letters) { return indexIn(needs_.actuals, letters); }
 
 Lines Support::module() const {
-  if (entities_.empty() && intrinsics_.empty()) return {};
-  Lines lines{"module " + moduleName_, "  implicit none"};
+  if (needs_.entities.empty() && intrinsics_.empty()) return {};
+  Lines lines{"module " + needs_.module, "  implicit none"};
   const auto appendSection = [&](Section section, const std::string &indent) {
-    for (const std::string &name : entities_)
+    for (const std::string &name : needs_.entities)
       if (const Entity &entity = entities().at(name); entity.section == section)
         appendText(lines, entity.text, indent);
   };
   for (const std::string &name : intrinsics_) lines.push_back("  intrinsic :: " + name);
   appendSection(Section::Variables, "  ");
-  if (!callees_.empty())
-    lines.push_back("  integer(4), bind(c, name='" + tableSymbol() + "') :: f90cuda_markers(" +
-                    std::to_string(callees_.size()) + ")");
+  if (!needs_.callees.empty())
+    lines.push_back("  integer(4), bind(c, name='" + needs_.markersSymbol() + "') :: f90cuda_markers(" +
+                    std::to_string(needs_.callees.size()) + ")");
+  if (needs_.flags > 0)
+    lines.push_back("  integer(4), bind(c, name='" + needs_.flagsSymbol() + "') :: f90cuda_declared(" +
+                    std::to_string(needs_.flags) + ")");
   lines.emplace_back("  interface");
   appendSection(Section::Interfaces, "    ");
   for (std::size_t i = 0; i < launchers_.size(); ++i)

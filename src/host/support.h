@@ -10,7 +10,7 @@ class Support {
 public:
   explicit Support(const std::string &unit);
 
-  const std::string &moduleName() const { return moduleName_; }
+  const std::string &moduleName() const { return needs_.module; }
 
   /// Puts the entity into the module: one of those in support.cpp, named without its prefix. Returns its full
   /// name.
@@ -19,21 +19,20 @@ public:
   /// Returns the Fortran name of a launcher.
   std::string requireLauncher(const std::string &symbol);
   /// Where in `f90cuda_markers` a procedure's marker is, counting from 1.
-  int markerIndex(const std::string &symbol);
+  int markerIndex(const MarkerKey &callee);
+  /// What `f90cuda_is_aware` takes for the letters of a call's arguments.
+  int actualsIndex(const std::string &letters);
+  /// An element of `f90cuda_declared`.
+  int newFlag() { return ++needs_.flags; }
 
   /// Empty if nothing was required.
   Lines module() const;
-  LinkageNeeds linkageNeeds() const { return {moduleName_, tableSymbol(), callees_, entities_}; }
+  const LinkageNeeds &linkageNeeds() const { return needs_; }
 
 private:
-  std::string tableSymbol() const { return "f90cuda1_markers_" + unit_; }
-
-  std::string unit_;
-  std::string moduleName_;
-  std::set<std::string> entities_;
+  LinkageNeeds needs_;
   std::set<std::string> intrinsics_;
   std::vector<std::string> launchers_;
-  std::vector<std::string> callees_;
 };
 
 } // namespace f90cuda::host

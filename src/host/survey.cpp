@@ -1,10 +1,11 @@
 #include "host/survey.h"
 
+#include "f90cuda/units.h"
 #include "host/editor.h"
+#include "host/signatures.h"
 #include "ir/build.h"
 #include "ir/print.h"
 #include "ir/walk.h"
-#include "libraries/table.h"
 
 #include <algorithm>
 
@@ -42,16 +43,6 @@ std::string obstacleOf(const Source &source, const Procedure &procedure, bool ha
   if (procedure.recursive && hasBlanketSave(source, procedure))
     return "it is RECURSIVE and has a SAVE statement without a list";
   return {};
-}
-
-/// The subroutine that a CALL statement with arguments names, alone or after an IF.
-std::string calleeIn(const std::string &statement) {
-  const std::string text = ")" + squeezed(statement);
-  const std::string_view keyword = ")call";
-  const std::size_t found = text.find(keyword);
-  if (found == std::string::npos) return {};
-  const std::size_t name = found + keyword.size();
-  return text.substr(name, text.find('(', name) - name);
 }
 
 bool isLeadingElement(const Path &path) {
@@ -108,20 +99,6 @@ void Survey::chooseProcedures(const Program &program) {
     }
     remarks_.push_back({procedure.location, Outcome::Untranslated,
                         "'" + procedure.name + "' is compiled as it is: " + obstacle});
-    findUnseenReceives(procedure);
-  }
-}
-
-void Survey::findUnseenReceives(const Procedure &untranslated) {
-  for (StatementId id = untranslated.first; id != noStatement && id < untranslated.end; ++id) {
-    const std::string name = calleeIn(source_.statements[id].text);
-    const libraries::Routine *routine = libraries::findRoutine(name);
-    if (!routine || !routine->receivesLater()) continue;
-    hasUnseenReceives_ = true;
-    remarks_.push_back({source_.statements[id].location, Outcome::Serial,
-                        "no array will stay on a device: '" + name +
-                            "' is called in a procedure that is compiled as it is"});
-    return;
   }
 }
 
@@ -136,7 +113,8 @@ void Survey::checkSpecifications(const Procedure &procedure) {
     Type declared = root.type;
     declared.polymorphic = false;
     const bool noticedByCaller = root.storage == Storage::Dummy && root.owner == &procedure &&
-                                 root.shape == Shape::Scalar && !root.pointer && isSmall(declared);
+                                 root.shape == Shape::Scalar && !root.isIndirect() && isSmall(declared);
+    reads.polymorphicDummy |= noticedByCaller && root.type.polymorphic;
     // Which of the host's variables are exposed is not known yet.
     if (root.owner && root.owner != &procedure) exposed_.insert(&root);
     if (noticedByCaller || !mayBeResident(path)) continue;
@@ -208,7 +186,8 @@ Role Survey::roleOf(const Expr &call) const {
   const Procedure *callee = call.procedure;
   if (call.callee) return Role::Indirect;
   if (!callee) return Role::Foreign;
-  if (isAware(*callee)) return mayOffload(*callee) ? Role::Offloads : Role::Quiet;
+  if (isAware(*callee) && argumentsAgree(actualLetters(call).c_str(), dummyLetters(*callee).c_str()))
+    return mayOffload(*callee) ? Role::Offloads : Role::Quiet;
   return isDefinedHere(*callee) || callee->symbol.empty() ? Role::Foreign : Role::Elsewhere;
 }
 

@@ -24,6 +24,7 @@ constexpr std::int64_t leadingCount = 16;
 struct EntryReads {
   std::vector<const ir::Variable *> inCommon; ///< Scalars.
   bool leadingElements = false;               ///< Of its dummies, as in `real :: a(lo(1):hi(1))`.
+  bool polymorphicDummy = false;              ///< Of a small declared type, as in `real :: a(self%n)`.
 };
 
 class Survey {
@@ -33,8 +34,6 @@ public:
   /// The procedures that get notices and regions, in the program's order.
   const std::vector<const ir::Procedure *> &translated() const { return translated_; }
   const std::vector<ir::Remark> &remarks() const { return remarks_; }
-  /// Whether a procedure that is compiled as it is starts a nonblocking receive.
-  bool hasUnseenReceives() const { return hasUnseenReceives_; }
   const Aliases &aliases() const { return aliases_; }
   Setting settingOf(const ir::Procedure &procedure) const { return {source_, aliases_, procedure}; }
 
@@ -54,7 +53,6 @@ public:
 
 private:
   void chooseProcedures(const ir::Program &program);
-  void findUnseenReceives(const ir::Procedure &untranslated);
   void checkSpecifications(const ir::Procedure &procedure);
   void findOffloading(const std::vector<ir::Region> &regions);
   void findExposed(const std::vector<ir::Region> &regions);
@@ -71,7 +69,6 @@ private:
   std::map<const ir::Procedure *, std::set<const ir::Procedure *>> callees_;
   mutable std::map<const ir::Procedure *, Changes> allChanges_;
   std::vector<ir::Remark> remarks_;
-  bool hasUnseenReceives_ = false;
 };
 
 /// Whether its source text is in this file.

@@ -14,16 +14,10 @@ struct Operand {
   /// element outside the bounds, which is how strides are measured.
   std::vector<ExprPtr> words;
   bool mayMove = false; ///< The original code may reallocate it.
-};
-
-/// What a launcher reports through its second argument.
-enum class LaunchStatus : std::uint8_t {
-  Declined = 0, ///< Nothing has changed: run the original code.
-  Ran = 1,
-  Reshape =
-      2, ///< Allocate `reallocated` with the bounds now in the first words (lower, upper...), and retry.
-  Compare = 3,  ///< Run the original code, and then have the runtime compare its results.
-  TooSmall = 4, ///< The guard did not call the launcher, so nothing is on a device.
+  /// A local scalar, of which the launcher gets a copy. Once its address is taken, gfortran keeps a variable
+  /// in memory, and makes no tail call.
+  bool isCopied = false;
+  bool isWritten = false;
 };
 
 /// Statements, or one reduction in a statement, that a launcher can run in place of the original code.

@@ -137,6 +137,12 @@ const BufferRole *Routine::bufferAt(std::size_t place) const {
   return found == buffers.end() ? nullptr : &*found;
 }
 
+std::string Routine::twinOf(const std::string &symbol) const {
+  for (const llvm::StringRef word : wordsOf(files))
+    if (word.ends_with("%") && !symbol.starts_with("__")) return word.drop_back().str() + symbol;
+  return "";
+}
+
 bool Routine::receivesLater() const {
   return requests &&
          std::ranges::any_of(buffers, [](auto &buffer) { return (buffer.flags & Message::Receives) != 0; });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/effects.h"
+#include "ir/declarations.h"
 #include "ir/program.h"
 #include "transform/directives.h"
 
@@ -15,9 +16,6 @@ struct Refusal : std::exception {
   const char *what() const noexcept override { return reason.c_str(); }
   std::string reason;
 };
-
-/// The same values as the runtime's Trust.
-enum class Trust : std::uint8_t { Whole, True, Declared, AssumedSize };
 
 /// Data of the host program's. Kernels know no derived types: `bodies(i)%position(k)` is element (k, i) of an
 /// array of its own, with strides that the launcher measures.

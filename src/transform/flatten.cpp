@@ -13,9 +13,6 @@ using namespace ir;
 
 namespace {
 
-/// A last extent up to this, as in `x(1)`, is taken to mean `x(*)`.
-constexpr std::int64_t largestTokenExtent = 3;
-
 /// The nodes of a path, from its root.
 std::vector<ExprPtr> stepsOf(ExprPtr path) {
   std::vector<ExprPtr> steps{path};
@@ -43,13 +40,11 @@ bool hasDescriptor(const Variable &array) {
 
 Trust trustOf(const HostData &data) {
   const ExprPtr &outermost = data.parts.back();
-  const Variable &array = *outermost->variable;
-  if (outermost->op != Op::Variable || hasDescriptor(array) || array.storage == Storage::Result)
-    return Trust::True;
-  if (array.storage != Storage::Dummy && !array.pointer)
-    return data.contiguous && !array.equivalenced ? Trust::Whole : Trust::True;
-  const bool isToken = constantExtent(array.bounds.back()).value_or(INT64_MAX) <= largestTokenExtent;
-  return array.shape == Shape::AssumedSize || isToken ? Trust::AssumedSize : Trust::Declared;
+  const Trust own = trustOf(*outermost->variable);
+  if (own == Trust::Whole) return data.contiguous ? own : Trust::True;
+  const bool throughPointer = std::ranges::any_of(
+      stepsOf(outermost), [](const ExprPtr &step) { return step->variable && step->variable->pointer; });
+  return own == Trust::True && throughPointer ? Trust::Pointee : own;
 }
 
 /// Whether the host can read a scalar without testing anything first.
@@ -88,14 +83,6 @@ bool sameStorage(const Variable &one, const Variable &other) {
 }
 
 } // namespace
-
-bool isPlain(const Type &type) {
-  if (type.category != Category::Derived) return type.category != Category::Other;
-  return !type.polymorphic && !type.derived->parameterized &&
-         std::ranges::all_of(type.derived->components, [](const Variable *member) {
-           return !member->isIndirect() && isPlain(member->type);
-         });
-}
 
 bool isKernelType(const Type &type) {
   return type.isArithmeticOrLogical() && type.kind <= 8 && (!type.isFloating() || type.kind >= 4);
@@ -151,7 +138,7 @@ std::pair<ExprPtr, ExprPtr> Flattener::boundsOf(const ExprPtr &array, int dimens
   if (declared.shape == Shape::AssumedRank) throw Refusal("'" + declared.name + "' has an assumed rank");
   const Bounds &bounds = declared.bounds[dimension];
   const bool isDeclared = declared.shape != Shape::Deferred && declared.storage != Storage::Associate;
-  const auto lower = isDeclared ? constantOf(bounds.lower) : std::nullopt;
+  const auto lower = constantOf(isDeclared ? bounds.lower : nullptr);
   if (const auto extent = constantExtent(bounds); extent && isDeclared)
     return {integer(*lower), integer(*extent)};
   const ExprPtr object = toHost(array);

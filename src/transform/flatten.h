@@ -10,8 +10,6 @@
 
 namespace f90cuda::transform {
 
-/// No allocatable or pointer component at any depth, so that an array of it holds data and nothing else.
-bool isPlain(const ir::Type &type);
 bool isKernelType(const ir::Type &type);
 
 class Flattener {

@@ -29,6 +29,14 @@ ExprPtr stepped(const ExprPtr &designator, const ExprPtr &array, int dimension) 
   return withArgs(*designator, std::move(args));
 }
 
+bool isLocalScalar(const Expr &designator) {
+  if (designator.op != Op::Variable) return false;
+  const Variable &scalar = *designator.variable;
+  const bool isOwn = scalar.storage == Storage::Local || scalar.storage == Storage::Result ||
+                     scalar.storage == Storage::Index || scalar.storage == Storage::Temporary || scalar.value;
+  return isOwn && !scalar.target && !scalar.equivalenced && !scalar.isIndirect() && !scalar.optional;
+}
+
 Operand operandFor(const HostData &data, bool written) {
   Operand operand{data.parts.empty() ? data.designator : data.parts.back(),
                   {inquiry(Op::Address, data.designator)}};
@@ -50,7 +58,9 @@ Operand operandFor(const HostData &data, bool written) {
         neighbours.push_back(inquiry(Op::Address, stepped(data.designator, part, dimension)));
     }
   operand.words.insert(operand.words.end(), neighbours.begin(), neighbours.end());
-  operand.mayMove = written && data.isAllocatable();
+  operand.isCopied = isLocalScalar(*data.designator);
+  operand.isWritten = written;
+  operand.mayMove = written && (data.isAllocatable() || operand.isCopied);
   return operand;
 }
 
@@ -160,10 +170,13 @@ Interface makeInterface(const Draft &draft, const Plan &plan) {
   for (const Variable *variable : used) {
     const HostData *data = draft.hostData(variable);
     const bool written = changes.has(variable) && (variable->rank() > 0 || draft.isLiveAfter(variable));
-    if (data && (written || !changes.has(variable) || exposed.contains(variable)))
-      interface.arguments.push_back({data, data->byAddress ? 0 : pass(operandFor(*data, written)), written});
-    else if (variable->rank() == 0 && (data || variable->storage == Storage::Temporary))
+    if (data && (written || !changes.has(variable) || exposed.contains(variable))) {
+      const int first = data->byAddress ? 0 : pass(operandFor(*data, written));
+      interface.arguments.push_back(
+          {data, first, written, !data->byAddress && interface.operands.back().mayMove});
+    } else if (variable->rank() == 0 && (data || variable->storage == Storage::Temporary)) {
       interface.locals.push_back(variable);
+    }
   }
   for (Argument &argument : interface.arguments) {
     if (argument.data->parts.empty() || argument.data->contiguous) continue;

@@ -11,7 +11,8 @@ struct Argument {
   const HostData *data;
   int firstWord = 0; ///< Unused if the data is reached by address.
   bool written = false;
-  int family = 0; ///< Shared by different components of one array.
+  bool mayMove = false; ///< See ir::Operand.
+  int family = 0;       ///< Shared by different components of one array.
 };
 
 /// Where the launcher finds a fact: among the bounds of an array that it has anyway, or else in a word.

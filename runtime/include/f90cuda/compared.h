@@ -10,13 +10,16 @@ enum class Category : std::uint8_t { Integer, Real, Complex, Logical };
 /// A variable that the region wrote, or a real array that it only read.
 struct Compared {
   /// `name` is as in the source, with {0} for the fastest subscript, {1} for the next, and so on. If the
-  /// original code may reallocate the array, the host program then puts its address in word `movedTo`.
+  /// original code may reallocate the array, or the scalar is a copy, the host program then puts its address
+  /// in word `movedTo`.
   Compared(const char *name, Category category, const ArrayLayout &array, int movedTo = -1)
       : name(name), category(category), bytes(array.elementBytes()), footprint(&array), array(&array),
         movedTo(movedTo) {}
   template <class T>
-  Compared(const char *name, Category category, const ScalarOperand<T> &scalar, const T &value)
-      : name(name), category(category), bytes(sizeof value), footprint(&scalar), value(&value) {}
+  Compared(const char *name, Category category, const ScalarOperand<T> &scalar, const T &value,
+           int movedTo = -1)
+      : name(name), category(category), bytes(sizeof value), footprint(&scalar), value(&value),
+        movedTo(movedTo) {}
 
   const char *name;
   Category category;

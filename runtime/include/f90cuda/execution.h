@@ -25,6 +25,9 @@ struct Footprint {
   const char *name = "";
   Span reads; ///< Hulls. An `end` of Span::unbounded means as far as the object that holds `begin` goes.
   Span writes;
+  /// Where the subscripts' ranges go past the declared bounds. The runtime adds what the actual argument has.
+  Span readsBeyond;
+  Span writesBeyond;
   /// Bytes that surely belong to the array. Any of `reads` and `writes` outside it are an estimate from a
   /// declaration that may lie, and go to a device only if they are inside one known object.
   Span certain;

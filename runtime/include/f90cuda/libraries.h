@@ -38,10 +38,6 @@ enum class RequestAction : std::uint8_t { Post, Prepare, Start, Wait, Test, Free
 
 extern "C" {
 
-/// Whether the routine at `address` comes from a shared library whose name matches one of `patterns`,
-/// which are separated by blanks.
-bool f90cuda1_is_from(const void *address, const char *patterns);
-
 /// Before the call, for each buffer.
 void f90cuda1_message(const f90cuda::Message *message);
 /// After those: a RequestAction on `count` INTEGER(4) handles. `address` is 0 if they cannot be named.

@@ -3,17 +3,10 @@
 
 #include "f90cuda/execution.h"
 #include "f90cuda/interval.h"
+#include "f90cuda/trust.h"
 #include "f90cuda/workers.h"
 
 namespace f90cuda {
-
-/// How far an array's bounds can be believed.
-enum class Trust : std::uint8_t {
-  Whole,       ///< They are true, and it is all of a variable.
-  True,        ///< They come from a descriptor, or it is part of a variable.
-  Declared,    ///< An explicit-shape dummy, whose actual argument may be smaller.
-  AssumedSize, ///< The last upper bound means nothing.
-};
 
 enum class Use : std::uint8_t {
   Read,
@@ -33,7 +26,7 @@ public:
   /// In bytes.
   Index stride(int dimension) const { return stride_[dimension]; }
   /// Whether there may be elements beyond the last upper bound.
-  bool mayPassEnd() const { return trust_ > Trust::True; }
+  bool mayPassEnd() const { return trust_ >= Trust::Declared; }
   Index lower(int dimension) const { return lower_[dimension]; }
   Index upper(int dimension) const { return upper_[dimension]; }
   Index extent(int dimension) const;
@@ -77,10 +70,12 @@ protected:
 private:
   /// Returns the bytes of all the copies.
   Index interleave(Index copies, int width);
+  void noteBeyond(Use use, const Interval *subscripts);
   std::uintptr_t first_;
   Index lower_[maxRank];
   Index upper_[maxRank];
   Index stride_[maxRank];
+  Span declared_;
   Index spacing_ = 0;
   int elementBytes_;
   int rank_;
@@ -121,7 +116,8 @@ public:
   WorkerArray<T, Rank, Step> perWorker() const { return {array(), spacing(), isShared()}; }
 };
 
-/// A scalar that the launcher reads on entry and may store on exit. Its address is 0 if it does not exist.
+/// A scalar that the launcher reads on entry and may store on exit. One that is not readable does not exist:
+/// the original code may never follow its pointer.
 class ScalarFootprint : public Footprint {
 public:
   bool exists() const { return !reads.empty(); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "f90cuda/compared.h"
+#include "f90cuda/launch_status.h"
 #include "f90cuda/map.h"
 #include "f90cuda/math.h"
 
@@ -13,12 +14,6 @@
 #endif
 
 namespace f90cuda {
-
-/// What a launcher tells the host program; the same values as the compiler's ir::LaunchStatus.
-constexpr std::int32_t declined = 0;
-constexpr std::int32_t ran = 1;
-constexpr std::int32_t reshape = 2;
-constexpr std::int32_t toBeCompared = 3;
 
 /// Chooses a place and moves the data there. False if the original code is to run.
 template <int Count>

@@ -20,11 +20,9 @@ TEST(Table, KnowsEachSpellingOfMpi) {
   for (const char *symbol :
        {"mpi_irecv_", "pmpi_irecv_", "mpi_irecv_f08_", "mpi_irecv_f08ts_", "MPI_Irecv"}) {
     ASSERT_TRUE(findRoutine(symbol)) << symbol;
-    EXPECT_TRUE(findRoutine(symbol)->receivesLater()) << symbol;
+    EXPECT_EQ(findRoutine(symbol)->buffers.at(0).flags, Message::Receives) << symbol;
     EXPECT_EQ(findRoutine(symbol)->requests, 6U) << symbol;
   }
-  EXPECT_FALSE(findRoutine("mpi_isend_")->receivesLater());
-  EXPECT_FALSE(findRoutine("mpi_recv_")->receivesLater());
 }
 
 TEST(Table, DistrustsUnlistedMpi) {
@@ -32,9 +30,18 @@ TEST(Table, DistrustsUnlistedMpi) {
     EXPECT_EQ(findRoutine(symbol)->reach, Reach::Keeps) << symbol;
 }
 
+TEST(Table, KnowsThatAsynchronousHdf5KeepsItsBuffers) {
+  EXPECT_EQ(findRoutine("__h5d_MOD_h5dwrite_async_f")->reach, Reach::Keeps);
+}
+
+TEST(Table, AsksMpiForItsProfilingName) {
+  EXPECT_EQ(findRoutine("mpi_comm_rank_")->twinOf("mpi_comm_rank_"), "pmpi_comm_rank_");
+  EXPECT_EQ(findRoutine("dgemm_")->twinOf("dgemm_"), "");
+}
+
 TEST(Table, LeavesOrdinaryNamesAlone) {
-  for (const char *symbol :
-       {"", "step_", "solve_", "compute_", "dtrnlsp_init_", "__mine_MOD_dgemm", "__mine_MOD_mpi_send"})
+  for (const char *symbol : {"", "step_", "solve_", "compute_", "dtrnlsp_init_", "dgemm_batch_",
+                             "sgemm_pack_", "omp_get_halo_", "__mine_MOD_dgemm", "__mine_MOD_mpi_send"})
     EXPECT_FALSE(findRoutine(symbol)) << symbol;
   for (const char *symbol : {"dgemm_", "zheevd_", "dsytrf_rook_", "__netcdf_MOD_nf90_open"})
     EXPECT_TRUE(findRoutine(symbol) && !findRoutine(symbol)->files.empty()) << symbol;

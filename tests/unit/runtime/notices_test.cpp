@@ -12,9 +12,9 @@ protected:
   static void calling(Caller caller) { f90cuda1_calling(static_cast<std::int32_t>(caller)); }
   static Caller caller() { return static_cast<Caller>(f90cuda1_caller); }
   static std::int64_t enter() {
-    std::int64_t token = 0;
-    f90cuda1_enter(&token);
-    return token;
+    if (caller() == Caller::Aware) return 0;
+    f90cuda1_enter();
+    return f90cuda1_token;
   }
   static constexpr int poison = SimTarget::poison;
 };
@@ -151,6 +151,50 @@ TEST_F(Notices, TemporariesComeBackAndOlderObjectsStay) {
   EXPECT_EQ(onStack[0], 1);
   EXPECT_EQ(older[0], poison);
   EXPECT_EQ(saved[0], poison);
+  f90cuda1_write_all();
+}
+
+TEST_F(Notices, AHeldNoticeIsGivenAgainWhenEachCalleeReturns) {
+  const HeapArray a = heapArray(100);
+  const Span element = spanOf(&a[5], 1);
+  calling(Caller::Aware);
+  f90cuda1_hold(static_cast<std::int64_t>(element.begin), static_cast<std::int64_t>(element.end), 1);
+  for (int call = 1; call <= 2; ++call) {
+    const std::int64_t token = enter();
+    calling(Caller::WithTemporaries);
+    f90cuda1_leave(enter());
+    ASSERT_TRUE(increment(a.get(), 100));
+    f90cuda1_leave(token);
+    EXPECT_EQ(a[5], call);
+    EXPECT_EQ(a[6], poison);
+  }
+  calling(Caller::WithTemporaries);
+  const std::int64_t token = enter();
+  ASSERT_TRUE(increment(a.get(), 100));
+  f90cuda1_leave(token);
+  EXPECT_EQ(a[5], poison);
+}
+
+TEST_F(Notices, AProcedureThatWasEnteredBeforeTrackingBringsEverythingBack) {
+  const HeapArray a = heapArray(100);
+  ASSERT_TRUE(increment(a.get(), 100));
+  f90cuda1_leave(untrackedToken);
+  EXPECT_EQ(a[0], 1);
+  EXPECT_EQ(caller(), Caller::Foreign);
+}
+
+TEST_F(Notices, ADummyReachesItsVariableAndAnOpenOneItsCommonBlock) {
+  static int block[3][100];
+  locked([] { knownObjects().declareCommon(spanOf(block[0], 200)); });
+  for (int *member : block) {
+    notify(f90cuda1_declare, spanOf(member, 100));
+    ASSERT_TRUE(increment(member, 100));
+  }
+  notify(f90cuda1_read_around, spanOf(&block[0][50], 2));
+  EXPECT_EQ(profile().toHost.bytes, sizeof block[0]);
+  f90cuda1_read_around(f90cuda1_address(block[0]), -1);
+  EXPECT_EQ(block[1][99], 1);
+  EXPECT_EQ(block[2][0], poison);
   f90cuda1_write_all();
 }
 

@@ -1,0 +1,18 @@
+// What notices.cpp and statements.cpp share.
+#pragma once
+
+#include "f90cuda/notices.h"
+#include "support/span.h"
+
+#include <atomic>
+
+namespace f90cuda::runtime {
+
+inline Span toSpan(std::int64_t begin, std::int64_t end) {
+  return {static_cast<Address>(std::max<std::int64_t>(begin, 0)),
+          end == -1 ? Span::unbounded : static_cast<Address>(std::max<std::int64_t>(end, 0))};
+}
+
+inline bool anyResident() { return std::atomic_ref(f90cuda1_resident).load(std::memory_order_relaxed) != 0; }
+
+} // namespace f90cuda::runtime

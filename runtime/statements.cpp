@@ -1,0 +1,110 @@
+// The calls that the host Fortran makes around a statement with calls, and on the way into and out of a
+// procedure that may offload.
+#include "f90cuda/libraries.h"
+#include "host_spans.h"
+#include "memory/heap_blocks.h"
+#include "runtime.h"
+#include "support/addresses.h"
+#include "support/lock.h"
+#include "support/process.h"
+
+#include <cstring>
+
+alignas(64) std::int64_t f90cuda1_token = 0;
+
+namespace f90cuda::runtime {
+namespace {
+
+/// The value of the object table's next serial when the latest statement with temporaries began.
+constinit std::uint64_t statementSerial = 0;
+
+constinit std::atomic<bool> hasForeignCallback = false;
+
+struct HeldNotice {
+  std::int64_t begin;
+  std::int64_t end;
+  std::int64_t how;
+};
+
+// The held notices of all the statements in progress. Those of the innermost begin at `firstHeld`.
+constexpr int heldBits = 12;
+constexpr std::uint64_t mostHeld = (1 << heldBits) - 1;
+constinit HeldNotice held[mostHeld] = {};
+constinit std::uint64_t firstHeld = 0;
+constinit std::uint64_t endHeld = 0;
+
+/// From its low bits up, a token has the Caller, and its statement's `firstHeld` and serial.
+constexpr int callerBits = 3;
+
+void giveAgain(const HeldNotice &notice) {
+  constexpr void (*routines[])(std::int64_t, std::int64_t) = {f90cuda1_read, f90cuda1_write,
+                                                              f90cuda1_read_around, f90cuda1_write_around};
+  routines[notice.how](notice.begin, notice.end);
+}
+
+void setCaller(Caller caller) { f90cuda1_caller = static_cast<std::int32_t>(caller); }
+
+void yieldToForeignCode() {
+  f90cuda1_write_all();
+  if (!HeapBlocks::seesAllFrees) locked([] { knownObjects().forgetHeap(); });
+}
+
+} // namespace
+} // namespace f90cuda::runtime
+
+using namespace f90cuda;
+using namespace f90cuda::runtime;
+
+void f90cuda1_calling(std::int32_t caller) {
+  auto kind = static_cast<Caller>(caller);
+  if (kind == Caller::Library && hasForeignCallback) kind = Caller::Foreign;
+  if (kind == Caller::Foreign) yieldToForeignCode();
+  if (!onControllingThread()) return;
+  if (kind == Caller::WithTemporaries) statementSerial = knownObjects().nextSerial();
+  endHeld = firstHeld;
+  setCaller(kind);
+}
+
+void f90cuda1_hold(std::int64_t begin, std::int64_t end, std::int64_t how) {
+  const auto caller = static_cast<Caller>(f90cuda1_caller);
+  if (caller == Caller::Foreign || caller == Caller::Library || !onControllingThread()) return;
+  if (endHeld == mostHeld) return f90cuda1_calling(static_cast<std::int32_t>(Caller::Foreign));
+  held[endHeld++] = {begin, end, how};
+  if (caller == Caller::Aware) setCaller(Caller::Holding);
+}
+
+void f90cuda1_may_be_handle(std::int64_t begin, std::int64_t end) {
+  Address value = 0;
+  std::memcpy(&value, pointerTo(begin), std::min<std::size_t>(end - begin, sizeof value));
+  if (isReadable(value)) f90cuda1_calling(static_cast<std::int32_t>(Caller::Foreign));
+}
+
+void f90cuda1_enter() {
+  if (!onControllingThread()) return;
+  f90cuda1_token =
+      static_cast<std::int64_t>((statementSerial << heldBits | firstHeld) << callerBits) | f90cuda1_caller;
+  firstHeld = endHeld;
+  setCaller(Caller::Aware);
+}
+
+void f90cuda1_leave(std::int64_t token) {
+  if (token == 0 || !onControllingThread()) return;
+  if (token == untrackedToken) token = static_cast<std::int64_t>(Caller::Foreign);
+  const auto caller = static_cast<Caller>(token & ((1 << callerBits) - 1));
+  endHeld = firstHeld;
+  firstHeld = std::min(static_cast<std::uint64_t>(token) >> callerBits & mostHeld, endHeld);
+  statementSerial = static_cast<std::uint64_t>(token) >> (callerBits + heldBits);
+  setCaller(caller);
+  if (caller == Caller::Foreign) return yieldToForeignCode();
+  if (caller == Caller::Library) return f90cuda1_write_all();
+  if (!anyResident()) return;
+  std::for_each(held + firstHeld, held + endHeld, giveAgain);
+  if (caller != Caller::WithTemporaries) return;
+  locked([] {
+    Runtime &runtime = Runtime::instance();
+    runtime.tracker()->bringTemporariesBack(statementSerial);
+    runtime.publish();
+  });
+}
+
+void f90cuda1_foreign_callback() { hasForeignCallback = true; }

@@ -1,0 +1,138 @@
+// The part of Snippets that writes a region's guard.
+#include "f90cuda/launch_status.h"
+#include "host/snippets.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace f90cuda::host {
+using namespace ir;
+namespace {
+
+constexpr std::size_t longestLine = 100;
+
+std::string word(std::size_t number) { return "f90cuda_words(" + std::to_string(number) + ")"; }
+
+} // namespace
+
+Snippets::Words Snippets::wordsOf(const Region &region, bool onlyMoved) {
+  Words words;
+  std::vector<Guarded> statements;
+  std::size_t count = 0;
+  for (const Operand &operand : region.operands) {
+    const std::size_t first = count + 1;
+    count += operand.words.size();
+    if (onlyMoved && !operand.mayMove) continue;
+    if (operand.isCopied) {
+      const std::string copy = "f90cuda_value" + std::to_string(first);
+      const std::string scalar = printer_.print(operand.object);
+      words.declarations.push_back(typeName(operand.object->type) + ", target :: " + copy);
+      statements.push_back(
+          {{}, copy + " = " + scalar + "; " + word(first) + " = " + printer_.addressOfName(copy)});
+      if (operand.isWritten) words.copyingBack.push_back(scalar + " = " + copy);
+      continue;
+    }
+    const Path path = operand.object ? pathOf(operand.object) : Path{};
+    const std::vector<std::string> guards = printer_.guardsOf(path, path.size(), true);
+    for (std::size_t i = 0; i < (onlyMoved ? 1 : operand.words.size()); ++i) {
+      const std::string store = word(first + i) + " = " + printer_.anyKind(operand.words[i]);
+      if (i > 0 && statements.back().statement.size() + store.size() < longestLine)
+        statements.back().statement += "; " + store;
+      else
+        statements.push_back({guards, store});
+    }
+  }
+  if (std::ranges::any_of(statements, [](const Guarded &statement) { return !statement.guards.empty(); }))
+    statements.insert(statements.begin(), {{}, "f90cuda_words = 0"});
+  words.filling = nest(statements);
+  std::string size = std::to_string(
+      std::max({std::size_t{1}, count,
+                region.reallocated ? 2 * static_cast<std::size_t>(region.reallocated->rank) : 0}));
+  // An automatic array takes no room in the frames of a deep recursion.
+  if (names_.isRecursive()) size += " + " + names_.entity("tracking");
+  words.declarations.push_back("integer(8) :: f90cuda_words(" + size + ")");
+  return words;
+}
+
+/// Zero, spelled so that the region's implicitly typed scalars appear before the guard's BLOCK.
+std::string Snippets::zeroNaming(const Region &region) {
+  std::vector<std::string> kinds;
+  const auto mention = [&](const ExprPtr &node) {
+    if (node->op != Op::Variable || !names_.isImplicit(*node->variable)) return;
+    const std::string kind = names_.intrinsic("kind") + "(" + printer_.print(node) + ")";
+    if (std::ranges::find(kinds, kind) == kinds.end()) kinds.push_back(kind);
+  };
+  for (const Operand &operand : region.operands) walk(operand.object, mention);
+  return kinds.empty() ? "0" : "0*(" + joined(kinds, " + ") + ")";
+}
+
+Lines Snippets::reshape(const ExprPtr &array) {
+  const std::string name = printer_.print(array);
+  std::vector<std::string> bounds;
+  bounds.reserve(array->rank);
+  for (int d = 0; d < array->rank; ++d) bounds.push_back(word(2 * d + 1) + ":" + word(2 * d + 2));
+  return {"if (" + status() + " /= " + std::to_string(f90cuda::reshape) + ") exit",
+          "if (" + names_.intrinsic("allocated") + "(" + name + ")) deallocate (" + name + ")",
+          "allocate (" + name + "(" + joined(bounds) + "))"};
+}
+
+/// A region's status outlasts those of the regions in its original code.
+std::string Snippets::status() {
+  return names_.local("status" + (open_.size() > 1 ? std::to_string(open_.size()) : ""), "integer(4)");
+}
+
+Lines Snippets::launch(const Launch &launch) {
+  const Region &region = *launch.region;
+  open_.push_back(&region);
+  const std::string status = this->status();
+  Lines lines{status + " = " + zeroNaming(region)};
+  const std::string worthwhile = region.work
+                                     ? printer_.anyKind(region.work) + " >= " + names_.entity("least_work")
+                                     : flagIsSet("resident");
+  const bool needsOuterScope = names_.hasBorrowed();
+
+  Lines attempt = notices(launch.forOperands);
+  Words words = wordsOf(region, false);
+  words.declarations.emplace_back("integer(4) :: f90cuda_outcome");
+  Lines call = std::move(words.filling);
+  call.push_back("call " + names_.launcher(region.launcher) + "(f90cuda_words, f90cuda_outcome)");
+  call.push_back(status + " = f90cuda_outcome");
+  if (region.reallocated) {
+    append(call, reshape(region.reallocated));
+    attempt.emplace_back("do");
+    append(attempt, call, 2);
+    attempt.emplace_back("end do");
+  } else {
+    append(attempt, call);
+  }
+  for (const std::string &copy : words.copyingBack)
+    attempt.push_back("if (" + status + " == " + std::to_string(ran) + ") " + copy);
+
+  Lines guarded{"if (" + worthwhile + ") then"};
+  append(guarded, needsOuterScope ? attempt : names_.inOwnScope(attempt, words.declarations), 2);
+  if (launch.hasPlainCopy) append(guarded, {"else", "  " + status + " = " + std::to_string(tooSmall)});
+  guarded.emplace_back("end if");
+  append(lines, needsOuterScope ? names_.inOwnScope(guarded, words.declarations) : guarded);
+  lines.push_back("if (" + status +
+                  (launch.hasPlainCopy ? " == " + std::to_string(tooSmall) : " /= " + std::to_string(ran)) +
+                  ") then");
+  return lines;
+}
+
+Lines Snippets::endPlainCopy() { return {"else if (" + status() + " /= " + std::to_string(ran) + ") then"}; }
+
+Lines Snippets::endLaunch() {
+  const std::string test = "  if (" + status() + " == " + std::to_string(toBeCompared) + ") ";
+  const Region &region = *open_.back();
+  open_.pop_back();
+  if (std::ranges::none_of(region.operands, &Operand::mayMove))
+    return {test + call("compare", "[0_8]"), "end if"};
+  Words words = wordsOf(region, true);
+  words.filling.push_back(call("compare", "f90cuda_words"));
+  Lines lines{test + "then"};
+  append(lines, names_.inOwnScope(words.filling, words.declarations), 4);
+  append(lines, {"  end if", "end if"});
+  return lines;
+}
+
+} // namespace f90cuda::host

@@ -1,0 +1,15 @@
+// Which declarations and types to believe. Regions and the host's notices both go by this.
+#pragma once
+
+#include "f90cuda/trust.h"
+#include "ir/variable.h"
+
+namespace f90cuda::ir {
+
+/// Of an array that is a variable or a component, whatever leads to it.
+Trust trustOf(const Variable &array);
+
+/// No allocatable or pointer component at any depth, so that an array of it holds data and nothing else.
+bool isPlain(const Type &type);
+
+} // namespace f90cuda::ir
