@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from program import Home, Procedure, Statement, Variable, either
 from scope import NUMERIC, Array, Scalar, Scope
-from storage import declared, local_array, named
+from storage import local_array, named
 from subscripts import element, section, shape_within, subscript
 
 BodyMaker = Callable[[Scope], list[Statement]]
@@ -54,8 +54,7 @@ def pass_array(scope: Scope, array: Array, name: str, inside: Scope) -> tuple[st
 def automatic_array(inside: Scope, like: Array) -> Array:
     array = local_array(inside, like.type, like.bounds)
     spans = ", ".join(f"{low}:{inside.spell(high)}" for low, high in like.bounds)
-    variable = inside.procedure.variables[-1]
-    variable.declarations = [variable.declarations[0].replace(f"({declared(like.bounds)})", f"({spans})")]
+    inside.procedure.variables[-1].declarations = [f"{like.type} :: {array.all}({spans})"]
     return array
 
 
