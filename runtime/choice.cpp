@@ -4,6 +4,7 @@
 #include "support/copies.h"
 #include "support/floating_point.h"
 #include "support/messages.h"
+#include "support/quiet_arithmetic.h"
 #include "targets/gpu.h"
 #include "targets/threads.h"
 
@@ -63,20 +64,42 @@ Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footpri
   const auto obstacle = [&]() -> const char * {
     if (gpuMissing_) return "no GPU can be used";
     if (asksForFlushToZero()) return flushing;
-    if (!module.image) return "it was compiled without CUDA";
+    if (!module.image && !settings_.simStandsForGpu) return "it was compiled without CUDA";
     if (site.lacksGpuCode) return "this GPU cannot load its code";
     return copyable ? nullptr : "the extent of an array is not known";
   };
-  Demand demand{.work = work, .threadLimit = threadLimit(), .gpuPossible = !obstacle()};
+  leaveGpuIfItLoses();
+  Demand demand{
+      .work = work, .footprints = footprints, .threadLimit = threadLimit(), .gpuPossible = !obstacle()};
   if (demand.gpuPossible) demand.residency = measure(footprints);
-  if (tracker_) {
-    demand.copiedSoFar = tracker_->toDevice + tracker_->toHost;
-    demand.mirroredBytes = tracker_->mirroredBytes();
-  }
+  if (tracker_) demand.residentBytes = tracker_->mirroredBytes();
   const Decision decision = placement_.decide(site.ledger, demand);
-  if (std::string problem; decision.gpu && (gpu_ || startGpu(problem)) && loadGpuCode(site, module))
-    return {.place = Place::Gpu, .whyGpuOrNot = decision.why};
+  if (placement_.gpuStage() == GpuAccount::Stage::Starting) beginGpuStart();
+  if (std::string problem;
+      decision.gpu && (device_ || startGpu(problem)) && (!gpu_ || loadGpuCode(site, module)))
+    return {.place = gpu_ ? Place::Gpu : Place::Sim, .whyGpuOrNot = decision.why};
   return {decision.host, decision.threads, "no gain is expected", obstacle() ? obstacle() : decision.why};
+}
+
+void Runtime::leaveGpuIfItLoses() {
+  if (tracker_ &&
+      placement_.decidesToLeaveGpu(tracker_->toDevice + tracker_->toHost, tracker_->mirroredBytes()))
+    bringAllBack();
+}
+
+void Runtime::chargeLauncher(SiteState &site, const Work &work) {
+  if (settings_.mode != Mode::Auto) return;
+  const QuietArithmetic quiet;
+  if (placement_.isWorthAsking(work)) return site.backOff.wasWorthAsking();
+  placement_.chargeLauncher(site.backOff.wasFruitless(), tracker_ && !tracker_->empty());
+  publish();
+}
+
+void Runtime::chargeHostCalls(int count) {
+  if (settings_.mode != Mode::Auto || finished_) return;
+  const QuietArithmetic quiet;
+  placement_.chargeHostCalls(count);
+  leaveGpuIfItLoses();
 }
 
 bool Runtime::loadGpuCode(SiteState &site, Module &module) {

@@ -34,6 +34,9 @@ struct Execution::State {
   bool committed = false;
   bool timing = false;
   bool boundContext = false;
+  bool wasAsked = false; ///< On the controlling thread, and not skipped.
+  bool isTimedForTrial = true;
+  TeamTimes teamTimes;
   std::chrono::steady_clock::time_point start;
   cuda::Event gpuStart = nullptr;
 
@@ -45,7 +48,7 @@ struct Execution::State {
     if (ForeignCode::replacesARoutine) return "a routine has been replaced";
     if (site->turnedOff) return "F90CUDA_SERIAL names it";
     if (runtime.verifier() && runtime.verifier()->waiting()) return "a region around it is being verified";
-    return site->backOff.skip() ? "its last attempts failed" : nullptr;
+    return nullptr;
   }
 
   /// Under F90CUDA_VERIFY, every execution is undone.
@@ -129,12 +132,15 @@ const Execution::State &Execution::state() const {
 Execution::Execution(Site &site, Module &module) {
   static_assert(sizeof(State) <= sizeof storage_ && std::is_trivially_destructible_v<State>);
   State &self = *new (storage_) State{Runtime::instance(), module};
+  const bool isSkipped = onControllingThread() && site.state && site.state->backOff.skip();
+  if (isSkipped && !self.runtime.settings().profiling()) return;
   if (onInitialThread()) noticeNewLibraries();
   const bool controlling = onControllingThread();
   if (!controlling && !self.runtime.settings().profiling()) return;
   locked([&] {
     self.site = &self.runtime.stateOf(site);
-    self.reason = self.obstacle(controlling);
+    self.wasAsked = controlling && !isSkipped;
+    self.reason = isSkipped ? self.site->backOff.reason() : self.obstacle(controlling);
     self.possible = self.reason == nullptr;
     if (self.possible) self.claimCopies();
   });
@@ -155,6 +161,7 @@ Execution::~Execution() {
       if (place_ == Place::Gpu) self.runtime.gpu()->queue().endRegion();
       self.runtime.publish();
     }
+    if (self.wasAsked && !self.committed) self.runtime.chargeLauncher(*self.site, self.work);
     if (self.boundContext) self.runtime.gpu()->queue().unbind();
     if (self.prepared) nvtx::endRange();
     if (!self.runtime.settings().profiling()) return;
@@ -185,7 +192,7 @@ Place Execution::choose(Footprint *const *footprints, int count, const Work &wor
            if (!self.transaction) self.transaction = &runtime.borrowTransaction();
            Transaction &transaction = *self.transaction;
            transaction.describe({footprints, static_cast<std::size_t>(count)});
-           self.work = withCaches(work, transaction.footprints());
+           self.work = withFootprints(work, transaction.footprints());
            if (!std::exchange(self.site->reached, true))
              self.work.untouchedBytes = std::min(self.work.bytes, untouchedBytes(transaction.footprints()));
            const Choice choice = conflict(transaction.footprints())
@@ -270,6 +277,9 @@ void Execution::commit() {
   locked([&] {
     self.committed = true;
     self.stopTiming(place_);
+    if (self.isTimedForTrial && self.teamTimes.elapsed.count() > 0)
+      self.site->teamTrial.ran({self.teamTimes.elapsed.count(), self.teamTimes.busy.count(),
+                                originalSeconds(self.runtime.machine(), self.work)});
     self.transaction->commit(self.site->ledger.pulledBack);
     self.site->backOff.succeeded();
     ++self.site->record.runs[static_cast<int>(place_)];
@@ -315,12 +325,20 @@ bool Execution::hold(Kernel &kernel, const MapBody &body, const Grid &grid) {
 int Execution::threads() const { return state().threads; }
 
 void Execution::parallel(const Box &box, Task task, void *context) {
-  // Long work gains from threads even if they have to wait for their cores.
-  constexpr double briefSeconds = 0.05;
-  const State &self = state();
-  const bool mayYield = self.runtime.settings().mode == Mode::Auto &&
-                        originalSeconds(self.runtime.machine(), self.work) < briefSeconds;
-  (mayYield ? runUnlessCrowded : runInParallel)(box, threads(), task, context);
+  State &self = state();
+  if (self.runtime.settings().mode != Mode::Auto || threads() == 1 ||
+      originalSeconds(self.runtime.machine(), self.work) >= threshold::briefLoop)
+    return runInParallel(box, threads(), task, context);
+  if (!self.site->teamTrial.usesTeam()) {
+    const auto start = std::chrono::steady_clock::now();
+    runAlone(box, threads(), task, context);
+    self.teamTimes.elapsed += std::chrono::steady_clock::now() - start;
+  } else if (const std::optional<TeamTimes> times = runUnlessCrowded(box, threads(), task, context)) {
+    self.teamTimes.elapsed += times->elapsed;
+    self.teamTimes.busy += times->busy;
+  } else {
+    self.isTimedForTrial = false;
+  }
 }
 
 void Execution::launch(Kernel &kernel, const LaunchShape &shape, void **arguments) {
@@ -348,7 +366,11 @@ const Workspace &Execution::workspace() {
 }
 
 void Execution::wait() {
-  if (place_ == Place::Gpu) locked([&] { state().runtime.wait(); });
+  if (place_ != Place::Gpu) return;
+  locked([&] {
+    state().site->ledger.awaitsGpu = true;
+    state().runtime.wait();
+  });
 }
 
 } // namespace f90cuda::inline v1

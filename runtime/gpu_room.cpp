@@ -23,9 +23,7 @@ GpuTarget::Loading loadWithEviction(Runtime &runtime, Module &module, std::strin
 }
 
 void releaseIdleMemory(Runtime &runtime) {
-  // Allocating small arrays again would take longer than copying them does.
-  constexpr std::size_t keptShare = 256;
-  runtime.tracker()->pool().trim(runtime.gpu()->capacity() / keptShare);
+  runtime.tracker()->pool().trim(runtime.gpu()->capacity() / threshold::capacityOverIdleBytes);
 }
 
 } // namespace f90cuda::runtime

@@ -1,6 +1,7 @@
 // The calls that the host Fortran makes about its data.
 #include "f90cuda/notices.h"
 
+#include "cost/host_calls.h"
 #include "f90cuda/libraries.h"
 #include "host_spans.h"
 #include "memory/heap_blocks.h"
@@ -59,6 +60,7 @@ constinit Span declaredStatics[61];
 }
 
 void notice(Span span, Access access, QuietSpans &quiet) {
+  countHostCall();
   if (!quiet.cover(span)) noticeUnderLock(span, access, quiet);
 }
 

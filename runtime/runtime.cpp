@@ -1,13 +1,15 @@
 // The runtime's start and end.
 #include "runtime.h"
 
+#include "cost/host_calls.h"
 #include "f90cuda/notices.h"
 #include "gpu_room.h"
 #include "report/table.h"
 #include "support/copies.h"
 #include "support/lock.h"
+#include "support/process.h"
 #include "support/quiet_arithmetic.h"
-#include "targets/gpu.h"
+#include "targets/gpu_start.h"
 #include "targets/sim.h"
 #include "targets/threads.h"
 
@@ -48,7 +50,9 @@ std::int64_t leastWorkFor(const Settings &settings, const Placement &placement) 
 } // namespace
 
 Runtime::Runtime(Settings settings, Tuning tuning)
-    : settings_(std::move(settings)), tuning_(std::move(tuning)), placement_(tuning_.machine) {
+    : settings_(std::move(settings)), tuning_(std::move(tuning)), placement_(tuning_.machine),
+      gpuStart_(std::make_unique<GpuStart>(settings_.rank ? settings_.rank->local : 0)) {
+  if (settings_.simStandsForGpu) placement_.machine.gpu.startUp = 0;
   configureThreads(settings_);
   if (settings_.mode == Mode::Sim) adopt(std::make_unique<SimTarget>(settings_.simMemory));
   if (std::string problem; settings_.mode == Mode::Gpu && !startGpu(problem))
@@ -56,6 +60,8 @@ Runtime::Runtime(Settings settings, Tuning tuning)
   if (settings_.verify) startVerifying();
   publish();
 }
+
+Runtime::~Runtime() = default;
 
 void Runtime::startVerifying() {
   verifier_ = std::make_unique<Verifier>(settings_.verifyTolerance,
@@ -65,7 +71,7 @@ void Runtime::startVerifying() {
   if (settings_.mode != Mode::Auto) return;
   // The original code keeps all data on the host, so nothing would ever be worth moving.
   std::string problem;
-  settings_.mode = startGpu(problem) ? Mode::Gpu : Mode::Cpu;
+  settings_.mode = !startGpu(problem) ? Mode::Cpu : gpu_ ? Mode::Gpu : Mode::Sim;
 }
 
 Runtime &Runtime::start() {
@@ -82,7 +88,11 @@ Runtime &Runtime::restart(const Settings &settings, const Tuning &tuning) {
   if (!previous) {
     std::atexit(finishAtExit);
     // A child can use neither its parent's GPU nor its threads, and the profile is the parent's to write.
-    pthread_atfork(Lock::acquire, Lock::release, [] {
+    const auto beforeFork = [] {
+      Lock::acquire();
+      if (Runtime *runtime = ifStarted()) runtime->gpuStart_->wait();
+    };
+    pthread_atfork(beforeFork, Lock::release, [] {
       if (Runtime *runtime = ifStarted()) runtime->finished_ = true;
       Lock::release();
     });
@@ -98,6 +108,7 @@ void Runtime::finishAtExit() {
     Runtime *runtime = ifStarted();
     if (!runtime || std::exchange(runtime->finished_, true)) return;
     const QuietArithmetic quiet;
+    runtime->gpuStart_->abandon();
     if (runtime->gpu_ && runtime->gpu_->isUsable()) {
       runtime->merger_->flush();
       runtime->gpu_->finish();
@@ -121,8 +132,23 @@ void Runtime::adopt(std::unique_ptr<Target> device) {
   setFlag(f90cuda1_tracking, 1);
 }
 
+void Runtime::beginGpuStart() {
+  // The driver's exit handlers will come before ours, but a thread's destructors come before them all.
+  struct AtExit {
+    ~AtExit() {
+      locked([] { instance().gpuStart_->abandon(); });
+    }
+  };
+  static thread_local const AtExit atExit;
+  if (!settings_.simStandsForGpu) gpuStart_->begin();
+}
+
 bool Runtime::startGpu(std::string &problem) {
-  std::unique_ptr<GpuTarget> gpu = GpuTarget::start(settings_.rank ? settings_.rank->local : 0, problem);
+  if (settings_.mode == Mode::Auto && settings_.simStandsForGpu) {
+    adopt(std::make_unique<SimTarget>(settings_.simMemory));
+    return true;
+  }
+  std::unique_ptr<GpuTarget> gpu = gpuStart_->finish(problem);
   gpuMissing_ = !gpu;
   if (!gpu) return false;
   gpu_ = gpu.get();
@@ -183,6 +209,12 @@ void Runtime::publish() {
   if (gpu_ && !mirrored && !finished_) releaseIdleMemory(*this);
   setFlag<std::int32_t>(f90cuda1_resident, mirrored || (merger_ && merger_->busy()));
   setFlag<std::int64_t>(f90cuda1_least_work, mirrored ? INT64_MIN : leastWorkFor(settings_, placement_));
+}
+
+void reviewHostCalls() {
+  const int count = threshold::hostCallBatch - std::exchange(hostCallsUntilReview, threshold::hostCallBatch);
+  Runtime *runtime = Runtime::ifStarted();
+  if (runtime && !Lock::held() && onControllingThread()) locked([&] { runtime->chargeHostCalls(count); });
 }
 
 } // namespace f90cuda::runtime

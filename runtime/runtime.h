@@ -11,6 +11,7 @@
 #include "report/verify.h"
 #include "support/settings.h"
 #include "targets/cpu.h"
+#include "targets/team_trial.h"
 
 #include <deque>
 #include <memory>
@@ -22,6 +23,7 @@ struct SiteState {
   runtime::RegionRecord record;
   runtime::Ledger ledger;
   runtime::BackOff backOff;
+  runtime::TeamTrial teamTrial;
   bool reached = false;
   bool lacksGpuCode = false;
   bool turnedOff = false; ///< By F90CUDA_SERIAL.
@@ -31,6 +33,7 @@ struct SiteState {
 
 namespace f90cuda::runtime {
 
+class GpuStart;
 class GpuTarget;
 
 struct Choice {
@@ -74,6 +77,9 @@ public:
   void giveBack(Transaction &transaction) { idleTransactions_.push_back(&transaction); }
   /// Chooses a place for footprints that do not conflict, and starts the GPU if that is the place.
   Choice choose(SiteState &site, Module &module, Footprints footprints, const Work &work, bool copyable);
+  /// Under `auto`, these account for a launcher that has declined, and for a batch of host code's calls.
+  void chargeLauncher(SiteState &site, const Work &work);
+  void chargeHostCalls(int count);
 
   void hostAccess(Span span, Access access);
   void wait();
@@ -83,11 +89,14 @@ public:
 
 private:
   Runtime(Settings settings, Tuning tuning);
+  ~Runtime();
   static Runtime &start();
   static void finishAtExit();
   void adopt(std::unique_ptr<Target> device);
   void startVerifying();
+  void beginGpuStart();
   bool startGpu(std::string &problem);
+  void leaveGpuIfItLoses();
   bool loadGpuCode(SiteState &site, Module &module);
   Residency measure(Footprints footprints) const;
   Choice chooseCpu(const Work &work) const;
@@ -105,6 +114,7 @@ private:
   std::vector<Transaction *> idleTransactions_;
   CpuTarget cpu_;
   Pool cpuPool_{cpu_};
+  std::unique_ptr<GpuStart> gpuStart_;
   std::unique_ptr<Target> device_;
   std::unique_ptr<LaunchMerger> merger_; ///< The only way to `device_`'s memory.
   std::unique_ptr<TransferLog> transferLog_;

@@ -1,31 +1,51 @@
-// Stops trying a region that keeps failing.
+// Stops trying a region that keeps failing, or whose launcher keeps being called in vain.
 #pragma once
+
+#include "support/thresholds.h"
 
 #include <algorithm>
 #include <cstdint>
 
 namespace f90cuda::runtime {
 
-/// After a few failures in a row, each further one doubles the number of executions that are skipped.
 class BackOff {
 public:
-  void succeeded() { failures_ = 0; }
+  void succeeded() {
+    failures_ = 0;
+    hasSucceeded_ = true;
+  }
+  /// After a few failures in a row, each further one doubles the number of executions that are skipped.
   void failed() {
-    failures_ = std::min(failures_ + 1, tolerated + mostDoublings);
+    constexpr int tolerated = threshold::toleratedFailures;
+    failures_ = std::min(failures_ + 1, tolerated + threshold::mostFailureDoublings);
     if (failures_ > tolerated) toSkip_ = std::uint32_t{1} << (failures_ - tolerated);
   }
+  /// A small execution was left to the original code. Returns how many more will now be skipped. A region
+  /// that has ever run elsewhere may be called with any size, and is always asked.
+  std::uint32_t wasFruitless() {
+    if (hasSucceeded_ || toSkip_ != 0) return 0;
+    fruitless_ = std::min(fruitless_ + 1, threshold::fruitlessStreak);
+    return toSkip_ = fruitless_ == threshold::fruitlessStreak ? threshold::fruitlessSkips : 0;
+  }
+  /// It was left to the original code, but was large enough to be asked again.
+  void wasWorthAsking() { fruitless_ = 0; }
+
   /// Asked once for each execution.
   bool skip() {
     if (toSkip_ == 0) return false;
     --toSkip_;
     return true;
   }
+  const char *reason() const {
+    return failures_ > threshold::toleratedFailures ? "its last attempts failed"
+                                                    : "its launcher has often been called in vain";
+  }
 
 private:
-  static constexpr int tolerated = 2;
-  static constexpr int mostDoublings = 16;
   int failures_ = 0;
+  std::uint32_t fruitless_ = 0;
   std::uint32_t toSkip_ = 0;
+  bool hasSucceeded_ = false;
 };
 
 } // namespace f90cuda::runtime

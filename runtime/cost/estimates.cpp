@@ -1,5 +1,7 @@
 #include "cost/estimates.h"
 
+#include "support/thresholds.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -10,31 +12,34 @@ double roofline(const Work &work, double operationRate, double byteRate) {
   return std::max(work.operations / operationRate, work.bytes / byteRate);
 }
 
-double lanesOf(const Work &work) { return work.vectorizes ? 4 : 1; }
-
-/// The system clears each new page, and later takes it back.
 double firstTouchSeconds(const MachineProfile &machine, const Work &work, int threads) {
-  constexpr double slowdown = 8;
-  return slowdown * work.untouchedBytes / std::min(threads * machine.cpu.coreBytes, machine.cpu.memoryBytes);
+  return threshold::firstTouchSlowdown * work.untouchedBytes /
+         std::min(threads * machine.cpu.coreBytes, machine.cpu.memoryBytes);
 }
 
 } // namespace
+
+double lanesOf(const Work &work) { return work.vectorizes ? threshold::vectorLanes : 1; }
 
 double untouchedBytes(Footprints footprints) {
   double total = 0;
   for (const Footprint *footprint : footprints)
     if (footprint->reads.empty() && footprint->writes.end != Span::unbounded &&
-        sizeOf(footprint->writes) >= 16 * mebibyte)
+        sizeOf(footprint->writes) >= threshold::freshArrayBytes)
       total += static_cast<double>(sizeOf(footprint->writes));
   return total;
 }
 
-Work withCaches(Work work, Footprints footprints) {
-  double distinct = 0;
-  for (const Footprint *footprint : footprints)
-    distinct +=
-        static_cast<double>(sizeOf(footprint->reads)) + static_cast<double>(sizeOf(footprint->writes));
-  work.bytes = std::min(work.bytes, distinct) + work.temporaryBytes;
+Work withFootprints(Work work, Footprints footprints) {
+  double read = 0;
+  double written = 0;
+  for (const Footprint *footprint : footprints) {
+    read += static_cast<double>(sizeOf(footprint->reads));
+    written += static_cast<double>(sizeOf(footprint->writes));
+  }
+  work.bytes = std::min(work.bytes, read + written) + work.temporaryBytes;
+  // All that may be written is saved, however little of it is.
+  work.checkpointBytes = work.mayAbandon ? 2 * written : 0;
   return work;
 }
 
@@ -43,11 +48,16 @@ double originalSeconds(const MachineProfile &machine, const Work &work) {
          firstTouchSeconds(machine, work, 1);
 }
 
+double sureOriginalSeconds(const MachineProfile &machine, Work work) {
+  work.untouchedBytes *= threshold::sureShareOfFirstTouch;
+  return threshold::sureShare * originalSeconds(machine, work);
+}
+
 double cpuSeconds(const MachineProfile &machine, const Work &work, int threads) {
   const MachineProfile::Cpu &cpu = machine.cpu;
   const double start = threads > 1 ? cpu.teamStart + threads * cpu.teamStartPerThread : 0;
   const double byteRate = std::min(threads * cpu.coreBytes, cpu.memoryBytes);
-  const double checkpoint = work.mayAbandon ? work.bytes / byteRate : 0;
+  const double checkpoint = work.checkpointBytes / byteRate;
   return cpu.launch + work.launches * start + checkpoint + firstTouchSeconds(machine, work, threads) +
          roofline(work, threads * lanesOf(work) * cpu.coreOperations, byteRate);
 }
@@ -56,7 +66,8 @@ double gpuSeconds(const MachineProfile &machine, const Work &work) {
   const MachineProfile::Gpu &gpu = machine.gpu;
   const double threads = std::max(1.0, work.parallelism);
   // The host must also wait to hear whether the region was abandoned.
-  const double checkpoint = work.mayAbandon ? work.bytes / gpu.bytes + gpu.launch + gpu.copyLatency : 0;
+  const double checkpoint =
+      work.mayAbandon ? work.checkpointBytes / gpu.bytes + gpu.launch + gpu.copyLatency : 0;
   const double operations = work.usesDoubles ? gpu.operations : gpu.singleOperations;
   return work.launches * gpu.launch + checkpoint +
          roofline({work.operations, work.bytes + work.privateBytes},
@@ -80,12 +91,10 @@ int bestThreads(const MachineProfile &machine, const Work &work, int limit) {
 }
 
 std::int64_t leastWork(const MachineProfile &machine) {
-  // Two threads save half of the time, which must cover their start even if the loop is one of those that
-  // vectorise and stay in the cache, and so run this many times faster than the estimate.
-  constexpr double bestCase = 8;
+  // Two threads save half of the time, which must cover their start even in the best case.
   const MachineProfile::Cpu &cpu = machine.cpu;
   return std::llround(2 * (cpu.launch + cpu.teamStart + 2 * cpu.teamStartPerThread) * cpu.originalOperations *
-                      bestCase);
+                      threshold::bestCaseSpeedUp);
 }
 
 } // namespace f90cuda::runtime

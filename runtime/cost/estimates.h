@@ -7,12 +7,16 @@
 
 namespace f90cuda::runtime {
 
-/// With the bytes that must come from memory: one that is used again is taken to be in a cache.
-Work withCaches(Work work, Footprints footprints);
+/// With its checkpoint, and the bytes that must come from memory: one that is used again is taken to be
+/// cached.
+Work withFootprints(Work work, Footprints footprints);
 /// For a first execution: the large arrays that it only stores, which are most likely new.
 double untouchedBytes(Footprints footprints);
 
+double lanesOf(const Work &work);
 double originalSeconds(const MachineProfile &machine, const Work &work);
+/// A time that the original code is unlikely to beat.
+double sureOriginalSeconds(const MachineProfile &machine, Work work);
 double cpuSeconds(const MachineProfile &machine, const Work &work, int threads);
 double gpuSeconds(const MachineProfile &machine, const Work &work);
 double copySeconds(const MachineProfile &machine, Traffic traffic);

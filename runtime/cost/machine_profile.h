@@ -22,7 +22,7 @@ struct MachineProfile {
   } cpu;
 
   struct Gpu {
-    double startUp = 0.3;
+    double startUp = 0.35;
     double launch = 5e-6;
     double operations = 10e12; ///< In double precision.
     double singleOperations = 20e12;

@@ -5,98 +5,24 @@
 
 namespace f90cuda::runtime {
 
-/// Seconds, for one execution.
-struct Placement::Costs {
-  double original;
-  double host;
-  double gpu;
-  double upload;
-  double download;
-  double uploadAgain; ///< Of what a run on the host would put out of date.
-  double pulledBack;  ///< What the host fetched after the previous run.
-};
-
-int Placement::usefulThreads(const Work &work, int limit) {
-  const int best = bestThreads(machine, work, limit);
-  if (best == 1) return 1;
-  const double together = cpuSeconds(machine, work, best);
-  const double alone = originalSeconds(machine, work);
-  constexpr double coreCacheBytes = 1 << 20;
-  if (work.bytes >= coreCacheBytes) {
-    spareForFollowers_ = alone - together;
-    return best;
-  }
-  if (spareForFollowers_ > 0) {
-    spareForFollowers_ -= together;
-    return best;
-  }
-  // One core may have all of the data in its cache and run it in SIMD lanes, while threads must fetch it.
-  const double gainFromLanes = work.vectorizes ? 2 : 8;
-  const double start = cpuSeconds(machine, {.launches = work.launches}, best);
-  return start + work.bytes / machine.cpu.coreBytes < (alone - together) / gainFromLanes ? best : 1;
-}
-
 std::int64_t Placement::leastWork() const {
-  constexpr int slowdownOfRemoteData = 8;
-  return spareForFollowers_ > 0 ? leastWork_ / slowdownOfRemoteData : leastWork_;
+  const bool lowered = host_.expectsFollowers() && !filter_.isRaised();
+  return filter_.leastWork() / (lowered ? threshold::remoteDataSlowdown : 1);
 }
 
-int Placement::affordableThreads(const Work &work, int limit) {
-  const int wanted = usefulThreads(work, limit);
-  if (wanted <= threadsCreated_) return wanted;
-  const int available = bestThreads(machine, work, threadsCreated_);
-  lostWithoutThreads_ += cpuSeconds(machine, work, available) - cpuSeconds(machine, work, wanted);
-  // A new thread may wait for the scheduler's next tick, which a short program would not make up for.
-  constexpr double firstTeam = 10e-3;
-  if (lostWithoutThreads_ <
-      (wanted - threadsCreated_) * machine.cpu.threadCreation + (threadsCreated_ == 1 ? firstTeam : 0))
-    return available;
-  lostWithoutThreads_ = 0;
-  threadsCreated_ = wanted;
-  return wanted;
+bool Placement::isWorthAsking(const Work &work) const {
+  return threshold::allowance * sureOriginalSeconds(machine, work) >= machine.cpu.launch;
 }
 
-/// A program with long loops has more to come. If it has not, the estimates still put it ahead of the
-/// original code.
-bool Placement::canStartEarly(const Costs &costs, const Work &work) {
-  constexpr double longLoop = 50e-3;
-  // The original code may well be faster than its estimate, and the start slower.
-  constexpr double margin = 1.75;
-  if (costs.original < longLoop || costs.gpu >= costs.host) return false;
-  const double ifNothingFollows = costs.gpu + costs.upload + work.untouchedBytes / machine.gpu.copyBytes;
-  if (savedInLongLoops_ + costs.original - ifNothingFollows > margin * machine.gpu.startUp) return true;
-  savedInLongLoops_ += costs.original - costs.host;
-  return false;
+void Placement::chargeLauncher(std::uint32_t skips, bool anyResident) {
+  const double seconds = machine.cpu.launch + skips * threshold::skippedCall;
+  anyResident ? gpu_.charge(seconds) : filter_.wasted(seconds);
 }
 
-bool Placement::programMayUseGpu(const Costs &costs, const Demand &demand) {
-  const double copies =
-      copySeconds(machine, demand.copiedSoFar - std::exchange(copiesSeen_, demand.copiedSoFar));
-  if (!hasStarted_ && canStartEarly(costs, demand.work)) toll_ = 0;
-  if (toll_ > 0) {
-    const double gain = std::max(0.0, costs.host - costs.gpu);
-    // Threads that are far ahead of the original code have saved the time for an earlier start.
-    constexpr double farAhead = 4;
-    const bool canAffordIt = demand.copiedSoFar.copies == 0 && costs.original >= farAhead * costs.host;
-    // The execution that pays the last of the toll may go itself, if the rest of its gain covers its copies.
-    const bool goes = gain - toll_ >= costs.upload;
-    toll_ -= canAffordIt ? 2 * gain : gain;
-    return goes;
-  }
-  hasStarted_ = true;
-  deficit_ += copies;
-  profit_ -= copies;
-  peakMirroredBytes_ = std::max(peakMirroredBytes_, demand.mirroredBytes);
-  // Moving in, and the odd output, are to be expected.
-  constexpr double toleratedCopiesOfAll = 4;
-  constexpr std::uint64_t toleratedLatencies = 64;
-  if (deficit_ <= toleratedCopiesOfAll * copySeconds(machine, {peakMirroredBytes_, toleratedLatencies}))
-    return true;
-  patience_ = profit_ > 0 ? 1 : 4 * patience_;
-  toll_ = patience_ * deficit_;
-  deficit_ = profit_ = 0;
-  peakMirroredBytes_ = 0;
-  return false;
+bool Placement::decidesToLeaveGpu(Traffic copiedSoFar, std::size_t residentBytes) {
+  gpu_.charge(copySeconds(machine, copiedSoFar - std::exchange(copiesSeen_, copiedSoFar)));
+  gpu_.noteResident(residentBytes);
+  return gpu_.decidesToLeave(machine);
 }
 
 bool Placement::regionWantsGpu(Ledger &ledger, const Costs &costs) {
@@ -126,59 +52,65 @@ bool Placement::regionWantsGpu(Ledger &ledger, const Costs &costs) {
   return false;
 }
 
-Decision Placement::decide(Ledger &ledger, const Demand &demand) {
+Costs Placement::costsOf(Ledger &ledger, const Demand &demand, const HostPlan &host) const {
   const Work &work = demand.work;
-  Decision decision;
-  const double original = originalSeconds(machine, work);
-  double host = original;
-  if (work.parallelism > 1) {
-    // Estimates are rough, and the original code is never slower than itself.
-    constexpr double clearGain = 0.9;
-    const int threads = affordableThreads(work, demand.threadLimit);
-    // A body that may be abandoned has exits, so one thread will not vectorise it and repay the checkpoint.
-    const bool mayGain = threads > 1 || !work.mayAbandon;
-    if (const double cpu = cpuSeconds(machine, work, threads); mayGain && cpu < clearGain * host) {
-      decision = {.host = Place::Cpu, .threads = threads};
-      host = cpu;
-    }
-  }
-  const Traffic pulledBack = std::exchange(ledger.pulledBack, {});
   const Residency &residency = demand.residency;
-  if (!demand.gpuPossible) return decision;
-  if (static_cast<double>(residency.upload.bytes) > machine.gpu.memory) {
-    decision.why = "its data does not fit on the GPU";
-    return decision;
-  }
+  const double sureOriginal = sureOriginalSeconds(machine, work);
+  return {.sureOriginal = sureOriginal,
+          .host = std::min(host.seconds, sureOriginal),
+          .gpu = gpuSeconds(machine, work) +
+                 (ledger.awaitsGpu && !work.mayAbandon ? machine.gpu.copyLatency : 0),
+          .upload = copySeconds(machine, residency.upload),
+          .download = copySeconds(machine, residency.download),
+          .uploadAgain = copySeconds(machine, residency.invalidated),
+          .pulledBack = copySeconds(machine, std::exchange(ledger.pulledBack, {})),
+          .newData = work.untouchedBytes / machine.gpu.copyBytes};
+}
 
-  const Costs costs{.original = original,
-                    .host = host,
-                    .gpu = gpuSeconds(machine, work),
-                    .upload = copySeconds(machine, residency.upload),
-                    .download = copySeconds(machine, residency.download),
-                    .uploadAgain = copySeconds(machine, residency.invalidated),
-                    .pulledBack = copySeconds(machine, pulledBack)};
-  if (!programMayUseGpu(costs, demand)) {
+void Placement::decideOnGpu(Ledger &ledger, const Costs &costs, Decision &decision) {
+  if (!gpu_.admits(machine, costs)) {
     // This counts towards the region's own move, so that a time loop moves all at once.
-    ledger.lostOnHost += std::max(0.0, costs.host - costs.gpu);
-    decision.why = demand.copiedSoFar.copies == 0 ? "too little work so far to repay starting a GPU"
-                                                  : "the program's copies cost more than the GPU gained";
-    return decision;
+    ledger.lostOnHost += std::max(0.0, costs.gain());
+    decision.why =
+        gpu_.stage() == GpuAccount::Stage::Unstarted  ? "too little work so far to repay starting a GPU"
+        : gpu_.stage() == GpuAccount::Stage::Starting ? "the GPU is starting"
+                                                      : "the GPU cost the program more than it gained";
+    return;
   }
   decision.gpu = regionWantsGpu(ledger, costs);
-  if (costs.gpu >= costs.host)
+  if (costs.gain() <= 0)
     decision.why = decision.gpu ? "it follows its data" : "the GPU would be no faster";
   else if (decision.gpu)
     decision.why = "the GPU is faster";
   else
     decision.why = ledger.expectedPull > 0 ? "the host keeps fetching its results"
                                            : "the GPU would not repay the copies yet";
-  if (decision.gpu) {
-    // The host may have taken it all back by the next decision.
-    peakMirroredBytes_ =
-        std::max<std::size_t>(peakMirroredBytes_, demand.mirroredBytes + residency.upload.bytes);
-    deficit_ = std::max(0.0, deficit_ - (costs.host - costs.gpu));
-    profit_ += costs.host - costs.gpu;
+}
+
+Decision Placement::decide(Ledger &ledger, const Demand &demand) {
+  const Work &work = demand.work;
+  const HostPlan host = host_.choose(machine, work, demand.footprints, demand.threadLimit);
+  Decision decision{.host = host.place, .threads = host.threads};
+  const std::size_t uploadBytes = demand.residency.upload.bytes;
+  if (demand.gpuPossible && static_cast<double>(uploadBytes) > machine.gpu.memory) {
+    decision.why = "its data does not fit on the GPU";
+  } else if (demand.gpuPossible) {
+    const Costs costs = costsOf(ledger, demand, host);
+    decideOnGpu(ledger, costs, decision);
+    if (decision.gpu) {
+      // The host may have taken it all back by the next decision.
+      gpu_.noteResident(demand.residentBytes + uploadBytes);
+      gpu_.ranOnGpu(costs);
+      return decision;
+    }
   }
+  const double sureOriginal = sureOriginalSeconds(machine, work);
+  // However well a kernel vectorises, each thread is relied on for no more than the original code does.
+  const double share =
+      host.threads == 1 ? 1 : std::max(host.seconds / originalSeconds(machine, work), 1.0 / host.threads);
+  const double saved = sureOriginal * (1 - share);
+  gpu_.save(saved + threshold::allowance * host.seconds);
+  filter_.earned(threshold::wastableShare * saved + threshold::allowance * sureOriginal);
   return decision;
 }
 

@@ -1,13 +1,14 @@
-// Where `auto` runs each execution. It sees estimates and never a clock, so every run decides alike.
+// Where `auto` runs each execution. It sees estimates and counts, and never a clock, so every run decides
+// alike.
 //
-// One pass over an array never repays its copy, and a time loop repays it a thousandfold. So each move
-// follows the ski-rental rule: add up what not moving has lost, and move once that would have paid for the
-// move. The rule is applied to each region and its data, and to the program as a whole, for which it pays the
-// GPU's start-up and notices when the copies outweigh all of the gains. A move that has to be made again
-// waits longer each time.
+// One pass over an array never repays its copy, and a time loop repays it a thousandfold. So a region moves
+// by the ski-rental rule: add up what not moving has lost, and move once that would have paid for the move. A
+// move that has to be made again waits longer each time.
 #pragma once
 
-#include "cost/estimates.h"
+#include "cost/gpu_account.h"
+#include "cost/host_choice.h"
+#include "cost/work_filter.h"
 
 namespace f90cuda::runtime {
 
@@ -18,16 +19,17 @@ struct Ledger {
   double lostOnHost = 0;
   double lostOnGpu = 0;
   double patienceOnHost = 1; ///< How many times over a move must be paid for.
-  double patienceOnGpu = 2;
+  double patienceOnGpu = threshold::regionPatienceOnGpu;
+  bool awaitsGpu = false; ///< The host has had to wait for its result.
 };
 
 struct Demand {
   Work work;
+  Footprints footprints;
   Residency residency;
   int threadLimit = 1;
   bool gpuPossible = false;
-  Traffic copiedSoFar;           ///< By the whole program, in both directions.
-  std::size_t mirroredBytes = 0; ///< Of the whole program.
+  std::size_t residentBytes = 0; ///< Of the whole program.
 };
 
 struct Decision {
@@ -40,36 +42,32 @@ struct Decision {
 class Placement {
 public:
   explicit Placement(const MachineProfile &profile)
-      : machine(profile), leastWork_(runtime::leastWork(profile)), toll_(profile.gpu.startUp) {}
+      : machine(profile), filter_(runtime::leastWork(profile)) {}
 
   Decision decide(Ledger &ledger, const Demand &demand);
   /// Operations below which a region is not worth a decision, while nothing is on a device.
   std::int64_t leastWork() const;
+  GpuAccount::Stage gpuStage() const { return gpu_.stage(); }
+
+  /// Whether the launcher's cost is lost in that of the work, which is empty if it declined before an
+  /// estimate.
+  bool isWorthAsking(const Work &work) const;
+  /// A launcher has left its execution to the original code, and so many further ones will be skipped.
+  void chargeLauncher(std::uint32_t skips, bool anyResident);
+  void chargeHostCalls(int count) { gpu_.charge(count * threshold::hostCall); }
+  /// Takes the whole program's copies so far. True once, when all data must leave the GPU.
+  bool decidesToLeaveGpu(Traffic copiedSoFar, std::size_t residentBytes);
 
   MachineProfile machine;
 
 private:
-  struct Costs;
-  int usefulThreads(const Work &work, int limit);
-  int affordableThreads(const Work &work, int limit);
-  bool canStartEarly(const Costs &costs, const Work &work);
-  bool programMayUseGpu(const Costs &costs, const Demand &demand);
+  Costs costsOf(Ledger &ledger, const Demand &demand, const HostPlan &host) const;
+  void decideOnGpu(Ledger &ledger, const Costs &costs, Decision &decision);
   static bool regionWantsGpu(Ledger &ledger, const Costs &costs);
 
-  std::int64_t leastWork_;
-  /// A large loop leaves its data in the caches of many cores, so the small ones after it take threads too,
-  /// for as long as its gain covers them.
-  double spareForFollowers_ = 0;
-  int threadsCreated_ = 1;
-  double lostWithoutThreads_ = 0;
-
-  bool hasStarted_ = false;
-  double savedInLongLoops_ = 0; ///< By threads, before the start.
-  double toll_;                 ///< What the host has yet to lose before the GPU is considered.
-  double deficit_ = 0;          ///< By how much recent copies exceed recent gains.
-  double profit_ = 0;           ///< Gains less copies, since the toll was paid.
-  double patience_ = 1;
-  std::size_t peakMirroredBytes_ = 0;
+  HostChoice host_;
+  GpuAccount gpu_;
+  WorkFilter filter_;
   Traffic copiesSeen_;
 };
 

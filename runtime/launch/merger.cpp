@@ -10,9 +10,6 @@
 namespace f90cuda::runtime {
 namespace {
 
-constexpr Index mostIterations = 1 << 16;
-constexpr std::size_t mostHeld = 48;
-
 Index iterationsOf(const Grid &grid) { return grid.count[0] * grid.count[1] * grid.outer; }
 
 } // namespace
@@ -35,10 +32,10 @@ int LaunchMerger::takeLevel(Footprints footprints) {
 }
 
 bool LaunchMerger::hold(Kernel &kernel, const MapBody &body, const Grid &grid, Footprints footprints) {
-  if (iterationsOf(grid) > mostIterations || body.bytes > sizeof(Held::body)) return false;
+  if (iterationsOf(grid) > threshold::mostHeldIterations || body.bytes > sizeof(Held::body)) return false;
   held_.push_back({&kernel, body, grid, takeLevel(footprints)});
   std::memcpy(held_.back().body, body.value, body.bytes);
-  if (held_.size() == mostHeld) flush();
+  if (held_.size() == threshold::mostHeldLaunches) flush();
   return true;
 }
 

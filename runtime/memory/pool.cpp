@@ -1,5 +1,7 @@
 #include "memory/pool.h"
 
+#include "support/thresholds.h"
+
 namespace f90cuda::runtime {
 
 Block Pool::take(std::size_t bytes) {
@@ -36,8 +38,7 @@ Block Pool::reuse(std::size_t bytes) {
 }
 
 Block Pool::allocate(std::size_t bytes) {
-  // Sizes that keep changing would otherwise fill the memory with blocks that fit nothing.
-  if (spareBytes_ > peakBytes_ + 64 * mebibyte) trim();
+  if (spareBytes_ > peakBytes_ + threshold::spareBytesOverPeak) trim();
   void *memory = target_.allocate(bytes);
   if (!memory && !spare_.empty()) {
     trim();

@@ -10,7 +10,9 @@ namespace {
 /// The C library takes thread-local variables, such as THREADPRIVATE arrays, out of the stack.
 std::size_t stackBytes() {
   std::size_t bytes = 8 * mebibyte;
-  for (const LoadedObject &object : loadedObjects()) bytes += object.threadLocalBytes();
+  inspectLoadedObjects([&](LoadedObjects objects) {
+    for (const LoadedObject &object : objects) bytes += object.threadLocalBytes();
+  });
   return bytes;
 }
 

@@ -19,7 +19,8 @@ void noticeNewLibraries() {
   if (const std::uint64_t events = loaderEvents(); std::exchange(eventsSeen, events) == events) return;
   locked([] {
     openmp::findLoadedLibrary();
-    readsFlags = readsFlags || mayReadExceptionFlags();
+    inspectLoadedObjects(
+        [](LoadedObjects objects) { readsFlags = readsFlags || mayReadExceptionFlags(objects); });
   });
 }
 

@@ -37,8 +37,7 @@ unsigned startingModes() {
   return modes;
 }
 
-bool mayReadExceptionFlags() {
-  const std::vector<LoadedObject> all = loadedObjects();
+bool mayReadExceptionFlags(std::span<const LoadedObject> all) {
   std::vector<LoadedObject> ours;
   std::ranges::copy_if(all, std::back_inserter(ours), isOurs);
   // Libraries that are further away, such as NumPy or a GPU driver's compiler, test their own arithmetic.

@@ -2,7 +2,11 @@
 // program that depends on anything else runs its original code.
 #pragma once
 
+#include <span>
+
 namespace f90cuda::runtime {
+
+class LoadedObject;
 
 // Bits of MXCSR, which governs all arithmetic in single and double precision.
 constexpr unsigned exceptionFlags = 0x003f;
@@ -27,6 +31,6 @@ inline bool trapsOrRoundsSpecially() {
 inline bool asksForFlushToZero() { return (controlAndStatus() & flushModes & ~startingModes()) != 0; }
 
 /// Whether the program or one of its own libraries is linked with a routine that reads the exception flags.
-bool mayReadExceptionFlags();
+bool mayReadExceptionFlags(std::span<const LoadedObject> all);
 
 } // namespace f90cuda::runtime

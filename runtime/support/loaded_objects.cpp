@@ -70,15 +70,20 @@ bool LoadedObject::importsAny(std::span<const std::string_view> symbols) const {
   return anyIn(DT_JMPREL, DT_PLTRELSZ, 0) || anyIn(DT_RELA, DT_RELASZ, entry(DT_RELACOUNT));
 }
 
-std::vector<LoadedObject> loadedObjects() {
-  std::vector<LoadedObject> objects;
-  const auto add = [](dl_phdr_info *info, std::size_t /*size*/, void *result) {
-    auto &found = *static_cast<std::vector<LoadedObject> *>(result);
-    found.emplace_back(*info, found.empty());
-    return 0;
+void inspectLoadedObjects(const std::function<void(LoadedObjects)> &inspect) {
+  // The loader holds a recursive lock during each visit, so all is done in the first.
+  const auto visit = [](dl_phdr_info * /*first*/, std::size_t /*size*/, void *action) {
+    const auto add = [](dl_phdr_info *info, std::size_t /*size*/, void *result) {
+      auto &found = *static_cast<std::vector<LoadedObject> *>(result);
+      found.emplace_back(*info, found.empty());
+      return 0;
+    };
+    std::vector<LoadedObject> objects;
+    dl_iterate_phdr(add, &objects);
+    (*static_cast<const std::function<void(LoadedObjects)> *>(action))(objects);
+    return 1;
   };
-  dl_iterate_phdr(add, &objects);
-  return objects;
+  dl_iterate_phdr(visit, const_cast<std::function<void(LoadedObjects)> *>(&inspect));
 }
 
 std::uint64_t loaderEvents() {
@@ -91,6 +96,10 @@ std::uint64_t loaderEvents() {
   return events;
 }
 
-bool isStaticallyLinked() { return !loadedObjects().front().hasSegment(PT_INTERP); }
+bool isStaticallyLinked() {
+  bool isStatic = false;
+  inspectLoadedObjects([&](LoadedObjects objects) { isStatic = !objects.front().hasSegment(PT_INTERP); });
+  return isStatic;
+}
 
 } // namespace f90cuda::runtime

@@ -3,6 +3,7 @@
 
 #include "support/span.h"
 
+#include <functional>
 #include <link.h>
 #include <span>
 #include <string_view>
@@ -37,8 +38,9 @@ private:
   bool isProgram_;
 };
 
-/// The program comes first.
-std::vector<LoadedObject> loadedObjects();
+using LoadedObjects = std::span<const LoadedObject>;
+/// Calls `inspect` while no other thread can unload any of them. It must load none. The program comes first.
+void inspectLoadedObjects(const std::function<void(LoadedObjects)> &inspect);
 /// Rises whenever a library is loaded or unloaded.
 std::uint64_t loaderEvents();
 /// Such a program's dlopen brings in a second C library, on which the CUDA driver crashes.

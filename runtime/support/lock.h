@@ -22,6 +22,8 @@ public:
   static void release() {
     if (--depth_ == 0) mutex_.unlock();
   }
+  /// For a thread of the runtime's own that touches none of the state: it never waits for the lock.
+  static void exemptThisThread() { ++depth_; }
   /// Whether this thread is inside the runtime, whose own allocations are not the program's.
   static bool held() { return depth_ != 0; }
 

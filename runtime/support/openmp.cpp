@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <dlfcn.h>
+#include <string>
 
 extern "C" {
 [[gnu::weak]] int omp_get_level();
@@ -42,10 +43,13 @@ void addPlaces(cpu_set_t &cores) {
 
 void findLoadedLibrary() {
   if (nestingLevel.load(std::memory_order_relaxed)) return;
-  for (const LoadedObject &object : loadedObjects())
-    if (object.fileName().starts_with("libgomp"))
-      if (void *library = dlopen(object.path(), RTLD_LAZY | RTLD_NOLOAD))
-        nestingLevel = reinterpret_cast<int (*)()>(dlsym(library, "omp_get_level"));
+  std::string path;
+  inspectLoadedObjects([&](LoadedObjects objects) {
+    for (const LoadedObject &object : objects)
+      if (object.fileName().starts_with("libgomp")) path = object.path();
+  });
+  if (void *library = path.empty() ? nullptr : dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD))
+    nestingLevel = reinterpret_cast<int (*)()>(dlsym(library, "omp_get_level"));
 }
 
 } // namespace f90cuda::runtime::openmp

@@ -110,6 +110,11 @@ Settings readSettings(const Environment &environment) {
   if (const std::string limit = valueOf(environment, "F90CUDA_SIM_MEMORY"); !limit.empty())
     settings.simMemory = parseSimMemory(limit);
 
+  const std::string device = valueOf(environment, "F90CUDA_AUTO_DEVICE");
+  settings.simStandsForGpu = device == "sim";
+  if (!settings.simStandsForGpu && !device.empty() && device != "gpu")
+    fatal("F90CUDA_AUTO_DEVICE is '%s', but must be gpu or sim", device.c_str());
+
   const std::string verify = valueOf(environment, "F90CUDA_VERIFY");
   settings.verify = verify == "1";
   if (!settings.verify && !verify.empty() && verify != "0")

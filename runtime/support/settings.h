@@ -29,6 +29,7 @@ struct Settings {
   bool profileTable = false;
   std::string profilePath; ///< Absolute, and with the rank in it. Empty if no file is wanted.
   std::size_t simMemory = SIZE_MAX;
+  bool simStandsForGpu = false;   ///< Under `auto`.
   std::optional<int> threadCount; ///< From OMP_NUM_THREADS.
   std::optional<int> threadLimit; ///< From OMP_THREAD_LIMIT.
   bool threadsSpin = true;

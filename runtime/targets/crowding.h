@@ -1,9 +1,11 @@
 // Notices when other programs have the cores.
 //
 // A team then waits milliseconds for a thread that is not running, at the end of every loop of microseconds.
-// This is the one use of a clock that steers anything. It decides who runs a loop's parts, and never what the
-// parts are, so results do not depend on it.
+// A clock shows that. It decides who runs a loop's parts, and never what the parts are, so results do not
+// depend on it.
 #pragma once
+
+#include "support/thresholds.h"
 
 #include <algorithm>
 #include <chrono>
@@ -18,23 +20,17 @@ public:
 
   /// `alone` is how long one thread would have taken.
   void teamRan(Clock::time_point start, Clock::time_point end, Clock::duration alone) {
-    credit_ = std::min(credit_ + alone - (end - start), mostCredit);
-    if (credit_ == mostCredit) pause_ = firstPause;
-    if (credit_ >= -toleratedLoss) return;
+    credit_ = std::min<Clock::duration>(credit_ + alone - (end - start), threshold::mostTeamCredit);
+    if (credit_ == threshold::mostTeamCredit) pause_ = threshold::firstTeamPause;
+    if (credit_ >= -threshold::toleratedTeamLoss) return;
     until_ = end + pause_;
-    pause_ = std::min(2 * pause_, longestPause);
+    pause_ = std::min<Clock::duration>(2 * pause_, threshold::longestTeamPause);
     credit_ = {};
   }
 
 private:
-  /// Recent gains excuse the odd stall, and waking the threads is not one.
-  static constexpr Clock::duration mostCredit = std::chrono::milliseconds(20);
-  static constexpr Clock::duration toleratedLoss = std::chrono::milliseconds(2);
-  static constexpr Clock::duration firstPause = std::chrono::milliseconds(100);
-  static constexpr Clock::duration longestPause = std::chrono::milliseconds(1600);
-
   Clock::duration credit_{};
-  Clock::duration pause_ = firstPause;
+  Clock::duration pause_ = threshold::firstTeamPause;
   Clock::time_point until_;
 };
 

@@ -5,7 +5,8 @@
 
 namespace f90cuda::runtime {
 
-std::unique_ptr<GpuTarget> GpuTarget::start(int localRank, std::string &problem) {
+std::unique_ptr<GpuTarget> GpuTarget::start(int localRank, std::string &problem,
+                                            const std::atomic<bool> *isAbandoned) {
   const QuietArithmetic quiet;
   cuda::Driver driver = {};
   if (!driver.load(problem)) return nullptr;
@@ -13,7 +14,7 @@ std::unique_ptr<GpuTarget> GpuTarget::start(int localRank, std::string &problem)
   cuda::Result result = driver.init(0);
   if (result == cuda::success) result = driver.deviceGetCount(&count);
   // A GPU may be full, or in another process's exclusive use.
-  for (int tried = 0; tried < count; ++tried) {
+  for (int tried = 0; tried < count && !(isAbandoned && *isAbandoned); ++tried) {
     auto gpu = std::make_unique<GpuTarget>();
     gpu->queue_.driver = driver;
     result = gpu->open((localRank + tried) % count);
@@ -89,8 +90,9 @@ std::size_t GpuTarget::freeBytes() {
   return free;
 }
 
-/// The driver needs memory to load a kernel, and for the local variables of all the threads that may run.
-std::size_t GpuTarget::headroom() const { return std::max(16 * mebibyte, capacity() / 64); }
+std::size_t GpuTarget::headroom() const {
+  return std::max(threshold::leastHeadroom, capacity() / threshold::capacityOverHeadroom);
+}
 
 bool GpuTarget::hasRoomForKernels() { return freeBytes() >= headroom() / 2; }
 

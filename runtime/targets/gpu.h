@@ -6,6 +6,7 @@
 #include "targets/gpu_timer.h"
 #include "targets/target.h"
 
+#include <atomic>
 #include <memory>
 
 namespace f90cuda::runtime {
@@ -15,7 +16,8 @@ class GpuTarget : public Target {
 public:
   /// Ranks on one machine take its GPUs in turn, and pass over those that cannot be opened.
   /// Null, with the cause in `problem`, if there is none to use.
-  static std::unique_ptr<GpuTarget> start(int localRank, std::string &problem);
+  static std::unique_ptr<GpuTarget> start(int localRank, std::string &problem,
+                                          const std::atomic<bool> *isAbandoned = nullptr);
 
   const std::string &name() const { return name_; }
   const GpuProperties &properties() const { return properties_; }

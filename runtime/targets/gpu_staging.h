@@ -1,7 +1,7 @@
 // Copies between the program's pageable memory and the GPU, through a ring of pinned buffers.
 #pragma once
 
-#include "support/span.h"
+#include "support/thresholds.h"
 #include "targets/gpu_queue.h"
 
 namespace f90cuda::runtime {
@@ -17,8 +17,8 @@ public:
   void download(void *to, const void *from, std::size_t bytes);
 
 private:
-  static constexpr std::size_t bufferBytes = 16 * mebibyte;
-  static constexpr std::size_t bufferCount = 4;
+  static constexpr std::size_t bufferBytes = threshold::stagingBufferBytes;
+  static constexpr std::size_t bufferCount = threshold::stagingBuffers;
 
   struct Buffer {
     char *memory = nullptr;

@@ -2,6 +2,7 @@
 
 #include "support/background_thread.h"
 #include "support/floating_point.h"
+#include "support/thresholds.h"
 #include "targets/cores.h"
 
 #include <algorithm>
@@ -45,23 +46,24 @@ struct Team::Worker {
   Team *team = nullptr;
 };
 
-/// Polls for about as long as a few sleeps and wakings would take.
 template <class Condition> bool Team::spinUntil(const Condition &condition) const {
   using Clock = std::chrono::steady_clock;
-  constexpr auto patience = std::chrono::microseconds(200);
   constexpr int pollsForClock = 64;
-  if (!spins_.load(std::memory_order_relaxed)) return condition();
-  for (Clock::time_point end;;) {
+  if (!spins_.load(std::memory_order_relaxed) || exceedsCores_.load(std::memory_order_relaxed))
+    return condition();
+  for (Clock::time_point start;;) {
     for (int poll = 0; poll < pollsForClock; ++poll, _mm_pause())
       if (condition()) return true;
     const Clock::time_point now = Clock::now();
-    if (end == Clock::time_point()) end = now + patience;
-    if (now > end) return false;
+    if (start == Clock::time_point()) start = now;
+    if (now - start > threshold::pollingTime) return false;
+    if (now - start > threshold::pollingBeforeYield) sched_yield();
   }
 }
 
 void Team::grow(int workers) {
   const std::optional<cpu_set_t> cores = allowedCores();
+  if (cores) exceedsCores_ = workers >= CPU_COUNT(&*cores);
   std::atomic<Worker *> *link = &firstWorker_;
   while (*link) link = &link->load()->next;
   const auto routine = [](void *worker) -> void * {

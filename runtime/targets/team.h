@@ -47,6 +47,7 @@ private:
   bool cannotGrow_ = false;
   std::atomic<int> wanted_ = 0; ///< The workers that the latest run had parts for.
   std::atomic<bool> spins_ = true;
+  std::atomic<bool> exceedsCores_ = false;
   std::atomic<bool> running_ = false;
 };
 

@@ -87,11 +87,20 @@ void runInParallel(const Box &box, int threads, Execution::Task task, void *cont
   team.run(0, split.parts, [&](int part) { task(context, partOf(box, split, part), part); });
 }
 
-void runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *context) {
+void runAlone(const Box &box, int threads, Execution::Task task, void *context) {
+  const Split split = splitFor(box, threads);
+  for (int part = 0; part < split.parts; ++part)
+    task(context, split.parts == 1 ? box : partOf(box, split, part), part);
+}
+
+std::optional<TeamTimes> runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *context) {
   using Clock = Crowding::Clock;
   const Split split = splitFor(box, threads);
   // Creating threads takes long on any machine.
-  if (split.parts == 1 || split.parts > team.size()) return runInParallel(box, threads, task, context);
+  if (split.parts == 1 || split.parts > team.size()) {
+    runInParallel(box, threads, task, context);
+    return std::nullopt;
+  }
 
   int first = 0;
   Clock::time_point start = Clock::now();
@@ -99,7 +108,7 @@ void runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *c
     task(context, partOf(box, split, first), first);
     if (++first < split.parts) continue;
     ++crowdedRunCount;
-    return;
+    return std::nullopt;
   }
 
   struct alignas(64) Busy {
@@ -112,16 +121,17 @@ void runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *c
     task(context, partOf(box, split, part), part);
     busy[part].time = Clock::now() - begin;
   });
+  const Clock::time_point end = Clock::now();
   Clock::duration alone{};
   for (int part = first; part < split.parts; ++part) alone += busy[part].time;
-  crowding.teamRan(start, Clock::now(), alone);
+  crowding.teamRan(start, end, alone);
+  return first == 0 ? std::optional(TeamTimes{end - start, alone}) : std::nullopt;
 }
 
 std::uint64_t crowdedRuns() { return crowdedRunCount; }
 
 void copyWithThreads(void *to, const void *from, std::size_t bytes, bool pastCaches) {
-  constexpr std::size_t leastForThread = 256 * kibibyte;
-  if (bytes < 2 * leastForThread || !onControllingThread()) {
+  if (bytes < 2 * threshold::copyBytesForThread || !onControllingThread()) {
     std::memcpy(to, from, bytes);
     return;
   }
@@ -140,7 +150,8 @@ void copyWithThreads(void *to, const void *from, std::size_t bytes, bool pastCac
     else
       std::memcpy(target, source, count);
   };
-  const int threads = static_cast<int>(std::min<std::size_t>(threadLimit(), bytes / leastForThread));
+  const int threads =
+      static_cast<int>(std::min<std::size_t>(threadLimit(), bytes / threshold::copyBytesForThread));
   runInParallel({1, {0}, {static_cast<Index>(bytes)}}, threads, copyPart, &ends);
 }
 

@@ -4,6 +4,8 @@
 #include "support/settings.h"
 #include "support/span.h"
 
+#include <chrono>
+
 namespace f90cuda::runtime {
 
 /// Says what limits the team. Nothing is looked up until threads are wanted.
@@ -21,8 +23,16 @@ Split splitFor(const Box &box, int threads);
 Box partOf(const Box &box, Split split, int part);
 
 void runInParallel(const Box &box, int threads, Execution::Task task, void *context);
-/// Runs the same parts, and so gives the same bits, but on this thread alone while the cores are crowded.
-void runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *context);
+/// Runs the same parts, and so gives the same bits, on this thread alone.
+void runAlone(const Box &box, int threads, Execution::Task task, void *context);
+
+struct TeamTimes {
+  std::chrono::duration<double> elapsed{};
+  std::chrono::duration<double> busy{}; ///< Of all threads together.
+};
+/// Runs them alone while the cores are crowded, and otherwise on the team. Gives the times of an ordinary run
+/// there.
+std::optional<TeamTimes> runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *context);
 /// How many calls of that have kept to one thread.
 std::uint64_t crowdedRuns();
 /// memcpy, which one core cannot do at the speed of the memory or of the bus.

@@ -49,12 +49,14 @@ struct Work {
   int launches = 1;
   bool mayAbandon = false; ///< It pays for a checkpoint.
   bool usesDoubles = true;
-  bool vectorizes = false; ///< Even the original code does.
-  bool mayBeHeld = false;  ///< On a device it is one map, which goes through Execution::hold.
+  bool vectorizes = false;     ///< Even the original code does.
+  bool mayBeHeld = false;      ///< On a device it is one map, which goes through Execution::hold.
+  bool gainsOnOneCore = false; ///< Its CPU kernel fills SIMD lanes in a way that the original code cannot.
   double temporaryBytes = 0;
   double privateBytes = 0; ///< In large work arrays, which a core's cache holds and a GPU's does not.
-  double untouchedBytes =
-      0; ///< The runtime's guess at the pages that a run on the host would be the first to use.
+  // The runtime works these out.
+  double untouchedBytes = 0;  ///< In pages that a run on the host would be the first to use.
+  double checkpointBytes = 0; ///< Loaded and stored.
 };
 
 /// A region's entry in the profile: a static object of its launcher.

@@ -1,152 +1,108 @@
 // The policy of `auto`, on a made-up machine.
-#include "cost/placement.h"
+#include "modelled_program.h"
 
 #include <gtest/gtest.h>
-
-#include <deque>
 
 namespace f90cuda::runtime {
 namespace {
 
-constexpr MachineProfile server{.cpu = {.coreBytes = 10e9, .memoryBytes = 50e9},
-                                .gpu = {.startUp = 0.3, .bytes = 2e12, .copyBytes = 10e9}};
-
-/// Plays a program of whole-array regions against the policy, and adds up the estimated time.
-class Program {
-public:
-  struct Array {
-    std::uint64_t bytes;
-    bool onHost = true;
-    bool onGpu = false;
-    Ledger *writer = nullptr;
-  };
-
-  explicit Program(const MachineProfile &machine = server) : placement_(machine) {}
-
-  Array &array(std::uint64_t bytes) { return arrays_.emplace_back(Array{bytes}); }
-
-  /// Region number `region` computes `output` from `input`. Returns whether it ran on the GPU.
-  bool run(int region, Array &input, Array &output, const Work &work) {
-    Demand demand{.work = work, .threadLimit = 8, .gpuPossible = true, .copiedSoFar = copied_};
-    if (!input.onGpu) demand.residency.upload.addCopy(input.bytes);
-    if (!input.onHost) demand.residency.download.addCopy(input.bytes);
-    if (output.onGpu) demand.residency.invalidated.addCopy(output.bytes);
-    for (const Array &each : arrays_) demand.mirroredBytes += each.onGpu ? each.bytes : 0;
-    const Decision decision = placement_.decide(ledgers_[region], demand);
-    started_ |= decision.gpu;
-    if (decision.gpu && !input.onGpu) copied_.addCopy(input.bytes);
-    decision.gpu ? void(input.onGpu = true) : hostRead(input);
-    output = {output.bytes, !decision.gpu, decision.gpu, &ledgers_[region]};
-    const MachineProfile &machine = placement_.machine;
-    const double host = decision.host == Place::Cpu ? cpuSeconds(machine, work, decision.threads)
-                                                    : originalSeconds(machine, work);
-    computing_ += decision.gpu ? gpuSeconds(machine, work) : host;
-    hostAlone_ += host;
-    return decision.gpu;
-  }
-
-  bool sweep(int region, Array &input, Array &output) {
-    const auto bytes = static_cast<double>(output.bytes);
-    return run(region, input, output,
-               {.operations = bytes / 8, .bytes = 2 * bytes, .parallelism = bytes / 8});
-  }
-
-  void hostRead(Array &data) {
-    if (data.onHost) return;
-    copied_.addCopy(data.bytes);
-    data.writer->pulledBack.addCopy(data.bytes);
-    data.onHost = true;
-  }
-
-  bool started() const { return started_; }
-  std::uint64_t copies() const { return copied_.copies; }
-  /// The whole time, over that of never using the GPU.
-  double relativeTime() const {
-    const MachineProfile &machine = placement_.machine;
-    return (computing_ + copySeconds(machine, copied_) + (started_ ? machine.gpu.startUp : 0)) / hostAlone_;
-  }
-
-private:
-  Placement placement_;
-  std::deque<Array> arrays_;
-  Ledger ledgers_[4];
-  Traffic copied_;
-  bool started_ = false;
-  double computing_ = 0;
-  double hostAlone_ = 0;
-};
+/// The time that it would take without a GPU.
+template <class Play> double secondsOnHost(const Play &play) {
+  MachineProfile withoutGpu = server;
+  withoutGpu.gpu.memory = 0;
+  ModelledProgram program(8, 1, withoutGpu);
+  play(program);
+  return program.seconds();
+}
 
 constexpr std::uint64_t large = 100'000'000;
 
 TEST(Placement, AShortProgramNeverStartsTheGpu) {
-  Program program;
+  ModelledProgram program;
   auto &a = program.array(large);
   for (int step = 0; step < 20; ++step) program.sweep(0, a, a);
   EXPECT_FALSE(program.started());
 }
 
 TEST(Placement, OneHeavyRegionGoesAtOnceAndOneCheapPassDoesNot) {
-  Program heavy;
+  ModelledProgram heavy;
   auto &a = heavy.array(large);
   EXPECT_TRUE(heavy.run(0, a, a, {.operations = 1e11, .bytes = 2e8, .parallelism = 1e7}));
   auto &fresh = heavy.array(large);
   EXPECT_FALSE(heavy.sweep(1, fresh, fresh));
 
-  Program cheap;
+  ModelledProgram cheap;
   auto &huge = cheap.array(300 * large);
   EXPECT_FALSE(cheap.sweep(0, huge, huge));
 }
 
 TEST(Placement, ATimeLoopMovesAndStaysWithItsBoundaries) {
-  Program program;
+  ModelledProgram program;
   auto &u = program.array(large);
   auto &next = program.array(large);
   for (int step = 0; step < 3000; ++step) {
     const bool first = program.sweep(0, u, next);
     const bool boundary = program.run(1, next, next, {.operations = 1, .bytes = 16, .parallelism = 1});
     const bool last = program.sweep(2, next, u);
-    ASSERT_TRUE(step < 60 || (first && boundary && last)) << step;
+    ASSERT_TRUE(step < 100 || (first && boundary && last)) << step;
   }
   EXPECT_LE(program.copies(), 2U);
-  EXPECT_LT(program.relativeTime(), 0.06);
+  EXPECT_LT(program.seconds(), 0.015 * program.originalTime());
 }
 
 TEST(Placement, OccasionalOutputDoesNotSendALoopHome) {
-  Program program;
+  ModelledProgram program;
   auto &u = program.array(large);
   for (int step = 0; step < 5000; ++step) {
-    ASSERT_TRUE(program.sweep(0, u, u) || step < 100) << step;
+    ASSERT_TRUE(program.sweep(0, u, u) || step < 200) << step;
     if (step % 50 == 0) program.hostRead(u);
   }
 }
 
 TEST(Placement, DataThatTheHostKeepsPullingBackGoesHome) {
-  Program program;
-  auto &u = program.array(large);
-  for (int step = 0; step < 5000; ++step) {
-    program.sweep(0, u, u);
-    program.hostRead(u);
-  }
+  const auto play = [](ModelledProgram &program) {
+    auto &u = program.array(large);
+    for (int step = 0; step < 5000; ++step) {
+      program.sweep(0, u, u);
+      program.hostRead(u);
+    }
+  };
+  ModelledProgram program;
+  play(program);
   EXPECT_TRUE(program.started());
-  EXPECT_LT(program.relativeTime(), 1.05);
+  EXPECT_LT(program.seconds(), 1.05 * secondsOnHost(play));
 }
 
 TEST(Placement, AChainOfRegionsGoesHomeOnlyIfItsGainsTogetherAreTooSmall) {
   for (const int links : {1, 8}) {
-    Program program;
-    auto &u = program.array(large);
-    auto &result = program.array(large);
-    for (int step = 0; step < 10000; ++step) {
-      for (int link = 0; link < links; ++link) program.sweep(0, u, u);
-      program.sweep(1, u, result);
-      program.hostRead(result);
-    }
-    EXPECT_LT(program.relativeTime(), links == 1 ? 1.05 : 0.4);
+    const auto play = [&](ModelledProgram &program) {
+      auto &u = program.array(large);
+      auto &result = program.array(large);
+      for (int step = 0; step < 10000; ++step) {
+        for (int link = 0; link < links; ++link) program.sweep(0, u, u);
+        program.sweep(1, u, result);
+        program.hostRead(result);
+      }
+    };
+    ModelledProgram program;
+    play(program);
+    EXPECT_LT(program.seconds(), (links == 1 ? 1.05 : 0.4) * secondsOnHost(play));
+  }
+}
+
+TEST(Placement, ALoopReturnsToTheGpuAfterALongPhaseOnTheHost) {
+  ModelledProgram program;
+  auto &u = program.array(large);
+  for (int phase = 0; phase < 5; ++phase) {
+    for (int step = 0; step < 500; ++step)
+      ASSERT_TRUE(program.sweep(0, u, u) || step < (phase == 0 ? 200 : 10)) << phase << ", " << step;
+    program.hostCode(1, 10000);
+    EXPECT_EQ(program.residentBytes(), 0U);
   }
 }
 
 TEST(Placement, LongSerialWorkLeavesTheGpu) {
-  Program program;
+  ModelledProgram program;
   auto &a = program.array(large);
   ASSERT_TRUE(program.run(0, a, a, {.operations = 1e11, .parallelism = 1e7}));
   EXPECT_FALSE(program.run(1, a, a, {.operations = 1e8, .bytes = 1e8, .parallelism = 1}));
@@ -158,7 +114,7 @@ TEST(Placement, ASlowOrSmallGpuIsNotUsed) {
   MachineProfile small = server;
   small.gpu.memory = 1e6;
   for (const MachineProfile &machine : {slow, small}) {
-    Program program(machine);
+    ModelledProgram program(8, 1, machine);
     auto &a = program.array(large);
     for (int step = 0; step < 1000; ++step) ASSERT_FALSE(program.sweep(0, a, a));
   }
@@ -181,45 +137,50 @@ TEST(Placement, SmallWorkGetsTheOriginalCodeOrFewThreads) {
   EXPECT_EQ(settled(1e9).threads, 64);
 }
 
-TEST(Placement, SmallLoopsFollowALargeOneOntoThreadsWhileItsGainLasts) {
+TEST(Placement, SmallLoopsOverItsDataFollowALargeOneOntoThreadsWhileItsGainLasts) {
   Placement placement(server);
   Ledger ledger;
-  const auto threadsFor = [&](double bytes) {
-    return placement.decide(ledger, {.work = {.bytes = bytes, .parallelism = 1e4}, .threadLimit = 8}).threads;
+  const auto threadsFor = [&](Span written) {
+    Footprint footprint{.writes = written};
+    Footprint *const footprints[] = {&footprint};
+    const Work work{.bytes = static_cast<double>(sizeOf(written)), .parallelism = 1e4};
+    return placement.decide(ledger, {.work = work, .footprints = footprints, .threadLimit = 8}).threads;
   };
   const std::int64_t usual = placement.leastWork();
-  EXPECT_EQ(threadsFor(2e8), 8);
+  EXPECT_EQ(threadsFor({0, 2 * large}), 8);
   EXPECT_LT(placement.leastWork(), usual);
-  EXPECT_GT(threadsFor(2e5), 1);
-  for (int step = 0; step < 10000; ++step) threadsFor(2e5);
-  EXPECT_EQ(threadsFor(2e5), 1);
+  EXPECT_GT(threadsFor({0, 200'000}), 1);
+  EXPECT_EQ(threadsFor({3 * large, 3 * large + 200'000}), 1);
+  for (int step = 0; step < 10000; ++step) threadsFor({0, 200'000});
+  EXPECT_EQ(threadsFor({0, 200'000}), 1);
   EXPECT_EQ(placement.leastWork(), usual);
 }
 
-TEST(Placement, TheGpuStartsSoonerWhereThreadsAreFarAheadOfTheOriginalCode) {
-  const auto secondsOnHost = [](int threads) {
-    Placement placement(server);
-    Ledger ledger;
-    const Demand demand{
-        .work = {.operations = 2e7, .parallelism = 1e6}, .threadLimit = threads, .gpuPossible = true};
-    double seconds = 0;
-    while (!placement.decide(ledger, demand).gpu) seconds += cpuSeconds(server, demand.work, threads);
-    return seconds;
-  };
-  EXPECT_GE(secondsOnHost(1), 0.99 * server.gpu.startUp);
-  EXPECT_NEAR(secondsOnHost(16), server.gpu.startUp / 2, 0.01);
+TEST(Placement, WithManyCoresATimeLoopLosesLittleToAnImmediateStart) {
+  for (const Work &work : {Work{.operations = 2e7, .parallelism = 1e6}, ModelledProgram::sweepOver(1e8)}) {
+    ModelledProgram program(16);
+    auto &u = program.array(large);
+    for (int step = 0; step < 2000; ++step) program.run(0, u, u, work);
+    EXPECT_LT(program.seconds(), 1.4 * server.gpu.startUp + 2000 * gpuSeconds(server, work) + 0.3);
+  }
 }
 
-TEST(Placement, TheGpuStartsOnceLongLoopsWouldHaveTakenTheOriginalCodeLonger) {
-  const auto runsOnHost = [](const Work &work) {
-    Placement placement(server);
-    Ledger ledger;
-    int runs = 0;
-    while (!placement.decide(ledger, {.work = work, .threadLimit = 16, .gpuPossible = true}).gpu) ++runs;
-    return runs;
-  };
-  EXPECT_EQ(runsOnHost({.bytes = 1e9, .parallelism = 1e8}), 6);
-  EXPECT_EQ(runsOnHost({.bytes = 1e9, .parallelism = 1e8, .untouchedBytes = 1e9}), 0);
+TEST(Placement, HugeNewArraysAreMadeOnTheGpu) {
+  Placement placement(server);
+  Ledger ledger;
+  const Work work{.bytes = 4e9, .parallelism = 1e8, .untouchedBytes = 4e9};
+  EXPECT_TRUE(placement.decide(ledger, {.work = work, .threadLimit = 16, .gpuPossible = true}).gpu);
+}
+
+TEST(WorkFilter, RisesWithWasteAndFallsAfterGains) {
+  WorkFilter filter(1000);
+  filter.earned(0.01);
+  filter.wasted(0.01);
+  EXPECT_EQ(filter.leastWork(), 1000);
+  for (int step = 0; step < 100; ++step) filter.wasted(0.01);
+  EXPECT_EQ(filter.leastWork(), INT64_MAX);
+  filter.earned(1);
+  EXPECT_EQ(filter.leastWork(), 1000);
 }
 
 TEST(Placement, ThreadsAreNotCreatedForOneSmallRegion) {
@@ -245,8 +206,8 @@ TEST(Placement, ArithmeticOnLittleDataTakesEvenTwoThreads) {
 TEST(Estimates, BytesThatAreUsedAgainCountOnce) {
   Footprint array{.reads = {1000, 2000}, .writes = {1000, 1500}};
   Footprint *const footprints[] = {&array};
-  EXPECT_EQ(withCaches({.bytes = 1e9, .temporaryBytes = 7}, footprints).bytes, 1507);
-  EXPECT_EQ(withCaches({.bytes = 80}, footprints).bytes, 80);
+  EXPECT_EQ(withFootprints({.bytes = 1e9, .temporaryBytes = 7}, footprints).bytes, 1507);
+  EXPECT_EQ(withFootprints({.bytes = 80}, footprints).bytes, 80);
 }
 
 TEST(Estimates, OnlyDoublesAreSlowOnAGraphicsCard) {
@@ -269,14 +230,22 @@ TEST(MachineProfile, RatesFollowTheDevicesProperties) {
   EXPECT_EQ(withGpu(server, {}).gpu.bytes, server.gpu.bytes);
 }
 
-TEST(OneCore, KeepsTheOriginalOfWhatMayBeAbandoned) {
+TEST(Estimates, ACheckpointSavesAllThatMayBeWritten) {
+  Footprint array{.writes = {0, large}};
+  Footprint *const footprints[] = {&array};
+  const Work work = withFootprints({.operations = 1e5, .bytes = 1e5, .mayAbandon = true}, footprints);
+  EXPECT_GT(cpuSeconds(server, work, 8), large / server.cpu.memoryBytes);
+  EXPECT_GT(gpuSeconds(server, work), large / server.gpu.bytes);
+}
+
+TEST(OneCore, KeepsTheOriginalCodeUnlessTheKernelIsKnownToGain) {
   Placement placement(server);
   Ledger ledger;
   Work work{.operations = 1e8, .bytes = 1e6, .parallelism = 1e3};
-  EXPECT_EQ(placement.decide(ledger, {.work = work}).host, Place::Cpu);
-  work.mayAbandon = true;
   EXPECT_EQ(placement.decide(ledger, {.work = work}).host, Place::Original);
-  EXPECT_EQ(placement.decide(ledger, {.work = work, .threadLimit = 8}).host, Place::Cpu);
+  EXPECT_EQ(placement.decide(ledger, {.work = work, .threadLimit = 2}).host, Place::Cpu);
+  work.gainsOnOneCore = true;
+  EXPECT_EQ(placement.decide(ledger, {.work = work}).host, Place::Cpu);
 }
 
 } // namespace

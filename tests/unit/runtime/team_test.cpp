@@ -1,6 +1,7 @@
 // The threads that run a loop's parts.
 #include "support/floating_point.h"
 #include "targets/team.h"
+#include "targets/team_trial.h"
 
 #include <gtest/gtest.h>
 
@@ -68,6 +69,25 @@ TEST(Team, TheCallerRunsAllIfNoThreadCanBeCreated) {
     std::_Exit(eachPartRunsOnce(team, 0, 5) && team.size() == 1 ? 0 : 2);
   };
   EXPECT_EXIT(program(), testing::ExitedWithCode(0), "");
+}
+
+/// The time of so many runs, over that of always choosing the faster way.
+double relativeTime(TeamTrial &trial, double teamSeconds, double aloneSeconds) {
+  constexpr int runs = 10000;
+  double total = 0;
+  for (int run = 0; run < runs; ++run) {
+    const double seconds = trial.usesTeam() ? teamSeconds : aloneSeconds;
+    trial.ran({seconds, trial.usesTeam() ? 16 * seconds : 0, 1e-3});
+    total += seconds;
+  }
+  return total / (runs * std::min(teamSeconds, aloneSeconds));
+}
+
+TEST(TeamTrial, FindsTheFasterWayAndFollowsAChange) {
+  TeamTrial trial;
+  EXPECT_LT(relativeTime(trial, 2e-3, 1e-3), 1.03);
+  EXPECT_LT(relativeTime(trial, 1e-4, 1e-3), 1.15);
+  EXPECT_LT(relativeTime(trial, 1e-4, 1e-3), 1.02);
 }
 
 } // namespace

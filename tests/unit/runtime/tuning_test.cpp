@@ -157,19 +157,14 @@ TEST(Crowding, ThePartsAreTheSameWhoeverRunsThem) {
   const auto task = [](void *context, const Box &part, int number) {
     for (Index i = part.begin[0]; i < part.end[0]; ++i) static_cast<int *>(context)[i] += number + 1;
   };
-  // Far more threads than cores, for no work, soon lose enough.
-  constexpr int threads = 256;
+  constexpr int threads = 7;
   const Box box{1, {0}, {1000}};
-  std::vector<int> expected(1000);
+  std::vector<int> expected(1000), alone(1000), unlessCrowded(1000);
   runInParallel(box, threads, task, expected.data());
-  const std::uint64_t before = crowdedRuns();
-  for (int run = 0; run < 100000 && crowdedRuns() < before + 3; ++run) {
-    std::vector<int> owners(1000);
-    runUnlessCrowded(box, threads, task, owners.data());
-    ASSERT_EQ(owners, expected);
-  }
-  EXPECT_GT(crowdedRuns(), before);
-  configureThreads({});
+  runAlone(box, threads, task, alone.data());
+  runUnlessCrowded(box, threads, task, unlessCrowded.data());
+  EXPECT_EQ(alone, expected);
+  EXPECT_EQ(unlessCrowded, expected);
 }
 
 } // namespace

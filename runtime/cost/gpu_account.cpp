@@ -1,0 +1,71 @@
+#include "cost/gpu_account.h"
+
+#include "support/thresholds.h"
+
+namespace f90cuda::runtime {
+namespace {
+
+/// What one execution on the GPU saves, if nothing follows it and the host wants its new arrays.
+double savedAlone(const Costs &costs) {
+  return costs.sureOriginal - costs.gpu - costs.upload - costs.newData;
+}
+
+} // namespace
+
+bool GpuAccount::begins(const MachineProfile &machine, const Costs &costs) {
+  const double price = threshold::startPrice * machine.gpu.startUp;
+  if (forgone_ < threshold::lossBeforeStart * machine.gpu.startUp ||
+      savings_ + std::max(0.0, savedAlone(costs)) < price)
+    return false;
+  savings_ -= price;
+  startLeft_ = machine.gpu.startUp;
+  return true;
+}
+
+bool GpuAccount::awaitsStart(const Costs &costs) {
+  // New arrays that the host fills will have to be uploaded.
+  if (startLeft_ <= 0 || startLeft_ + costs.upload < costs.gain() + costs.newData) return true;
+  startLeft_ -= costs.host;
+  return false;
+}
+
+bool GpuAccount::returns(const Costs &costs) {
+  return lastLoss_ == 0 ||
+         (forgone_ >= patience_ * lastLoss_ && savings_ + std::max(0.0, savedAlone(costs)) >= lastLoss_);
+}
+
+bool GpuAccount::admits(const MachineProfile &machine, const Costs &costs) {
+  if (stage_ == Stage::InUse) return true;
+  forgone_ += std::max(0.0, costs.gain());
+  if (stage_ == Stage::Unstarted && begins(machine, costs)) stage_ = Stage::Starting;
+  if ((stage_ == Stage::Starting && awaitsStart(costs)) ||
+      (stage_ == Stage::Left && costs.gain() > 0 && returns(costs)))
+    stage_ = Stage::InUse;
+  return stage_ == Stage::InUse;
+}
+
+void GpuAccount::ranOnGpu(const Costs &costs) {
+  savings_ += costs.sureOriginal - costs.gpu;
+  profit_ += costs.gain();
+  deficit_ = std::max(0.0, deficit_ - costs.gain());
+}
+
+void GpuAccount::charge(double seconds) {
+  savings_ -= seconds;
+  if (stage_ != Stage::InUse) return;
+  profit_ -= seconds;
+  deficit_ += seconds;
+}
+
+bool GpuAccount::decidesToLeave(const MachineProfile &machine) {
+  const double copyOfAll = copySeconds(machine, {peakResidentBytes_, threshold::piecesInCopyOfAll});
+  if (stage_ != Stage::InUse || deficit_ <= threshold::toleratedCopiesOfAll * copyOfAll) return false;
+  lastLoss_ = std::max(0.0, copyOfAll - profit_);
+  patience_ = lastLoss_ == 0 ? 0 : std::max(threshold::firstPatience, threshold::patienceFactor * patience_);
+  stage_ = Stage::Left;
+  forgone_ = deficit_ = profit_ = 0;
+  peakResidentBytes_ = 0;
+  return true;
+}
+
+} // namespace f90cuda::runtime

@@ -1,0 +1,21 @@
+// Counts what host code spends on the runtime, so that `auto` can end its cause.
+#pragma once
+
+#include "support/thresholds.h"
+
+namespace f90cuda::runtime {
+
+inline constinit thread_local int hostCallsUntilReview = threshold::hostCallBatch;
+[[gnu::cold]] void reviewHostCalls();
+
+/// The weight of a call that takes the lock.
+constexpr int lockingCall = 8;
+
+/// Comes first in a notice or in the bookkeeping of a call, as it may send all data home and stop the
+/// tracking.
+inline void countHostCall(int weight = 1) {
+  if ((hostCallsUntilReview -= weight) <= 0) [[unlikely]]
+    reviewHostCalls();
+}
+
+} // namespace f90cuda::runtime
