@@ -139,7 +139,9 @@ def growing(scope: Scope, type: str, bounds: Bounds) -> Scope:
         second = at.pick(
             [f"mod({name}*3, {literal(97, type)})", f"{name}(2:)", f"[{name}, -{name}]", f"pack({name}, {name} > 0)"]
         )
-        return [f"{name} = {first}", f"{name} = {second}", f"print *, size({name}), int(sum({name}))"]
+        # gfortran 12 leaves an empty array unallocated if it is assigned a section of itself.
+        guard = f"if (size({name}) > 0) " if second.endswith("(2:)") else ""
+        return [f"{name} = {first}", f"{guard}{name} = {second}", f"print *, size({name}), int(sum({name}))"]
 
     return replace(scope, moves=(*scope.moves, move))
 
