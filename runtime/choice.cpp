@@ -1,4 +1,5 @@
 // Where an execution runs, under each value of F90CUDA_TARGET.
+#include "f90cuda/notices.h"
 #include "gpu_room.h"
 #include "runtime.h"
 #include "support/copies.h"
@@ -73,11 +74,15 @@ Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footpri
       .work = work, .footprints = footprints, .threadLimit = threadLimit(), .gpuPossible = !obstacle()};
   if (demand.gpuPossible) demand.residency = measure(footprints);
   if (tracker_) demand.residentBytes = tracker_->mirroredBytes();
+  const GpuAccount::Stage before = placement_.gpuStage();
   const Decision decision = placement_.decide(site.ledger, demand);
-  if (placement_.gpuStage() == GpuAccount::Stage::Starting) beginGpuStart();
-  if (std::string problem;
-      decision.gpu && (device_ || startGpu(problem)) && (!gpu_ || loadGpuCode(site, module)))
+  if (placement_.gpuStage() == GpuAccount::Stage::Starting && before != placement_.gpuStage())
+    beginGpuStart();
+  std::string problem;
+  if (decision.gpu && (device_ || startGpu(problem)) && (!gpu_ || loadGpuCode(site, module))) {
+    startTracking();
     return {.place = gpu_ ? Place::Gpu : Place::Sim, .whyGpuOrNot = decision.why};
+  }
   return {decision.host, decision.threads, "no gain is expected", obstacle() ? obstacle() : decision.why};
 }
 
@@ -100,6 +105,9 @@ void Runtime::chargeHostCalls(int count) {
   const QuietArithmetic quiet;
   placement_.chargeHostCalls(count);
   leaveGpuIfItLoses();
+  if (tracker_ && placement_.gpuStage() == GpuAccount::Stage::InUse) return;
+  idleTrackingSeconds_ += count * threshold::hostCall;
+  if (idleTrackingSeconds_ > threshold::idleTracking && f90cuda1_tracking != 0) stopTracking();
 }
 
 bool Runtime::loadGpuCode(SiteState &site, Module &module) {

@@ -66,6 +66,7 @@ void notice(Span span, Access access, QuietSpans &quiet) {
 
 void noticeAround(Span declared, Access access, QuietSpans &quiet) {
   const bool isOpen = declared.end == Span::unbounded;
+  countHostCall(isOpen ? lockingCall : 1);
   if (declared.empty() || (!isOpen && quiet.cover(declared))) return;
   const Span reach = locked([&] { return knownObjects().reachOf(declared); });
   notice(reach, access, access == Access::Read ? quietForReads : quietForWrites);
@@ -74,12 +75,14 @@ void noticeAround(Span declared, Access access, QuietSpans &quiet) {
 
 void declare(Span variable, bool onlyIfStatic) {
   if (variable.empty() || variable.end == Span::unbounded) return;
+  countHostCall();
   const bool isInitial = onInitialThread();
   Span &recent = declaredStatics[variable.begin / 32 % std::size(declaredStatics)];
   if (isInitial ? contains(recent, variable) : !onlyIfStatic) return;
   locked([&] {
     const bool lasting = !isOnStack(variable) && isStatic(variable);
-    if (lasting || !onlyIfStatic) knownObjects().declare(variable, lasting);
+    // If the tracking has just stopped, nothing will report the end of its scope.
+    if (lasting || (!onlyIfStatic && f90cuda1_tracking != 0)) knownObjects().declare(variable, lasting);
     if (lasting && isInitial) recent = variable;
   });
 }
@@ -132,6 +135,7 @@ void f90cuda1_declare_static(std::int64_t begin, std::int64_t end, std::int32_t 
 void f90cuda1_scope_end(std::int64_t begin, std::int64_t end) {
   const Span variable = toSpan(begin, end);
   if (variable.empty() || !isOnStack(variable)) return;
+  countHostCall(2 * lockingCall); // for its declaration too
   locked([&] {
     if (Runtime *runtime = Runtime::ifStarted()) runtime->hostAccess(variable, Access::Overwrite);
     knownObjects().remove(variable);

@@ -7,6 +7,7 @@
 #include "report/table.h"
 #include "support/copies.h"
 #include "support/lock.h"
+#include "support/openmp.h"
 #include "support/process.h"
 #include "support/quiet_arithmetic.h"
 #include "targets/gpu_start.h"
@@ -18,6 +19,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <pthread.h>
+#include <unistd.h>
 
 alignas(64) std::int32_t f90cuda1_resident = 0;
 alignas(64) std::int32_t f90cuda1_tracking = 0;
@@ -42,6 +44,8 @@ template <class Flag> void setFlag(Flag &flag, Flag value) {
 
 [[gnu::constructor(101)]] void countThisCopy() { Copies::add(&f90cuda1_resident); }
 
+bool hasGpuDeviceFile() { return access("/dev/nvidiactl", F_OK) == 0; }
+
 std::int64_t leastWorkFor(const Settings &settings, const Placement &placement) {
   if (settings.mode == Mode::Auto) return placement.leastWork();
   return settings.mode == Mode::Serial && !settings.profiling() ? INT64_MAX : INT64_MIN;
@@ -58,16 +62,25 @@ Runtime::Runtime(Settings settings, Tuning tuning)
   if (std::string problem; settings_.mode == Mode::Gpu && !startGpu(problem))
     fatal("F90CUDA_TARGET is 'gpu', but no GPU can be used: %s", problem.c_str());
   if (settings_.verify) startVerifying();
+  // Calls on the program's own threads are not counted, so nothing would end their tracking.
+  if (settings_.mode == Mode::Auto && !openmp::threadLimit() &&
+      (settings_.simStandsForGpu || hasGpuDeviceFile()))
+    startTracking();
   publish();
 }
 
 Runtime::~Runtime() = default;
 
+void Runtime::startTracking() {
+  setFlag(f90cuda1_tracking, 1);
+  idleTrackingSeconds_ = 0;
+}
+
 void Runtime::startVerifying() {
   verifier_ = std::make_unique<Verifier>(settings_.verifyTolerance,
                                          [this](Span span) { hostAccess(span, Access::Read); });
   // Only what is known to be memory can be saved and put back.
-  setFlag(f90cuda1_tracking, 1);
+  startTracking();
   if (settings_.mode != Mode::Auto) return;
   // The original code keeps all data on the host, so nothing would ever be worth moving.
   std::string problem;
@@ -129,7 +142,7 @@ void Runtime::adopt(std::unique_ptr<Target> device) {
   Target &merged = *merger_;
   if (settings_.profileTable) transferLog_ = std::make_unique<TransferLog>(merged);
   tracker_ = std::make_unique<Tracker>(transferLog_ ? *transferLog_ : merged, knownObjects());
-  setFlag(f90cuda1_tracking, 1);
+  startTracking();
 }
 
 void Runtime::beginGpuStart() {
@@ -141,6 +154,7 @@ void Runtime::beginGpuStart() {
   };
   static thread_local const AtExit atExit;
   if (!settings_.simStandsForGpu) gpuStart_->begin();
+  if (hasGpuDeviceFile()) startTracking();
 }
 
 bool Runtime::startGpu(std::string &problem) {

@@ -94,6 +94,7 @@ private:
   static void finishAtExit();
   void adopt(std::unique_ptr<Target> device);
   void startVerifying();
+  void startTracking();
   void beginGpuStart();
   bool startGpu(std::string &problem);
   void leaveGpuIfItLoses();
@@ -121,6 +122,7 @@ private:
   std::unique_ptr<Tracker> tracker_;
   std::unique_ptr<Verifier> verifier_;
   GpuTarget *gpu_ = nullptr;
+  double idleTrackingSeconds_ = 0;
   bool gpuMissing_ = false;
   bool warnedOfNoGpuCode_ = false;
   bool finished_ = false;

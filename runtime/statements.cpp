@@ -1,5 +1,6 @@
 // The calls that the host Fortran makes around a statement with calls, and on the way into and out of a
 // procedure that may offload.
+#include "cost/host_calls.h"
 #include "f90cuda/libraries.h"
 #include "host_spans.h"
 #include "memory/heap_blocks.h"
@@ -56,6 +57,7 @@ using namespace f90cuda;
 using namespace f90cuda::runtime;
 
 void f90cuda1_calling(std::int32_t caller) {
+  countHostCall();
   auto kind = static_cast<Caller>(caller);
   if (kind == Caller::Library && hasForeignCallback) kind = Caller::Foreign;
   if (kind == Caller::Foreign) yieldToForeignCode();
@@ -66,6 +68,7 @@ void f90cuda1_calling(std::int32_t caller) {
 }
 
 void f90cuda1_hold(std::int64_t begin, std::int64_t end, std::int64_t how) {
+  countHostCall();
   const auto caller = static_cast<Caller>(f90cuda1_caller);
   if (caller == Caller::Foreign || caller == Caller::Library || !onControllingThread()) return;
   if (endHeld == mostHeld) return f90cuda1_calling(static_cast<std::int32_t>(Caller::Foreign));
@@ -74,12 +77,14 @@ void f90cuda1_hold(std::int64_t begin, std::int64_t end, std::int64_t how) {
 }
 
 void f90cuda1_may_be_handle(std::int64_t begin, std::int64_t end) {
+  countHostCall(lockingCall);
   Address value = 0;
   std::memcpy(&value, pointerTo(begin), std::min<std::size_t>(end - begin, sizeof value));
   if (isReadable(value)) f90cuda1_calling(static_cast<std::int32_t>(Caller::Foreign));
 }
 
 void f90cuda1_enter() {
+  countHostCall(2); // for the way out too
   if (!onControllingThread()) return;
   f90cuda1_token =
       static_cast<std::int64_t>((statementSerial << heldBits | firstHeld) << callerBits) | f90cuda1_caller;

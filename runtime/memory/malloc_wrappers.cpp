@@ -1,5 +1,6 @@
 // What `-Wl,--wrap=malloc` and its like make a program call. Nothing else refers to this file, so a program
 // that is linked without those options does not get it.
+#include "cost/host_calls.h"
 #include "f90cuda/notices.h"
 #include "memory/heap_blocks.h"
 #include "memory/loans.h"
@@ -53,6 +54,7 @@ using Free = void(void *);
 constinit Free *freeUnseen = __real_free;
 
 void *born(void *block, std::size_t bytes) {
+  if (tracksAll() && !Lock::held()) countHostCall(2 * lockingCall); // for its end too
   if (!block || !(tracksAll() || early.wanted(bytes)) || Lock::held()) return block;
   const Lock lock;
   if (!tracksAll()) early.add(bytes);

@@ -92,8 +92,9 @@ constexpr double lossBeforeStart = 0.5;
 constexpr double hostCall = 5e-9;
 /// They are added up in batches, which take long enough that the accounting is lost in them.
 constexpr int hostCallBatch = 8192;
-/// Before a GPU is started, host code may spend this long on keeping track of calls in case one is.
-constexpr double earlyTracking = 1e-3;
+/// While the GPU is not in use, host code may spend this long on keeping track of calls in case it soon is. A
+/// procedure that was entered untracked has to bring all data back when it returns.
+constexpr double idleTracking = 1e-3;
 /// Moving in, and the odd output, are to be expected. The program leaves the GPU when its costs there exceed
 /// its gains by this many copies of all its resident data, each in so many pieces.
 constexpr double toleratedCopiesOfAll = 4;
