@@ -101,7 +101,9 @@ void Runtime::chargeLauncher(SiteState &site, const Work &work) {
 }
 
 void Runtime::chargeHostCalls(int count) {
-  if (settings_.mode != Mode::Auto || finished_) return;
+  // A launcher's own allocations are counted too, and its data must stay where it is.
+  const bool isInRegion = idleTransactions_.size() != transactions_.size();
+  if (settings_.mode != Mode::Auto || finished_ || isInRegion) return;
   const QuietArithmetic quiet;
   placement_.chargeHostCalls(count);
   leaveGpuIfItLoses();

@@ -1,5 +1,7 @@
 #include "support/loaded_objects.h"
 
+#include "support/lock.h"
+
 namespace f90cuda::runtime {
 namespace {
 
@@ -71,6 +73,8 @@ bool LoadedObject::importsAny(std::span<const std::string_view> symbols) const {
 }
 
 void inspectLoadedObjects(const std::function<void(LoadedObjects)> &inspect) {
+  // Ours comes before the loader's everywhere, and allocating below may take it.
+  const Lock lock;
   // The loader holds a recursive lock during each visit, so all is done in the first.
   const auto visit = [](dl_phdr_info * /*first*/, std::size_t /*size*/, void *action) {
     const auto add = [](dl_phdr_info *info, std::size_t /*size*/, void *result) {
