@@ -43,7 +43,8 @@ GeneratedCode::GeneratedCode(const CommandLine &line, const Flags &effective, co
     }
   }
   if (!fs::is_empty(folder_ / names.cpp))
-    cxx_.emplace(inFolder(Arguments{Toolchain::cxx()} + cxxFlags(line) + vectorMathFlags(effective) +
+    cxx_.emplace(inFolder(Arguments{Toolchain::cxx()} + cxxFlags(line) +
+                          (line.strictFp ? Arguments{} : vectorMathFlags(effective)) +
                           Arguments{"-ffile-prefix-map=" + fs::canonical(folder_).string() + "=.",
                                     "-Iinclude", "-c", "./" + names.cpp, "-o", "kernels.o"}));
   const fs::path host = folder_ / names.host;
