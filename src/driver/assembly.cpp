@@ -47,8 +47,10 @@ void defineBytes(const Toolchain &tools, const std::map<std::string, int> &bytes
   assemble(tools, data, object);
 }
 
-void callAtStart(const Toolchain &tools, const std::string &function, const std::string &object) {
-  assemble(tools, ".section .init_array, \"aw\"\n.balign 8\n.quad " + function + "\n", object);
+void callAtStart(const Toolchain &tools, const Arguments &functions, const std::string &object) {
+  std::string data = ".section .init_array, \"aw\"\n.balign 8\n";
+  for (const std::string &function : functions) data += ".quad " + function + "\n";
+  assemble(tools, data, object);
 }
 
 } // namespace f90cuda::driver

@@ -21,7 +21,7 @@ void embedUnlinked(const Toolchain &tools, const std::map<std::string, std::stri
 /// Makes `object`, with a byte of the given value at each hidden, weak symbol.
 void defineBytes(const Toolchain &tools, const std::map<std::string, int> &bytes, const std::string &object);
 
-/// Makes `object`, which has `function` called before the main program.
-void callAtStart(const Toolchain &tools, const std::string &function, const std::string &object);
+/// Makes `object`, which has the functions called before the main program, in order.
+void callAtStart(const Toolchain &tools, const Arguments &functions, const std::string &object);
 
 } // namespace f90cuda::driver

@@ -1,105 +1,37 @@
 #include "driver/link.h"
 
 #include "driver/assembly.h"
+#include "driver/link_survey.h"
 #include "driver/lto.h"
-#include "driver/redirections.h"
-#include "driver/sealed.h"
 #include "driver/tool_flags.h"
-#include "f90cuda/notices.h"
-#include "libraries/table.h"
+#include "f90cuda/units.h"
 
-#include <algorithm>
 #include <iostream>
 
 namespace f90cuda::driver {
 namespace fs = std::filesystem;
 namespace {
 
-/// The static archive that -lNAME means, if the -L folders settle that.
-std::optional<std::string> findArchive(const CommandLine &line, const std::string &name) {
-  std::error_code ignored;
-  for (const Flag &flag : line.flags) {
-    if (flag.name != "-L") continue;
-    const std::string stem = fs::path(*flag.value) / ("lib" + name);
-    if (fs::exists(stem + ".so", ignored)) break;
-    if (fs::exists(stem + ".a", ignored)) return stem + ".a";
-  }
-  return std::nullopt;
-}
-
-std::vector<LinkerInput> lookInside(const CommandLine &line, const std::vector<Input> &inputs) {
-  std::vector<LinkerInput> seen;
-  for (const Input &input : inputs) {
-    if (input.kind == InputKind::LinkerFile) {
-      seen.push_back(summarizeObjects(input.path));
-    } else if (input.path.starts_with("-l")) {
-      const std::optional<std::string> archive = findArchive(line, input.path.substr(2));
-      seen.push_back(archive ? summarizeObjects(*archive) : std::nullopt);
-    } else if (!isOneOf(input.path,
-                        {"-Wl,-rpath*", "-Wl,-z,*", "-Wl,-O*", "-Wl,--as-needed", "-Wl,--start-group"})) {
-      seen.emplace_back(); // It may name a library.
-    }
-  }
-  return seen;
-}
-
-/// All that the objects have in one of their lists of symbols.
-std::set<std::string> collect(const std::vector<LinkerInput> &seen,
-                              std::set<std::string> ObjectSummary::*list) {
-  std::set<std::string> symbols;
-  for (const LinkerInput &input : seen)
-    if (input)
-      for (const ObjectSummary &object : *input) symbols.insert((object.*list).begin(), (object.*list).end());
-  return symbols;
-}
-
-/// A nonblocking receive that a foreign object file refers to. An archive's members may never be linked.
-std::optional<std::string> findUnseenReceive(const std::vector<LinkerInput> &seen) {
-  const auto isOurs = [](const std::string &symbol) { return symbol.starts_with("f90cuda1_"); };
-  for (const LinkerInput &input : seen) {
-    if (!input) continue;
-    for (const ObjectSummary &object : *input) {
-      if (object.inArchive || std::ranges::any_of(object.undefined, isOurs)) continue;
-      for (const std::string &symbol : object.undefined)
-        if (const auto *routine = libraries::findRoutine(symbol); routine && routine->receivesLater())
-          return symbol;
-    }
-  }
-  return std::nullopt;
-}
-
-/// Objects that complete a program, to come after the runtime.
-Arguments finishingObjects(const std::vector<LinkerInput> &seen, const Redirections &redirections,
-                           const Toolchain &tools) {
+/// Objects that tell the runtime what the link has seen, to come after it.
+Arguments finishingObjects(const LinkSurvey &survey, const Toolchain &tools) {
   Arguments objects;
-  const std::set<std::string> wanted = collect(seen, &ObjectSummary::undefined);
-  const std::set<std::string> defined = collect(seen, &ObjectSummary::data);
   std::map<std::string, int> markers;
-  // A redirected name may be a sealed routine's, or that of one which it calls.
-  for (const std::string &routine :
-       redirections.empty() ? findSealedRoutines(seen) : std::set<std::string>{}) {
-    const std::string marker = "f90cuda1_marker_" + routine;
-    if (wanted.contains(marker) && !defined.contains(marker))
-      markers[marker] = static_cast<int>(Marker::Sealed);
-  }
+  for (const std::string &marker : survey.sealedMarkers()) markers[marker] = static_cast<int>(Marker::Sealed);
   if (!markers.empty()) defineBytes(tools, markers, objects.emplace_back(tools.scratch() / "sealed.o"));
 
-  if (const std::optional<std::string> receive = findUnseenReceive(seen)) {
-    std::cerr << "f90cuda: note: no array will stay on a device, because code that f90cuda did not translate "
-                 "calls '"
-              << *receive << "'\n";
-    callAtStart(tools, "f90cuda1_lend_all", objects.emplace_back(tools.scratch() / "lend.o"));
-  }
-
+  Arguments calls;
+  if (survey.hasForeignCode()) calls.emplace_back("f90cuda1_foreign_code");
+  if (!survey.mayHaveExitHandlers()) calls.emplace_back("f90cuda1_no_exit_handlers");
+  if (survey.mayReplaceRoutine()) calls.emplace_back("f90cuda1_routine_replaced");
   // A main program that was not translated must still heed F90CUDA_TARGET and F90CUDA_PROFILE.
-  if (!wanted.contains("f90cuda1_start"))
-    callAtStart(tools, "f90cuda1_start", objects.emplace_back(tools.scratch() / "start.o"));
+  if (!survey.hasTranslatedMain()) calls.emplace_back("f90cuda1_start");
+  if (!calls.empty()) callAtStart(tools, calls, objects.emplace_back(tools.scratch() / "start.o"));
   return objects;
 }
 
 Arguments staticRuntime() {
   // Asked for by name, as files further on may be the first to need them.
-  return {"-Wl,--undefined=f90cuda1_start,--undefined=__wrap_free",
+  return {"-Wl,--undefined=f90cuda1_start,--undefined=f90cuda1_load,--undefined=__wrap_free",
           Toolchain::privateFile("libf90cuda_runtime.a"),
           "-Wl,--push-state,--as-needed",
           "-lstdc++",
@@ -141,22 +73,16 @@ Arguments staticThreadFunctions() {
 
 /// The inputs, with objects that were compiled with -flto taken apart. Nothing if there are none.
 std::optional<std::vector<Input>> inputsForLto(const CommandLine &line, const std::vector<Input> &inputs,
-                                               const std::vector<LinkerInput> &seen, const Toolchain &tools) {
+                                               const LinkSurvey &survey, const Toolchain &tools) {
   // lld does not read GCC's intermediate code.
   if (line.has("-fno-use-linker-plugin") || line.has("-fuse-ld=lld") ||
       (line.has("-fno-lto") && !wantsLto(line.flags)))
     return std::nullopt;
-  const bool anyHalves = std::ranges::any_of(seen, [](const LinkerInput &input) {
-    return input && std::ranges::any_of(*input, &ObjectSummary::carriesHalves);
-  });
-  if (!anyHalves && !wantsLto(line.flags)) return std::nullopt;
+  if (!survey.hasLtoHalves() && !wantsLto(line.flags)) return std::nullopt;
   std::vector<Input> result;
   bool changed = false;
   for (const Input &input : inputs) {
-    const std::optional<std::string> path = input.kind == InputKind::LinkerFile ? input.path
-                                            : input.path.starts_with("-l")
-                                                ? findArchive(line, input.path.substr(2))
-                                                : std::nullopt;
+    const std::optional<std::string> path = fileOf(input, line.flags);
     const Arguments halves = path ? unpackHalves(tools, *path) : Arguments{};
     if (halves.empty()) result.push_back(input);
     for (const std::string &half : halves) result.push_back({InputKind::LinkerFile, half});
@@ -187,12 +113,11 @@ int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolch
   if (line.has("-shared"))
     return run(tools.loud(command + ending + sharedRuntime() + Arguments{"-Wl,-z,nodelete"})).status;
 
-  const std::vector<LinkerInput> seen = lookInside(line, inputs);
+  const LinkSurvey survey(line, inputs);
   const Arguments sharing =
       line.has("-static") || line.has("-static-pie") ? staticThreadFunctions() : lendingFlags();
-  ending =
-      ending + staticRuntime() + sharing + finishingObjects(seen, findRedirections(line.forwarded), tools);
-  const std::optional<std::vector<Input>> halves = inputsForLto(line, inputs, seen, tools);
+  ending = ending + staticRuntime() + sharing + finishingObjects(survey, tools);
+  const std::optional<std::vector<Input>> halves = inputsForLto(line, inputs, survey, tools);
   if (!halves) return run(tools.loud(command + ending)).status;
   const Completion optimised = run(tools.quiet(commandFor(line, *halves, tools) + ending));
   // If the fault is the program's, the plain link reports it, with the names of the user's files.

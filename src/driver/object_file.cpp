@@ -28,7 +28,7 @@ void addSymbols(const ElfFile &file, const ElfFile::Elf_Shdr &table, ObjectSumma
       summary.undefined.insert(name);
     } else if (symbol.getType() == elf::STT_FUNC) {
       summary.functions.insert(name);
-      summary.hasWeakFunctions |= symbol.getBinding() == elf::STB_WEAK;
+      if (symbol.getBinding() == elf::STB_WEAK) summary.weakFunctions.insert(name);
     } else {
       summary.data.insert(name);
       // COMMON has one of the reserved section numbers.
@@ -53,8 +53,12 @@ ObjectSummary summarize(llvm::StringRef contents) {
   if (file.getHeader().e_type != elf::ET_REL) throw Unreadable{};
   ObjectSummary summary;
   for (const auto &section : checked(file.sections())) {
-    if (checked(file.getSectionName(section)).starts_with(".gnu.lto_")) throw Unreadable{};
-    summary.carriesHalves |= checked(file.getSectionName(section)).starts_with(halvesPrefix);
+    const llvm::StringRef name = checked(file.getSectionName(section));
+    if (name.starts_with(".gnu.lto_")) throw Unreadable{};
+    summary.carriesHalves |= name.starts_with(halvesPrefix);
+    summary.runsAtStart |=
+        name.starts_with(".init") || name.starts_with(".preinit") || name.starts_with(".ctors");
+    summary.runsAtExit |= name.starts_with(".fini") || name.starts_with(".dtors");
     if (section.sh_flags & elf::SHF_WRITE) summary.writableBytes += section.sh_size;
     if (section.sh_type == elf::SHT_SYMTAB) addSymbols(file, section, summary);
   }

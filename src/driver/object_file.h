@@ -15,10 +15,12 @@ constexpr std::string_view halvesPrefix = ".f90cuda.lto1.";
 struct ObjectSummary {
   std::set<std::string> functions; ///< Defined, and visible to other objects.
   std::set<std::string> data;      ///< Likewise.
+  std::set<std::string> weakFunctions;
   std::set<std::string> undefined;
   std::uint64_t writableBytes = 0;
   bool sharesStorage = false; ///< It has COMMON, or other writable data that another object can name.
-  bool hasWeakFunctions = false;
+  bool runsAtStart = false;
+  bool runsAtExit = false;
   bool carriesHalves = false; ///< See lto.h.
   bool inArchive = false;
 };

@@ -63,7 +63,8 @@ std::set<std::string> findSealedRoutines(const std::vector<LinkerInput> &inputs)
       for (const std::string &name : object.functions) definitions.emplace(name, &object);
       for (const std::string &name : object.data) definitions.emplace(name, &object);
       // The linker passes over a member of an archive if an earlier library has its symbols.
-      const bool mayBeReplaced = (object.inArchive && afterUnseen) || (object.hasWeakFunctions && anyUnseen);
+      const bool mayBeReplaced =
+          (object.inArchive && afterUnseen) || (!object.weakFunctions.empty() && anyUnseen);
       if (!mayBeReplaced && !object.sharesStorage && object.writableBytes < addressBytes)
         sealed.insert(&object);
     }

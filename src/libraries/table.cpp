@@ -143,11 +143,6 @@ std::string Routine::twinOf(const std::string &symbol) const {
   return "";
 }
 
-bool Routine::receivesLater() const {
-  return requests &&
-         std::ranges::any_of(buffers, [](auto &buffer) { return (buffer.flags & Message::Receives) != 0; });
-}
-
 void Table::add(const std::string &text, const std::string &name) {
   llvm::StringRef rest = text;
   rest.consume_front("\xEF\xBB\xBF");

@@ -50,8 +50,6 @@ struct Routine {
   bool isTrustedByName() const { return reach == Reach::Query || reach == Reach::Clock; }
   /// A symbol that shows this one to be the library's wherever it comes from. Empty if `files` names none.
   std::string twinOf(const std::string &symbol) const;
-  /// Whether it may store into a buffer after it has returned.
-  bool receivesLater() const;
 };
 
 class Table {
