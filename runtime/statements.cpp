@@ -76,6 +76,12 @@ void f90cuda1_hold(std::int64_t begin, std::int64_t end, std::int64_t how) {
   if (caller == Caller::Aware) setCaller(Caller::Holding);
 }
 
+void f90cuda1_will_overwrite(std::int64_t begin, std::int64_t end) {
+  if (Runtime *runtime = Runtime::ifStarted(); !runtime || !runtime->verifier()) return;
+  f90cuda1_write(begin, end);
+  f90cuda1_hold(begin, end, 1);
+}
+
 void f90cuda1_may_be_handle(std::int64_t begin, std::int64_t end) {
   countHostCall(lockingCall);
   Address value = 0;

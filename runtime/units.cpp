@@ -62,6 +62,14 @@ Marker markerOf(const Unit &caller, const Callee &callee) {
   return Marker::Foreign;
 }
 
+Marker answerFor(const Unit &caller, const Callee &callee) {
+  const Marker marker = markerOf(caller, callee);
+  if (!callee.asksIfQuiet) return marker;
+  const bool isAware = marker == Marker::Aware || marker == Marker::ReadsLeadingElements;
+  return marker == Marker::Sealed || (isAware && callee.definition->isQuiet) ? Marker::Quiet
+                                                                             : Marker::Foreign;
+}
+
 /// Null unless an aware procedure is there.
 const Definition *definitionAt(const void *address) {
   for (const Unit *unit = units; unit; unit = unit->next)
@@ -138,7 +146,7 @@ void f90cuda1_load(Unit *unit) {
       if (isAssumed && (definition->textHash != textHash || !stands(*definition)))
         f90cuda1_routine_replaced();
     int *marker = unit->markers;
-    for (const Callee &callee : unit->callees) *marker++ = static_cast<int>(markerOf(*unit, callee));
+    for (const Callee &callee : unit->callees) *marker++ = static_cast<int>(answerFor(*unit, callee));
   });
 }
 

@@ -150,9 +150,9 @@ private:
     if (label > 0) layout_.statement("continue", label, indent, &at(id).location);
     const auto afterCopy = edit.before.begin() + static_cast<std::ptrdiff_t>(edit.copyPosition);
     writeLines({edit.before.begin(), afterCopy}, indent, &at(id).location);
-    for (StatementId copied = id; copied <= edit.copyLast; ++copied) {
+    for (const auto &[copied, text] : edit.copy) {
       const int depth = std::max(at(copied).location.column - at(id).location.column, 0);
-      layout_.statement(at(copied).text, 0, indent + 2 + depth, &at(copied).location);
+      layout_.statement(text, 0, indent + 2 + depth, &at(copied).location);
     }
     writeLines({afterCopy, edit.before.end()}, indent, &at(id).location);
     return 0;
@@ -169,10 +169,10 @@ void Editor::before(StatementId id, const Lines &lines) {
   if (!lines.empty()) append(edits_[id].before, lines);
 }
 
-void Editor::copyBefore(StatementId id, StatementId last) {
+void Editor::copyBefore(StatementId id, std::vector<CopiedStatement> copy) {
   Edit &edit = edits_[id];
   edit.copyPosition = edit.before.size();
-  edit.copyLast = last;
+  edit.copy = std::move(copy);
 }
 
 void Editor::above(StatementId id, const Lines &lines) {

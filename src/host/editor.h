@@ -14,14 +14,19 @@ namespace f90cuda::host {
 /// statement that they are put next to.
 using Lines = std::vector<std::string>;
 
+struct CopiedStatement {
+  ir::StatementId original; ///< Whose line it keeps.
+  std::string text;
+};
+
 class Editor {
 public:
   explicit Editor(const ir::Source &source) : source_(source) {}
 
   /// Adds lines that run before the statement, also when a jump reaches its label.
   void before(ir::StatementId id, const Lines &lines);
-  /// Adds there a copy of the unlabelled statements from that one to `last`, without their edits.
-  void copyBefore(ir::StatementId id, ir::StatementId last);
+  /// Adds there, at most once, statements that stand for the user's.
+  void copyBefore(ir::StatementId id, std::vector<CopiedStatement> copy);
   /// Adds lines that come before its label.
   void above(ir::StatementId id, const Lines &lines);
   void after(ir::StatementId id, const Lines &lines);
@@ -50,7 +55,7 @@ private:
     Lines above;
     Lines before;
     std::size_t copyPosition = 0; ///< Among the lines before.
-    ir::StatementId copyLast = ir::noStatement;
+    std::vector<CopiedStatement> copy;
     Lines after;
     std::vector<Replacement> replacements;
     std::vector<LabelledDo> loopsEnded;

@@ -47,6 +47,7 @@ public:
     for (const Stmt &stmt : procedure.body) summarize(stmt);
     settle(gather(procedure.body));
     prune(procedure.body, {});
+    batch(procedure.body);
   }
 
 private:
@@ -177,6 +178,42 @@ private:
         prune(stmt.otherwise, given);
       }
       if (step.regionsEnded > 0) given.clear();
+    }
+  }
+
+  /// Moves the notices of a run of statements to its first, so that one test serves them all and gfortran can
+  /// optimise across the run.
+  void batch(const Body &body) {
+    Notices *first = nullptr;
+    Changes since;
+    bool passesOtherNotices = false;
+    for (const Stmt &stmt : body) {
+      Step &step = plan_.steps[&stmt];
+      const Summary &summary = summaries_[&stmt];
+      const bool isApart = jumpsTo_.contains(stmt.label) || !step.launches.empty() ||
+                           !step.reductions.empty() || stmt.kind == Kind::While || stmt.kind == Kind::Case ||
+                           stmt.head == noStatement || stmt.form == Form::ElseIf;
+      // An overwrite drops the device's values, which a notice that it passed would have fetched.
+      const auto canMove = [&](const Notice &notice) {
+        return !isAffected(notice, since) && (notice.mode != Mode::Overwrite || !passesOtherNotices);
+      };
+      if (isApart) {
+        first = nullptr;
+      } else if (first && !step.before.everything && std::ranges::all_of(step.before.list, canMove)) {
+        std::ranges::move(std::exchange(step.before.list, {}), std::back_inserter(first->list));
+      } else if (!step.before.empty()) {
+        first = &step.before;
+        since = {};
+        passesOtherNotices = false;
+      }
+      since.add(summary.changes);
+      passesOtherNotices |= stmt.kind != Kind::Assign || !survey_.effectsOf(stmt).calls.empty();
+      if (summary.unsettles || summary.jumps || step.regionsEnded > 0 ||
+          (!jumpsTo_.empty() && hasSideEntrance(stmt)))
+        first = nullptr;
+      if (isIndivisible(stmt)) continue;
+      batch(stmt.body);
+      batch(stmt.otherwise);
     }
   }
 

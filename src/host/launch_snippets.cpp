@@ -54,8 +54,14 @@ Snippets::Words Snippets::wordsOf(const Region &region, bool onlyMoved) {
   return words;
 }
 
-/// Zero, spelled so that the region's implicitly typed scalars appear before the guard's BLOCK.
-std::string Snippets::zeroNaming(const Region &region) {
+Lines Snippets::noticesIf(const std::string &condition, const Notices &notices) {
+  std::vector<Guarded> statements = guardedNotices(notices, false);
+  guard(statements, 0, condition);
+  return nest(statements);
+}
+
+/// A term of zero, by which the region's implicitly typed scalars appear before the guard's BLOCK.
+std::string Snippets::implicitNames(const Region &region) {
   std::vector<std::string> kinds;
   const auto mention = [&](const ExprPtr &node) {
     if (node->op != Op::Variable || !names_.isImplicit(*node->variable)) return;
@@ -63,7 +69,7 @@ std::string Snippets::zeroNaming(const Region &region) {
     if (std::ranges::find(kinds, kind) == kinds.end()) kinds.push_back(kind);
   };
   for (const Operand &operand : region.operands) walk(operand.object, mention);
-  return kinds.empty() ? "0" : "0*(" + joined(kinds, " + ") + ")";
+  return kinds.empty() ? "" : " + 0*(" + joined(kinds, " + ") + ")";
 }
 
 Lines Snippets::reshape(const ExprPtr &array) {
@@ -77,21 +83,23 @@ Lines Snippets::reshape(const ExprPtr &array) {
 }
 
 /// A region's status outlasts those of the regions in its original code.
-std::string Snippets::status() {
-  return names_.local("status" + (open_.size() > 1 ? std::to_string(open_.size()) : ""), "integer(4)");
+std::string Snippets::status(std::size_t depth) {
+  return names_.local("status" + (depth > 1 ? std::to_string(depth) : ""), "integer(4)");
 }
 
-Lines Snippets::launch(const Launch &launch) {
+Lines Snippets::launch(const Launch &launch, const Notices &first, bool hasPlainCopy) {
   const Region &region = *launch.region;
-  open_.push_back(&region);
+  const bool isCovered = !open_.empty() && open_.back()->coversInside;
+  open_.push_back(&launch);
   const std::string status = this->status();
-  Lines lines{status + " = " + zeroNaming(region)};
+  Lines lines{status + " = " + std::to_string(tooSmall) + implicitNames(region)};
   const std::string worthwhile = region.work
-                                     ? printer_.anyKind(region.work) + " >= " + names_.entity("least_work")
-                                     : flagIsSet("resident");
+                                     ? names_.intrinsic("transfer") + "(" + printer_.anyKind(region.work) +
+                                           " >= " + names_.entity("least_work") + ", 0_4)"
+                                     : names_.entity("resident");
   const bool needsOuterScope = names_.hasBorrowed();
 
-  Lines attempt = notices(launch.forOperands);
+  Lines attempt = noticesIf(flagIsSet("resident"), launch.forOperands);
   Words words = wordsOf(region, false);
   words.declarations.emplace_back("integer(4) :: f90cuda_outcome");
   Lines call = std::move(words.filling);
@@ -108,13 +116,22 @@ Lines Snippets::launch(const Launch &launch) {
   for (const std::string &copy : words.copyingBack)
     attempt.push_back("if (" + status + " == " + std::to_string(ran) + ") " + copy);
 
-  Lines guarded{"if (" + worthwhile + ") then"};
+  Lines guarded = ifSeldom(worthwhile);
   append(guarded, needsOuterScope ? attempt : names_.inOwnScope(attempt, words.declarations), 2);
-  if (launch.hasPlainCopy) append(guarded, {"else", "  " + status + " = " + std::to_string(tooSmall)});
   guarded.emplace_back("end if");
-  append(lines, needsOuterScope ? names_.inOwnScope(guarded, words.declarations) : guarded);
+  if (needsOuterScope) guarded = names_.inOwnScope(guarded, words.declarations);
+  // The user's names must not first appear in a BLOCK.
+  const Lines given = noticesIf(status + " /= " + std::to_string(ran) + " .and. " + status +
+                                    " /= " + std::to_string(tooSmall) + " .and. " + flagIsSet("resident"),
+                                first);
+  guarded.insert(guarded.end() - (needsOuterScope ? 0 : 1), given.begin(), given.end());
+
+  if (isCovered)
+    lines.push_back("if (" + this->status(open_.size() - 1) + " /= " + std::to_string(tooSmall) + ") then");
+  append(lines, guarded, isCovered ? 2 : 0);
+  if (isCovered) lines.emplace_back("end if");
   lines.push_back("if (" + status +
-                  (launch.hasPlainCopy ? " == " + std::to_string(tooSmall) : " /= " + std::to_string(ran)) +
+                  (hasPlainCopy ? " == " + std::to_string(tooSmall) : " /= " + std::to_string(ran)) +
                   ") then");
   return lines;
 }
@@ -123,7 +140,7 @@ Lines Snippets::endPlainCopy() { return {"else if (" + status() + " /= " + std::
 
 Lines Snippets::endLaunch() {
   const std::string test = "  if (" + status() + " == " + std::to_string(toBeCompared) + ") ";
-  const Region &region = *open_.back();
+  const Region &region = *open_.back()->region;
   open_.pop_back();
   if (std::ranges::none_of(region.operands, &Operand::mayMove))
     return {test + call("compare", "[0_8]"), "end if"};

@@ -111,8 +111,8 @@ private:
       weak("f90cuda1_body_" + procedure.symbol + "_" + modules::fingerprintOf(procedure), "char", "1");
     const std::string hash = textHashOf(program_.source, procedure);
     const std::string definition = "{Marker(" + std::to_string(static_cast<int>(marker)) + "), " +
-                                   weak(procedure.symbol) + ", " + quoted(dummyLetters(procedure)) + ", " +
-                                   hash + "}";
+                                   spelled(!survey_.mayOffload(procedure)) + ", " + weak(procedure.symbol) +
+                                   ", " + quoted(dummyLetters(procedure)) + ", " + hash + "}";
     procedures_.push_back(weak("f90cuda1_marker_" + procedure.symbol, "Definition", definition) + ", " +
                           hash + ", " + spelled(mayBeInlined || calledHere_.contains(&procedure)));
   }
@@ -120,7 +120,7 @@ private:
   std::string calleeEntry(const MarkerKey &callee) {
     std::string entry = quoted(callee.symbol) + ", " +
                         weak("f90cuda1_marker_" + callee.symbol, "Definition") + ", " +
-                        quoted(callee.actuals);
+                        quoted(callee.actuals) + ", " + spelled(callee.asksIfQuiet);
     const libraries::Routine *routine = libraries::findRoutine(callee.symbol);
     if (!routine) return entry + ", nullptr, false, nullptr, nullptr";
     const bool checksOrigin = !routine->files.empty() && !routine->isTrustedByName();

@@ -10,6 +10,7 @@ namespace f90cuda::host {
 struct MarkerKey {
   std::string symbol;
   std::string actuals;
+  bool asksIfQuiet = false;
   bool operator==(const MarkerKey &) const = default;
 };
 

@@ -46,6 +46,7 @@ struct LeadingElements {
 struct Calling {
   bool needed = false;
   bool foreign = false;
+  bool offloadsHere = false; ///< A callee in this file may.
   bool temporaries = false;
   bool readsBounds = false; ///< For EntryReads::inCommon.
   std::vector<LeadingElements> leading;
@@ -56,6 +57,7 @@ struct Calling {
   /// A callee may undo these notices before the statement makes their accesses, so they are given again
   /// whenever one returns.
   std::vector<Notice> held;
+  std::optional<Notice> overwritten; ///< An element whose notice follows its store.
   std::vector<LibraryCall> libraries;
   std::vector<std::string>
       callsBack; ///< The value is Library if one of these symbols is the library's routine.
@@ -78,7 +80,16 @@ struct Launch {
   Notices forOperands;
   Notices forReduction;
   Calling reductionCalls;
-  bool hasPlainCopy = false; ///< See plain_copy.h.
+  /// If the guard finds the region too small, nothing is on a device, and all the regions in it are too
+  /// small.
+  bool coversInside = false;
+};
+
+/// When a loop runs as its plain copy: see plain_copy.h.
+enum class PlainCopy : std::uint8_t {
+  None,
+  IfTooSmall, ///< For its launch.
+  IfIdle,     ///< Nothing is on a device, and no callee can put anything there.
 };
 
 /// In the order in which they run. For an ELSE IF or a DO WHILE, all but `hoisted` go before each test of the
@@ -95,6 +106,8 @@ struct Step {
   bool leavesFirst = false; ///< It hands the procedure's token on, so that its call can be a tail call.
   ScopeEnd leaving;         ///< The BLOCKs that it jumps out of.
   Notices after;
+  PlainCopy plainCopy = PlainCopy::None;
+  std::vector<MarkerTest> quietCallees; ///< For PlainCopy::IfIdle.
   int regionsEnded = 0;
   ScopeEnd atEnd; ///< Of a BLOCK.
 };

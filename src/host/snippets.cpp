@@ -5,6 +5,7 @@
 #include "ir/build.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace f90cuda::host {
 using namespace ir;
@@ -58,6 +59,25 @@ void append(Lines &to, const Lines &more, int indent) {
 
 std::string Snippets::call(const std::string &routine, const std::string &arguments) {
   return "call " + names_.entity(routine) + "(" + arguments + ")";
+}
+
+// gfortran has no way to say that a condition is rare, but it does tell its optimiser that a DO loop with a
+// stride is seldom empty. Without that, values are spilled and computed early for the sake of the added
+// calls.
+Lines Snippets::ifSeldom(const std::string &value) {
+  const std::string rare = names_.local("rare", "logical(4)");
+  return {rare + " = .true.",
+          "do " + names_.local("hint", "integer(4)") + " = " + value + ", 0, 2; " + rare +
+              " = .false.; exit; end do",
+          "if (" + rare + ") then"};
+}
+
+Lines Snippets::seldom(const std::string &value, const std::vector<Guarded> &statements) {
+  if (statements.empty()) return {};
+  Lines lines = ifSeldom(value);
+  append(lines, nest(statements), 2);
+  lines.emplace_back("end if");
+  return lines;
 }
 
 /// Neighbours share the IF blocks of the guards that they have in common.
@@ -135,7 +155,7 @@ Snippets::Guarded Snippets::naming(const Variable &variable) {
   return {printer_.guardsOf(path, 0), call("read", printer_.address(firstElement(path)) + ", 0_8")};
 }
 
-Lines Snippets::notices(const Notices &notices, bool waits) {
+std::vector<Snippets::Guarded> Snippets::guardedNotices(const Notices &notices, bool waits) {
   std::vector<Guarded> statements;
   if (waits) statements.push_back({{}, call("wait")});
   if (notices.everything) statements.push_back({{}, call("write_all")});
@@ -144,8 +164,21 @@ Lines Snippets::notices(const Notices &notices, bool waits) {
         (variable->type.polymorphic || variable->type.category != Category::Other))
       statements.push_back(naming(*variable));
   for (const Notice &each : notices.list) statements.push_back(notice(each));
-  if (!statements.empty()) guard(statements, 0, flagIsSet("resident"));
-  return nest(statements);
+  return statements;
+}
+
+Lines Snippets::notices(const Notices &notices, bool waits) {
+  return notices.empty() && !waits ? Lines{}
+                                   : seldom(names_.entity("resident"), guardedNotices(notices, waits));
+}
+
+Lines Snippets::ifIdle(const std::vector<MarkerTest> &callees) {
+  std::vector<std::string> tests{names_.entity("resident") + " == 0"};
+  for (const MarkerTest &callee : callees)
+    if (const std::string test = markerIs({callee.symbol, callee.actuals, true}, Marker::Quiet);
+        std::ranges::find(tests, test) == tests.end())
+      tests.push_back(test);
+  return {"if (" + joined(tests, " .and. ") + ") then"};
 }
 
 Lines Snippets::loans(const Notices &lent) {
@@ -247,7 +280,7 @@ void Snippets::guard(std::vector<Guarded> &statements, std::size_t first, const 
 Lines Snippets::calling(const Calling &calling, const std::vector<const Variable *> &declared) {
   std::vector<Guarded> statements;
   for (const LibraryCall &library : calling.libraries) addLibraryCall(statements, library);
-  const std::size_t first = statements.size();
+  Lines lines = nest(std::exchange(statements, {}));
   for (const Variable *object : declared) statements.push_back(wholeObject("declare", *object));
   for (const LeadingElements &leading : calling.leading) statements.push_back(leadingElements(leading));
   addCaller(statements, calling);
@@ -262,8 +295,9 @@ Lines Snippets::calling(const Calling &calling, const std::vector<const Variable
     const int how = (held.mode == Mode::Read ? 0 : 1) + (held.around ? 2 : 0);
     statements.push_back(notice(held, "hold", ", " + std::to_string(how) + "_8"));
   }
-  if (statements.size() > first) guard(statements, first, flagIsSet("tracking"));
-  return nest(statements);
+  if (calling.overwritten) statements.push_back(notice(*calling.overwritten, "will_overwrite"));
+  if (!statements.empty()) append(lines, seldom(names_.entity("tracking"), statements));
+  return lines;
 }
 
 Snippets::Guarded Snippets::wholeObject(const char *routine, const Variable &variable,
@@ -278,8 +312,7 @@ Lines Snippets::scopeEnd(const ScopeEnd &end) {
   statements.reserve(end.finalized.size() + end.forgotten.size());
   for (const ExprPtr &object : end.finalized) statements.push_back(foreignIf(object, false));
   for (const Variable *object : end.forgotten) statements.push_back(wholeObject("scope_end", *object));
-  if (!statements.empty()) guard(statements, 0, flagIsSet("tracking"));
-  return nest(statements);
+  return statements.empty() ? Lines{} : seldom(names_.entity("tracking"), statements);
 }
 
 Lines Snippets::entry(const Plan &plan, bool isMain) {
@@ -287,24 +320,23 @@ Lines Snippets::entry(const Plan &plan, bool isMain) {
   std::vector<Guarded> statements;
   if (isMain) lines.push_back(call("start"));
   if (plan.takesToken && !isMain) {
-    static_assert(untrackedToken == -1);
     const std::string token = names_.local("token", "integer(8)");
-    lines.push_back(token + " = " + names_.entity("tracking") + " - 1");
-    statements.push_back({{token + " == 0", flagIsSet("caller")},
-                          call("enter") + "; " + token + " = " + names_.entity("entered")});
+    lines.push_back(token + " = " + std::to_string(untrackedToken));
+    append(lines, seldom(names_.entity("tracking"),
+                         {{{}, token + " = 0"},
+                          {{flagIsSet("caller")},
+                           call("enter") + "; " + token + " = " + names_.entity("entered")}}));
   }
   const std::string done = plan.declared.empty() ? "" : names_.newFlag();
-  for (const Variable *object : plan.declared) {
+  for (const Variable *object : plan.declared)
     statements.push_back(wholeObject("declare_static", *object, ", " + done));
-    guard(statements, statements.size() - 1, done + " == 0");
-  }
-  append(lines, nest(statements));
+  if (!statements.empty()) append(lines, seldom("1 - " + done, statements));
   return lines;
 }
 
 Lines Snippets::leave() {
   const std::string token = names_.local("token", "integer(8)");
-  return nest({{{token + " /= 0", flagIsSet("tracking")}, call("leave", token)}});
+  return seldom(names_.entity("tracking"), {{{token + " /= 0"}, call("leave", token)}});
 }
 
 Lines Snippets::leaveEarly() {
@@ -318,7 +350,10 @@ Lines Snippets::exit(const Plan &plan, bool isMain) {
   Lines lines = notices(plan.result);
   append(lines, scopeEnd(plan.atEnd));
   if (isMain) return lines;
-  append(lines, leave());
+  // After a tail call not even the flag may be read.
+  if (names_.isRecursive()) lines.push_back("if (" + names_.local("token", "integer(8)") + " /= 0) then");
+  append(lines, leave(), names_.isRecursive() ? 2 : 0);
+  if (names_.isRecursive()) lines.emplace_back("end if");
   // Leaving restores f90cuda1_caller, and the FINAL procedures run after it.
   append(lines, scopeEnd({.finalized = plan.atEnd.finalized}));
   return lines;

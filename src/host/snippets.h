@@ -21,8 +21,10 @@ public:
   Lines exit(const Plan &plan, bool isMain);
   /// Before a tail call, whose callee then answers to this procedure's caller.
   Lines leaveEarly();
-  /// Calls the launcher, and opens the IF block of the original code.
-  Lines launch(const Launch &launch);
+  /// Calls the launcher, gives the original code's first notices, and opens the IF block of that code.
+  Lines launch(const Launch &launch, const Notices &first, bool hasPlainCopy);
+  /// Opens the IF block of a plain copy.
+  Lines ifIdle(const std::vector<MarkerTest> &callees);
   /// Follows a launch's plain copy, and opens that block in its place.
   Lines endPlainCopy();
   /// Closes the latest such block.
@@ -36,6 +38,9 @@ private:
   };
 
   static Lines nest(const std::vector<Guarded> &statements);
+  /// Opens an IF block for when an integer is positive, which is seldom.
+  Lines ifSeldom(const std::string &value);
+  Lines seldom(const std::string &value, const std::vector<Guarded> &statements);
   /// Adds an outermost condition to the statements from `first` on.
   static void guard(std::vector<Guarded> &statements, std::size_t first, const std::string &condition);
   /// Calls `routine` with its bytes and `more`, or else the routine for its mode.
@@ -66,15 +71,18 @@ private:
     Lines copyingBack;
   };
   Words wordsOf(const ir::Region &region, bool onlyMoved);
-  std::string zeroNaming(const ir::Region &region);
-  std::string status();
+  Lines noticesIf(const std::string &condition, const Notices &notices);
+  std::string implicitNames(const ir::Region &region);
+  std::string status(std::size_t depth);
+  std::string status() { return status(open_.size()); }
+  std::vector<Guarded> guardedNotices(const Notices &notices, bool waits);
   Lines reshape(const ir::ExprPtr &array);
   std::string flagIsSet(const char *flag) { return names_.entity(flag) + " /= 0"; }
   std::string call(const std::string &routine, const std::string &arguments = "");
 
   Names &names_;
   Printer &printer_;
-  std::vector<const ir::Region *> open_; ///< The regions whose original code this is, outermost first.
+  std::vector<const Launch *> open_; ///< The regions whose original code this is, outermost first.
 };
 
 void append(Lines &to, const Lines &more, int indent = 0);

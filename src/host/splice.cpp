@@ -1,5 +1,6 @@
 #include "host/splice.h"
 
+#include "host/plain_copy.h"
 #include "host/snippets.h"
 #include "ir/build.h"
 
@@ -41,21 +42,37 @@ private:
       if (stmt.head != noStatement) {
         previous = stmt.tail;
         editor_.before(stmt.head, opening(stmt, step));
-        if (!step.launches.empty() && step.launches.back().hasPlainCopy) {
-          editor_.copyBefore(stmt.head, stmt.tail);
-          editor_.before(stmt.head, snippets_.endPlainCopy());
-        }
+        if (step.plainCopy == PlainCopy::IfTooSmall) splicePlainCopy(stmt, snippets_.endPlainCopy());
         if (stmt.kind != Kind::While) editor_.before(stmt.head, preparation(stmt, step));
+        if (step.plainCopy == PlainCopy::IfIdle) {
+          editor_.before(stmt.head, snippets_.ifIdle(step.quietCallees));
+          splicePlainCopy(stmt, {"else"});
+        }
         spliceInside(stmt, step);
       }
       editor_.after(previous, closing(step));
     }
   }
 
+  void splicePlainCopy(const Stmt &loop, const Lines &end) {
+    editor_.copyBefore(loop.head, plainCopyOf(loop, source_));
+    editor_.before(loop.head, end);
+  }
+
+  /// Every guard passes while anything is resident, so the notices can share its test.
+  static bool noticesGoInGuard(const Stmt &stmt, const Step &step) {
+    return !step.launches.empty() && step.reductions.empty() && stmt.kind != Kind::While && !step.waits;
+  }
+
   /// What comes once before the statement.
   Lines opening(const Stmt &stmt, const Step &step) {
     Lines lines;
-    for (const Launch &launch : step.launches) append(lines, snippets_.launch(launch));
+    for (const Launch &launch : step.launches) {
+      const bool isInnermost = &launch == &step.launches.back();
+      append(lines,
+             snippets_.launch(launch, isInnermost && noticesGoInGuard(stmt, step) ? step.before : Notices{},
+                              isInnermost && step.plainCopy == PlainCopy::IfTooSmall));
+    }
     if (stmt.kind == Kind::While) append(lines, snippets_.notices(step.hoisted));
     return lines;
   }
@@ -64,7 +81,7 @@ private:
   Lines preparation(const Stmt &stmt, const Step &step) {
     Lines lines;
     for (const Launch &launch : step.reductions) append(lines, reduction(stmt, launch));
-    append(lines, snippets_.notices(step.before, step.waits));
+    if (!noticesGoInGuard(stmt, step)) append(lines, snippets_.notices(step.before, step.waits));
     append(lines, snippets_.loans(step.lent));
     append(lines, snippets_.calling(step.calling, step.declared));
     if (step.leavesFirst) append(lines, snippets_.leaveEarly());
@@ -75,6 +92,7 @@ private:
 
   Lines closing(const Step &step) {
     Lines lines = snippets_.afterCalls(step.calling);
+    if (step.plainCopy == PlainCopy::IfIdle) lines.emplace_back("end if");
     append(lines, snippets_.notices(step.after));
     for (int ended = 0; ended < step.regionsEnded; ++ended) append(lines, snippets_.endLaunch());
     return lines;
@@ -90,8 +108,7 @@ private:
                                           bounds.empty() ? "" : "(" + joined(bounds) + ")");
     names_.adopt(result, name);
     const TextRange range = launch.region->reduction->text;
-    Lines lines = snippets_.launch(launch);
-    append(lines, snippets_.notices(launch.forReduction), 2);
+    Lines lines = snippets_.launch(launch, launch.forReduction, false);
     append(lines, snippets_.calling(launch.reductionCalls), 2);
     lines.push_back("  " + name + " = " + editor_.text(stmt.head, range));
     append(lines, snippets_.endLaunch());

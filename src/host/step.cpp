@@ -118,6 +118,7 @@ private:
     const Expr &call = *site.call;
     const Role role = survey_.roleOf(call);
     offloads_ |= role != Role::Quiet;
+    calling.offloadsHere |= role == Role::Offloads;
     const bool isKnown = role == Role::Quiet || role == Role::Offloads;
     if (isKnown ? survey_.entryReadsOf(*call.procedure).polymorphicDummy : role != Role::Foreign)
       planPolymorphicDummies(site);
@@ -258,8 +259,10 @@ private:
   bool planLateStore(const Access &access) {
     const std::optional<Notice> notice = noticeFor(access, survey_.changesOf(effects_));
     const bool exact = notice && notice->mode == Mode::Overwrite && access.designator->rank == 0;
-    if (exact) step_.after.list.push_back(*notice);
-    return exact;
+    if (!exact) return false;
+    step_.after.list.push_back(*notice);
+    step_.calling.overwritten = notice;
+    return true;
   }
 
   void hold(const Access &access, const Path &path) {

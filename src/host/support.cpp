@@ -62,6 +62,7 @@ const std::map<std::string, Entity> &entities() {
       {"write_around", routine("write_around", "first, last")},
       {"hold", routine("hold", "first, last, how")},
       {"hold_strided", strided("hold", ", how")},
+      {"will_overwrite", routine("will_overwrite", "first, last")},
       {"may_be_handle", routine("may_be_handle", "first, last")},
       {"read_bounds", routine("read_bounds")},
       {"overwrite", routine("overwrite", "first, last")},

@@ -61,6 +61,9 @@ void f90cuda1_calling(std::int32_t caller);
 /// After that: the notice for these bytes is given again whenever one of the statement's callees returns.
 /// `how` is 1 if the host stores there, plus 2 for an `_around` notice.
 void f90cuda1_hold(std::int64_t begin, std::int64_t end, std::int64_t how);
+/// After it too: the statement stores these bytes, and their notice comes afterwards. Only verification
+/// cares.
+void f90cuda1_will_overwrite(std::int64_t begin, std::int64_t end);
 /// After it too, for a sealed callee's scalar: the call is foreign if that holds an address.
 void f90cuda1_may_be_handle(std::int64_t begin, std::int64_t end);
 /// On entry to a procedure that may offload, when f90cuda1_caller is not Aware: sets f90cuda1_token.

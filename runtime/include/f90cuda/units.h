@@ -11,6 +11,7 @@ enum class Marker : unsigned char {
   Sealed = 2,
   ReadsLeadingElements = 3, ///< Aware, but its declarations read the first elements of integer arguments.
   Library = 4,              ///< The routine that the library table means.
+  Quiet = 5,                ///< Nothing comes to be on a device while it runs. Only for a caller that asks.
 };
 
 /// A letter for each argument says who gives its notices. A digit is a scalar of 2 to that power bytes, for
@@ -44,6 +45,7 @@ constexpr bool argumentsAgree(const char *actuals, const char *dummies) {
 /// What is at the symbol `f90cuda1_marker_SYMBOL`. That of a sealed routine has only the first byte.
 struct Definition {
   Marker marker;
+  bool isQuiet;
   const void *address; ///< Of SYMBOL, after any replacement. Null if it is private to its file.
   const char *dummies;
   unsigned long textHash;
@@ -59,6 +61,7 @@ struct Callee {
   const char *symbol;
   const Definition *definition;
   const char *actuals;
+  bool asksIfQuiet;
   /// Null unless the library table has it: patterns for the libraries that it must come from, or none.
   const char *libraries;
   bool usesOnlyArguments;
