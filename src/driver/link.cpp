@@ -29,15 +29,22 @@ Arguments finishingObjects(const LinkSurvey &survey, const Toolchain &tools) {
   return objects;
 }
 
-Arguments staticRuntime() {
+/// Loading the shared C++ library takes longer than a small program runs. But other libraries may be in C++,
+/// and a process should not have two copies in use.
+Arguments privateCxxLibrary(const LinkSurvey &survey, const Toolchain &tools) {
+  if (survey.hasUnknownLibrary() || !sanitizerFlags().empty() ||
+      !run(tools.quiet({tools.gfortran(), "-print-file-name=libstdc++.a"})).output.starts_with('/'))
+    return {};
+  // CMake copies libraries from this command to other links, but not in this spelling.
+  return {"-Wl,--library=:libstdc++.a,--exclude-libs=libstdc++.a"};
+}
+
+Arguments staticRuntime(const LinkSurvey &survey, const Toolchain &tools) {
   // Asked for by name, as files further on may be the first to need them.
-  return {"-Wl,--undefined=f90cuda1_start,--undefined=f90cuda1_load,--undefined=__wrap_free",
-          Toolchain::privateFile("libf90cuda_runtime.a"),
-          "-Wl,--push-state,--as-needed",
-          "-lstdc++",
-          "-ldl",
-          "-lpthread",
-          "-Wl,--pop-state"};
+  return Arguments{"-Wl,--undefined=f90cuda1_start,--undefined=f90cuda1_load,--undefined=__wrap_free",
+                   Toolchain::privateFile("libf90cuda_runtime.a")} +
+         privateCxxLibrary(survey, tools) +
+         Arguments{"-Wl,--push-state,--as-needed", "-lstdc++", "-ldl", "-lpthread", "-Wl,--pop-state"};
 }
 
 /// A program holds the runtime, so that it stands alone, and lends it to the libraries that it loads.
@@ -116,7 +123,7 @@ int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolch
   const LinkSurvey survey(line, inputs);
   const Arguments sharing =
       line.has("-static") || line.has("-static-pie") ? staticThreadFunctions() : lendingFlags();
-  ending = ending + staticRuntime() + sharing + finishingObjects(survey, tools);
+  ending = ending + staticRuntime(survey, tools) + sharing + finishingObjects(survey, tools);
   const std::optional<std::vector<Input>> halves = inputsForLto(line, inputs, survey, tools);
   if (!halves) return run(tools.loud(command + ending)).status;
   const Completion optimised = run(tools.quiet(commandFor(line, *halves, tools) + ending));

@@ -24,6 +24,8 @@ public:
   bool mayReplaceRoutine() const;
   bool hasTranslatedMain() const;
   bool hasLtoHalves() const;
+  /// Whether there is a library that it cannot look into, other than the system's and BLAS.
+  bool hasUnknownLibrary() const { return hasUnknownLibrary_; }
 
 private:
   void add(const Input &input, const Flags &flags);

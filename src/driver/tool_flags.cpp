@@ -85,6 +85,16 @@ Arguments strictFlags(const CommandLine &line) {
   return line.strictFp ? Arguments{"-ffp-contract=off"} : Arguments{};
 }
 
+/// Guards and notices make a small routine about three times as large. These are three times GCC's limits, so
+/// that it still inlines such a routine.
+Arguments inliningFlags(const Flags &flags) {
+  std::string level;
+  for (const Flag &flag : flags)
+    if (flag.name.starts_with("-O")) level = flag.name;
+  if (level == "-O2") return {"--param=max-inline-insns-auto=45"};
+  return isOneOf(level, {"-O3", "-Ofast"}) ? Arguments{"--param=max-inline-insns-auto=90"} : Arguments{};
+}
+
 Arguments searchFlags(const CommandLine &line, const Input &source) {
   Arguments flags;
   for (const std::string &folder : moduleFolders(line.flags, source)) flags.push_back("-I" + folder);
@@ -115,7 +125,7 @@ Arguments probeFlags(const CommandLine &line, const Input &source) {
 }
 
 Arguments hostFlags(const CommandLine &line, const Input &source, bool fixedForm, bool diagnostics) {
-  Arguments flags = searchFlags(line, source);
+  Arguments flags = searchFlags(line, source) + inliningFlags(line.flags);
   const std::optional<std::string> standard = strictStandard(line.flags);
   flags = flags + select(line.flags, [&](std::string_view flag) {
             return !concernsDependencies(flag) && !concernsPreprocessor(flag) && !reports(flag) &&
