@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cerrno>
 #include <charconv>
+#include <climits>
 #include <cmath>
 #include <cstring>
-#include <filesystem>
 #include <iterator>
 #include <unistd.h>
 
@@ -56,10 +56,11 @@ std::string profilePath(std::string name, const std::optional<Rank> &rank) {
     fatal("F90CUDA_PROFILE is '%s', but must be 0, 1 or a file name that ends in .json", name.c_str());
   if (rank) name.insert(name.size() - extension.size(), "." + std::to_string(rank->global));
   // The program may change its directory before it ends.
-  std::error_code error;
-  const std::filesystem::path path = std::filesystem::absolute(name, error);
-  if (error || access(path.parent_path().c_str(), W_OK | X_OK) != 0)
-    fatal("cannot write the profile '%s': %s", name.c_str(), std::strerror(error ? error.value() : errno));
+  char folder[PATH_MAX] = "";
+  const bool isKnown = name.starts_with('/') || getcwd(folder, sizeof folder);
+  const std::string path = name.starts_with('/') ? name : folder + ("/" + name);
+  if (!isKnown || access(path.substr(0, path.rfind('/') + 1).c_str(), W_OK | X_OK) != 0)
+    fatal("cannot write the profile '%s': %s", name.c_str(), std::strerror(errno));
   return path;
 }
 
