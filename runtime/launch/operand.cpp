@@ -80,21 +80,26 @@ bool ArrayLayout::hasNarrowOffsets() const {
 
 /// An array that takes any subscript from the data is believed, unless it is a dummy.
 void ArrayLayout::noteBeyond(Use use, const Interval *subscripts) {
+  if (std::any_of(subscripts, subscripts + rank_, [](const Interval &each) { return each.empty(); })) return;
+  Span &beyond = use == Use::Read || use == Use::ReadBack ? readsBeyond : writesBeyond;
   const int last = rank_ - 1;
+  // Old code reaches all of a matrix through a(k, 1).
+  int columns = last;
+  while (columns > 0 && subscripts[columns].high == lower_[columns]) --columns;
+  if (columns < last && !subscripts[columns].boundedAbove() && stride_[last] > 0)
+    widen(beyond, {first_ + stride_[columns + 1], Span::unbounded});
+
   const Interval range = subscripts[last];
   const bool passesStart = range.low < lower_[last] && (mayPassEnd() || range.bounded());
   const bool passesEnd = range.high > upper_[last] && (mayPassEnd() || range.boundedAbove());
-  if ((!passesStart && !passesEnd) || stride_[last] <= 0 ||
-      std::any_of(subscripts, subscripts + rank_, [](const Interval &each) { return each.empty(); }))
-    return;
+  if ((!passesStart && !passesEnd) || stride_[last] <= 0) return;
   const auto addressAt = [&](Index subscript) {
     const __int128 address = first_ + static_cast<__int128>(subscript - lower_[last]) * stride_[last];
     return address > Interval::infinity ? Span::unbounded
                                         : static_cast<std::uintptr_t>(std::max<__int128>(address, 0));
   };
-  widen(use == Use::Read || use == Use::ReadBack ? readsBeyond : writesBeyond,
-        {addressAt(passesStart ? range.low : upper_[last] + 1),
-         addressAt(passesEnd ? range.high + 1 : lower_[last])});
+  widen(beyond, {addressAt(passesStart ? range.low : upper_[last] + 1),
+                 addressAt(passesEnd ? range.high + 1 : lower_[last])});
 }
 
 void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {

@@ -22,11 +22,15 @@ struct Pages {
   int *steps; ///< Null if every byte has the same trap.
 };
 
-/// In pages of its own, because the handlers may touch no memory that could be protected.
-struct alignas(pageBytes) State {
+struct Lists {
   std::vector<Trap> traps;
   std::vector<Pages> pages;
-  std::map<Address, int> *steps = nullptr;
+  std::map<Address, int> steps;
+};
+
+/// In pages of its own, because the handlers may touch no memory that could be protected.
+struct alignas(pageBytes) State {
+  Lists *lists = nullptr; ///< Never destroyed: pages may be protected until the program's very end.
   TrapHandler handler = nullptr;
   void *context = nullptr;
   long thread = 0;
@@ -40,13 +44,7 @@ struct alignas(pageBytes) State {
   struct sigaction formerStep = {};
 };
 
-/// Never destroyed: pages may be protected until the program's very end.
-union Lasting {
-  State state;
-  constexpr Lasting() : state() {}
-  ~Lasting() {}
-};
-constinit Lasting lasting;
+constinit State state;
 
 /// Not through the C library, whose address lies in a table that may be protected.
 [[gnu::always_inline]] inline long systemCall(long number, long first = 0, long second = 0, long third = 0) {
@@ -70,10 +68,9 @@ template <class Item> const Item *holding(const std::vector<Item> &sorted, Addre
 }
 
 [[gnu::flatten]] void onFault(int /*signal*/, siginfo_t *info, void *interrupted) {
-  State &state = lasting.state;
   greg_t *registers = static_cast<ucontext_t *>(interrupted)->uc_mcontext.gregs;
   const Address address = addressOf(info->si_addr);
-  const Pages *pages = holding(state.pages, address);
+  const Pages *pages = holding(state.lists->pages, address);
   if (!pages) {
     // The fault is the program's own, and comes again.
     clearTraps();
@@ -87,7 +84,7 @@ template <class Item> const Item *holding(const std::vector<Item> &sorted, Addre
   while (opened != state.opened + state.openedCount && opened->page != page.begin) ++opened;
   const bool isNew = opened == state.opened + state.openedCount;
   const bool isStore = (isNew ? pages->protection : opened->now) == PROT_READ;
-  if (const Trap *trap = holding(state.traps, address); trap && (isStore || trap->onLoads)) {
+  if (const Trap *trap = holding(state.lists->traps, address); trap && (isStore || trap->onLoads)) {
     clearTraps();
     state.handler(state.context, address, static_cast<Address>(registers[REG_RIP]));
   }
@@ -100,7 +97,6 @@ template <class Item> const Item *holding(const std::vector<Item> &sorted, Addre
 }
 
 [[gnu::flatten]] void onStep(int /*signal*/, siginfo_t * /*info*/, void *interrupted) {
-  State &state = lasting.state;
   static_cast<ucontext_t *>(interrupted)->uc_mcontext.gregs[REG_EFL] &= ~stepFlag;
   for (int i = 0; i < state.openedCount; ++i)
     protect({state.opened[i].page, state.opened[i].page + pageBytes}, state.opened[i].protection);
@@ -125,7 +121,7 @@ std::vector<Pages> pagesOf(const std::vector<Trap> &traps) {
       runs.back().protection = std::min(runs.back().protection, protection);
       return;
     }
-    runs.push_back({span, protection, isPartial ? &(*lasting.state.steps)[span.begin] : nullptr});
+    runs.push_back({span, protection, isPartial ? &state.lists->steps[span.begin] : nullptr});
   };
   for (const auto &[span, onLoads] : traps) {
     const int protection = onLoads ? PROT_NONE : PROT_READ;
@@ -140,30 +136,29 @@ std::vector<Pages> pagesOf(const std::vector<Trap> &traps) {
 } // namespace
 
 void setTraps(std::vector<Trap> traps, const std::vector<Span> &pages, TrapHandler handler, void *context) {
-  State &state = lasting.state;
   clearTraps();
   if (traps.empty()) return;
-  if (!state.steps) state.steps = new std::map<Address, int>;
-  state.traps = std::move(traps);
+  if (!state.lists) state.lists = new Lists;
+  state.lists->traps = std::move(traps);
   state.handler = handler;
   state.context = context;
   state.thread = systemCall(SYS_getpid);
   install(SIGSEGV, onFault, state.formerFault);
   install(SIGTRAP, onStep, state.formerStep);
   auto allowed = pages.begin();
-  for (const Pages &run : pagesOf(state.traps)) {
+  for (const Pages &run : pagesOf(state.lists->traps)) {
     while (allowed != pages.end() && allowed->end <= run.span.begin) ++allowed;
     if (run.steps && *run.steps > mostSteps) continue;
     for (auto next = allowed; next != pages.end() && next->begin < run.span.end; ++next)
-      state.pages.push_back({intersection(*next, run.span), run.protection, run.steps});
+      state.lists->pages.push_back({intersection(*next, run.span), run.protection, run.steps});
   }
-  for (const Pages &run : state.pages) protect(run.span, run.protection);
+  for (const Pages &run : state.lists->pages) protect(run.span, run.protection);
 }
 
 [[gnu::flatten]] void clearTraps() {
-  State &state = lasting.state;
-  for (const Pages &run : state.pages) protect(run.span, PROT_READ | PROT_WRITE);
-  state.pages.clear();
+  if (!state.lists) return;
+  for (const Pages &run : state.lists->pages) protect(run.span, PROT_READ | PROT_WRITE);
+  state.lists->pages.clear();
   state.openedCount = 0;
 }
 

@@ -72,10 +72,7 @@ public:
     case Kind::Deallocate:
     case Kind::Nullify: allocation(stmt); break;
     case Kind::Unknown:
-    case Kind::Abandon:
-      effects_.opaque = true;
-      for (const ExprPtr &seen : stmt.reads) use(seen, Mode::Write);
-      break;
+    case Kind::Abandon: unknown(stmt.reads); break;
     default:
       values({stmt.value, stmt.condition});
       values(stmt.reads);
@@ -120,10 +117,7 @@ private:
       });
       loops_.pop_back();
       break;
-    case Op::Unknown:
-      effects_.opaque = true;
-      for (const ExprPtr &seen : expr->args) use(seen, Mode::Write);
-      break;
+    case Op::Unknown: unknown(expr->args); break;
     default: values(expr->args);
     }
   }
@@ -180,6 +174,21 @@ private:
       if (member->allocatable) touch(part, mode);
       touchComponents(part, mode, depth + 1);
     }
+  }
+
+  void unknown(const std::vector<ExprPtr> &designators) {
+    effects_.opaque = true;
+    for (const ExprPtr &seen : designators) {
+      use(seen, Mode::Write);
+      takeAddress(seen);
+    }
+  }
+
+  /// C_F_POINTER can make any view of it.
+  void takeAddress(const ExprPtr &object) {
+    if (object && isDesignator(*object) && object->rank > 0 && object->type.derived &&
+        !isPlain(object->type) && (rootOf(object)->target || rootOf(object)->pointer))
+      effects_.viewed.push_back(object);
   }
 
   void view(const ExprPtr &target) {
@@ -287,6 +296,7 @@ private:
       const bool setsPointer = routine.name == "c_f_pointer" && i == 1;
       if (behavior == Behavior::Inquires && (i == 0 || comparesObjects)) {
         inquire(args[i]);
+        if (routine.name == "c_loc") takeAddress(args[i]);
       } else if ((behavior == Behavior::Rebinds && i < 2) || setsPointer) {
         rebind(args[i]);
         if (routine.name == "move_alloc" && i == 1) destroy(args[i]);

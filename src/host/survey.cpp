@@ -4,6 +4,7 @@
 #include "host/editor.h"
 #include "host/signatures.h"
 #include "ir/build.h"
+#include "ir/declarations.h"
 #include "ir/print.h"
 #include "ir/walk.h"
 
@@ -222,7 +223,10 @@ bool Survey::isExposed(const Variable &variable) const {
 
 /// Whether a scalar variable may lie inside an array, and its procedure has to say so itself.
 bool Survey::mayBeElement(const Variable &scalar) const {
-  if (scalar.pointer) return true;
+  // C_F_POINTER can make an array of a structure.
+  if (scalar.pointer ||
+      (scalar.target && scalar.type.derived && isPlain(scalar.type) && scalar.storage != Storage::Dummy))
+    return true;
   if (scalar.allocatable || scalar.value) return false;
   if (scalar.storage == Storage::Dummy)
     return !isSmall(scalar.type) || !scalar.owner || mayOffload(*scalar.owner);
@@ -249,8 +253,8 @@ bool Survey::mayBeResident(const Path &path) const {
   if (first.type.category == Category::Other && !first.type.polymorphic && first.shape == Shape::Scalar)
     return false;
   if (first.type.category == Category::Character)
-    return first.pointer || first.equivalenced || first.storage == Storage::Common ||
-           first.storage == Storage::Associate;
+    return first.pointer || (root.target && path[start].isArray()) || first.equivalenced ||
+           first.storage == Storage::Common || first.storage == Storage::Associate;
   if (first.storage == Storage::Dummy && first.shape == Shape::Scalar && !first.isIndirect() &&
       !first.value && !mayBeElement(first))
     return false;
