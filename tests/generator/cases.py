@@ -121,7 +121,10 @@ def associate(scope: Scope) -> Statement:
         named(name, array.type, tuple((1, count) for count in shape)), storage=array.storage, contiguous=False
     )
     others = tuple(other for other in scope.arrays if other.storage != array.storage)
-    inside = replace(scope, arrays=(*others, *[replace(view, writable=array.writable)] * 2), moves=(), calls=1)
+    # gfortran 12 passes a section of such a name as if its first stride were 1, so others get no calls.
+    has_unit_stride = array.contiguous and selector.split(",")[0].count(":") == 1
+    views = [replace(view, writable=array.writable)] * 2
+    inside = replace(scope, arrays=(*others, *views), moves=(), calls=1 if has_unit_stride else 2)
     return Statement([f"associate ({name} => {selector})"], body(inside, 1, 2), ["end associate"])
 
 
