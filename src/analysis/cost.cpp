@@ -101,13 +101,19 @@ bool isShort(const Stmt &loop) { return constantIterations(loop).value_or(fewIte
 
 bool hasLongLoop(const Body &body) { return !std::ranges::all_of(body, isShort); }
 
-ExprPtr estimateWork(const Body &body, const std::function<bool(const ExprPtr &)> &usable) {
+bool mayEndEarly(const Stmt &stmt) {
+  return stmt.kind == Kind::While || (stmt.kind == Kind::Do && !isShort(stmt) && jumpsOut(stmt.body));
+}
+
+ExprPtr estimateWork(const Body &body, const std::function<bool(const ExprPtr &)> &usable,
+                     Estimate estimate) {
   ExprPtr total = integer(0);
   for (const Stmt &stmt : body) {
-    ExprPtr inner = estimateWork(stmt.body, usable) + estimateWork(stmt.otherwise, usable);
+    ExprPtr inner =
+        estimateWork(stmt.body, usable, estimate) + estimateWork(stmt.otherwise, usable, estimate);
     if (stmt.kind == Kind::Do || stmt.kind == Kind::While) {
       ExprPtr trips = integer(guessedTrips);
-      if (stmt.kind == Kind::Do) {
+      if (stmt.kind == Kind::Do && (estimate == Estimate::Most || !mayEndEarly(stmt))) {
         const Range &range = stmt.ranges[0];
         const auto step = constantOf(range.step);
         const ExprPtr span = toExpr(expand(step < 0 ? range.first - range.last : range.last - range.first));

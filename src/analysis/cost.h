@@ -26,8 +26,14 @@ std::optional<std::int64_t> constantIterations(const ir::Stmt &loop);
 bool isShort(const ir::Stmt &loop);
 /// Whether it holds a loop that is not short.
 bool hasLongLoop(const ir::Body &body);
-/// An integer expression for the operations of `body`. Loops whose bounds fail `usable` count a few trips.
-ir::ExprPtr estimateWork(const ir::Body &body, const std::function<bool(const ir::ExprPtr &)> &usable);
+/// Whether it is a loop whose bounds say little of its trips, as they are only a limit.
+bool mayEndEarly(const ir::Stmt &stmt);
+
+enum class Estimate : std::uint8_t { Typical, Most };
+/// An integer expression for the operations of `body`. Loops whose bounds fail `usable` count a few trips,
+/// and so do those that may end early, if it is to be typical.
+ir::ExprPtr estimateWork(const ir::Body &body, const std::function<bool(const ir::ExprPtr &)> &usable,
+                         Estimate estimate = Estimate::Typical);
 /// How well neighbouring values of `index` suit neighbouring threads: the accesses that it moves by one
 /// element, stores counting double, then those that it moves along their second dimension, and so on.
 double localityOf(const ir::Variable *index, const ir::Body &body);

@@ -48,7 +48,30 @@ ExprPtr extreme(const std::vector<Access> &accesses, std::size_t dimension, bool
   return result;
 }
 
+/// `min(a, b) + c` as `min(a + c, b + c)`, for the first few such terms.
+ExprPtr distributed(const ExprPtr &sum, int depth) {
+  Polynomial terms = expand(sum);
+  const auto found = std::ranges::find_if(terms, [](const Term &term) {
+    return std::abs(term.coefficient) == 1 && term.factors.size() == 1 &&
+           (term.factors[0]->name == "min" || term.factors[0]->name == "max");
+  });
+  if (found == terms.end() || depth == 0) return toExpr(terms);
+  const Term extremum = *found;
+  terms.erase(found);
+  const auto with = [&](int arg) {
+    return distributed(toExpr(terms) + integer(extremum.coefficient) * extremum.factors[0]->args[arg],
+                       depth - 1);
+  };
+  const bool largest = (extremum.factors[0]->name == "max") == (extremum.coefficient > 0);
+  return (largest ? maximum : minimum)(with(0), with(1));
+}
+
 } // namespace
+
+ExprPtr spanOf(const Range &range) {
+  constexpr int mostExtrema = 3;
+  return distributed(range.last - range.first, mostExtrema);
+}
 
 Bounds hullOf(const std::vector<Access> &accesses, std::size_t dimension) {
   const Bounds hull{extreme(accesses, dimension, false), extreme(accesses, dimension, true)};

@@ -9,4 +9,7 @@ namespace f90cuda::analysis {
 /// Both are null if a subscript is not linear in those loops.
 ir::Bounds hullOf(const std::vector<Access> &accesses, std::size_t dimension);
 
+/// `last - first`, with the subtraction inside any MIN or MAX, where the start of a tile cancels.
+ir::ExprPtr spanOf(const ir::Range &range);
+
 } // namespace f90cuda::analysis

@@ -23,6 +23,7 @@ std::set<std::string> headersFor(const std::vector<PlannedRegion> &regions) {
     for (const Kernel &kernel : region.plan.kernels) {
       if (kernel.schedule == Schedule::Rows) headers.insert("rows");
       if (kernel.schedule == Schedule::Drawing) headers.insert("random");
+      if (kernel.isSearch || !region.draft->tripCounters.empty()) headers.insert("early_exit");
       if (!kernel.scattered.empty()) headers.insert("scatter");
     }
     ir::walk(region.plan.device, [&](const ir::Stmt &step) {

@@ -151,7 +151,7 @@ private:
       } else {
         Scope inner = scope;
         inner.sure = scope.sure && stmt.kind == Kind::Block;
-        if (stmt.kind == Kind::While) inner.count += " * " + std::to_string(fewIterations);
+        if (stmt.kind == Kind::While) inner.count += " * " + withHistory(stmt, "");
         if (stmt.kind == Kind::Block && stmt.value->name == "matmul") {
           writeMatmulWork(*stmt.value, changes_, scope.count, out_);
           inner.countsWork = false;
@@ -159,6 +159,14 @@ private:
         write(stmt.body, inner);
       }
     }
+  }
+
+  /// The typical trips of a loop. `limit` is empty for one without bounds.
+  std::string withHistory(const Stmt &loop, const std::string &limit) const {
+    const auto counters = draft_.tripCounters.find(loop.id);
+    if (counters != draft_.tripCounters.end())
+      return counters->second.trips->name + "History.typical(" + limit + ")";
+    return limit.empty() ? std::to_string(fewIterations) : limit;
   }
 
   void writeLoop(const Stmt &loop, Scope scope) {
@@ -173,7 +181,8 @@ private:
             ? entriesOfAllRows(draft_, *scope.outermostLoop, loop, scope.sure && !draft_.speculates)
             : "";
     if (trips.empty())
-      trips = (scope.count == "1" ? "" : scope.count + " * ") + "interval::typicalTrips(" + bounds + ")";
+      trips = (scope.count == "1" ? "" : scope.count + " * ") +
+              withHistory(loop, "interval::typicalTrips(" + bounds + ")");
     out_.line("const double " + count + " = " + trips + ";");
     if (sharesRows_ && scope.outermostLoop && !hasLongLoop(loop.body))
       out_.line("work.parallelism = fortran::max(work.parallelism, " + count + ");");

@@ -113,6 +113,9 @@ void KernelText::findMembers() {
       members_.push_back({declared(*variable), variable->name});
     else if (has(kernel_.keepEntryValue, variable))
       members_.push_back({declared(*variable) + "OnEntry", variable->name});
+  for (const Variable *array : tallied())
+    members_.push_back({"const Tally<" + typeName(array->type) + "> *" + array->name + "Tally",
+                        "&" + array->name + "Tally"});
   if (kernel_.limitsTrips) members_.push_back({"int *stopFlag", "stopFlag"});
   if (kernel_.inLockstep && usesWorkers_) members_.push_back({"int mostLanes", "workers.lanes"});
   if (const ExprPtr &store = kernel_.leadingStore) {
@@ -195,7 +198,10 @@ void KernelText::writeStatements(const Body &body, CodeWriter &out) {
     if (isChecked)
       out.open("if (speculation.reaches(" + printer_.address(stmt.target) + ", " + rootOf(stmt.target)->name +
                "Writes))");
-    out.line((kernel_.schedule == Schedule::Histogram ? "bins.add(" : "f90cuda::atomicAdd(") +
+    const Variable *array = rootOf(stmt.target);
+    out.line((kernel_.schedule == Schedule::Histogram ? "bins.add("
+              : has(tallied(), array)                 ? array->name + "Bins.add("
+                                                      : "f90cuda::atomicAdd(") +
              printer_.address(stmt.target) + ", " + typeName(stmt.target->type) + "(" +
              printer_.expr(analysis::incrementOf(stmt)) + "));");
     if (isChecked) out.close();

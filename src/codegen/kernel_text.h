@@ -13,6 +13,8 @@ public:
   const std::string &name() const { return name_; }
   /// Whether nvcc compiles it too.
   bool isForDevice() const { return kernel_.schedule != transform::Schedule::Map || !kernel_.forCpu; }
+  /// The scattered arrays that go through a Tally.
+  analysis::VariableList tallied() const;
   bool usesWorkers() const { return usesWorkers_; }
   void writeStruct(CodeWriter &out);
   /// Its CUDA kernels.

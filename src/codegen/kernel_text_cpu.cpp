@@ -13,6 +13,14 @@ using namespace ir;
 using namespace transform;
 using analysis::Changes;
 
+analysis::VariableList KernelText::tallied() const {
+  analysis::VariableList arrays;
+  if (!isForDevice())
+    std::ranges::copy_if(kernel_.scattered, std::back_inserter(arrays),
+                         [&](const Variable *array) { return draft_.hostData(array) != nullptr; });
+  return arrays;
+}
+
 void KernelText::openCpuLoop(const BandLoop &loop, const std::string &begin, const std::string &end,
                              const std::string &pragma, CodeWriter &out) const {
   const Range &range = loop.range;
@@ -52,6 +60,8 @@ void KernelText::writeCpuOperator(CodeWriter &out) {
   declareTables(out);
   for (const analysis::Reduction &reduction : kernel_.reductions)
     out.line(declared(*reduction.variable) + " = totals." + reduction.variable->name + ";");
+  for (const Variable *array : tallied())
+    out.line("const auto " + array->name + "Bins = " + array->name + "Tally->of(worker);");
   const bool hasJumps = contains(
       kernel_.body, [](const Stmt &stmt) { return stmt.kind == Kind::Abandon || stmt.kind == Kind::While; });
   const auto clauses = simdClauses(kernel_);

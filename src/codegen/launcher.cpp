@@ -2,8 +2,10 @@
 
 #include "analysis/accesses.h"
 #include "analysis/cost.h"
+#include "analysis/hull.h"
 #include "codegen/compared.h"
 #include "codegen/copy_back.h"
+#include "codegen/estimates.h"
 #include "codegen/footprints.h"
 #include "codegen/totals.h"
 #include "ir/build.h"
@@ -60,6 +62,9 @@ public:
     out_.reopen("else");
     if (plan_.cpu.empty()) out_.line("return declined;");
     writeSteps(plan_.cpu);
+    for (const auto &[loop, counters] : draft_.tripCounters)
+      out_.line(counters.trips->name + "History.record(" + counters.starts->name + ", " +
+                counters.trips->name + ");");
     out_.close();
     writeSetAside(region_, out_);
     if (draws()) out_.line("randomStream.close();");
@@ -180,19 +185,8 @@ private:
     const bool mayAbandon = needsCheckpoint(draft_);
     const bool mayBeHeld =
         std::ranges::any_of(kernels_, [](const KernelText &text) { return text.mergedNumber.has_value(); });
-    int launches = 0;
-    walk(plan_.device, [&](const Stmt &step) { launches += step.kind == Kind::Block ? 1 : 0; });
     out_.line();
-    out_.line("Work work{.parallelism = double(" + printer_.expr(plan_.parallelism) +
-              "), .launches = " + std::to_string(launches) + (mayAbandon ? ", .mayAbandon = true" : "") +
-              (analysis::usesDoubles(draft_.body) ? "" : ", .usesDoubles = false") +
-              (analysis::vectorizes(draft_.body) ? ", .vectorizes = true" : "") +
-              (mayBeHeld ? ", .mayBeHeld = true};" : "};"));
-    const bool sharesRows = contains(plan_.device, [&](const Stmt &step) {
-      const Kernel *kernel = launchedBy(plan_, step);
-      return kernel && kernel->schedule == Schedule::Rows;
-    });
-    writeFootprints(draft_, sharesRows, out_);
+    writeEstimates(draft_, plan_, mayBeHeld, out_);
     std::vector<std::string> usable;
     for (const Variable *array : arrays_) usable.push_back(array->name + "Operand.usable()");
     for (const Variable *array : arrays_)
@@ -278,10 +272,11 @@ private:
     };
     for (const BandLoop &loop : kernel.band) {
       const std::string bounds = intervals(loop.range);
-      out_.line(
-          "const Index " + loop.trips->name + " = " +
-          (loop.rectangular ? printer_.expr(tripCount(loop.range)) : "interval::mostTrips(" + bounds + ")") +
-          ";");
+      const std::string most =
+          "fortran::min(interval::mostTrips(" + bounds + "), interval::mostTrips(" +
+          intervals({nullptr, integer(0), analysis::spanOf(loop.range), loop.range.step}) + "))";
+      out_.line("const Index " + loop.trips->name + " = " +
+                (loop.rectangular ? printer_.expr(tripCount(loop.range)) : most) + ";");
       intervals.indices[loop.range.index] = "interval::loop(" + bounds + ")";
     }
   }
@@ -302,8 +297,12 @@ private:
     if (!text.isForDevice()) {
       for (const BandLoop *loop : cpuOrder(kernel))
         if (loop->parallel) counts.push_back(loop->trips->name);
-      return "runThreads<" + text.name() + "::Totals>(execution, {" + joined(counts) + "}, " +
-             text.construction() + ")";
+      for (const Variable *array : text.tallied())
+        out_.line("const Tally " + array->name + "Tally(execution, " + array->name +
+                  "Operand.firstWritten(), " + array->name + "Operand.countWritten(), " +
+                  joined(counts, " * ") + ");");
+      return (kernel.isSearch ? "runSearch<" : "runThreads<") + text.name() + "::Totals>(execution, {" +
+             joined(counts) + "}, " + text.construction() + (kernel.isSearch ? ", searchedShare)" : ")");
     }
     for (const int level : kernel.fastestFirst) counts.push_back(kernel.band[level].trips->name);
     const bool isRows = kernel.schedule == Schedule::Rows;
@@ -350,6 +349,7 @@ private:
     }
     out_.line((returnsTotals ? "const auto totals = " : "") + call + ";");
     if (copyBack) out_.close();
+    for (const Variable *array : text.tallied()) out_.line(array->name + "Tally.addUp();");
     if (returnsTotals) applyTotals(kernel, out_);
     out_.close();
   }

@@ -102,6 +102,12 @@ void writeTotalsType(const Kernel &kernel, CodeWriter &out) {
   }
   if (abandons) out.line("wasAbandoned = wasAbandoned || otherPart.wasAbandoned;");
   out.close();
+  if (kernel.isSearch) {
+    std::vector<std::string> tests;
+    for (const Reduction &reduction : kernel.reductions)
+      tests.push_back(reduction.variable->name + " != " + identity(reduction));
+    out.line("bool isDecided() const { return " + joined(tests, " && ") + "; }");
+  }
   out.close(";");
 }
 

@@ -39,6 +39,12 @@ struct HostFact {
   ir::ExprPtr inquiry; ///< The constant 1 for existence.
 };
 
+/// Scalars in which a CPU kernel counts how often a loop starts, and its trips.
+struct TripCounters {
+  const ir::Variable *starts = nullptr;
+  const ir::Variable *trips = nullptr;
+};
+
 struct DraftOptions {
   bool strictFp = false;
   const Directives *directives = nullptr;
@@ -77,6 +83,10 @@ public:
   bool speculates = false;
   /// Reductions that only watch others; see reordering.h.
   analysis::VariableSet watchingTotals;
+  /// The results of ANY, ALL and FINDLOC, which the first element that changes them decides.
+  analysis::VariableSet searches;
+  /// For inner loops that may end early.
+  std::map<int, TripCounters> tripCounters;
   /// Loops that the language, or the pass that made them, says are independent.
   std::set<int> independentLoops;
   /// What the user says of loops.

@@ -6,6 +6,8 @@
 #include "analysis/polynomial.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "transform/early_exits.h"
+#include "transform/flat_loads.h"
 #include "transform/loads.h"
 #include "transform/lockstep.h"
 #include "transform/promote.h"
@@ -199,6 +201,7 @@ Kernel makeKernel(Draft &draft, const Verdict &verdict, const LiveTest &isLive, 
     else
       kernel.privateArrays.push_back(array);
 
+  flattenLoads(draft, kernel.body, nest);
   const HostData *bins = kernel.scattered.size() == 1 ? draft.hostData(kernel.scattered[0]) : nullptr;
   if (kernel.draws) {
     if (needsWorkers(kernel)) throw Refusal("it takes random numbers and has a large private array");
@@ -210,6 +213,8 @@ Kernel makeKernel(Draft &draft, const Verdict &verdict, const LiveTest &isLive, 
     kernel.schedule = Schedule::Histogram;
   } else if (!takeRows(draft, kernel, nest)) {
     if (forCpu) {
+      stopSearchesEarly(draft, kernel);
+      countTrips(draft, kernel);
       markIndependentLoops(draft, kernel.body);
       kernel.inLockstep = suitsLockstep(draft, kernel, nest);
     } else {

@@ -205,6 +205,7 @@ void Lowering::assign(const Stmt &stmt, Body &out) {
     reallocate(stmt.target, source, out);
     target.extents = source.extents;
   }
+  if (target.rank() > 0) target.extents = conformed(target.extents, source.extents);
   store(target, source, nullptr, out);
 }
 

@@ -92,7 +92,10 @@ const Procedure &Lowering::calleeOf(const Expr &call, Body &out) {
   }
   if (!callee) throw Refusal("it calls a procedure that is known only at run time");
   if (!callee->hasBody || !callee->obstacle.empty())
-    throw Refusal("it calls '" + callee->name + "', whose statements are not available here");
+    throw Refusal("it calls '" + callee->name + "', whose statements are not available here" +
+                  (!callee->hasBody && callee->kind == ProcedureKind::Module
+                       ? ": its module was not compiled by f90cuda, or it is too long to inline"
+                       : ""));
   if (callee->dummies.size() < call.args.size() || std::ranges::count(callee->dummies, nullptr) != 0)
     throw Refusal("the arguments of '" + callee->name + "' do not match its dummies");
   if (callee->result ? callee->result->type != call.type : call.type.category != Category::Other)
@@ -102,9 +105,11 @@ const Procedure &Lowering::calleeOf(const Expr &call, Body &out) {
 
 Value Lowering::inlineCall(const Procedure &callee, int id, const std::vector<std::optional<Value>> &actuals,
                            Body &out) {
-  if (frames_.size() > deepestCall || std::ranges::count(frames_, &callee, &Frame::procedure) != 0 ||
-      &callee == &draft_.procedure)
+  if (std::ranges::count(frames_, &callee, &Frame::procedure) != 0 || &callee == &draft_.procedure)
     throw Refusal("it calls '" + callee.name + "' recursively");
+  if (frames_.size() > deepestCall)
+    throw Refusal("it reaches '" + callee.name + "' through more than " + std::to_string(deepestCall) +
+                  " calls");
   if (!callee.fingerprint.empty() && callee.kind == ProcedureKind::Module)
     draft_.requiredSymbols.insert("f90cuda1_body_" + callee.symbol + "_" + callee.fingerprint);
   const Scoped notBinding(binding_, false);

@@ -15,6 +15,7 @@ struct Lowering::Reduced {
   Mask mask;
   ExprPtr sought; ///< Of FINDLOC.
   bool back = false;
+  bool isWhole = false; ///< All of an array, and not one line along DIM.
 };
 
 namespace {
@@ -90,6 +91,7 @@ ExprPtr Lowering::position(const Expr &call, const Reduced &over, Body &out) {
   const ExprPtr none = integer(-1);
   if (over.sought) {
     const ExprPtr found = saved(over.back ? none : size, "found", out);
+    if (over.isWhole && !over.back) draft_.searches.insert(found->variable);
     visitReduced(over, out, [&](const ExprPtr &x, const Subscripts &offsets, Body &body) {
       const Type wider = commonType(x->type, over.sought->type);
       const ExprPtr matches = binary(wider.category == Category::Logical ? Op::Equivalent : Op::Equal,
@@ -118,14 +120,12 @@ ExprPtr Lowering::position(const Expr &call, const Reduced &over, Body &out) {
   return saved(select(binary(Op::GreaterEqual, winner, integer(0)), winner, fallback), "position", out);
 }
 
-/// Sums huge, ordinary and tiny squares apart, each scaled so that it neither overflows nor underflows.
+/// A second sum is scaled down, for when the first overflows. Tiny squares underflow, as gfortran's do.
 ExprPtr Lowering::norm(const Expr &call, const Reduced &over, Body &out) {
   constexpr Type wide{Category::Real, 8};
   if (draft_.options.strictFp)
     throw Refusal("NORM2 may round differently in a kernel, and --strict-fp is on");
   const ExprPtr zero = real(0, wide);
-  const ExprPtr up = real(0x1p600, wide);
-  const ExprPtr down = real(0x1p-600, wide);
   const ExprPtr squares = saved(zero, "squares", out);
   const auto root = [&](const ExprPtr &sum) { return intrinsic("sqrt", wide, {sum}); };
   const auto add = [&](const ExprPtr &sum, const ExprPtr &x) { return set(sum, sum + x * x); };
@@ -136,19 +136,14 @@ ExprPtr Lowering::norm(const Expr &call, const Reduced &over, Body &out) {
     return saved(convert(root(squares), call.type), "norm", out);
   }
   const ExprPtr huge = saved(zero, "hugeSquares", out);
-  const ExprPtr tiny = saved(zero, "tinySquares", out);
   visitReduced(over, out, [&](const ExprPtr &element, const Subscripts &, Body &body) {
     const ExprPtr x = saved(intrinsic("abs", wide, {element}), "x", body);
-    const ExprPtr isHuge = binary(Op::Greater, x, real(0x1p450, wide));
-    const ExprPtr isTiny = binary(Op::Less, x, real(0x1p-450, wide));
-    body.push_back(add(huge, saved(select(isHuge, x, zero) * down, "hugePart", body)));
-    body.push_back(add(tiny, saved(select(isTiny, x, zero) * up, "tinyPart", body)));
-    body.push_back(
-        add(squares, saved(select(binary(Op::Or, isHuge, isTiny), zero, x), "ordinaryPart", body)));
+    body.push_back(add(squares, x));
+    // The addend is too small to show where this sum is used, and keeps it from slow subnormal numbers.
+    body.push_back(add(huge, saved((x + real(0x1p300, wide)) * real(0x1p-600, wide), "scaled", body)));
   });
-  const ExprPtr ordinary = root(squares + tiny * down * down);
-  const ExprPtr small = select(binary(Op::Equal, squares, zero), root(tiny) * down, ordinary);
-  return saved(select(binary(Op::Greater, huge, zero), root(huge + squares * down * down) * up, small),
+  return saved(select(binary(Op::Greater, squares, real(0x1p1000, wide)), root(huge) * real(0x1p600, wide),
+                      root(squares)),
                "norm", out);
 }
 
@@ -160,6 +155,7 @@ ExprPtr Lowering::reduce(const Expr &call, const Reduced &over, Body &out) {
   const bool isLogical = type.category == Category::Logical;
   const int start = name == "iall" ? -1 : name == "product" || name == "all" ? 1 : 0;
   ExprPtr total = saved(number(start, type), name, out);
+  if (over.isWhole && (name == "any" || name == "all")) draft_.searches.insert(total->variable);
   visitReduced(over, out, [&](const ExprPtr &x, const Subscripts &, Body &body) {
     static const std::map<std::string, Op> operators = {
         {"product", Op::Multiply}, {"all", Op::And}, {"parity", Op::NotEquivalent}};
@@ -185,6 +181,7 @@ Value Lowering::reduction(const Expr &call, Body &out) {
   Reduced whole{.extents = array.extents, .element = [this, array](const Subscripts &offsets, Body &body) {
                   return readAt(array, offsets, body);
                 }};
+  whole.isWhole = true;
   if (call.name == "dot_product")
     whole.element = [this, array, other = value(call.args[1], out),
                      type = call.type](const Subscripts &offsets, Body &body) {

@@ -1,4 +1,5 @@
 // Values: their subscripts, temporaries and operators.
+#include "analysis/cost.h"
 #include "analysis/polynomial.h"
 #include "ir/print.h"
 #include "transform/lowering.h"
@@ -11,6 +12,15 @@ using namespace ir;
 
 bool isUnstable(const ExprPtr &lowered) {
   return analysis::readsArray(lowered) || contains(lowered, analysis::isRandomDraw);
+}
+
+std::vector<ExprPtr> conformed(std::vector<ExprPtr> extents, const std::vector<ExprPtr> &others) {
+  if (extents.empty()) return others;
+  for (std::size_t dimension = 0; dimension < std::min(extents.size(), others.size()); ++dimension)
+    if (!constantOf(extents[dimension]) && constantOf(others[dimension]) &&
+        constantOf(others[dimension]) < analysis::fewIterations)
+      extents[dimension] = others[dimension];
+  return extents;
 }
 
 Value Lowering::fromScalar(const ExprPtr &lowered) {
@@ -181,7 +191,7 @@ Value Lowering::elementwise(const ExprPtr &expr, Body &out) {
     const ExprPtr arg =
         takesOptional && position >= 2 ? optionalArgument(*expr, position, out) : expr->args[position];
     operands.push_back(arg ? std::optional(operand(arg, expr->rank > 0, out)) : std::nullopt);
-    if (arg && extents.empty()) extents = operands.back()->extents;
+    if (arg) extents = conformed(extents, operands.back()->extents);
     costly = costly || (arg && operands.back()->costly);
   }
   const auto compute = [this, expr, operands](const Subscripts &offsets, Body &body) {

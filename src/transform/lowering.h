@@ -41,6 +41,9 @@ bool isUnstable(const ir::ExprPtr &lowered);
 /// an array that an assignment converts.
 bool mayHideBounds(const ir::ExprPtr &expr);
 
+/// The extents of two arrays of one shape, or of an array and a scalar. Either may show that one is short.
+std::vector<ir::ExprPtr> conformed(std::vector<ir::ExprPtr> extents, const std::vector<ir::ExprPtr> &others);
+
 /// Null if the reference has none there.
 ir::ExprPtr argument(const ir::Expr &call, std::size_t position);
 

@@ -6,6 +6,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "transform/distribute.h"
+#include "transform/early_exits.h"
 #include "transform/kernel.h"
 #include "transform/parallelize.h"
 #include "transform/promote.h"
@@ -116,7 +117,8 @@ private:
     if (verdict.band.empty()) throw Refusal(verdict.obstacle);
     Body result = schedule(verdict, isLive, forCpu, 0);
     const Kernel *kernel = launchedBy(plan_, result[0]);
-    if (kernel && kernel->schedule != Schedule::Map && kernel == &plan_.kernels.back())
+    if (kernel && kernel->schedule != Schedule::Map && kernel == &plan_.kernels.back() &&
+        !holdsSearch(draft_, loop.body))
       sharedSteps_[&loop] = result;
     return result;
   }

@@ -62,6 +62,7 @@ struct Kernel {
   bool limitsTrips = false;             ///< Among them is one of the trips of inner loops.
   analysis::VariableList checkedArrays; ///< Host arrays whose accesses are held against their footprints.
   ir::ExprPtr redoRowIf; ///< For Rows: when a row's totals show that their order may have mattered.
+  bool isSearch = false; ///< On the CPU: it may stop once all its reductions are decided.
   bool uniformRows = false;
   bool adjacentRows = false; ///< Neighbouring rows, and not a row's entries, are neighbours in memory.
 };

@@ -330,9 +330,10 @@ private:
       bool isBounded = !draft->body.empty() && !analysis::hasAbandon(draft->body) &&
                        !analysis::jumpsBack(draft->body) &&
                        !contains(draft->body, [](const Stmt &stmt) { return stmt.kind == Kind::While; });
-      const ExprPtr work = analysis::estimateWork(draft->body, [&](const ExprPtr &span) {
-        return isBounded = isBounded && changes.precomputable(span);
-      });
+      const ExprPtr work = analysis::estimateWork(
+          draft->body,
+          [&](const ExprPtr &span) { return isBounded = isBounded && changes.precomputable(span); },
+          analysis::Estimate::Most);
       const ExprPtr isLittle = binary(Op::LessEqual, work, integer(mostWorkForOneThread));
       if (!isBounded || constantOf(isLittle) == 0) return;
       draft->require(isLittle);

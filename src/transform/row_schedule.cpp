@@ -4,6 +4,7 @@
 #include "analysis/dependence.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "transform/early_exits.h"
 #include "transform/reordering.h"
 #include "transform/simplify.h"
 
@@ -74,6 +75,7 @@ bool takeRows(Draft &draft, Kernel &kernel, const Changes &nest) {
       !std::ranges::all_of(kernel.band,
                            [](const BandLoop &loop) { return loop.parallel && loop.rectangular; }))
     return false;
+  if (kernel.forCpu && holdsSearch(draft, inner->body)) return false;
   const Range &range = inner->ranges[0];
   const ExprPtr trips = tripCount(range);
   const ScalarRoles roles = classifyScalars(inner->body, Changes(*inner), {}, !draft.options.strictFp);

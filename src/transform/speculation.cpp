@@ -43,6 +43,7 @@ public:
   Checker(const Draft &draft, const Stmt &loop, Kernel &kernel)
       : draft_(draft), kernel_(kernel), region_(draft.body) {
     fromData_ = region_.variables();
+    fromData_.insert(kernel.privates.begin(), kernel.privates.end());
     findRegularIndices(loop);
     const std::vector<Access> accesses = accessesIn(loop);
     for (const Access &access : accesses) {
@@ -112,7 +113,7 @@ private:
     Body result;
     for (Stmt &stmt : body) {
       const bool isDo = stmt.kind == Kind::Do;
-      const bool isOpen = stmt.kind == Kind::While || (isDo && !isShort(stmt) && jumpsOut(stmt.body));
+      const bool isOpen = mayEndEarly(stmt);
       const bool isRagged = isDo && !isShort(stmt) && !isRegular(stmt.ranges[0]);
       replaceEachExpr(stmt, [&](const ExprPtr &expr) { return checked(expr); });
       if (isDo && !constantOf(stmt.ranges[0].step))

@@ -79,6 +79,15 @@ template <class T, int Rank, int Step = 1, class Offset = Index> struct Input : 
   }
 };
 
+namespace fortran {
+
+/// Whether a step in the next dimension is as long as `extent` steps in this one.
+template <class Any> F90CUDA_INLINE bool isPacked(const Any &array, Index dimension, Index extent) {
+  return array.stride[dimension + 1] == extent * array.stride[dimension];
+}
+
+} // namespace fortran
+
 struct Dimension {
   Index lower;
   Index extent;

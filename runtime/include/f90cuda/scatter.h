@@ -176,10 +176,45 @@ template <class Body> F90CUDA_DEVICE void histogramKernel(const Body &body, cons
 
 #endif
 
+/// The bins of a CPU loop that does more than add to them. Few bins get a copy for each thread.
+template <class T> class Tally {
+public:
+  Tally(Execution &execution, T *bins, Index binCount, Index iterations)
+      : bins_(bins), threads_(execution.threads()),
+        binCount_(threads_ > 1 && binCount > 0 && binCount <= iterations / threads_ ? binCount : 0),
+        copies_({iterations, bins, binCount_, sizeof(T), fortran::Real<T>}, threads_) {
+    if (!copies_.exist()) binCount_ = 0;
+    for (int thread = 0; thread < threads_ && binCount_ > 0; ++thread)
+      __builtin_memset(copies_.of(thread), 0, binCount_ * sizeof(T));
+  }
+
+  CopiedBins<false, std::size_t> of(int thread) const {
+    if (threads_ == 1) return {bins_, SIZE_MAX, bins_, 1};
+    return {bins_, binCount_ * sizeof(T), copies_.of(thread), 1};
+  }
+
+  void addUp() const {
+    for (int thread = 0; thread < threads_; ++thread)
+      for (Index bin = 0; bin < binCount_; ++bin)
+        if (const T sum = static_cast<const T *>(copies_.of(thread))[bin]; sum != 0) bins_[bin] += sum;
+  }
+
+private:
+  T *bins_;
+  int threads_;
+  Index binCount_;
+  ThreadBins copies_;
+};
+
 template <class Body, class T>
 void fillBinsOnThreads(Execution &execution, const Body &body, const Histogram &histogram, T *bins) {
   const int threads = execution.threads();
   const Index count = histogram.iterations, binCount = histogram.binCount;
+  if (threads == 1) {
+    CopiedBins<false, std::size_t> own{bins, SIZE_MAX, bins, 1};
+    for (Index iteration = 0; iteration < count; ++iteration) body(own, iteration);
+    return;
+  }
   const ThreadBins copies(histogram, threads);
   forEachPart(execution, threads, [=, &copies](Index thread) {
     const Index begin = partStart(count, thread, threads), end = partStart(count, thread + 1, threads);
