@@ -23,21 +23,26 @@ Span readableFrom(Address first) {
 
 bool confineToMemory(ArrayLayout &array) {
   const Span touched = hull(array.reads, array.writes);
-  if (!array.mayPassEnd() || touched.empty()) return true;
+  if (!array.mayPassEnd() || !array.exists()) return true;
   return locked([&] {
+    // Kernels check each access that the launcher is not certain of against what is left of the footprint.
     if (const Object *object = knownObjects().holding(array.first())) {
-      // Kernels check each access that the launcher is not certain of.
-      array.reads = intersection(array.reads, object->span);
-      array.writes = intersection(array.writes, object->span);
+      if (touched.empty()) return array.readsBeyond.empty() && array.writesBeyond.empty();
+      // The runtime cuts the others itself.
+      if (!array.assumedSize) {
+        array.reads = intersection(array.reads, object->span);
+        array.writes = intersection(array.writes, object->span);
+      }
       return contains(object->span, array.certain);
     }
+    const Span readable = readableFrom(array.first());
+    array.readsBeyond = intersection(array.readsBeyond, readable);
     const Span declared{array.first(), array.first() + array.bytes()};
     const bool hasDeclaredEnd = array.bytes() < Interval::infinity;
     if (hasDeclaredEnd && contains(declared, touched) && sizeOf(touched) < ObjectTable::alwaysKnownBytes)
       return true;
     // The runtime's own variables are static too, and must not be written.
     if (!array.writes.empty() && !(hasDeclaredEnd && contains(declared, array.writes))) return false;
-    const Span readable = readableFrom(array.first());
     array.reads = intersection(array.reads, readable);
     return contains(readable, array.certain) && contains(readable, array.writes);
   });
