@@ -8,6 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from files import FOREIGN, source_files
+from machine import write_slow_machine_profile
 from program import Case
 
 FLAGS = ["-ffree-line-length-none", "-w"]
@@ -24,6 +25,8 @@ SETTINGS = {
     "sim": {"F90CUDA_TARGET": "sim", "F90CUDA_PROFILE": PROFILE},
     "cpu": {"F90CUDA_TARGET": "cpu"},
     "auto": {"F90CUDA_TARGET": "auto"},
+    # Some regions run on the device and others as written.
+    "auto with sim for a GPU": {"F90CUDA_TARGET": "auto", "F90CUDA_AUTO_DEVICE": "sim"},
     "sim with little memory": {"F90CUDA_TARGET": "sim", "F90CUDA_SIM_MEMORY": "20000"},
     "sim under verification": {"F90CUDA_TARGET": "sim", **VERIFY},
     "cpu under verification": {"F90CUDA_TARGET": "cpu", **VERIFY},
@@ -110,7 +113,10 @@ def build(sources: list[str], builder: Builder, folder: Path) -> None:
 
 
 def compare(expected: str, setting: str, folder: Path) -> None:
-    variables = {**THREADS, "XDG_CACHE_HOME": str(folder), **SETTINGS[setting]}
+    cache = folder.resolve() / setting
+    if "F90CUDA_AUTO_DEVICE" in SETTINGS[setting]:
+        write_slow_machine_profile(cache)
+    variables = {**THREADS, "XDG_CACHE_HOME": str(cache), **SETTINGS[setting]}
     done = execute(["./program"], folder, variables, RUN_LIMIT_SECONDS)
     lines = expected.splitlines()
     for number, (want, got) in enumerate(zip_longest(lines, done.stdout.splitlines())):
