@@ -1,5 +1,6 @@
 #include "support/addresses.h"
 
+#include "support/page_traps.h"
 #include "support/process.h"
 
 #include <cerrno>
@@ -52,7 +53,7 @@ bool isReadable(Address address) {
   constexpr Address userSpaceEnd = Address{1} << 56;
   constexpr std::size_t maskBytes = 8;
   if (address < pageBytes || address >= userSpaceEnd) return false;
-  if (isSurelyMapped(address)) return true;
+  if (isSurelyMapped(address) || isProtectedForTraps(address)) return true;
   // The kernel loads the new mask before it finds that the operation is not one.
   const int before = errno;
   syscall(SYS_rt_sigprocmask, -1, roundDown(address, maskBytes), nullptr, maskBytes);

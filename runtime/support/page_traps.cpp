@@ -155,6 +155,8 @@ void setTraps(std::vector<Trap> traps, const std::vector<Span> &pages, TrapHandl
   for (const Pages &run : state.lists->pages) protect(run.span, run.protection);
 }
 
+bool isProtectedForTraps(Address address) { return state.lists && holding(state.lists->pages, address); }
+
 [[gnu::flatten]] void clearTraps() {
   if (!state.lists) return;
   for (const Pages &run : state.lists->pages) protect(run.span, PROT_READ | PROT_WRITE);

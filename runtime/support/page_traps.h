@@ -19,5 +19,6 @@ using TrapHandler = void (*)(void *context, Address address, Address instruction
 /// `traps` are sorted and do not overlap. Of their pages, only `pages` are protected.
 void setTraps(std::vector<Trap> traps, const std::vector<Span> &pages, TrapHandler handler, void *context);
 void clearTraps();
+bool isProtectedForTraps(Address address);
 
 } // namespace f90cuda::runtime

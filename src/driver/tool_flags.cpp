@@ -85,14 +85,14 @@ Arguments strictFlags(const CommandLine &line) {
   return line.strictFp ? Arguments{"-ffp-contract=off"} : Arguments{};
 }
 
-/// Guards and notices make a small routine about three times as large. These are three times GCC's limits, so
-/// that it still inlines such a routine.
+/// A guard, its notices and a plain copy add about 100 to a routine's size as GCC counts it. Its limits, of
+/// 15 and 30, rise by that and a little more, so that it still inlines a small routine.
 Arguments inliningFlags(const Flags &flags) {
   std::string level;
   for (const Flag &flag : flags)
     if (flag.name.starts_with("-O")) level = flag.name;
-  if (level == "-O2") return {"--param=max-inline-insns-auto=45"};
-  return isOneOf(level, {"-O3", "-Ofast"}) ? Arguments{"--param=max-inline-insns-auto=90"} : Arguments{};
+  if (level == "-O2") return {"--param=max-inline-insns-auto=120"};
+  return isOneOf(level, {"-O3", "-Ofast"}) ? Arguments{"--param=max-inline-insns-auto=135"} : Arguments{};
 }
 
 Arguments searchFlags(const CommandLine &line, const Input &source) {

@@ -145,17 +145,21 @@ private:
   int writeWhatPrecedes(StatementId id, std::size_t indent) {
     const Edit &edit = editOf(id);
     const int label = at(id).label;
-    writeLines(edit.above, indent, &at(id).location);
+    writeWithCopy(edit.above, edit.copyAbove, id, indent);
     if (edit.before.empty()) return label;
     if (label > 0) layout_.statement("continue", label, indent, &at(id).location);
-    const auto afterCopy = edit.before.begin() + static_cast<std::ptrdiff_t>(edit.copyPosition);
-    writeLines({edit.before.begin(), afterCopy}, indent, &at(id).location);
-    for (const auto &[copied, text] : edit.copy) {
+    writeWithCopy(edit.before, edit.copyBefore, id, indent);
+    return 0;
+  }
+
+  void writeWithCopy(const Lines &lines, const Copy &copy, StatementId id, std::size_t indent) {
+    const auto afterCopy = lines.begin() + static_cast<std::ptrdiff_t>(copy.position);
+    writeLines({lines.begin(), afterCopy}, indent, &at(id).location);
+    for (const auto &[copied, text] : copy.statements) {
       const int depth = std::max(at(copied).location.column - at(id).location.column, 0);
       layout_.statement(text, 0, indent + 2 + depth, &at(copied).location);
     }
-    writeLines({afterCopy, edit.before.end()}, indent, &at(id).location);
-    return 0;
+    writeLines({afterCopy, lines.end()}, indent, &at(id).location);
   }
 
   const Editor &editor_;
@@ -171,8 +175,12 @@ void Editor::before(StatementId id, const Lines &lines) {
 
 void Editor::copyBefore(StatementId id, std::vector<CopiedStatement> copy) {
   Edit &edit = edits_[id];
-  edit.copyPosition = edit.before.size();
-  edit.copy = std::move(copy);
+  edit.copyBefore = {edit.before.size(), std::move(copy)};
+}
+
+void Editor::copyAbove(StatementId id, std::vector<CopiedStatement> copy) {
+  Edit &edit = edits_[id];
+  edit.copyAbove = {edit.above.size(), std::move(copy)};
 }
 
 void Editor::above(StatementId id, const Lines &lines) {

@@ -28,6 +28,7 @@ public:
   /// Adds there, at most once, statements that stand for the user's.
   void copyBefore(ir::StatementId id, std::vector<CopiedStatement> copy);
   /// Adds lines that come before its label.
+  void copyAbove(ir::StatementId id, std::vector<CopiedStatement> copy);
   void above(ir::StatementId id, const Lines &lines);
   void after(ir::StatementId id, const Lines &lines);
   /// A replacement supersedes those that lie inside its range.
@@ -51,11 +52,15 @@ private:
     ir::TextRange label;
     std::size_t position = 0; ///< Of its END DO among the lines after the tail.
   };
+  struct Copy {
+    std::size_t position = 0; ///< Among the added lines.
+    std::vector<CopiedStatement> statements;
+  };
   struct Edit {
     Lines above;
+    Copy copyAbove;
     Lines before;
-    std::size_t copyPosition = 0; ///< Among the lines before.
-    std::vector<CopiedStatement> copy;
+    Copy copyBefore;
     Lines after;
     std::vector<Replacement> replacements;
     std::vector<LabelledDo> loopsEnded;

@@ -1,6 +1,7 @@
 // The part of Snippets that writes a region's guard.
 #include "f90cuda/launch_status.h"
 #include "host/snippets.h"
+#include "ir/build.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -100,6 +101,7 @@ Lines Snippets::launch(const Launch &launch, const Notices &first, bool hasPlain
   const bool needsOuterScope = names_.hasBorrowed();
 
   Lines attempt = noticesIf(flagIsSet("resident"), launch.forOperands);
+  if (entersAtLaunch_) append(attempt, nest({enter()}));
   Words words = wordsOf(region, false);
   words.declarations.emplace_back("integer(4) :: f90cuda_outcome");
   Lines call = std::move(words.filling);
@@ -134,6 +136,14 @@ Lines Snippets::launch(const Launch &launch, const Notices &first, bool hasPlain
                   (hasPlainCopy ? " == " + std::to_string(tooSmall) : " /= " + std::to_string(ran)) +
                   ") then");
   return lines;
+}
+
+// No estimate is too small while anything is resident.
+Lines Snippets::ifAllTooSmall(const PlainBody &work) {
+  if (work.empty()) return ifIdle({});
+  ExprPtr largest = work.front();
+  for (const ExprPtr &estimate : work) largest = maximum(largest, estimate);
+  return {"if (" + printer_.anyKind(largest) + " < " + names_.entity("least_work") + ") then"};
 }
 
 Lines Snippets::endPlainCopy() { return {"else if (" + status() + " /= " + std::to_string(ran) + ") then"}; }

@@ -173,7 +173,8 @@ std::string Names::marker(const MarkerKey &callee) {
 }
 
 bool Names::isImplicit(const Variable &variable) {
-  if (variable.owner != &procedure_ || variable.storage != Storage::Local || variable.rank() > 0)
+  if (variable.owner != &procedure_ || variable.storage != Storage::Local || variable.rank() > 0 ||
+      adopted_.contains(&variable))
     return false;
   const auto [entry, isNew] = implicit_.try_emplace(&variable, true);
   for (StatementId id = procedure_.first; isNew && entry->second && id < procedure_.firstExecutable; ++id) {

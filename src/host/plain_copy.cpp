@@ -1,5 +1,6 @@
 #include "host/plain_copy.h"
 
+#include "host/early.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -12,11 +13,19 @@ namespace {
 constexpr int mostStatements = 40;
 /// The same for the sake of calls, which gain only where the callee is inlined at link time.
 constexpr int mostStatementsWithCalls = 8;
+/// A longer procedure hardly notices its guards, and gfortran would not inline it.
+constexpr int mostStatementsInProcedure = 24;
 
 bool hasName(const SourceStatement &statement) {
   const std::string text = squeezed(statement.text);
   const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_$");
   return end != std::string::npos && text[end] == ':';
+}
+
+/// Of a statement that does nothing, and so is no IF around a CONTINUE.
+bool isDeclaration(const SourceStatement &statement) {
+  const std::string text = squeezed(statement.text);
+  return text != "continue" && !text.starts_with("if(");
 }
 
 /// The added code in some statements.
@@ -43,9 +52,26 @@ struct Contents {
 
 class Chooser {
 public:
-  Chooser(Plan &plan, const Procedure &procedure, const Source &source) : plan_(plan), source_(source) {
+  Chooser(Plan &plan, const Procedure &procedure, const Source &source)
+      : plan_(plan), procedure_(procedure), source_(source) {
     walk(procedure.body,
          [&](const Stmt &stmt) { jumpTargets_.insert(stmt.jumps.begin(), stmt.jumps.end()); });
+  }
+
+  /// Returns whether that leaves its loops nothing to gain.
+  bool chooseWhole(const Changes &changes) {
+    if (procedure_.kind == ProcedureKind::Main || !plan_.atEnd.finalized.empty() ||
+        procedure_.end - procedure_.firstExecutable > mostStatementsInProcedure ||
+        !canBeCopied(procedure_.body, procedure_.firstExecutable, procedure_.end - 1))
+      return false;
+    Contents contents;
+    for (const Stmt &stmt : procedure_.body) gather(stmt, nullptr, contents);
+    PlainBody plain;
+    if (contents.isNeeded || contents.hasCalls || !(contents.hasNotices || contents.hasRegions) ||
+        !gatherWork(procedure_.body, changes, plain))
+      return false;
+    plan_.plainBody = std::move(plain);
+    return !contents.hasRegions;
   }
 
   void choose(const Body &body) {
@@ -74,20 +100,53 @@ private:
     return region.work && !region.workIsGuessed && !contents.hasCalls && !contents.isNeeded;
   }
 
-  /// Whether it declares nothing, and has no names and no label that a jump leads to.
-  bool canBeCopied(const Stmt &loop) const {
-    if (loop.head == noStatement || loop.tail - loop.head > mostStatements) return false;
-    for (StatementId id = loop.head; id <= loop.tail; ++id)
-      if (const SourceStatement &statement = source_.statements[id];
-          hasName(statement) || (id > loop.head && jumpTargets_.contains(statement.label)))
+  /// Whether they have no names, no label that a jump leads to, and no declarations of their own.
+  bool canBeCopied(const Body &body, StatementId first, StatementId last) const {
+    for (StatementId id = first; id <= last; ++id)
+      if (hasName(source_.statements[id]) || jumpTargets_.contains(source_.statements[id].label))
         return false;
-    return !contains(loop.body, [&](const Stmt &stmt) {
-      const bool isDeclaration = stmt.kind == Kind::Continue && stmt.head != noStatement &&
-                                 squeezed(source_.statements[stmt.head].text) != "continue";
-      return isDeclaration || stmt.kind == Kind::Unknown || stmt.kind == Kind::Return ||
-             (stmt.kind == Kind::Block && stmt.associations.empty()) ||
+    return !contains(body, [&](const Stmt &stmt) {
+      return stmt.kind == Kind::Unknown || (stmt.kind == Kind::Block && stmt.associations.empty()) ||
              (stmt.kind == Kind::Concurrent && !stmt.controlText.empty());
     });
+  }
+
+  bool canBeCopied(const Stmt &loop) const {
+    return loop.head != noStatement && loop.tail - loop.head <= mostStatements &&
+           !hasName(source_.statements[loop.head]) && canBeCopied(loop.body, loop.head + 1, loop.tail) &&
+           !contains(loop.body, [](const Stmt &stmt) { return stmt.kind == Kind::Return; });
+  }
+
+  /// Another module's variable may have to be borrowed, in a BLOCK.
+  bool isNamedOnEntry(const Variable &variable) const {
+    return procedure_.spellings.contains(&variable) && variable.storage != Storage::Associate &&
+           variable.storage != Storage::Index;
+  }
+
+  /// Adds the estimates of the outermost regions. False if one cannot be had on entry.
+  bool gatherWork(const Body &body, const Changes &changes, std::vector<ExprPtr> &work) const {
+    for (auto stmt = body.begin(); stmt != body.end(); ++stmt) {
+      const auto found = plan_.steps.find(&*stmt);
+      if (found == plan_.steps.end()) continue;
+      const auto add = [&](const Launch &launch) {
+        const ExprPtr &estimate = launch.region->work;
+        if (estimate) work.push_back(estimate);
+        return isAlwaysSafe(estimate) && !changes.affects(estimate) &&
+               !contains(estimate, [&](const Expr &node) {
+                 return node.op == Op::Variable && !isNamedOnEntry(*node.variable);
+               });
+      };
+      if (!std::ranges::all_of(found->second.reductions, add)) return false;
+      const std::vector<Launch> &launches = found->second.launches;
+      if (!launches.empty() && coversInside(*launches.front().region)) {
+        if (!add(launches.front())) return false;
+        stmt += launches.front().region->last - &*stmt;
+      } else if (!std::ranges::all_of(launches, add) || !gatherWork(stmt->body, changes, work) ||
+                 !gatherWork(stmt->otherwise, changes, work)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   bool chooseCopy(const Stmt &loop, Step &step) const {
@@ -107,26 +166,37 @@ private:
   }
 
   Plan &plan_;
+  const Procedure &procedure_;
   const Source &source_;
   std::set<int> jumpTargets_;
 };
 
 } // namespace
 
-void choosePlainCopies(Plan &plan, const Procedure &procedure, const Source &source) {
-  Chooser(plan, procedure, source).choose(procedure.body);
+void choosePlainCopies(Plan &plan, const Procedure &procedure, const Survey &survey) {
+  Chooser chooser(plan, procedure, survey.settingOf(procedure).source);
+  if (!chooser.chooseWhole(survey.changesOf(procedure))) chooser.choose(procedure.body);
 }
 
-std::vector<CopiedStatement> plainCopyOf(const Stmt &loop, const Source &source) {
+std::vector<CopiedStatement> plainCopyOf(std::span<const Stmt> statements, const Source &source) {
   std::map<StatementId, TextRange> labels;
   std::map<StatementId, int> loopsEnded;
-  walk(loop, [&](const Stmt &stmt) {
-    if (stmt.form != Form::LabelledDo) return;
-    labels[stmt.head] = stmt.part;
-    ++loopsEnded[stmt.tail];
-  });
+  std::set<StatementId> notExecuted; // FORMAT and DATA
+  StatementId last = noStatement;
+  for (const Stmt &outermost : statements)
+    walk(outermost, [&](const Stmt &stmt) {
+      if (stmt.head == noStatement) return;
+      last = std::max(last, stmt.tail);
+      if (stmt.kind == Kind::Continue && stmt.form == Form::Plain &&
+          isDeclaration(source.statements[stmt.head]))
+        notExecuted.insert(stmt.head);
+      if (stmt.form != Form::LabelledDo) return;
+      labels[stmt.head] = stmt.part;
+      ++loopsEnded[stmt.tail];
+    });
   std::vector<CopiedStatement> copy;
-  for (StatementId id = loop.head; id <= loop.tail; ++id) {
+  for (StatementId id = statements.front().head; id <= last; ++id) {
+    if (notExecuted.contains(id)) continue;
     std::string text = source.statements[id].text;
     if (const auto label = labels.find(id); label != labels.end()) {
       const std::size_t next = text.find_first_not_of(' ', label->second.end);

@@ -7,6 +7,7 @@
 #include "ir/walk.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace f90cuda::host {
 using namespace ir;
@@ -32,6 +33,12 @@ template <class Item> void addOnce(std::vector<Item> &list, const Item &item) {
 void append(ScopeEnd &to, const ScopeEnd &more) {
   to.forgotten.insert(to.forgotten.end(), more.forgotten.begin(), more.forgotten.end());
   to.finalized.insert(to.finalized.end(), more.finalized.begin(), more.finalized.end());
+}
+
+bool setsCaller(const Step &step) {
+  return step.calling.needed || !step.calling.foreignIfPresent.empty() || !step.atEnd.finalized.empty() ||
+         std::ranges::any_of(step.reductions,
+                             [](const Launch &launch) { return launch.reductionCalls.needed; });
 }
 
 /// The statement without the reductions that regions compute for it.
@@ -71,6 +78,8 @@ public:
                          [](auto *dummy) { return dummy && dummy->value; });
     plan_.atEnd = scopeEndOf(owned);
     if (isMain) plan_.atEnd.finalized.clear();
+    plan_.entersAtLaunch = !isMain && plan_.atEnd.finalized.empty() &&
+                           std::ranges::none_of(plan_.steps | std::views::values, setsCaller);
     if (procedure_.result && !procedure_.result->pointer) {
       std::vector<Access> accesses = effectsOfValues({reference(procedure_.result)}).accesses;
       for (Access &access : accesses) access.mode = Mode::Write;
@@ -226,7 +235,7 @@ private:
 Plan planProcedure(const Procedure &procedure, const Survey &survey, const std::vector<Region> &regions) {
   Plan plan = Planner(procedure, survey).plan(regions);
   hoistNotices(plan, procedure, survey);
-  choosePlainCopies(plan, procedure, survey.settingOf(procedure).source);
+  choosePlainCopies(plan, procedure, survey);
   return plan;
 }
 

@@ -112,9 +112,15 @@ struct Step {
   ScopeEnd atEnd; ///< Of a BLOCK.
 };
 
+/// A procedure runs as its plain copy if nothing is on a device, and all these estimates of work are too
+/// small.
+using PlainBody = std::vector<ir::ExprPtr>;
+
 struct Plan {
+  std::optional<PlainBody> plainBody;
   std::map<const ir::Stmt *, Step> steps;
   bool takesToken = false;
+  bool entersAtLaunch = false; ///< It calls nothing that cares, so its token can wait for a launch.
   std::vector<const ir::Variable *> declared; ///< Large objects, on the first entry.
   Notices result;
   ScopeEnd atEnd;

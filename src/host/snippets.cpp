@@ -319,13 +319,11 @@ Lines Snippets::entry(const Plan &plan, bool isMain) {
   Lines lines;
   std::vector<Guarded> statements;
   if (isMain) lines.push_back(call("start"));
+  entersAtLaunch_ = plan.entersAtLaunch;
   if (plan.takesToken && !isMain) {
     const std::string token = names_.local("token", "integer(8)");
-    lines.push_back(token + " = " + std::to_string(untrackedToken));
-    append(lines, seldom(names_.entity("tracking"),
-                         {{{}, token + " = 0"},
-                          {{flagIsSet("caller")},
-                           call("enter") + "; " + token + " = " + names_.entity("entered")}}));
+    lines.push_back(token + " = " + std::to_string(entersAtLaunch_ ? 0 : untrackedToken));
+    if (!entersAtLaunch_) append(lines, seldom(names_.entity("tracking"), {{{}, token + " = 0"}, enter()}));
   }
   const std::string done = plan.declared.empty() ? "" : names_.newFlag();
   for (const Variable *object : plan.declared)
@@ -334,8 +332,14 @@ Lines Snippets::entry(const Plan &plan, bool isMain) {
   return lines;
 }
 
+Snippets::Guarded Snippets::enter() {
+  return {{flagIsSet("caller")},
+          call("enter") + "; " + names_.local("token", "integer(8)") + " = " + names_.entity("entered")};
+}
+
 Lines Snippets::leave() {
   const std::string token = names_.local("token", "integer(8)");
+  if (entersAtLaunch_) return nest({{{token + " /= 0"}, call("leave", token)}});
   return seldom(names_.entity("tracking"), {{{token + " /= 0"}, call("leave", token)}});
 }
 

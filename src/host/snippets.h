@@ -25,6 +25,7 @@ public:
   Lines launch(const Launch &launch, const Notices &first, bool hasPlainCopy);
   /// Opens the IF block of a plain copy.
   Lines ifIdle(const std::vector<MarkerTest> &callees);
+  Lines ifAllTooSmall(const PlainBody &work);
   /// Follows a launch's plain copy, and opens that block in its place.
   Lines endPlainCopy();
   /// Closes the latest such block.
@@ -56,6 +57,7 @@ private:
   std::string beginOf(const Path &path);
   std::string endOf(const Notice &notice);
   std::string bytesOf(const Notice &notice) { return beginOf(notice.path) + ", " + endOf(notice); }
+  Guarded enter();
   Lines leave();
   void addCaller(std::vector<Guarded> &statements, const Calling &calling);
   void addSealedCall(std::vector<Guarded> &statements, const MarkerTest &callee);
@@ -82,6 +84,7 @@ private:
 
   Names &names_;
   Printer &printer_;
+  bool entersAtLaunch_ = false;
   std::vector<const Launch *> open_; ///< The regions whose original code this is, outermost first.
 };
 

@@ -21,6 +21,7 @@ public:
     printer_.setPure(procedure_.pure || (procedure_.host && procedure_.host->pure));
     const Lines entry = snippets_.entry(plan_, isMain());
     exit_ = snippets_.exit(plan_, isMain());
+    const Lines ifPlain = plan_.plainBody ? snippets_.ifAllTooSmall(*plan_.plainBody) : Lines{};
     spliceBody(procedure_.body);
     editor_.before(procedure_.end, exit_);
     if (procedure_.header != noStatement)
@@ -28,6 +29,11 @@ public:
     else
       editor_.above(procedure_.first, names_.useStatements());
     editor_.above(procedure_.firstExecutable, names_.declarations());
+    if (plan_.plainBody) {
+      editor_.above(procedure_.firstExecutable, ifPlain);
+      editor_.copyAbove(procedure_.firstExecutable, plainCopyOf(procedure_.body, source_));
+      editor_.above(procedure_.firstExecutable, {"  return", "end if"});
+    }
     editor_.above(procedure_.firstExecutable, entry);
   }
 
@@ -55,7 +61,7 @@ private:
   }
 
   void splicePlainCopy(const Stmt &loop, const Lines &end) {
-    editor_.copyBefore(loop.head, plainCopyOf(loop, source_));
+    editor_.copyBefore(loop.head, plainCopyOf({&loop, 1}, source_));
     editor_.before(loop.head, end);
   }
 
