@@ -139,7 +139,7 @@ Lines Snippets::launch(const Launch &launch, const Notices &first, bool hasPlain
 }
 
 // No estimate is too small while anything is resident.
-Lines Snippets::ifAllTooSmall(const PlainBody &work) {
+Lines Snippets::ifAllTooSmall(const std::vector<ExprPtr> &work) {
   if (work.empty()) return ifIdle({});
   ExprPtr largest = work.front();
   for (const ExprPtr &estimate : work) largest = maximum(largest, estimate);

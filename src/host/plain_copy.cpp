@@ -50,6 +50,28 @@ struct Contents {
   }
 };
 
+std::vector<const Variable *> smallExposedArrays(const Procedure &procedure, const Survey &survey) {
+  // In a BLOCK, a name that nothing has declared becomes a new variable.
+  const auto outlasts = [](const Variable *local) { return local->storage == Storage::Saved; };
+  const auto isInner = [&](const Procedure *other) { return other->host == &procedure; };
+  const auto callsInner = [&](const Stmt &stmt) {
+    bool found = false;
+    forEachExpr(stmt, [&](const ExprPtr &expr) {
+      found |= contains(expr, [&](const Expr &node) { return node.procedure && isInner(node.procedure); });
+    });
+    return found;
+  };
+  std::vector<const Variable *> arrays;
+  if (std::ranges::any_of(procedure.locals, outlasts) || contains(procedure.body, callsInner)) return arrays;
+  std::ranges::copy_if(procedure.locals, std::back_inserter(arrays), [&](const Variable *local) {
+    return local->storage == Storage::Local && local->shape == Shape::Explicit &&
+           local->type.isArithmeticOrLogical() && bytesOf(*local) > 0 &&
+           bytesOf(*local) <= static_cast<double>(smallCount * local->type.bytes()) && !local->target &&
+           !local->equivalenced && !local->inNamelist && !local->isVolatile && survey.isExposed(*local);
+  });
+  return arrays;
+}
+
 class Chooser {
 public:
   Chooser(Plan &plan, const Procedure &procedure, const Source &source)
@@ -68,7 +90,7 @@ public:
     for (const Stmt &stmt : procedure_.body) gather(stmt, nullptr, contents);
     PlainBody plain;
     if (contents.isNeeded || contents.hasCalls || !(contents.hasNotices || contents.hasRegions) ||
-        !gatherWork(procedure_.body, changes, plain))
+        !gatherWork(procedure_.body, changes, plain.work))
       return false;
     plan_.plainBody = std::move(plain);
     return !contents.hasRegions;
@@ -176,6 +198,7 @@ private:
 void choosePlainCopies(Plan &plan, const Procedure &procedure, const Survey &survey) {
   Chooser chooser(plan, procedure, survey.settingOf(procedure).source);
   if (!chooser.chooseWhole(survey.changesOf(procedure))) chooser.choose(procedure.body);
+  if (plan.plainBody) plan.plainBody->ownArrays = smallExposedArrays(procedure, survey);
 }
 
 std::vector<CopiedStatement> plainCopyOf(std::span<const Stmt> statements, const Source &source) {

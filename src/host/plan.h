@@ -112,9 +112,12 @@ struct Step {
   ScopeEnd atEnd; ///< Of a BLOCK.
 };
 
-/// A procedure runs as its plain copy if nothing is on a device, and all these estimates of work are too
-/// small.
-using PlainBody = std::vector<ir::ExprPtr>;
+/// A procedure runs as its plain copy if nothing is on a device, and its regions are all too small.
+struct PlainBody {
+  std::vector<ir::ExprPtr> work;
+  /// Small arrays that the copy declares again. Their addresses are then not taken, and they fit registers.
+  std::vector<const ir::Variable *> ownArrays;
+};
 
 struct Plan {
   std::optional<PlainBody> plainBody;

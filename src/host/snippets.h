@@ -25,7 +25,7 @@ public:
   Lines launch(const Launch &launch, const Notices &first, bool hasPlainCopy);
   /// Opens the IF block of a plain copy.
   Lines ifIdle(const std::vector<MarkerTest> &callees);
-  Lines ifAllTooSmall(const PlainBody &work);
+  Lines ifAllTooSmall(const std::vector<ir::ExprPtr> &work);
   /// Follows a launch's plain copy, and opens that block in its place.
   Lines endPlainCopy();
   /// Closes the latest such block.

@@ -21,7 +21,7 @@ public:
     printer_.setPure(procedure_.pure || (procedure_.host && procedure_.host->pure));
     const Lines entry = snippets_.entry(plan_, isMain());
     exit_ = snippets_.exit(plan_, isMain());
-    const Lines ifPlain = plan_.plainBody ? snippets_.ifAllTooSmall(*plan_.plainBody) : Lines{};
+    const Lines ifPlain = plan_.plainBody ? openPlainBody(*plan_.plainBody) : Lines{};
     spliceBody(procedure_.body);
     editor_.before(procedure_.end, exit_);
     if (procedure_.header != noStatement)
@@ -32,6 +32,7 @@ public:
     if (plan_.plainBody) {
       editor_.above(procedure_.firstExecutable, ifPlain);
       editor_.copyAbove(procedure_.firstExecutable, plainCopyOf(procedure_.body, source_));
+      if (!plan_.plainBody->ownArrays.empty()) editor_.above(procedure_.firstExecutable, {"end block"});
       editor_.above(procedure_.firstExecutable, {"  return", "end if"});
     }
     editor_.above(procedure_.firstExecutable, entry);
@@ -58,6 +59,13 @@ private:
       }
       editor_.after(previous, closing(step));
     }
+  }
+
+  Lines openPlainBody(const PlainBody &plain) {
+    Lines lines = snippets_.ifAllTooSmall(plain.work);
+    if (!plain.ownArrays.empty()) lines.emplace_back("block");
+    for (const Variable *array : plain.ownArrays) lines.push_back("  " + declarationLike(*array, ""));
+    return lines;
   }
 
   void splicePlainCopy(const Stmt &loop, const Lines &end) {
