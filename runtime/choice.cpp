@@ -72,6 +72,7 @@ Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footpri
   leaveGpuIfItLoses();
   Demand demand{
       .work = work, .footprints = footprints, .threadLimit = threadLimit(), .gpuPossible = !obstacle()};
+  site.mayUseGpu = demand.gpuPossible;
   if (demand.gpuPossible) demand.residency = measure(footprints);
   if (tracker_) demand.residentBytes = tracker_->mirroredBytes();
   const GpuAccount::Stage before = placement_.gpuStage();
@@ -95,7 +96,8 @@ void Runtime::leaveGpuIfItLoses() {
 void Runtime::chargeLauncher(SiteState &site, const Work &work) {
   if (settings_.mode != Mode::Auto) return;
   const QuietArithmetic quiet;
-  if (placement_.isWorthAsking(work)) return site.backOff.wasWorthAsking();
+  // Large work counts towards a move to the GPU. Without one, its estimate may only be too high.
+  if (site.mayUseGpu && placement_.isWorthAsking(work)) return site.backOff.wasWorthAsking();
   placement_.chargeLauncher(site.backOff.wasFruitless(), tracker_ && !tracker_->empty());
   publish();
 }

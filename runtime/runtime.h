@@ -25,6 +25,7 @@ struct SiteState {
   runtime::BackOff backOff;
   runtime::TeamTrial teamTrial;
   bool reached = false;
+  bool mayUseGpu = false; ///< At its latest decision.
   bool lacksGpuCode = false;
   bool turnedOff = false; ///< By F90CUDA_SERIAL.
 };

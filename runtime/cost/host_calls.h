@@ -14,7 +14,8 @@ constexpr int lockingCall = 8;
 /// Comes first in a notice or in the bookkeeping of a call, as it may send all data home and stop the
 /// tracking.
 inline void countHostCall(int weight = 1) {
-  if ((hostCallsUntilReview -= weight) <= 0) [[unlikely]]
+  hostCallsUntilReview -= weight;
+  if (hostCallsUntilReview <= 0) [[unlikely]]
     reviewHostCalls();
 }
 

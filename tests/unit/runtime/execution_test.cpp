@@ -180,6 +180,18 @@ TEST_F(Executions, NoRegionRunsOnAnotherThread) {
   EXPECT_TRUE(Execution(site, module).possible());
 }
 
+TEST_F(Executions, ARegionThatCanGainNowhereIsSeldomAskedHoweverLargeItSeems) {
+  restart({.threadCount = 1});
+  int asked = 0;
+  for (int run = 0; run < 10000; ++run) {
+    Execution execution(site, module);
+    if (!execution.possible()) continue;
+    ++asked;
+    ASSERT_EQ(execution.choose(nullptr, 0, {.operations = 1e9, .parallelism = 1e3}), Place::Original);
+  }
+  EXPECT_LT(asked, 1200);
+}
+
 TEST_F(Executions, TheFlagsSayWhenLaunchersAreWanted) {
   EXPECT_EQ(f90cuda1_least_work, INT64_MIN);
   restart({.mode = Mode::Serial});
