@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(f90cuda VERSION 0.1.0 LANGUAGES C CXX
+project(f90cuda VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Fortran compiler that runs unmodified code on a GPU or on CPU threads")
 
 set(CMAKE_CXX_STANDARD 20)

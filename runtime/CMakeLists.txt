@@ -25,7 +25,7 @@ file(GENERATE OUTPUT nothing.cpp CONTENT "")
 add_library(f90cuda_shared_runtime SHARED ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
 set_target_properties(f90cuda_shared_runtime PROPERTIES
   OUTPUT_NAME f90cuda
-  SOVERSION 1
+  SOVERSION 2
   LIBRARY_OUTPUT_DIRECTORY ${F90CUDA_PRIVATE_DIR})
 target_link_libraries(f90cuda_shared_runtime PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,f90cuda_runtime>)
 target_link_options(f90cuda_shared_runtime PRIVATE LINKER:--no-undefined,-z,nodelete)

@@ -111,7 +111,7 @@ void Runtime::chargeHostCalls(int count) {
   leaveGpuIfItLoses();
   if (tracker_ && placement_.gpuStage() == GpuAccount::Stage::InUse) return;
   idleTrackingSeconds_ += count * threshold::hostCall;
-  if (idleTrackingSeconds_ > threshold::idleTracking && f90cuda1_tracking != 0) stopTracking();
+  if (idleTrackingSeconds_ > threshold::idleTracking && f90cuda2_tracking != 0) stopTracking();
 }
 
 bool Runtime::loadGpuCode(SiteState &site, Module &module) {

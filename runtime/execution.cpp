@@ -14,7 +14,7 @@
 
 #include <chrono>
 
-namespace f90cuda::inline v1 {
+namespace f90cuda::inline v2 {
 
 using namespace runtime;
 
@@ -176,7 +176,7 @@ Execution::~Execution() {
 bool Execution::possible() const { return state().possible; }
 
 void Execution::fetch(const void *address, std::size_t bytes) {
-  if (std::atomic_ref(f90cuda1_resident).load(std::memory_order_relaxed) != 0)
+  if (std::atomic_ref(f90cuda2_resident).load(std::memory_order_relaxed) != 0)
     locked([&] { state().runtime.hostAccess(spanAt(address, bytes), Access::Read); });
 }
 
@@ -227,8 +227,8 @@ bool Execution::prepare() {
       self.site->record.bytesToDevice += runtime.tracker()->toDevice.bytes - uploaded;
       if (place_ == Place::Gpu) runtime.gpu()->queue().beginRegion(self.site->record);
       // Foreign would promise that nothing is resident.
-      if (static_cast<Caller>(f90cuda1_caller) == Caller::Foreign)
-        f90cuda1_caller = static_cast<std::int32_t>(Caller::Aware);
+      if (static_cast<Caller>(f90cuda2_caller) == Caller::Foreign)
+        f90cuda2_caller = static_cast<std::int32_t>(Caller::Aware);
     }
     if (self.prepared) nvtx::beginRange(self.site->record);
     if (self.prepared && runtime.settings().profiling()) self.startTiming(place_);
@@ -373,4 +373,4 @@ void Execution::wait() {
   });
 }
 
-} // namespace f90cuda::inline v1
+} // namespace f90cuda::inline v2

@@ -13,6 +13,6 @@ inline Span toSpan(std::int64_t begin, std::int64_t end) {
           end == -1 ? Span::unbounded : static_cast<Address>(std::max<std::int64_t>(end, 0))};
 }
 
-inline bool anyResident() { return std::atomic_ref(f90cuda1_resident).load(std::memory_order_relaxed) != 0; }
+inline bool anyResident() { return std::atomic_ref(f90cuda2_resident).load(std::memory_order_relaxed) != 0; }
 
 } // namespace f90cuda::runtime

@@ -82,7 +82,7 @@ void declare(Span variable, bool onlyIfStatic) {
   locked([&] {
     const bool lasting = !isOnStack(variable) && isStatic(variable);
     // If the tracking has just stopped, nothing will report the end of its scope.
-    if (lasting || (!onlyIfStatic && f90cuda1_tracking != 0)) knownObjects().declare(variable, lasting);
+    if (lasting || (!onlyIfStatic && f90cuda2_tracking != 0)) knownObjects().declare(variable, lasting);
     if (lasting && isInitial) recent = variable;
   });
 }
@@ -93,46 +93,46 @@ void declare(Span variable, bool onlyIfStatic) {
 using f90cuda::Span;
 using namespace f90cuda::runtime;
 
-std::int64_t f90cuda1_address(const void *object) { return static_cast<std::int64_t>(addressOf(object)); }
+std::int64_t f90cuda2_address(const void *object) { return static_cast<std::int64_t>(addressOf(object)); }
 
-std::int32_t f90cuda1_is_readable(std::int64_t address) { return isReadable(address); }
+std::int32_t f90cuda2_is_readable(std::int64_t address) { return isReadable(address); }
 
-void f90cuda1_read(std::int64_t begin, std::int64_t end) {
+void f90cuda2_read(std::int64_t begin, std::int64_t end) {
   notice(toSpan(begin, end), Access::Read, quietForReads);
 }
 
-void f90cuda1_write(std::int64_t begin, std::int64_t end) {
+void f90cuda2_write(std::int64_t begin, std::int64_t end) {
   notice(toSpan(begin, end), Access::Write, quietForWrites);
 }
 
-void f90cuda1_overwrite(std::int64_t begin, std::int64_t end) {
+void f90cuda2_overwrite(std::int64_t begin, std::int64_t end) {
   notice(toSpan(begin, end), Access::Overwrite, quietForWrites);
 }
 
-void f90cuda1_read_around(std::int64_t begin, std::int64_t end) {
+void f90cuda2_read_around(std::int64_t begin, std::int64_t end) {
   noticeAround(toSpan(begin, end), Access::Read, quietAroundReads);
 }
 
-void f90cuda1_write_around(std::int64_t begin, std::int64_t end) {
+void f90cuda2_write_around(std::int64_t begin, std::int64_t end) {
   noticeAround(toSpan(begin, end), Access::Write, quietAroundWrites);
 }
 
-void f90cuda1_write_all() {
+void f90cuda2_write_all() {
   if (anyResident()) locked([] { Runtime::instance().bringAllBack(); });
 }
 
-void f90cuda1_wait() {
+void f90cuda2_wait() {
   if (anyResident()) locked([] { Runtime::instance().wait(); });
 }
 
-void f90cuda1_declare(std::int64_t begin, std::int64_t end) { declare(toSpan(begin, end), false); }
+void f90cuda2_declare(std::int64_t begin, std::int64_t end) { declare(toSpan(begin, end), false); }
 
-void f90cuda1_declare_static(std::int64_t begin, std::int64_t end, std::int32_t *done) {
+void f90cuda2_declare_static(std::int64_t begin, std::int64_t end, std::int32_t *done) {
   declare(toSpan(begin, end), true);
   std::atomic_ref(*done).store(1, std::memory_order_relaxed);
 }
 
-void f90cuda1_scope_end(std::int64_t begin, std::int64_t end) {
+void f90cuda2_scope_end(std::int64_t begin, std::int64_t end) {
   const Span variable = toSpan(begin, end);
   if (variable.empty() || !isOnStack(variable)) return;
   countHostCall(2 * lockingCall); // for its declaration too
@@ -143,7 +143,7 @@ void f90cuda1_scope_end(std::int64_t begin, std::int64_t end) {
   });
 }
 
-void f90cuda1_lend(std::int64_t begin, std::int64_t end) {
+void f90cuda2_lend(std::int64_t begin, std::int64_t end) {
   locked([&] {
     const Span span = knownObjects().bounded(toSpan(begin, end));
     if (span.empty()) return;
@@ -152,7 +152,7 @@ void f90cuda1_lend(std::int64_t begin, std::int64_t end) {
   });
 }
 
-void f90cuda1_compare(const std::int64_t *words) {
+void f90cuda2_compare(const std::int64_t *words) {
   locked([&] {
     Runtime &runtime = Runtime::instance();
     runtime.verifier()->compare(words, runtime.tracker());
@@ -160,4 +160,4 @@ void f90cuda1_compare(const std::int64_t *words) {
   });
 }
 
-void f90cuda1_start() { HeapBlocks::wantOwnPages = Runtime::instance().verifier() != nullptr; }
+void f90cuda2_start() { HeapBlocks::wantOwnPages = Runtime::instance().verifier() != nullptr; }

@@ -21,11 +21,11 @@
 #include <pthread.h>
 #include <unistd.h>
 
-alignas(64) std::int32_t f90cuda1_resident = 0;
-alignas(64) std::int32_t f90cuda1_tracking = 0;
-alignas(64) std::int32_t f90cuda1_caller = static_cast<std::int32_t>(f90cuda::Caller::Foreign);
+alignas(64) std::int32_t f90cuda2_resident = 0;
+alignas(64) std::int32_t f90cuda2_tracking = 0;
+alignas(64) std::int32_t f90cuda2_caller = static_cast<std::int32_t>(f90cuda::Caller::Foreign);
 // Until the runtime has started, so that the first launcher starts it in a library that has no main program.
-alignas(64) std::int64_t f90cuda1_least_work = INT64_MIN;
+alignas(64) std::int64_t f90cuda2_least_work = INT64_MIN;
 
 namespace f90cuda::runtime {
 namespace {
@@ -39,10 +39,10 @@ template <class Flag> void setFlag(Flag &flag, Flag value) {
 [[gnu::constructor(101)]] void trackFromTheStart() {
   const char *target = std::getenv("F90CUDA_TARGET");
   const std::optional<Mode> mode = parseMode(target ? target : "");
-  if (mode == Mode::Gpu || mode == Mode::Sim) f90cuda1_tracking = 1;
+  if (mode == Mode::Gpu || mode == Mode::Sim) f90cuda2_tracking = 1;
 }
 
-[[gnu::constructor(101)]] void countThisCopy() { Copies::add(&f90cuda1_resident); }
+[[gnu::constructor(101)]] void countThisCopy() { Copies::add(&f90cuda2_resident); }
 
 bool hasGpuDeviceFile() { return access("/dev/nvidiactl", F_OK) == 0; }
 
@@ -72,7 +72,7 @@ Runtime::Runtime(Settings settings, Tuning tuning)
 Runtime::~Runtime() = default;
 
 void Runtime::startTracking() {
-  setFlag(f90cuda1_tracking, 1);
+  setFlag(f90cuda2_tracking, 1);
   idleTrackingSeconds_ = 0;
 }
 
@@ -221,8 +221,8 @@ void Runtime::bringAllBack() {
 void Runtime::publish() {
   const bool mirrored = tracker_ && !tracker_->empty();
   if (gpu_ && !mirrored && !finished_) releaseIdleMemory(*this);
-  setFlag<std::int32_t>(f90cuda1_resident, mirrored || (merger_ && merger_->busy()));
-  setFlag<std::int64_t>(f90cuda1_least_work, mirrored ? INT64_MIN : leastWorkFor(settings_, placement_));
+  setFlag<std::int32_t>(f90cuda2_resident, mirrored || (merger_ && merger_->busy()));
+  setFlag<std::int64_t>(f90cuda2_least_work, mirrored ? INT64_MIN : leastWorkFor(settings_, placement_));
 }
 
 void reviewHostCalls() {

@@ -17,7 +17,7 @@
 #include <memory>
 #include <utility>
 
-namespace f90cuda::inline v1 {
+namespace f90cuda::inline v2 {
 
 struct SiteState {
   runtime::RegionRecord record;
@@ -30,7 +30,7 @@ struct SiteState {
   bool turnedOff = false; ///< By F90CUDA_SERIAL.
 };
 
-} // namespace f90cuda::inline v1
+} // namespace f90cuda::inline v2
 
 namespace f90cuda::runtime {
 
@@ -85,7 +85,7 @@ public:
   void hostAccess(Span span, Access access);
   void wait();
   void bringAllBack();
-  /// Sets f90cuda1_resident and f90cuda1_least_work, after anything that may have changed them.
+  /// Sets f90cuda2_resident and f90cuda2_least_work, after anything that may have changed them.
   void publish();
 
 private:

@@ -11,7 +11,7 @@
 
 #include <cstring>
 
-alignas(64) std::int64_t f90cuda1_token = 0;
+alignas(64) std::int64_t f90cuda2_token = 0;
 
 namespace f90cuda::runtime {
 namespace {
@@ -38,15 +38,15 @@ constinit std::uint64_t endHeld = 0;
 constexpr int callerBits = 3;
 
 void giveAgain(const HeldNotice &notice) {
-  constexpr void (*routines[])(std::int64_t, std::int64_t) = {f90cuda1_read, f90cuda1_write,
-                                                              f90cuda1_read_around, f90cuda1_write_around};
+  constexpr void (*routines[])(std::int64_t, std::int64_t) = {f90cuda2_read, f90cuda2_write,
+                                                              f90cuda2_read_around, f90cuda2_write_around};
   routines[notice.how](notice.begin, notice.end);
 }
 
-void setCaller(Caller caller) { f90cuda1_caller = static_cast<std::int32_t>(caller); }
+void setCaller(Caller caller) { f90cuda2_caller = static_cast<std::int32_t>(caller); }
 
 void yieldToForeignCode() {
-  f90cuda1_write_all();
+  f90cuda2_write_all();
   if (!HeapBlocks::seesAllFrees) locked([] { knownObjects().forgetHeap(); });
 }
 
@@ -56,7 +56,7 @@ void yieldToForeignCode() {
 using namespace f90cuda;
 using namespace f90cuda::runtime;
 
-void f90cuda1_calling(std::int32_t caller) {
+void f90cuda2_calling(std::int32_t caller) {
   countHostCall();
   auto kind = static_cast<Caller>(caller);
   if (kind == Caller::Library && hasForeignCallback) kind = Caller::Foreign;
@@ -67,38 +67,38 @@ void f90cuda1_calling(std::int32_t caller) {
   setCaller(kind);
 }
 
-void f90cuda1_hold(std::int64_t begin, std::int64_t end, std::int64_t how) {
+void f90cuda2_hold(std::int64_t begin, std::int64_t end, std::int64_t how) {
   countHostCall();
-  const auto caller = static_cast<Caller>(f90cuda1_caller);
+  const auto caller = static_cast<Caller>(f90cuda2_caller);
   if (caller == Caller::Foreign || caller == Caller::Library || !onControllingThread()) return;
-  if (endHeld == mostHeld) return f90cuda1_calling(static_cast<std::int32_t>(Caller::Foreign));
+  if (endHeld == mostHeld) return f90cuda2_calling(static_cast<std::int32_t>(Caller::Foreign));
   held[endHeld++] = {begin, end, how};
   if (caller == Caller::Aware) setCaller(Caller::Holding);
 }
 
-void f90cuda1_will_overwrite(std::int64_t begin, std::int64_t end) {
+void f90cuda2_will_overwrite(std::int64_t begin, std::int64_t end) {
   if (Runtime *runtime = Runtime::ifStarted(); !runtime || !runtime->verifier()) return;
-  f90cuda1_write(begin, end);
-  f90cuda1_hold(begin, end, 1);
+  f90cuda2_write(begin, end);
+  f90cuda2_hold(begin, end, 1);
 }
 
-void f90cuda1_may_be_handle(std::int64_t begin, std::int64_t end) {
+void f90cuda2_may_be_handle(std::int64_t begin, std::int64_t end) {
   countHostCall(lockingCall);
   Address value = 0;
   std::memcpy(&value, pointerTo(begin), std::min<std::size_t>(end - begin, sizeof value));
-  if (isReadable(value)) f90cuda1_calling(static_cast<std::int32_t>(Caller::Foreign));
+  if (isReadable(value)) f90cuda2_calling(static_cast<std::int32_t>(Caller::Foreign));
 }
 
-void f90cuda1_enter() {
+void f90cuda2_enter() {
   countHostCall(2); // for the way out too
   if (!onControllingThread()) return;
-  f90cuda1_token =
-      static_cast<std::int64_t>((statementSerial << heldBits | firstHeld) << callerBits) | f90cuda1_caller;
+  f90cuda2_token =
+      static_cast<std::int64_t>((statementSerial << heldBits | firstHeld) << callerBits) | f90cuda2_caller;
   firstHeld = endHeld;
   setCaller(Caller::Aware);
 }
 
-void f90cuda1_leave(std::int64_t token) {
+void f90cuda2_leave(std::int64_t token) {
   if (token == 0 || !onControllingThread()) return;
   if (token == untrackedToken) token = static_cast<std::int64_t>(Caller::Foreign);
   const auto caller = static_cast<Caller>(token & ((1 << callerBits) - 1));
@@ -107,7 +107,7 @@ void f90cuda1_leave(std::int64_t token) {
   statementSerial = static_cast<std::uint64_t>(token) >> (callerBits + heldBits);
   setCaller(caller);
   if (caller == Caller::Foreign) return yieldToForeignCode();
-  if (caller == Caller::Library) return f90cuda1_write_all();
+  if (caller == Caller::Library) return f90cuda2_write_all();
   if (!anyResident()) return;
   std::for_each(held + firstHeld, held + endHeld, giveAgain);
   if (caller != Caller::WithTemporaries) return;
@@ -118,4 +118,4 @@ void f90cuda1_leave(std::int64_t token) {
   });
 }
 
-void f90cuda1_foreign_callback() { hasForeignCallback = true; }
+void f90cuda2_foreign_callback() { hasForeignCallback = true; }

@@ -110,7 +110,7 @@ template <class Find> bool remembered(const void *subject, const void *detail, F
 /// before it runs any handler, however the program comes to end.
 struct BeforeExitHandlers {
   ~BeforeExitHandlers() {
-    if (ForeignCode::exists() && ForeignCode::mayHaveExitHandlers && !Lock::held()) f90cuda1_write_all();
+    if (ForeignCode::exists() && ForeignCode::mayHaveExitHandlers && !Lock::held()) f90cuda2_write_all();
   }
 };
 
@@ -132,7 +132,7 @@ Span spanOf(const CommonBytes &part) { return spanAt(part.block + part.offset, p
 using namespace f90cuda;
 using namespace f90cuda::runtime;
 
-void f90cuda1_load(Unit *unit) {
+void f90cuda2_load(Unit *unit) {
   locked([&] {
     unit->next = std::exchange(units, unit);
     if (unit->hasMain) ForeignCode::mainIsTranslated();
@@ -144,48 +144,48 @@ void f90cuda1_load(Unit *unit) {
       if (block.block) knownObjects().declareCommon(spanOf(block));
     for (const auto &[definition, textHash, isAssumed] : unit->procedures)
       if (isAssumed && (definition->textHash != textHash || !stands(*definition)))
-        f90cuda1_routine_replaced();
+        f90cuda2_routine_replaced();
     int *marker = unit->markers;
     for (const Callee &callee : unit->callees) *marker++ = static_cast<int>(answerFor(*unit, callee));
   });
 }
 
-void f90cuda1_unload(Unit *unit) {
+void f90cuda2_unload(Unit *unit) {
   const Lock lock;
   Unit **link = &units;
   while (*link != unit) link = &(*link)->next;
   *link = unit->next;
 }
 
-void f90cuda1_foreign_code() { locked(ForeignCode::found); }
+void f90cuda2_foreign_code() { locked(ForeignCode::found); }
 
-void f90cuda1_no_exit_handlers() { ForeignCode::mayHaveExitHandlers = false; }
+void f90cuda2_no_exit_handlers() { ForeignCode::mayHaveExitHandlers = false; }
 
-void f90cuda1_routine_replaced() {
+void f90cuda2_routine_replaced() {
   const Lock lock;
-  f90cuda1_write_all();
+  f90cuda2_write_all();
   if (!std::exchange(ForeignCode::replacesARoutine, true))
     warn("another definition replaces a routine that translated code relies on, so all loops run as written: "
          "put routines that may be replaced in files of their own, outside modules");
 }
 
-bool f90cuda1_is_aware(const void *procedure, const char *actuals) {
+bool f90cuda2_is_aware(const void *procedure, const char *actuals) {
   return remembered(procedure, actuals, [&] {
     const Definition *definition = procedure ? definitionAt(procedure) : nullptr;
     return definition && argumentsAgree(actuals, definition->dummies);
   });
 }
 
-bool f90cuda1_has_aware_bindings(const void *table) {
+bool f90cuda2_has_aware_bindings(const void *table) {
   return remembered(table, nullptr, [&] { return bindsOnlyAware(table); });
 }
 
-void f90cuda1_read_bounds() {
+void f90cuda2_read_bounds() {
   if (!anyBounds.load(std::memory_order_relaxed)) return;
   for (const Unit *unit = units; unit; unit = unit->next)
     for (const CommonBytes &bound : unit->bounds) {
       const Span span = spanOf(bound);
-      f90cuda1_read(static_cast<std::int64_t>(span.begin),
+      f90cuda2_read(static_cast<std::int64_t>(span.begin),
                     bound.block ? static_cast<std::int64_t>(span.end) : INT64_MAX);
     }
 }

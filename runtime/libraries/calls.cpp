@@ -10,7 +10,7 @@ namespace {
 
 using mpi::Handle;
 
-/// A call that has requests, between f90cuda1_requests and f90cuda1_requests_done.
+/// A call that has requests, between f90cuda2_requests and f90cuda2_requests_done.
 struct OpenCall {
   RequestAction action;
   const Handle *handles;
@@ -44,7 +44,7 @@ void prepareFor(const OpenCall &call) {
       unknown |= !requests().isNull(handle);
     else if (starts)
       bringBack(requests().start(handle));
-  if (unknown) f90cuda1_write_all();
+  if (unknown) f90cuda2_write_all();
 }
 
 bool makesRequest(RequestAction action) {
@@ -74,7 +74,7 @@ void complete(OpenCall &call) {
 using namespace f90cuda;
 using namespace f90cuda::runtime;
 
-void f90cuda1_message(const Message *message) {
+void f90cuda2_message(const Message *message) {
   std::vector<Loan> buffers;
   addBuffers(*message, buffers);
   locked([&] {
@@ -85,7 +85,7 @@ void f90cuda1_message(const Message *message) {
   });
 }
 
-void f90cuda1_requests(std::int64_t action, std::int64_t address, std::int64_t count) {
+void f90cuda2_requests(std::int64_t action, std::int64_t address, std::int64_t count) {
   locked([&] {
     const auto *handles = static_cast<const Handle *>(pointerTo(static_cast<Address>(address)));
     OpenCall &call = openCalls.emplace_back(
@@ -97,23 +97,23 @@ void f90cuda1_requests(std::int64_t action, std::int64_t address, std::int64_t c
   });
 }
 
-void f90cuda1_requests_done() {
+void f90cuda2_requests_done() {
   locked([] {
     complete(openCalls.back());
     openCalls.pop_back();
   });
 }
 
-void f90cuda1_lend_unknown_memory() {
+void f90cuda2_lend_unknown_memory() {
   locked([] {
-    f90cuda1_write_all();
+    f90cuda2_write_all();
     loans().lendUnknownMemory();
   });
 }
 
-void f90cuda1_lend_all() {
+void f90cuda2_lend_all() {
   locked([] {
-    f90cuda1_write_all();
+    f90cuda2_write_all();
     loans().lendAll();
   });
 }

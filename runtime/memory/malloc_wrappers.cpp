@@ -27,7 +27,7 @@ using f90cuda::Span;
 using namespace f90cuda::runtime;
 
 [[gnu::always_inline]] inline bool tracksAll() {
-  return std::atomic_ref(f90cuda1_tracking).load(std::memory_order_relaxed) != 0;
+  return std::atomic_ref(f90cuda2_tracking).load(std::memory_order_relaxed) != 0;
 }
 
 /// The blocks that are known before a device is in use: the large ones, and the first small ones. A program's

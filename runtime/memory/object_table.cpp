@@ -113,8 +113,8 @@ ObjectTable &knownObjects() {
 }
 
 void stopTracking() {
-  std::atomic_ref(f90cuda1_tracking).store(0, std::memory_order_relaxed);
-  f90cuda1_caller = static_cast<std::int32_t>(Caller::Foreign);
+  std::atomic_ref(f90cuda2_tracking).store(0, std::memory_order_relaxed);
+  f90cuda2_caller = static_cast<std::int32_t>(Caller::Foreign);
   // Nothing would report the end of the others.
   knownObjects().forget(
       [](const Object &object) { return !object.isStatic && !(object.isHeap && HeapBlocks::seesAllFrees); });

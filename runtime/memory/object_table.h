@@ -19,7 +19,7 @@ struct Object {
 /// Objects never overlap. A pointer to one is good until the next change.
 class ObjectTable {
 public:
-  /// Heap blocks of this size are objects even before f90cuda1_tracking is set.
+  /// Heap blocks of this size are objects even before f90cuda2_tracking is set.
   static constexpr std::size_t alwaysKnownBytes = 64 * kibibyte;
 
   /// Replaces whatever was known there, which unwrapped code must have freed.
@@ -64,7 +64,7 @@ private:
 /// The program's objects. Needs the lock.
 ObjectTable &knownObjects();
 
-/// Clears f90cuda1_tracking, so that host code makes no more calls. Nothing may be resident. Needs the lock.
+/// Clears f90cuda2_tracking, so that host code makes no more calls. Nothing may be resident. Needs the lock.
 void stopTracking();
 
 } // namespace f90cuda::runtime

@@ -20,11 +20,11 @@ Arguments finishingObjects(const LinkSurvey &survey, const Toolchain &tools) {
   if (!markers.empty()) defineBytes(tools, markers, objects.emplace_back(tools.scratch() / "sealed.o"));
 
   Arguments calls;
-  if (survey.hasForeignCode()) calls.emplace_back("f90cuda1_foreign_code");
-  if (!survey.mayHaveExitHandlers()) calls.emplace_back("f90cuda1_no_exit_handlers");
-  if (survey.mayReplaceRoutine()) calls.emplace_back("f90cuda1_routine_replaced");
+  if (survey.hasForeignCode()) calls.emplace_back("f90cuda2_foreign_code");
+  if (!survey.mayHaveExitHandlers()) calls.emplace_back("f90cuda2_no_exit_handlers");
+  if (survey.mayReplaceRoutine()) calls.emplace_back("f90cuda2_routine_replaced");
   // A main program that was not translated must still heed F90CUDA_TARGET and F90CUDA_PROFILE.
-  if (!survey.hasTranslatedMain()) calls.emplace_back("f90cuda1_start");
+  if (!survey.hasTranslatedMain()) calls.emplace_back("f90cuda2_start");
   if (!calls.empty()) callAtStart(tools, calls, objects.emplace_back(tools.scratch() / "start.o"));
   return objects;
 }
@@ -41,7 +41,7 @@ Arguments privateCxxLibrary(const LinkSurvey &survey, const Toolchain &tools) {
 
 Arguments staticRuntime(const LinkSurvey &survey, const Toolchain &tools) {
   // Asked for by name, as files further on may be the first to need them.
-  return Arguments{"-Wl,--undefined=f90cuda1_start,--undefined=f90cuda1_load,--undefined=__wrap_free",
+  return Arguments{"-Wl,--undefined=f90cuda2_start,--undefined=f90cuda2_load,--undefined=__wrap_free",
                    Toolchain::privateFile("libf90cuda_runtime.a")} +
          privateCxxLibrary(survey, tools) +
          Arguments{"-Wl,--push-state,--as-needed", "-lstdc++", "-ldl", "-lpthread", "-Wl,--pop-state"};

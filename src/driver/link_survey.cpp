@@ -119,7 +119,7 @@ bool LinkSurvey::mayReplaceRoutine() const {
 }
 
 bool LinkSurvey::hasTranslatedMain() const {
-  return anyObject([](const ObjectSummary &object) { return object.undefined.contains("f90cuda1_start"); });
+  return anyObject([](const ObjectSummary &object) { return object.undefined.contains("f90cuda2_start"); });
 }
 
 bool LinkSurvey::hasLtoHalves() const {

@@ -108,18 +108,18 @@ private:
     if (procedure.symbol.empty() || !procedure.hasBody) return;
     const bool mayBeInlined = procedure.kind == ProcedureKind::Module;
     if (mayBeInlined)
-      weak("f90cuda1_body_" + procedure.symbol + "_" + modules::fingerprintOf(procedure), "char", "1");
+      weak("f90cuda2_body_" + procedure.symbol + "_" + modules::fingerprintOf(procedure), "char", "1");
     const std::string hash = textHashOf(program_.source, procedure);
     const std::string definition = "{Marker(" + std::to_string(static_cast<int>(marker)) + "), " +
                                    spelled(!survey_.mayOffload(procedure)) + ", " + weak(procedure.symbol) +
                                    ", " + quoted(dummyLetters(procedure)) + ", " + hash + "}";
-    procedures_.push_back(weak("f90cuda1_marker_" + procedure.symbol, "Definition", definition) + ", " +
+    procedures_.push_back(weak("f90cuda2_marker_" + procedure.symbol, "Definition", definition) + ", " +
                           hash + ", " + spelled(mayBeInlined || calledHere_.contains(&procedure)));
   }
 
   std::string calleeEntry(const MarkerKey &callee) {
     std::string entry = quoted(callee.symbol) + ", " +
-                        weak("f90cuda1_marker_" + callee.symbol, "Definition") + ", " +
+                        weak("f90cuda2_marker_" + callee.symbol, "Definition") + ", " +
                         quoted(callee.actuals) + ", " + spelled(callee.asksIfQuiet);
     const libraries::Routine *routine = libraries::findRoutine(callee.symbol);
     if (!routine) return entry + ", nullptr, false, nullptr, nullptr";
@@ -151,10 +151,10 @@ private:
   /// A file that asks nothing of the runtime links without it.
   void writeLoading() {
     const bool isOptional = needs_.entities.empty();
-    if (isOptional) out_ << "#pragma weak f90cuda1_load\n#pragma weak f90cuda1_unload\n";
+    if (isOptional) out_ << "#pragma weak f90cuda2_load\n#pragma weak f90cuda2_unload\n";
     for (const auto &[when, name] : {std::pair{"constructor", "load"}, {"destructor", "unload"}})
       out_ << "__attribute__((" << when << "(101))) static void " << name << "() { "
-           << (isOptional ? "if (f90cuda1_load) " : "") << "f90cuda1_" << name << "(&unit); }\n";
+           << (isOptional ? "if (f90cuda2_load) " : "") << "f90cuda2_" << name << "(&unit); }\n";
   }
 
   /// The separate procedures of the support module.
@@ -164,7 +164,7 @@ private:
       if (!needs_.entities.contains(name)) return;
       out_ << "long " << name << "(" << parameters << ") __asm__("
            << quoted("__" + needs_.module + "_MOD_f90cuda_" + name) << ");\n"
-           << "long " << name << "(" << parameters << ") { return f90cuda1_" << name << "(" << value
+           << "long " << name << "(" << parameters << ") { return f90cuda2_" << name << "(" << value
            << "); }\n";
     };
     if (needs_.entities.contains("is_aware")) {

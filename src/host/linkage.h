@@ -23,8 +23,8 @@ struct LinkageNeeds {
   int flags = 0;                    ///< The size of `f90cuda_declared`.
   std::set<std::string> entities;   ///< Of the support module.
 
-  std::string markersSymbol() const { return "f90cuda1_markers_" + unit; }
-  std::string flagsSymbol() const { return "f90cuda1_declared_" + unit; }
+  std::string markersSymbol() const { return "f90cuda2_markers_" + unit; }
+  std::string flagsSymbol() const { return "f90cuda2_declared_" + unit; }
 };
 
 /// Empty if the file needs none.

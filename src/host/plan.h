@@ -42,7 +42,7 @@ struct LeadingElements {
   std::int64_t bytes = 0;
 };
 
-/// The value for f90cuda1_caller, and what else is done for the callees' sake.
+/// The value for f90cuda2_caller, and what else is done for the callees' sake.
 struct Calling {
   bool needed = false;
   bool foreign = false;

@@ -238,7 +238,7 @@ std::string Snippets::markerTest(const MarkerTest &callee) {
   return tests.size() == 1 ? tests.front() : "(" + joined(tests, " .or. ") + ")";
 }
 
-/// Sets f90cuda1_caller.
+/// Sets f90cuda2_caller.
 void Snippets::addCaller(std::vector<Guarded> &statements, const Calling &calling) {
   std::vector<std::string> aware;
   for (const MarkerTest &callee : calling.markers)
@@ -358,7 +358,7 @@ Lines Snippets::exit(const Plan &plan, bool isMain) {
   if (names_.isRecursive()) lines.push_back("if (" + names_.local("token", "integer(8)") + " /= 0) then");
   append(lines, leave(), names_.isRecursive() ? 2 : 0);
   if (names_.isRecursive()) lines.emplace_back("end if");
-  // Leaving restores f90cuda1_caller, and the FINAL procedures run after it.
+  // Leaving restores f90cuda2_caller, and the FINAL procedures run after it.
   append(lines, scopeEnd({.finalized = plan.atEnd.finalized}));
   return lines;
 }

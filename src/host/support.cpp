@@ -16,7 +16,7 @@ struct Entity {
 
 // The flags are VOLATILE because gfortran believes that a PURE function leaves them alone.
 Entity flag(const std::string &name, int kind) {
-  return {Section::Variables, "integer(" + std::to_string(kind) + "), bind(c, name='f90cuda1_" + name +
+  return {Section::Variables, "integer(" + std::to_string(kind) + "), bind(c, name='f90cuda2_" + name +
                                   "'), volatile :: f90cuda_" + name};
 }
 
@@ -24,7 +24,7 @@ Entity flag(const std::string &name, int kind) {
 Entity routine(const std::string &name, const std::string &dummies = "",
                const std::string &type = "integer(8), value") {
   return {Section::Interfaces,
-          "pure subroutine f90cuda_" + name + "(" + dummies + ") bind(c, name='f90cuda1_" + name + "')\n" +
+          "pure subroutine f90cuda_" + name + "(" + dummies + ") bind(c, name='f90cuda2_" + name + "')\n" +
               (dummies.empty() ? "" : "  " + type + " :: " + dummies + "\n") + "end subroutine"};
 }
 
@@ -54,7 +54,7 @@ const std::map<std::string, Entity> &entities() {
       {"tracking", flag("tracking", 4)},
       {"caller", flag("caller", 4)},
       {"entered",
-       {Section::Variables, "integer(8), bind(c, name='f90cuda1_token'), volatile :: f90cuda_entered"}},
+       {Section::Variables, "integer(8), bind(c, name='f90cuda2_token'), volatile :: f90cuda_entered"}},
       {"least_work", flag("least_work", 8)},
       {"read", routine("read", "first, last")},
       {"write", routine("write", "first, last")},
@@ -69,7 +69,7 @@ const std::map<std::string, Entity> &entities() {
       {"declare", routine("declare", "first, last")},
       {"declare_static",
        {Section::Interfaces,
-        R"(pure subroutine f90cuda_declare_static(first, last, done) bind(c, name='f90cuda1_declare_static')
+        R"(pure subroutine f90cuda_declare_static(first, last, done) bind(c, name='f90cuda2_declare_static')
   integer(8), value :: first, last
   integer(4), target, intent(in) :: done
 end subroutine)"}},
@@ -92,14 +92,14 @@ end subroutine)"}},
       {"read_strided", strided("read")},
       {"write_strided", strided("write")},
       {"address",
-       {Section::Interfaces, R"(pure function f90cuda_address(object) bind(c, name='f90cuda1_address')
+       {Section::Interfaces, R"(pure function f90cuda_address(object) bind(c, name='f90cuda2_address')
 !GCC$ ATTRIBUTES NO_ARG_CHECK :: object
   integer(4), target, intent(in) :: object
   integer(8) :: f90cuda_address
 end function)"}},
       {"is_readable",
        {Section::Interfaces,
-        R"(pure function f90cuda_is_readable(address) bind(c, name='f90cuda1_is_readable')
+        R"(pure function f90cuda_is_readable(address) bind(c, name='f90cuda2_is_readable')
   integer(8), value :: address
   integer(4) :: f90cuda_is_readable
 end function)"}},

@@ -111,7 +111,7 @@ Value Lowering::inlineCall(const Procedure &callee, int id, const std::vector<st
     throw Refusal("it reaches '" + callee.name + "' through more than " + std::to_string(deepestCall) +
                   " calls");
   if (!callee.fingerprint.empty() && callee.kind == ProcedureKind::Module)
-    draft_.requiredSymbols.insert("f90cuda1_body_" + callee.symbol + "_" + callee.fingerprint);
+    draft_.requiredSymbols.insert("f90cuda2_body_" + callee.symbol + "_" + callee.fingerprint);
   const Scoped notBinding(binding_, false);
   const Scoped notAssigning(beingAssigned_, static_cast<const Variable *>(nullptr));
   const Scoped deeper(depth_, depth_ + 1);

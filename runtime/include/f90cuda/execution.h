@@ -10,7 +10,7 @@ struct MapBody;
 } // namespace f90cuda
 
 // The namespace is the version of the object interface: an object file links only with a runtime that has it.
-namespace f90cuda::inline v1 {
+namespace f90cuda::inline v2 {
 
 /// Host addresses from `begin` up to `end`.
 struct Span {
@@ -175,4 +175,4 @@ private:
   alignas(16) unsigned char storage_[256]; ///< Holds the State, so that an execution allocates nothing.
 };
 
-} // namespace f90cuda::inline v1
+} // namespace f90cuda::inline v2

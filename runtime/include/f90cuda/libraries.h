@@ -9,7 +9,7 @@ namespace f90cuda {
 struct Message {
   enum Flag : std::uint8_t {
     Receives = 1,
-    Outlasts = 2,     ///< The call makes a request, and f90cuda1_requests follows.
+    Outlasts = 2,     ///< The call makes a request, and f90cuda2_requests follows.
     Anywhere = 4,     ///< Nothing else is known, so it may be all of memory.
     PerRank = 8,      ///< `count` is for each rank of the communicator.
     OnlyAtRoot = 16,  ///< Other ranks ignore the buffer, and may pass any count and type.
@@ -39,18 +39,18 @@ enum class RequestAction : std::uint8_t { Post, Prepare, Start, Wait, Test, Free
 extern "C" {
 
 /// Before the call, for each buffer.
-void f90cuda1_message(const f90cuda::Message *message);
+void f90cuda2_message(const f90cuda::Message *message);
 /// After those: a RequestAction on `count` INTEGER(4) handles. `address` is 0 if they cannot be named.
-void f90cuda1_requests(std::int64_t action, std::int64_t address, std::int64_t count);
-/// After a call for which f90cuda1_requests was called.
-void f90cuda1_requests_done();
+void f90cuda2_requests(std::int64_t action, std::int64_t address, std::int64_t count);
+/// After a call for which f90cuda2_requests was called.
+void f90cuda2_requests_done();
 
 /// A library may use these bytes at any time, until their storage dies. `end` is as for a notice.
-void f90cuda1_lend(std::int64_t begin, std::int64_t end);
+void f90cuda2_lend(std::int64_t begin, std::int64_t end);
 /// Likewise all memory that the program did not allocate itself.
-void f90cuda1_lend_unknown_memory();
+void f90cuda2_lend_unknown_memory();
 /// Likewise all memory, for good.
-void f90cuda1_lend_all();
+void f90cuda2_lend_all();
 /// A library has been given a foreign procedure, which any of its routines may now call.
-void f90cuda1_foreign_callback();
+void f90cuda2_foreign_callback();
 }

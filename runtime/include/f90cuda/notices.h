@@ -7,12 +7,12 @@
 
 namespace f90cuda {
 
-/// Values of f90cuda1_caller: what kind of statement began the latest call.
+/// Values of f90cuda2_caller: what kind of statement began the latest call.
 /// A Library routine uses only its arguments, but may call the program's procedures. Holding is Aware, after
-/// f90cuda1_hold.
+/// f90cuda2_hold.
 enum class Caller : std::uint8_t { Aware = 0, Foreign = 1, WithTemporaries = 2, Library = 3, Holding = 4 };
 
-/// The token of a procedure that was entered before f90cuda1_tracking was set, whose caller is not known.
+/// The token of a procedure that was entered before f90cuda2_tracking was set, whose caller is not known.
 constexpr std::int64_t untrackedToken = -1;
 
 } // namespace f90cuda
@@ -20,61 +20,61 @@ constexpr std::int64_t untrackedToken = -1;
 extern "C" {
 
 /// Non-zero while any of the program's data is current on a device, or a device is busy. Guards notices.
-extern std::int32_t f90cuda1_resident;
+extern std::int32_t f90cuda2_resident;
 /// 1 while a device is in use, or soon will be; else 0. Guards all that is said about calls and objects.
-extern std::int32_t f90cuda1_tracking;
+extern std::int32_t f90cuda2_tracking;
 /// A Caller. Foreign at the start, and Foreign implies that nothing is resident.
-extern std::int32_t f90cuda1_caller;
-/// What f90cuda1_enter gives its procedure to keep.
-extern std::int64_t f90cuda1_token;
+extern std::int32_t f90cuda2_caller;
+/// What f90cuda2_enter gives its procedure to keep.
+extern std::int64_t f90cuda2_token;
 /// The least estimate of work for which a launcher is called. INT64_MIN while data is resident or a target is
 /// forced.
-extern std::int64_t f90cuda1_least_work;
+extern std::int64_t f90cuda2_least_work;
 
 /// Whether a pointer's target can be read, which the original code may never try.
-std::int32_t f90cuda1_is_readable(std::int64_t address);
+std::int32_t f90cuda2_is_readable(std::int64_t address);
 /// The address as an integer, for PURE procedures, where LOC is not allowed.
-std::int64_t f90cuda1_address(const void *object);
+std::int64_t f90cuda2_address(const void *object);
 
 // The host is about to use the bytes from `begin` up to `end`. An `end` of -1 means as far as the object that
 // holds `begin` goes. Ranges may be empty, too large or wild: only the bytes that are resident matter.
-void f90cuda1_read(std::int64_t begin, std::int64_t end);
-void f90cuda1_write(std::int64_t begin, std::int64_t end);     ///< It may read them too, or write only some.
-void f90cuda1_overwrite(std::int64_t begin, std::int64_t end); ///< It stores them all, and reads none.
+void f90cuda2_read(std::int64_t begin, std::int64_t end);
+void f90cuda2_write(std::int64_t begin, std::int64_t end);     ///< It may read them too, or write only some.
+void f90cuda2_overwrite(std::int64_t begin, std::int64_t end); ///< It stores them all, and reads none.
 // The bytes are as declared for a dummy, whose subscripts may reach all of its actual argument.
-void f90cuda1_read_around(std::int64_t begin, std::int64_t end);
-void f90cuda1_write_around(std::int64_t begin, std::int64_t end);
+void f90cuda2_read_around(std::int64_t begin, std::int64_t end);
+void f90cuda2_write_around(std::int64_t begin, std::int64_t end);
 /// The host may use anything.
-void f90cuda1_write_all();
+void f90cuda2_write_all();
 /// Waits for the device and moves nothing, before a timer is read.
-void f90cuda1_wait();
+void f90cuda2_wait();
 
 /// The bytes are one whole variable. Declaring it again is cheap and changes nothing.
-void f90cuda1_declare(std::int64_t begin, std::int64_t end);
-/// The same, if it is static, even before f90cuda1_tracking is set. Sets `done`.
-void f90cuda1_declare_static(std::int64_t begin, std::int64_t end, std::int32_t *done);
+void f90cuda2_declare(std::int64_t begin, std::int64_t end);
+/// The same, if it is static, even before f90cuda2_tracking is set. Sets `done`.
+void f90cuda2_declare_static(std::int64_t begin, std::int64_t end, std::int32_t *done);
 /// A local variable's scope ends. If it is on the stack it is forgotten; static storage stays as it is.
-void f90cuda1_scope_end(std::int64_t begin, std::int64_t end);
+void f90cuda2_scope_end(std::int64_t begin, std::int64_t end);
 
-/// Sets f90cuda1_caller before a statement with calls; for Foreign, brings everything back first.
-void f90cuda1_calling(std::int32_t caller);
+/// Sets f90cuda2_caller before a statement with calls; for Foreign, brings everything back first.
+void f90cuda2_calling(std::int32_t caller);
 /// After that: the notice for these bytes is given again whenever one of the statement's callees returns.
 /// `how` is 1 if the host stores there, plus 2 for an `_around` notice.
-void f90cuda1_hold(std::int64_t begin, std::int64_t end, std::int64_t how);
+void f90cuda2_hold(std::int64_t begin, std::int64_t end, std::int64_t how);
 /// After it too: the statement stores these bytes, and their notice comes afterwards. Only verification
 /// cares.
-void f90cuda1_will_overwrite(std::int64_t begin, std::int64_t end);
+void f90cuda2_will_overwrite(std::int64_t begin, std::int64_t end);
 /// After it too, for a sealed callee's scalar: the call is foreign if that holds an address.
-void f90cuda1_may_be_handle(std::int64_t begin, std::int64_t end);
-/// On entry to a procedure that may offload, when f90cuda1_caller is not Aware: sets f90cuda1_token.
-void f90cuda1_enter();
+void f90cuda2_may_be_handle(std::int64_t begin, std::int64_t end);
+/// On entry to a procedure that may offload, when f90cuda2_caller is not Aware: sets f90cuda2_token.
+void f90cuda2_enter();
 /// On the way out with that token: brings back what the caller cannot look after, and restores
-/// f90cuda1_caller.
-void f90cuda1_leave(std::int64_t token);
+/// f90cuda2_caller.
+void f90cuda2_leave(std::int64_t token);
 /// After the original code of a region whose launcher asked for it to be compared. `words` has the addresses
 /// of the arrays that may have been reallocated.
-void f90cuda1_compare(const std::int64_t *words);
+void f90cuda2_compare(const std::int64_t *words);
 /// First in a main program, so that the profile is written and a bad variable is reported even if no region
 /// runs.
-void f90cuda1_start();
+void f90cuda2_start();
 }

@@ -42,7 +42,7 @@ constexpr bool argumentsAgree(const char *actuals, const char *dummies) {
   return true;
 }
 
-/// What is at the symbol `f90cuda1_marker_SYMBOL`. That of a sealed routine has only the first byte.
+/// What is at the symbol `f90cuda2_marker_SYMBOL`. That of a sealed routine has only the first byte.
 struct Definition {
   Marker marker;
   bool isQuiet;
@@ -98,16 +98,16 @@ struct Unit {
 
 extern "C" {
 
-void f90cuda1_load(f90cuda::Unit *unit);
-void f90cuda1_unload(f90cuda::Unit *unit);
+void f90cuda2_load(f90cuda::Unit *unit);
+void f90cuda2_unload(f90cuda::Unit *unit);
 /// These three are called at the start, if the link has seen cause.
-void f90cuda1_foreign_code();
-void f90cuda1_no_exit_handlers();
-void f90cuda1_routine_replaced();
+void f90cuda2_foreign_code();
+void f90cuda2_no_exit_handlers();
+void f90cuda2_routine_replaced();
 
-bool f90cuda1_is_aware(const void *procedure, const char *actuals);
+bool f90cuda2_is_aware(const void *procedure, const char *actuals);
 /// `table` is gfortran's for a dynamic type.
-bool f90cuda1_has_aware_bindings(const void *table);
+bool f90cuda2_has_aware_bindings(const void *table);
 /// Gives the notices for the `bounds` of all units.
-void f90cuda1_read_bounds();
+void f90cuda2_read_bounds();
 }

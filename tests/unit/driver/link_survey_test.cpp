@@ -18,8 +18,8 @@ protected:
 
   /// Stands for a translated file that defines `solve_`.
   std::string translated(const std::string &attribute = "") {
-    return compile("void f90cuda1_load(void); const char f90cuda1_marker_solve_ = 1;" + attribute +
-                   " void solve_(void) { f90cuda1_load(); }");
+    return compile("void f90cuda2_load(void); const char f90cuda2_marker_solve_ = 1;" + attribute +
+                   " void solve_(void) { f90cuda2_load(); }");
   }
 
   static LinkSurvey survey(const Arguments &arguments) {

@@ -22,7 +22,7 @@ protected:
     Execution execution(site, module);
     Footprint footprint = updating(spanOf(first, count));
     if (!begin(execution, footprint, work)) {
-      notify(f90cuda1_write, footprint.writes);
+      notify(f90cuda2_write, footprint.writes);
       for (unsigned i = 0; i < count; ++i) ++first[i];
       return Place::Original;
     }
@@ -36,7 +36,7 @@ protected:
     return execution.place();
   }
 
-  static void callForeignCode() { f90cuda1_calling(static_cast<std::int32_t>(Caller::Foreign)); }
+  static void callForeignCode() { f90cuda2_calling(static_cast<std::int32_t>(Caller::Foreign)); }
 
   static constexpr unsigned intsInMebibyte = mebibyte / sizeof(int);
   std::deque<Kernel> kernels{{&module, "increment"}};

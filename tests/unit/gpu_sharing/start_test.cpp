@@ -68,14 +68,14 @@ TEST_F(Start, AProgramMayEndMeanwhile) {
 TEST_F(Start, NoticesAloneEndAStayAndCallsThenEndTheTracking) {
   stepsUntilGpu();
   int unrelated = 0;
-  for (int notices = 0; notices < 2'000'000 && f90cuda1_resident != 0; ++notices) hostRead(&unrelated);
-  EXPECT_EQ(f90cuda1_resident, 0);
-  EXPECT_GT(f90cuda1_least_work, 0);
+  for (int notices = 0; notices < 2'000'000 && f90cuda2_resident != 0; ++notices) hostRead(&unrelated);
+  EXPECT_EQ(f90cuda2_resident, 0);
+  EXPECT_GT(f90cuda2_least_work, 0);
   EXPECT_GT(a[0], 70);
-  for (int calls = 0; calls < 1'000'000 && f90cuda1_tracking != 0; ++calls) callForeignCode();
-  EXPECT_EQ(f90cuda1_tracking, 0);
+  for (int calls = 0; calls < 1'000'000 && f90cuda2_tracking != 0; ++calls) callForeignCode();
+  EXPECT_EQ(f90cuda2_tracking, 0);
   EXPECT_LT(stepsUntilGpu(), 1000);
-  EXPECT_NE(f90cuda1_tracking, 0);
+  EXPECT_NE(f90cuda2_tracking, 0);
 }
 
 } // namespace

@@ -80,13 +80,13 @@ TEST_F(Executions, WhatMayBeAScalarDoesNotStay) {
   int scalar = 4;
   ASSERT_TRUE(increment(&scalar, 1));
   EXPECT_EQ(scalar, 5);
-  EXPECT_EQ(f90cuda1_resident, 0);
+  EXPECT_EQ(f90cuda2_resident, 0);
   {
     Execution abandoned(site, module);
     Footprint footprint = updating(spanOf(&scalar, 1));
     ASSERT_TRUE(begin(abandoned, footprint));
   }
-  EXPECT_EQ(f90cuda1_resident, 0);
+  EXPECT_EQ(f90cuda2_resident, 0);
 }
 
 TEST_F(Executions, AStoredScalarReachesTheNextKernel) {
@@ -133,7 +133,7 @@ TEST_F(Executions, AFullDeviceEvictsOrDeclines) {
   EXPECT_TRUE(increment(&large[0], 1500));
   // The two parts and their union do not fit at once.
   EXPECT_TRUE(increment(&large[1000], 1500));
-  f90cuda1_write_all();
+  f90cuda2_write_all();
   for (const HeapArray &array : arrays) EXPECT_EQ(array[999], 3);
   EXPECT_EQ(std::vector({large[999], large[1000], large[2499], large[2500]}), std::vector({1, 2, 1, 0}));
 }
@@ -149,7 +149,7 @@ TEST_F(Executions, TheVersionChangesWithTheData) {
   };
   const std::uint64_t first = version();
   EXPECT_EQ(version(), first);
-  notify(f90cuda1_write, spanOf(&a[3], 1));
+  notify(f90cuda2_write, spanOf(&a[3], 1));
   const std::uint64_t second = version();
   EXPECT_NE(second, first);
   ASSERT_TRUE(increment(a.get(), 100));
@@ -193,13 +193,13 @@ TEST_F(Executions, ARegionThatCanGainNowhereIsSeldomAskedHoweverLargeItSeems) {
 }
 
 TEST_F(Executions, TheFlagsSayWhenLaunchersAreWanted) {
-  EXPECT_EQ(f90cuda1_least_work, INT64_MIN);
+  EXPECT_EQ(f90cuda2_least_work, INT64_MIN);
   restart({.mode = Mode::Serial});
-  EXPECT_EQ(f90cuda1_least_work, INT64_MAX);
+  EXPECT_EQ(f90cuda2_least_work, INT64_MAX);
   EXPECT_FALSE(Execution(site, module).possible());
   restart({});
-  EXPECT_GT(f90cuda1_least_work, 1000);
-  EXPECT_LT(f90cuda1_least_work, 1000000);
+  EXPECT_GT(f90cuda2_least_work, 1000);
+  EXPECT_LT(f90cuda2_least_work, 1000000);
 }
 
 } // namespace

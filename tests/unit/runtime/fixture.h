@@ -43,7 +43,7 @@ protected:
   void restart(const Settings &settings) {
     Runtime::restart(settings);
     site.state = nullptr;
-    f90cuda1_caller = static_cast<std::int32_t>(Caller::Foreign);
+    f90cuda2_caller = static_cast<std::int32_t>(Caller::Foreign);
   }
   static Profile profile() { return Runtime::instance().profile(); }
 
@@ -70,7 +70,7 @@ protected:
   }
 
   static int hostRead(const int *element) {
-    notify(f90cuda1_read, spanOf(element, 1));
+    notify(f90cuda2_read, spanOf(element, 1));
     return *element;
   }
 

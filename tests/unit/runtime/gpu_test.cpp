@@ -63,8 +63,8 @@ TEST_F(Gpu, CopiesOfEverySizeArriveWhole) {
     std::iota(a.get(), a.get() + count, 0);
     ASSERT_TRUE(incrementOnGpu(a.get(), count) && incrementOnGpu(a.get(), count));
     EXPECT_EQ(hostRead(&a[count / 2]), static_cast<int>(count / 2 + 2));
-    f90cuda1_write_all();
-    EXPECT_EQ(f90cuda1_resident, 0);
+    f90cuda2_write_all();
+    EXPECT_EQ(f90cuda2_resident, 0);
     for (unsigned i = 0; i < count; ++i) ASSERT_EQ(a[i], static_cast<int>(i + 2));
   }
 }
@@ -76,7 +76,7 @@ TEST_F(Gpu, SmallUploadsGoRoundTheRingAndMirrorsMerge) {
   for (unsigned first = 0; first < unknown.size(); first += piece)
     ASSERT_TRUE(incrementOnGpu(&unknown[first], piece));
   ASSERT_TRUE(incrementOnGpu(unknown.data(), unknown.size()));
-  f90cuda1_write_all();
+  f90cuda2_write_all();
   EXPECT_EQ(profile().toDevice.bytes, unknown.size() * sizeof(int));
   for (std::size_t i = 0; i < unknown.size(); ++i) ASSERT_EQ(unknown[i], static_cast<int>(i + 2));
 }

@@ -9,12 +9,12 @@ namespace {
 
 class Notices : public RuntimeTest {
 protected:
-  static void calling(Caller caller) { f90cuda1_calling(static_cast<std::int32_t>(caller)); }
-  static Caller caller() { return static_cast<Caller>(f90cuda1_caller); }
+  static void calling(Caller caller) { f90cuda2_calling(static_cast<std::int32_t>(caller)); }
+  static Caller caller() { return static_cast<Caller>(f90cuda2_caller); }
   static std::int64_t enter() {
     if (caller() == Caller::Aware) return 0;
-    f90cuda1_enter();
-    return f90cuda1_token;
+    f90cuda2_enter();
+    return f90cuda2_token;
   }
   static constexpr int poison = SimTarget::poison;
 };
@@ -44,7 +44,7 @@ TEST_F(Notices, AStridedOverwriteKeepsTheElementsBetween) {
   const HeapArray a = heapArray(10000);
   ASSERT_TRUE(increment(a.get(), 10000));
   for (int i = 0; i < 10000; i += 2) {
-    notify(f90cuda1_overwrite, spanOf(&a[i], 1));
+    notify(f90cuda2_overwrite, spanOf(&a[i], 1));
     a[i] = 10;
   }
   ASSERT_TRUE(increment(a.get(), 10000));
@@ -57,27 +57,27 @@ TEST_F(Notices, AnUnboundedRangeEndsWithItsObjectAndWildOnesAreHarmless) {
   const HeapArray b = heapArray(100);
   int *const lower = std::min(a.get(), b.get());
   ASSERT_TRUE(increment(a.get(), 100) && increment(b.get(), 100));
-  f90cuda1_read(f90cuda1_address(lower + 50), -1);
-  f90cuda1_write(500, 100);
-  f90cuda1_overwrite(-900, -5);
+  f90cuda2_read(f90cuda2_address(lower + 50), -1);
+  f90cuda2_write(500, 100);
+  f90cuda2_overwrite(-900, -5);
   EXPECT_EQ(profile().toHost.bytes, 200U);
-  f90cuda1_write(INT64_MIN, INT64_MAX);
+  f90cuda2_write(INT64_MIN, INT64_MAX);
   EXPECT_EQ(a[0] + b[0], 2);
-  EXPECT_EQ(f90cuda1_resident, 0);
+  EXPECT_EQ(f90cuda2_resident, 0);
 }
 
 TEST_F(Notices, FreeForgetsAndReallocBringsBack) {
   HeapArray a = heapArray(100);
   ASSERT_TRUE(increment(a.get(), 100));
   a.reset();
-  EXPECT_EQ(f90cuda1_resident, 0);
+  EXPECT_EQ(f90cuda2_resident, 0);
   EXPECT_EQ(profile().toHost.bytes, 0U);
 
   a = heapArray(100);
   ASSERT_TRUE(increment(a.get(), 100));
   a.reset(static_cast<int *>(std::realloc(a.release(), 100000)));
   EXPECT_EQ(a[99], 1);
-  EXPECT_EQ(f90cuda1_resident, 0);
+  EXPECT_EQ(f90cuda2_resident, 0);
 }
 
 TEST_F(Notices, FreeForgetsABlockThatASharedLibraryAllocated) {
@@ -85,12 +85,12 @@ TEST_F(Notices, FreeForgetsABlockThatASharedLibraryAllocated) {
   std::fill_n(a.get(), 100, 0);
   ASSERT_TRUE(increment(&a[20], 50));
   a.reset();
-  EXPECT_EQ(f90cuda1_resident, 0);
+  EXPECT_EQ(f90cuda2_resident, 0);
 }
 
 TEST_F(Notices, OnlyLargeAndEarlyBlocksAreKnownBeforeTracking) {
   restart({});
-  f90cuda1_tracking = 0;
+  f90cuda2_tracking = 0;
   const HeapArray early = heapArray(100);
   std::uintptr_t freed = 0;
   for (int block = 0; block < 600; ++block) freed = addressOf(heapArray(200).get());
@@ -107,9 +107,9 @@ TEST_F(Notices, TheEndOfAScopeForgetsOnlyTheStack) {
   static int saved[100];
   int local[100] = {};
   ASSERT_TRUE(increment(saved, 100) && increment(local, 100));
-  notify(f90cuda1_scope_end, spanOf(saved, 100));
-  notify(f90cuda1_scope_end, spanOf(local, 100));
-  f90cuda1_write_all();
+  notify(f90cuda2_scope_end, spanOf(saved, 100));
+  notify(f90cuda2_scope_end, spanOf(local, 100));
+  f90cuda2_write_all();
   EXPECT_EQ(saved[5], 1);
   EXPECT_EQ(profile().toHost.bytes, sizeof saved);
 }
@@ -119,7 +119,7 @@ TEST_F(Notices, AForeignCallerGetsEverythingBack) {
   const std::int64_t token = enter();
   ASSERT_NE(token, 0);
   ASSERT_TRUE(increment(a.get(), 100));
-  f90cuda1_leave(token);
+  f90cuda2_leave(token);
   EXPECT_EQ(a[0], 1);
   EXPECT_EQ(caller(), Caller::Foreign);
 
@@ -127,7 +127,7 @@ TEST_F(Notices, AForeignCallerGetsEverythingBack) {
   EXPECT_EQ(caller(), Caller::Aware);
   calling(Caller::Foreign);
   EXPECT_EQ(a[0], 2);
-  EXPECT_EQ(f90cuda1_resident, 0);
+  EXPECT_EQ(f90cuda2_resident, 0);
 }
 
 TEST_F(Notices, TemporariesComeBackAndOlderObjectsStay) {
@@ -137,48 +137,48 @@ TEST_F(Notices, TemporariesComeBackAndOlderObjectsStay) {
   const HeapArray onHeap = heapArray(100);
   int onStack[100] = {};
   const std::int64_t token = enter();
-  notify(f90cuda1_declare, spanOf(saved, 100));
+  notify(f90cuda2_declare, spanOf(saved, 100));
   for (int *array : {saved, older.get(), onHeap.get(), onStack}) ASSERT_TRUE(increment(array, 100));
 
   // To a nested statement, the outer one's temporary is an older object.
   calling(Caller::WithTemporaries);
-  f90cuda1_leave(enter());
+  f90cuda2_leave(enter());
   EXPECT_EQ(onHeap[0], poison);
 
-  f90cuda1_leave(token);
+  f90cuda2_leave(token);
   EXPECT_EQ(caller(), Caller::WithTemporaries);
   EXPECT_EQ(onHeap[0], 1);
   EXPECT_EQ(onStack[0], 1);
   EXPECT_EQ(older[0], poison);
   EXPECT_EQ(saved[0], poison);
-  f90cuda1_write_all();
+  f90cuda2_write_all();
 }
 
 TEST_F(Notices, AHeldNoticeIsGivenAgainWhenEachCalleeReturns) {
   const HeapArray a = heapArray(100);
   const Span element = spanOf(&a[5], 1);
   calling(Caller::Aware);
-  f90cuda1_hold(static_cast<std::int64_t>(element.begin), static_cast<std::int64_t>(element.end), 1);
+  f90cuda2_hold(static_cast<std::int64_t>(element.begin), static_cast<std::int64_t>(element.end), 1);
   for (int call = 1; call <= 2; ++call) {
     const std::int64_t token = enter();
     calling(Caller::WithTemporaries);
-    f90cuda1_leave(enter());
+    f90cuda2_leave(enter());
     ASSERT_TRUE(increment(a.get(), 100));
-    f90cuda1_leave(token);
+    f90cuda2_leave(token);
     EXPECT_EQ(a[5], call);
     EXPECT_EQ(a[6], poison);
   }
   calling(Caller::WithTemporaries);
   const std::int64_t token = enter();
   ASSERT_TRUE(increment(a.get(), 100));
-  f90cuda1_leave(token);
+  f90cuda2_leave(token);
   EXPECT_EQ(a[5], poison);
 }
 
 TEST_F(Notices, AProcedureThatWasEnteredBeforeTrackingBringsEverythingBack) {
   const HeapArray a = heapArray(100);
   ASSERT_TRUE(increment(a.get(), 100));
-  f90cuda1_leave(untrackedToken);
+  f90cuda2_leave(untrackedToken);
   EXPECT_EQ(a[0], 1);
   EXPECT_EQ(caller(), Caller::Foreign);
 }
@@ -187,15 +187,15 @@ TEST_F(Notices, ADummyReachesItsVariableAndAnOpenOneItsCommonBlock) {
   static int block[3][100];
   locked([] { knownObjects().declareCommon(spanOf(block[0], 200)); });
   for (int *member : block) {
-    notify(f90cuda1_declare, spanOf(member, 100));
+    notify(f90cuda2_declare, spanOf(member, 100));
     ASSERT_TRUE(increment(member, 100));
   }
-  notify(f90cuda1_read_around, spanOf(&block[0][50], 2));
+  notify(f90cuda2_read_around, spanOf(&block[0][50], 2));
   EXPECT_EQ(profile().toHost.bytes, sizeof block[0]);
-  f90cuda1_read_around(f90cuda1_address(block[0]), -1);
+  f90cuda2_read_around(f90cuda2_address(block[0]), -1);
   EXPECT_EQ(block[1][99], 1);
   EXPECT_EQ(block[2][0], poison);
-  f90cuda1_write_all();
+  f90cuda2_write_all();
 }
 
 TEST_F(Notices, OtherThreadsMayGiveNoticesButRunNoRegions) {
@@ -206,7 +206,7 @@ TEST_F(Notices, OtherThreadsMayGiveNoticesButRunNoRegions) {
   const auto work = [&] {
     EXPECT_FALSE(Execution(site, module).possible());
     calling(Caller::WithTemporaries);
-    f90cuda1_leave(enter());
+    f90cuda2_leave(enter());
     for (int i = 0; i < count; ++i) ASSERT_EQ(hostRead(&a[i]) + heapArray(10)[0], 1);
   };
   std::thread first(work);
