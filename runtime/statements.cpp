@@ -76,7 +76,7 @@ void f90cuda2_hold(std::int64_t begin, std::int64_t end, std::int64_t how) {
   if (caller == Caller::Aware) setCaller(Caller::Holding);
 }
 
-void f90cuda2_will_overwrite(std::int64_t begin, std::int64_t end) {
+void f90cuda2_may_store(std::int64_t begin, std::int64_t end) {
   if (Runtime *runtime = Runtime::ifStarted(); !runtime || !runtime->verifier()) return;
   f90cuda2_write(begin, end);
   f90cuda2_hold(begin, end, 1);

@@ -57,7 +57,9 @@ struct Calling {
   /// A callee may undo these notices before the statement makes their accesses, so they are given again
   /// whenever one returns.
   std::vector<Notice> held;
-  std::optional<Notice> overwritten; ///< An element whose notice follows its store.
+  /// Stores that need no notice first: that of an element follows it, and gfortran may copy an INTENT(IN)
+  /// argument back unchanged. Verification has to be told of them.
+  std::vector<Notice> harmlessStores;
   std::vector<LibraryCall> libraries;
   std::vector<std::string>
       callsBack; ///< The value is Library if one of these symbols is the library's routine.

@@ -295,7 +295,7 @@ Lines Snippets::calling(const Calling &calling, const std::vector<const Variable
     const int how = (held.mode == Mode::Read ? 0 : 1) + (held.around ? 2 : 0);
     statements.push_back(notice(held, "hold", ", " + std::to_string(how) + "_8"));
   }
-  if (calling.overwritten) statements.push_back(notice(*calling.overwritten, "will_overwrite"));
+  for (const Notice &store : calling.harmlessStores) statements.push_back(notice(store, "may_store"));
   if (!statements.empty()) append(lines, seldom(names_.entity("tracking"), statements));
   return lines;
 }

@@ -232,6 +232,9 @@ private:
       if (isStoredAfterCalls(access) && planLateStore(access)) return;
       if (isDisturbed(access, path)) hold(asGiven, path);
     }
+    if (access.copied && access.mode == Mode::Read && !hasVectorSubscript(path) &&
+        survey_.mayBeResident(path))
+      if (const auto notice = noticeFor(access, midway_)) step_.calling.harmlessStores.push_back(*notice);
     if (!effects_.calls.empty() && midway_.rebinds(path) && survey_.mayBeResident(path))
       asGiven.unlisted = true;
     if (!leaveToLibrary(asGiven)) add(step_.before, asGiven, midway_, survey_);
@@ -261,7 +264,7 @@ private:
     const bool exact = notice && notice->mode == Mode::Overwrite && access.designator->rank == 0;
     if (!exact) return false;
     step_.after.list.push_back(*notice);
-    step_.calling.overwritten = notice;
+    step_.calling.harmlessStores.push_back(*notice);
     return true;
   }
 

@@ -61,9 +61,8 @@ void f90cuda2_calling(std::int32_t caller);
 /// After that: the notice for these bytes is given again whenever one of the statement's callees returns.
 /// `how` is 1 if the host stores there, plus 2 for an `_around` notice.
 void f90cuda2_hold(std::int64_t begin, std::int64_t end, std::int64_t how);
-/// After it too: the statement stores these bytes, and their notice comes afterwards. Only verification
-/// cares.
-void f90cuda2_will_overwrite(std::int64_t begin, std::int64_t end);
+/// After it too: the statement may store these bytes, which needs no notice first. Only verification cares.
+void f90cuda2_may_store(std::int64_t begin, std::int64_t end);
 /// After it too, for a sealed callee's scalar: the call is foreign if that holds an address.
 void f90cuda2_may_be_handle(std::int64_t begin, std::int64_t end);
 /// On entry to a procedure that may offload, when f90cuda2_caller is not Aware: sets f90cuda2_token.
