@@ -40,7 +40,14 @@ int cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes) { return copy
 int cuMemcpyDtoDAsync_v2(void *to, const void *from, size_t bytes) { return copy(to, from, bytes); }
 int cuMemsetD8Async(void *to, unsigned char value, size_t bytes) { return memset(to, value, bytes), 0; }
 
-int cuCtxSetCurrent(void) { return 0; }
+int cuMemGetInfo_v2(size_t *left, size_t *all) { return *left = *all = (size_t)1 << 34, 0; }
+int cuPointerGetAttribute(unsigned long long *identity) { return *identity = 1, 0; }
+
+int cuDevicePrimaryCtxRelease_v2(void) { return 0; }
+int cuDevicePrimaryCtxGetState(int device, unsigned *flags, int *active) { return *flags = 0, *active = 1, 0; }
+int cuCtxGetCurrent(void **context) { return *context = NULL, 0; }
+int cuCtxPushCurrent_v2(void) { return 0; }
+int cuCtxPopCurrent_v2(void) { return 0; }
 int cuFuncSetAttribute(void) { return 0; }
 int cuStreamSynchronize(void) { return state(); }
 int cuEventCreate(void **event) { return *event = &launched, 0; }
