@@ -60,8 +60,9 @@ constinit Span declaredStatics[61];
 }
 
 void notice(Span span, Access access, QuietSpans &quiet) {
-  countHostCall();
   if (!quiet.cover(span)) noticeUnderLock(span, access, quiet);
+  // Last, as it may bring everything back, and the store that an overwrite announces may be made already.
+  countHostCall();
 }
 
 void noticeAround(Span declared, Access access, QuietSpans &quiet) {

@@ -43,7 +43,10 @@ void giveAgain(const HeldNotice &notice) {
   routines[notice.how](notice.begin, notice.end);
 }
 
-void setCaller(Caller caller) { f90cuda2_caller = static_cast<std::int32_t>(caller); }
+/// Tracking may end in the middle of a statement's calls. No later statement would then say what it is.
+void setCaller(Caller caller) {
+  f90cuda2_caller = static_cast<std::int32_t>(f90cuda2_tracking != 0 ? caller : Caller::Foreign);
+}
 
 void yieldToForeignCode() {
   f90cuda2_write_all();

@@ -11,8 +11,7 @@ inline constinit thread_local int hostCallsUntilReview = threshold::hostCallBatc
 /// The weight of a call that takes the lock.
 constexpr int lockingCall = 8;
 
-/// Comes first in a notice or in the bookkeeping of a call, as it may send all data home and stop the
-/// tracking.
+/// For a notice or the bookkeeping of a call. It may send all data home, and stop the tracking.
 inline void countHostCall(int weight = 1) {
   hostCallsUntilReview -= weight;
   if (hostCallsUntilReview <= 0) [[unlikely]]

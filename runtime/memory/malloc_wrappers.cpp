@@ -125,7 +125,7 @@ static void freeForLibrary(void *block) noexcept {
 
 [[gnu::constructor(101)]] static void findWhoSeesFrees() {
   const void *inForce = dlsym(RTLD_DEFAULT, "free");
-  // Not left to the first call, which may come from dlerror: dlsym would free the message that it is building.
+  // Not left to the first call, which may come from dlerror: dlsym would free the message being built.
   if (inForce) next(nextRealloc, "realloc");
   if (inForce == reinterpret_cast<void *>(freeForLibrary)) freeUnseen = next(nextFree, "free");
   // A static program has only the wrappers. The shared runtime stands aside for a program's own copy.

@@ -79,7 +79,10 @@ cuda::Result GpuTarget::allocateWorkspace() {
 unsigned long long GpuTarget::idOfWorkspace() const {
   unsigned long long id = 0;
   const auto ask = driver_.pointerGetAttribute;
-  return ask && ask(&id, cuda::bufferIdAttribute, workspace_.partials) == cuda::success ? id : 0;
+  const cuda::Result result = ask ? ask(&id, cuda::bufferIdAttribute, workspace_.partials) : cuda::success;
+  // A failed kernel is no reset, and is reported at the next wait.
+  if (result >= cuda::firstKernelFailure && result != cuda::contextDestroyed) return workspaceId_;
+  return result == cuda::success ? id : 0;
 }
 
 std::size_t GpuTarget::freeBytes() {

@@ -183,6 +183,15 @@ TEST_F(Notices, AProcedureThatWasEnteredBeforeTrackingBringsEverythingBack) {
   EXPECT_EQ(caller(), Caller::Foreign);
 }
 
+TEST_F(Notices, EveryCallerIsForeignOnceTrackingHasStopped) {
+  int onStack[100] = {};
+  locked(stopTracking);
+  notify(f90cuda2_declare, spanOf(onStack, 100));
+  calling(Caller::Aware);
+  EXPECT_EQ(caller(), Caller::Foreign);
+  EXPECT_EQ(locked([&] { return knownObjects().holding(addressOf(onStack)); }), nullptr);
+}
+
 TEST_F(Notices, ADummyReachesItsVariableAndAnOpenOneItsCommonBlock) {
   static int block[3][100];
   locked([] { knownObjects().declareCommon(spanOf(block[0], 200)); });
