@@ -56,7 +56,7 @@ ExprPtr distributed(const ExprPtr &sum, int depth) {
            (term.factors[0]->name == "min" || term.factors[0]->name == "max");
   });
   if (found == terms.end() || depth == 0) return toExpr(terms);
-  const Term extremum = *found;
+  const Term extremum = std::move(*found);
   terms.erase(found);
   const auto with = [&](int arg) {
     return distributed(toExpr(terms) + integer(extremum.coefficient) * extremum.factors[0]->args[arg],

@@ -104,6 +104,7 @@ void writeTotalsType(const Kernel &kernel, CodeWriter &out) {
   out.close();
   if (kernel.isSearch) {
     std::vector<std::string> tests;
+    tests.reserve(kernel.reductions.size());
     for (const Reduction &reduction : kernel.reductions)
       tests.push_back(reduction.variable->name + " != " + identity(reduction));
     out.line("bool isDecided() const { return " + joined(tests, " && ") + "; }");

@@ -326,6 +326,7 @@ Lines Snippets::entry(const Plan &plan, bool isMain) {
     if (!entersAtLaunch_) append(lines, seldom(names_.entity("tracking"), {{{}, token + " = 0"}, enter()}));
   }
   const std::string done = plan.declared.empty() ? "" : names_.newFlag();
+  statements.reserve(plan.declared.size());
   for (const Variable *object : plan.declared)
     statements.push_back(wholeObject("declare_static", *object, ", " + done));
   if (!statements.empty()) append(lines, seldom("1 - " + done, statements));
