@@ -50,6 +50,7 @@ bool isFromLibrary(const Callee &callee) {
 Marker markerOf(const Unit &caller, const Callee &callee) {
   const Definition *definition = callee.definition;
   if (!definition) {
+    ForeignCode::callsMpi |= callee.twin != nullptr;
     if (callee.libraries && isFromLibrary(callee))
       return callee.usesOnlyArguments ? Marker::Library : Marker::Foreign;
     ForeignCode::found();

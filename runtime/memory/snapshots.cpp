@@ -5,9 +5,6 @@
 #include <cstring>
 #include <dlfcn.h>
 
-// NOLINTNEXTLINE(readability-identifier-naming): MPI chooses this name.
-extern "C" [[gnu::weak]] int PMPI_Init(int *, char ***);
-
 namespace f90cuda::runtime {
 
 void storeChanges(void *to, const char *before, const char *after, std::size_t bytes) {
@@ -36,7 +33,7 @@ void storeChanges(void *to, const char *before, const char *after, std::size_t b
 }
 
 void Snapshots::reconsider() {
-  wanted_ = wanted_ || (ForeignCode::exists() && (PMPI_Init || dlsym(RTLD_DEFAULT, "PMPI_Init")));
+  wanted_ = wanted_ || (ForeignCode::exists() && (ForeignCode::callsMpi || dlsym(RTLD_DEFAULT, "PMPI_Init")));
 }
 
 template <class Visit> void Snapshots::forEachChunk(Span span, Visit visit) {

@@ -10,6 +10,8 @@ public:
   /// Other than the routines of the library table, and sealed ones.
   static bool exists() { return found_ || !mainIsTranslated_; }
 
+  /// Set by a translated call. A weak reference to MPI could make a link fail.
+  static constinit inline bool callsMpi = false;
   /// Cleared if the link has looked at all of it.
   static constinit inline bool mayHaveExitHandlers = true;
   /// Set once the program runs another version of a routine than regions and notices have assumed.
