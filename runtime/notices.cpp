@@ -38,8 +38,9 @@ private:
 constinit thread_local QuietSpans quietForReads;
 constinit thread_local QuietSpans quietForWrites;
 // These hold whole objects, so that what lies inside one reaches no further.
-constinit thread_local QuietSpans quietAroundReads;
-constinit thread_local QuietSpans quietAroundWrites;
+// The second of each pair is for open-ended dummies, which reach further.
+constinit thread_local QuietSpans quietAroundReads[2];
+constinit thread_local QuietSpans quietAroundWrites[2];
 
 /// Static variables that were declared lately. They never die, so they need no second look.
 constinit Span declaredStatics[61];
@@ -65,13 +66,14 @@ void notice(Span span, Access access, QuietSpans &quiet) {
   countHostCall();
 }
 
-void noticeAround(Span declared, Access access, QuietSpans &quiet) {
+void noticeAround(Span declared, Access access, QuietSpans (&pair)[2]) {
   const bool isOpen = declared.end == Span::unbounded;
-  countHostCall(isOpen ? lockingCall : 1);
-  if (declared.empty() || (!isOpen && quiet.cover(declared))) return;
+  QuietSpans &quiet = pair[isOpen ? 1 : 0];
+  countHostCall();
+  if (declared.empty() || quiet.cover(isOpen ? Span{declared.begin, declared.begin + 1} : declared)) return;
   const Span reach = locked([&] { return knownObjects().reachOf(declared); });
   notice(reach, access, access == Access::Read ? quietForReads : quietForWrites);
-  if (!isOpen && !HeapBlocks::wantOwnPages) quiet.add(reach);
+  if (!HeapBlocks::wantOwnPages) quiet.add(reach);
 }
 
 void declare(Span variable, bool onlyIfStatic) {

@@ -34,6 +34,15 @@ std::pair<ExprPtr, ExprPtr> endsOf(const ExprPtr &first, const ExprPtr &last, co
   return {minimum(first, last), maximum(first, last)};
 }
 
+/// Of a vector subscript such as `[2, 3, 1]`; else null.
+ExprPtr hullOfConstants(const Expr &vector) {
+  const auto isKnown = [](const ExprPtr &item) { return constantOf(item).has_value(); };
+  if (vector.op != Op::ArrayLiteral || vector.args.empty() || !std::ranges::all_of(vector.args, isKnown))
+    return nullptr;
+  const auto [low, high] = std::ranges::minmax(vector.args, {}, constantOf);
+  return triplet(low, high);
+}
+
 /// Old programs reach all of a matrix through `a(k, 1)`, so an unknown `k` is not bounded by its dimension.
 void coverLinearUse(Part &part, const ExprPtr &unknown) {
   const Shape shape = part.variable->shape;
@@ -252,6 +261,10 @@ std::optional<Notice> noticeFor(const ExprPtr &designator, Mode mode) {
     if (part.subscripts.empty()) part.subscripts.assign(part.variable->rank(), triplet(nullptr, nullptr));
     for (ExprPtr &subscript : part.subscripts) {
       if (subscript->rank == 0) continue;
+      if (const ExprPtr constants = hullOfConstants(*subscript)) {
+        subscript = constants;
+        continue;
+      }
       const auto &args = subscript->args;
       const auto [low, high] =
           subscript->op == Op::Triplet ? endsOf(args[0], args[1], args[2]) : std::pair<ExprPtr, ExprPtr>{};
