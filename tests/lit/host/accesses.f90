@@ -67,6 +67,10 @@ program accesses
   call refill(13)
   call mvbits(a(4), 0, 3, a(5), 8)
   print *, a(5), transfer(a(1:2), 1_8), cshift(b(:, 2), 3), pack(a(1:9), index(1:9) > 30)
+  call refill(14)
+  print *, a([1500, 2, 2999]), b([9, 0, 4], 200), b(3, [300, 1])
+  a([2000, 7]) = [-1, -2]
+  call show
 contains
   subroutine refill(seed)
     integer, intent(in) :: seed
