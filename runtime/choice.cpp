@@ -1,5 +1,5 @@
 // Where an execution runs, under each value of F90CUDA_TARGET.
-#include "f90cuda/notices.h"
+#include "f90cuda/abi/notices.h"
 #include "gpu_room.h"
 #include "runtime.h"
 #include "support/copies.h"

@@ -1,7 +1,7 @@
 // The calls that a region's launcher makes.
-#include "f90cuda/execution.h"
+#include "f90cuda/abi/execution.h"
 
-#include "f90cuda/notices.h"
+#include "f90cuda/abi/notices.h"
 #include "gpu_room.h"
 #include "report/nvtx.h"
 #include "runtime.h"

@@ -1,7 +1,7 @@
 // What notices.cpp and statements.cpp share.
 #pragma once
 
-#include "f90cuda/notices.h"
+#include "f90cuda/abi/notices.h"
 #include "support/span.h"
 
 #include <atomic>
@@ -10,7 +10,7 @@ namespace f90cuda::runtime {
 
 inline Span toSpan(std::int64_t begin, std::int64_t end) {
   return {static_cast<Address>(std::max<std::int64_t>(begin, 0)),
-          end == -1 ? Span::unbounded : static_cast<Address>(std::max<std::int64_t>(end, 0))};
+          end == openEnd ? Span::unbounded : static_cast<Address>(std::max<std::int64_t>(end, 0))};
 }
 
 inline bool anyResident() { return std::atomic_ref(f90cuda2_resident).load(std::memory_order_relaxed) != 0; }

@@ -1,8 +1,8 @@
 // The calls that the host Fortran makes about its data.
-#include "f90cuda/notices.h"
+#include "f90cuda/abi/notices.h"
 
 #include "cost/host_calls.h"
-#include "f90cuda/libraries.h"
+#include "f90cuda/abi/libraries.h"
 #include "host_spans.h"
 #include "memory/heap_blocks.h"
 #include "memory/loans.h"

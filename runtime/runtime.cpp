@@ -2,7 +2,7 @@
 #include "runtime.h"
 
 #include "cost/host_calls.h"
-#include "f90cuda/notices.h"
+#include "f90cuda/abi/notices.h"
 #include "gpu_room.h"
 #include "report/table.h"
 #include "support/copies.h"

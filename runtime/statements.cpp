@@ -1,7 +1,7 @@
 // The calls that the host Fortran makes around a statement with calls, and on the way into and out of a
 // procedure that may offload.
 #include "cost/host_calls.h"
-#include "f90cuda/libraries.h"
+#include "f90cuda/abi/libraries.h"
 #include "host_spans.h"
 #include "memory/heap_blocks.h"
 #include "runtime.h"
@@ -38,9 +38,11 @@ constinit std::uint64_t endHeld = 0;
 constexpr int callerBits = 3;
 
 void giveAgain(const HeldNotice &notice) {
-  constexpr void (*routines[])(std::int64_t, std::int64_t) = {f90cuda2_read, f90cuda2_write,
-                                                              f90cuda2_read_around, f90cuda2_write_around};
-  routines[notice.how](notice.begin, notice.end);
+  const bool writes = (notice.how & NoticeWrites) != 0;
+  if (notice.how & NoticeAround)
+    (writes ? f90cuda2_write_around : f90cuda2_read_around)(notice.begin, notice.end);
+  else
+    (writes ? f90cuda2_write : f90cuda2_read)(notice.begin, notice.end);
 }
 
 /// Tracking may end in the middle of a statement's calls. No later statement would then say what it is.
@@ -82,7 +84,7 @@ void f90cuda2_hold(std::int64_t begin, std::int64_t end, std::int64_t how) {
 void f90cuda2_may_store(std::int64_t begin, std::int64_t end) {
   if (Runtime *runtime = Runtime::ifStarted(); !runtime || !runtime->verifier()) return;
   f90cuda2_write(begin, end);
-  f90cuda2_hold(begin, end, 1);
+  f90cuda2_hold(begin, end, NoticeWrites);
 }
 
 void f90cuda2_may_be_handle(std::int64_t begin, std::int64_t end) {

@@ -1,7 +1,7 @@
 // The translated files of this process: which of the procedures that they call are aware.
-#include "f90cuda/units.h"
+#include "f90cuda/abi/units.h"
 
-#include "f90cuda/notices.h"
+#include "f90cuda/abi/notices.h"
 #include "memory/object_table.h"
 #include "support/addresses.h"
 #include "support/foreign_code.h"
@@ -36,7 +36,7 @@ bool standsFor(const Unit &caller, const Callee &callee) {
 }
 
 bool isFromLibrary(const Callee &callee) {
-  if (*callee.libraries == '\0' || callee.twin) return true;
+  if (*callee.libraries == '\0' || callee.witness) return true;
   const char *path = segmentOf(callee.address).path;
   const char *slash = std::strrchr(path, '/');
   for (const char *next = callee.libraries; *path != '\0' && *next != '\0'; next += std::strspn(next, " ")) {
@@ -50,7 +50,7 @@ bool isFromLibrary(const Callee &callee) {
 Marker markerOf(const Unit &caller, const Callee &callee) {
   const Definition *definition = callee.definition;
   if (!definition) {
-    ForeignCode::callsMpi |= callee.twin != nullptr;
+    ForeignCode::callsMpi |= callee.witness != nullptr;
     if (callee.libraries && isFromLibrary(callee))
       return callee.usesOnlyArguments ? Marker::Library : Marker::Foreign;
     ForeignCode::found();

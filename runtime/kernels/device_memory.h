@@ -1,7 +1,7 @@
 // Memory that the kernels keep from one execution to the next, and the loading of their code.
 #pragma once
 
-#include "f90cuda/execution.h"
+#include "f90cuda/abi/execution.h"
 
 namespace f90cuda {
 

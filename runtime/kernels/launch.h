@@ -1,7 +1,7 @@
 // Launching a row of ordinary blocks.
 #pragma once
 
-#include "f90cuda/collective.h"
+#include "f90cuda/launch/parts.h"
 
 namespace f90cuda {
 

@@ -1,5 +1,5 @@
 // Matrix products for when cuBLAS cannot be used, or is not worth loading.
-#include "f90cuda/rows_gpu.h"
+#include "f90cuda/device/rows_gpu.h"
 #include "matmul_kernels.h"
 
 namespace f90cuda {

@@ -1,6 +1,6 @@
 // Matrix products on the CPU, after Goto and van de Geijn: slices of both operands are copied into the order
 // in which a small kernel reads them, and that kernel keeps a tile of the result in vector registers.
-#include "f90cuda/collective.h"
+#include "f90cuda/launch/parts.h"
 #include "matmul_kernels.h"
 
 #include <algorithm>

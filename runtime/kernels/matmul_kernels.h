@@ -1,7 +1,7 @@
 // What the parts of matmul have in common.
 #pragma once
 
-#include "f90cuda/complex_type.h"
+#include "f90cuda/device/complex_type.h"
 #include "f90cuda/matmul.h"
 
 /// Calls `macro(type, suffix)` for each element type.

@@ -1,4 +1,4 @@
-#include "f90cuda/rows_cpu.h"
+#include "f90cuda/launch/rows_cpu.h"
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,6 @@
 // Plans the rows of rows.h on a device, remembers the plans, and launches them.
 #include "device_memory.h"
-#include "f90cuda/collective.h"
+#include "f90cuda/launch/parts.h"
 #include "f90cuda/scan.h"
 #include "launch.h"
 #include "rows_cut.h"

@@ -1,4 +1,4 @@
-#include "f90cuda/collective.h"
+#include "f90cuda/device/parts.h"
 #include "rows_cut.h"
 
 F90CUDA_KERNEL cutRows(const f90cuda::RowCutter cutter) {

@@ -1,7 +1,7 @@
 // Cutting rows into shares of equal work: the same code for the GPU and for sim.
 #pragma once
 
-#include "f90cuda/rows_plan.h"
+#include "f90cuda/device/rows_plan.h"
 
 namespace f90cuda {
 

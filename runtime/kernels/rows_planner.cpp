@@ -1,7 +1,7 @@
 // The constants were measured with sparse products on an H100 and an H200.
 #include "rows_planner.h"
 
-#include "f90cuda/collective.h"
+#include "f90cuda/launch/parts.h"
 
 #include <algorithm>
 #include <bit>

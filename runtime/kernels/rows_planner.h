@@ -1,7 +1,7 @@
 // The parts of planning rows that look at numbers only.
 #pragma once
 
-#include "f90cuda/rows_plan.h"
+#include "f90cuda/launch/rows_job.h"
 
 namespace f90cuda {
 

@@ -1,7 +1,7 @@
 // What scan.cpp passes to the kernels of scan.cu.
 #pragma once
 
-#include "f90cuda/collective.h"
+#include "f90cuda/device/parts.h"
 
 namespace f90cuda {
 

@@ -1,7 +1,7 @@
 // An execution for programs that call the kernels directly: tools, benchmarks and tests.
 #pragma once
 
-#include "f90cuda/execution.h"
+#include "f90cuda/abi/execution.h"
 
 #include <chrono>
 #include <stdexcept>

@@ -1,7 +1,7 @@
 // The runtime's own kernels exist once for each element type, named with a suffix such as _r8.
 #pragma once
 
-#include "f90cuda/complex_type.h"
+#include "f90cuda/device/complex_type.h"
 
 #include <forward_list>
 #include <string>

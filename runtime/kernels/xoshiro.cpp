@@ -1,5 +1,5 @@
 // Jumps are polynomials over GF(2), taken modulo the characteristic polynomial of the generator's step.
-#include "f90cuda/xoshiro.h"
+#include "f90cuda/device/xoshiro.h"
 
 #include <array>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "f90cuda/interval.h"
+#include "f90cuda/launch/interval.h"
 
 #include <algorithm>
 #include <cstdlib>

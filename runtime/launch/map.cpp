@@ -1,5 +1,5 @@
 // The part of map.h that does not depend on a body, and so is compiled once.
-#include "f90cuda/map.h"
+#include "f90cuda/launch/map.h"
 
 #include "launch/merger.h"
 

@@ -5,6 +5,7 @@
 // device is asked for anything else, so nothing can tell that they waited.
 #pragma once
 
+#include "f90cuda/launch/map.h"
 #include "f90cuda/small_launches.h"
 #include "memory/footprints.h"
 #include "targets/target.h"

@@ -1,4 +1,4 @@
-#include "f90cuda/operand.h"
+#include "f90cuda/launch/operand.h"
 
 #include "support/addresses.h"
 

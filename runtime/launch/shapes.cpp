@@ -1,5 +1,5 @@
 // Block and grid shapes for the kernels of map.h.
-#include "f90cuda/map.h"
+#include "f90cuda/launch/map.h"
 #include "runtime.h"
 
 #include <algorithm>

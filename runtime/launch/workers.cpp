@@ -1,5 +1,5 @@
 // How many workers a region's work arrays are copied for, and where the copies lie.
-#include "f90cuda/operand.h"
+#include "f90cuda/launch/operand.h"
 #include "runtime.h"
 #include "targets/gpu.h"
 

@@ -1,7 +1,7 @@
 // Which bytes an MPI call uses for a buffer.
 #pragma once
 
-#include "f90cuda/libraries.h"
+#include "f90cuda/abi/libraries.h"
 #include "memory/loans.h"
 
 namespace f90cuda::runtime {

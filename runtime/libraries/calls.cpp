@@ -1,5 +1,5 @@
 // The calls that the host Fortran makes around MPI's.
-#include "f90cuda/notices.h"
+#include "f90cuda/abi/notices.h"
 #include "libraries/buffers.h"
 #include "libraries/requests.h"
 #include "runtime.h"

@@ -1,7 +1,7 @@
 // The MPI requests that the program's aware code has made, and the loans of their buffers.
 #pragma once
 
-#include "f90cuda/libraries.h"
+#include "f90cuda/abi/libraries.h"
 #include "libraries/mpi.h"
 #include "memory/loans.h"
 

@@ -1,7 +1,7 @@
 // What `-Wl,--wrap=malloc` and its like make a program call. Nothing else refers to this file, so a program
 // that is linked without those options does not get it.
 #include "cost/host_calls.h"
-#include "f90cuda/notices.h"
+#include "f90cuda/abi/notices.h"
 #include "memory/heap_blocks.h"
 #include "memory/loans.h"
 #include "runtime.h"

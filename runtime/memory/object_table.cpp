@@ -1,6 +1,6 @@
 #include "memory/object_table.h"
 
-#include "f90cuda/notices.h"
+#include "f90cuda/abi/notices.h"
 #include "memory/heap_blocks.h"
 
 #include <utility>

@@ -1,7 +1,7 @@
 // What F90CUDA_PROFILE reports. docs/runtime.md describes the format.
 #pragma once
 
-#include "f90cuda/execution.h"
+#include "f90cuda/abi/execution.h"
 #include "support/traffic.h"
 
 #include <array>

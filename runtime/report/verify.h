@@ -3,7 +3,7 @@
 // move there, as the region's would have, and residency_check.h watches what the host does with them.
 #pragma once
 
-#include "f90cuda/compared.h"
+#include "f90cuda/launch/compared.h"
 #include "report/profile.h"
 #include "report/residency_check.h"
 #include "report/verify_values.h"

@@ -1,7 +1,7 @@
 // When two values count as the same under F90CUDA_VERIFY. docs/trust.md gives the rule.
 #pragma once
 
-#include "f90cuda/compared.h"
+#include "f90cuda/launch/compared.h"
 
 #include <complex>
 #include <map>

@@ -1,7 +1,7 @@
 // Arithmetic on address ranges.
 #pragma once
 
-#include "f90cuda/execution.h"
+#include "f90cuda/abi/execution.h"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include "driver/link_survey.h"
 #include "driver/lto.h"
 #include "driver/tool_flags.h"
-#include "f90cuda/units.h"
+#include "f90cuda/abi/markers.h"
 
 #include <iostream>
 

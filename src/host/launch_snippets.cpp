@@ -1,5 +1,5 @@
 // The part of Snippets that writes a region's guard.
-#include "f90cuda/launch_status.h"
+#include "f90cuda/abi/launch_status.h"
 #include "host/snippets.h"
 #include "ir/build.h"
 #include "ir/walk.h"

@@ -1,6 +1,6 @@
 #include "host/linkage.h"
 
-#include "f90cuda/units.h"
+#include "f90cuda/abi/units.h"
 #include "host/signatures.h"
 #include "ir/walk.h"
 #include "libraries/table.h"

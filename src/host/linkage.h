@@ -1,5 +1,5 @@
 // The C++ that goes into a translated file's object: the markers of its procedures, and the tables from which
-// the runtime finds out about the procedures of others. f90cuda/units.h defines them.
+// the runtime finds out about the procedures of others. f90cuda/abi/units.h defines them.
 #pragma once
 
 #include "host/survey.h"

@@ -1,6 +1,6 @@
 #include "host/signatures.h"
 
-#include "f90cuda/units.h"
+#include "f90cuda/abi/markers.h"
 #include "host/designators.h"
 #include "ir/declarations.h"
 #include "ir/walk.h"

@@ -1,5 +1,5 @@
-// The arguments of a call and the dummies of a procedure, as the letters of f90cuda/units.h. Nothing checks
-// that they agree where the callee is external, and the notices rely on it.
+// The arguments of a call and the dummies of a procedure, as the letters of f90cuda/abi/markers.h. Nothing
+// checks that they agree where the callee is external, and the notices rely on it.
 #pragma once
 
 #include "ir/program.h"

@@ -1,6 +1,6 @@
 #include "host/snippets.h"
 
-#include "f90cuda/notices.h"
+#include "f90cuda/abi/notices.h"
 #include "host/signatures.h"
 #include "ir/build.h"
 

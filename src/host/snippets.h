@@ -1,7 +1,7 @@
 // The Fortran for each thing that a plan asks for.
 #pragma once
 
-#include "f90cuda/units.h"
+#include "f90cuda/abi/markers.h"
 #include "host/plan.h"
 #include "host/printer.h"
 

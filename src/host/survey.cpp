@@ -1,6 +1,6 @@
 #include "host/survey.h"
 
-#include "f90cuda/units.h"
+#include "f90cuda/abi/markers.h"
 #include "host/editor.h"
 #include "host/signatures.h"
 #include "ir/build.h"

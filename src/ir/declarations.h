@@ -1,7 +1,7 @@
 // Which declarations and types to believe. Regions and the host's notices both go by this.
 #pragma once
 
-#include "f90cuda/trust.h"
+#include "f90cuda/abi/trust.h"
 #include "ir/variable.h"
 
 namespace f90cuda::ir {

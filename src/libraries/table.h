@@ -1,7 +1,7 @@
 // The table of library routines: libraries.txt, and the user's additions. See docs/libraries.md.
 #pragma once
 
-#include "f90cuda/libraries.h"
+#include "f90cuda/abi/libraries.h"
 
 #include <functional>
 #include <optional>

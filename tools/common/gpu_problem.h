@@ -1,7 +1,7 @@
 // Whether a tool can use a GPU, asked before the runtime is told to.
 #pragma once
 
-#include "f90cuda/execution.h"
+#include "f90cuda/abi/execution.h"
 
 #include <string>
 

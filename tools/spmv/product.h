@@ -1,7 +1,7 @@
 // Runs and times y = A x.
 #pragma once
 
-#include "f90cuda/rows_plan.h"
+#include "f90cuda/launch/rows_job.h"
 #include "sparse_matrix.h"
 
 #include <string>

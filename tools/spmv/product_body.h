@@ -2,7 +2,7 @@
 #pragma once
 
 #include "f90cuda/array.h"
-#include "f90cuda/complex_type.h"
+#include "f90cuda/device/complex_type.h"
 
 namespace f90cuda::spmv {
 

@@ -1,7 +1,7 @@
 // Matrices in compressed rows, and vectors.
 #pragma once
 
-#include "f90cuda/complex_type.h"
+#include "f90cuda/device/complex_type.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 // What a cell or a word means.
 #pragma once
 
-#include "f90cuda/base.h"
+#include "f90cuda/abi/base.h"
 
 #include <string_view>
 

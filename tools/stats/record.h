@@ -1,7 +1,7 @@
 // Splitting text into records and cells.
 #pragma once
 
-#include "f90cuda/base.h"
+#include "f90cuda/abi/base.h"
 
 #include <stdexcept>
 #include <string>

@@ -1,7 +1,7 @@
 // The commonest lines of large files, such as -1234.567, read without a branch on any digit.
 #pragma once
 
-#include "f90cuda/base.h"
+#include "f90cuda/abi/base.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 // What one CPU thread runs. `work` is one of workChoices. Each returns the mean of what it computed.
 #pragma once
 
-#include "f90cuda/base.h"
+#include "f90cuda/abi/base.h"
 
 namespace f90cuda::tune {
 

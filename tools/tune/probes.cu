@@ -1,6 +1,6 @@
 // The tuner's kernels. Those that are swept exist for each amount of work, and leave a sum in the workspace.
-#include "f90cuda/execution.h"
-#include "f90cuda/reduce.h"
+#include "f90cuda/abi/execution.h"
+#include "f90cuda/device/reduce.h"
 #include "probes.h"
 
 namespace f90cuda::tune {

@@ -1,7 +1,7 @@
 // The three probes, as one thread of either device runs them. Each returns a sum, by which it is checked.
 #pragma once
 
-#include "f90cuda/xoshiro.h"
+#include "f90cuda/device/xoshiro.h"
 
 namespace f90cuda::tune {
 

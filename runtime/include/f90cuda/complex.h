@@ -1,9 +1,9 @@
 // Fortran's COMPLEX and its intrinsics. The host calls the same C functions as gfortran; a GPU has none, and
-// uses the formulas of complex_formulas.h.
+// uses the formulas of device/complex_formulas.h.
 #pragma once
 
-#include "f90cuda/complex_formulas.h"
-#include "f90cuda/complex_type.h"
+#include "f90cuda/device/complex_formulas.h"
+#include "f90cuda/device/complex_type.h"
 
 namespace f90cuda::fortran {
 

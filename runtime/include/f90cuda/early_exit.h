@@ -2,7 +2,7 @@
 // made. Those are counts, which are the same on every run.
 #pragma once
 
-#include "f90cuda/map.h"
+#include "f90cuda/launch/map.h"
 
 namespace f90cuda {
 

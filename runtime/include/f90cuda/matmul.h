@@ -1,7 +1,7 @@
 // MATMUL.
 #pragma once
 
-#include "f90cuda/execution.h"
+#include "f90cuda/abi/execution.h"
 
 namespace f90cuda {
 

@@ -2,12 +2,12 @@
 // place in the stream.
 //
 // The Body of a loop that draws is a struct of its arrays and scalars, with
-//   using Totals = ...;                                             see reduce.h
+//   using Totals = ...;                                             see device/reduce.h
 //   void operator()(Totals &, Generator &, Index iteration) const;  makes the same number of draws every time
 #pragma once
 
-#include "f90cuda/collective.h"
-#include "f90cuda/xoshiro.h"
+#include "f90cuda/device/xoshiro.h"
+#include "f90cuda/launch/parts.h"
 
 namespace f90cuda {
 

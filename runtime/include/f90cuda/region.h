@@ -1,10 +1,10 @@
 // All that a generated launcher needs.
 #pragma once
 
-#include "f90cuda/compared.h"
-#include "f90cuda/launch_status.h"
-#include "f90cuda/map.h"
-#include "f90cuda/math.h"
+#include "f90cuda/abi/launch_status.h"
+#include "f90cuda/device/math.h"
+#include "f90cuda/launch/compared.h"
+#include "f90cuda/launch/map.h"
 
 // A launcher is long and has no loops that matter, so optimising it would only slow the build.
 #ifdef __clang__

@@ -2,7 +2,7 @@
 // row to row. The sparse product y = A x is the model. docs/kernels.md describes the schedules.
 //
 // A Body is a struct of its arrays and scalars, with
-//   struct Totals;                                     of one row; see reduce.h
+//   struct Totals;                                     of one row; see device/reduce.h
 //   struct Row;                                        scalars computed before the inner loop
 //   Index begin(Index row, Row &) const;               returns the inner trip count; may be called many times
 //   void entry(const Row &, Index k, Totals &) const;  once for each k, in any order
@@ -11,10 +11,10 @@
 // Body serves every place.
 #pragma once
 
-#include "f90cuda/rows_cpu.h"
-#include "f90cuda/rows_gpu.h"
-#include "f90cuda/rows_plan.h"
-#include "f90cuda/rows_sim.h"
+#include "f90cuda/device/rows_gpu.h"
+#include "f90cuda/launch/rows_cpu.h"
+#include "f90cuda/launch/rows_job.h"
+#include "f90cuda/launch/rows_sim.h"
 
 namespace f90cuda {
 

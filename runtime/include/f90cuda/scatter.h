@@ -5,8 +5,8 @@
 // which calls bins.add(address, value) instead of adding to *address, and does not read the bins.
 #pragma once
 
-#include "f90cuda/collective.h"
-#include "f90cuda/numeric.h"
+#include "f90cuda/device/numeric.h"
+#include "f90cuda/launch/parts.h"
 
 namespace f90cuda {
 

@@ -1,7 +1,7 @@
 // Several small, independent maps as one launch. A file's light bodies share a CUDA kernel for this.
 #pragma once
 
-#include "f90cuda/map.h"
+#include "f90cuda/device/map.h"
 
 namespace f90cuda {
 

@@ -2,7 +2,7 @@
 // so their data may be anything. A check that fails abandons the region, and yields a harmless value.
 #pragma once
 
-#include "f90cuda/operand.h"
+#include "f90cuda/launch/operand.h"
 
 namespace f90cuda {
 

@@ -1,7 +1,7 @@
 // A fresh runtime for each test, and small regions to run on it.
 #pragma once
 
-#include "f90cuda/notices.h"
+#include "f90cuda/abi/notices.h"
 #include "runtime.h"
 #include "support/lock.h"
 

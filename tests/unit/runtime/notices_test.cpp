@@ -158,7 +158,8 @@ TEST_F(Notices, AHeldNoticeIsGivenAgainWhenEachCalleeReturns) {
   const HeapArray a = heapArray(100);
   const Span element = spanOf(&a[5], 1);
   calling(Caller::Aware);
-  f90cuda2_hold(static_cast<std::int64_t>(element.begin), static_cast<std::int64_t>(element.end), 1);
+  f90cuda2_hold(static_cast<std::int64_t>(element.begin), static_cast<std::int64_t>(element.end),
+                NoticeWrites);
   for (int call = 1; call <= 2; ++call) {
     const std::int64_t token = enter();
     calling(Caller::WithTemporaries);

@@ -2,7 +2,7 @@
 // recover infinities from NaN.
 #pragma once
 
-#include "f90cuda/math.h"
+#include "f90cuda/device/math.h"
 
 namespace f90cuda::fortran {
 

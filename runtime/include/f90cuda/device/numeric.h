@@ -1,7 +1,7 @@
 // The little of <type_traits> and <limits> that the intrinsics need, and access to the maths library.
 #pragma once
 
-#include "f90cuda/base.h"
+#include "f90cuda/abi/base.h"
 
 // nvcc declares the maths functions without being asked; the host compiler has them as builtins.
 #ifdef __CUDACC__

@@ -1,8 +1,9 @@
 // The GPU kernels of rows.h.
 #pragma once
 
-#include "f90cuda/collective.h"
-#include "f90cuda/rows_plan.h"
+#include "f90cuda/abi/kernel.h"
+#include "f90cuda/device/parts.h"
+#include "f90cuda/device/rows_plan.h"
 
 namespace f90cuda {
 

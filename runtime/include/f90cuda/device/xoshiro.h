@@ -1,7 +1,7 @@
 // gfortran's random number generator, xoshiro256**, and jumps along its stream.
 #pragma once
 
-#include "f90cuda/base.h"
+#include "f90cuda/abi/base.h"
 
 namespace f90cuda {
 

@@ -3,7 +3,7 @@
 // Elementary Functions" (1987).
 #pragma once
 
-#include "f90cuda/complex_type.h"
+#include "f90cuda/device/complex_type.h"
 
 namespace f90cuda::fortran::formula {
 

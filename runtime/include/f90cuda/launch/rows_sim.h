@@ -1,8 +1,8 @@
 // rows.h on sim: the plan that a small GPU would follow, run in a scrambled order.
 #pragma once
 
-#include "f90cuda/collective.h"
-#include "f90cuda/rows_plan.h"
+#include "f90cuda/launch/parts.h"
+#include "f90cuda/launch/rows_job.h"
 
 namespace f90cuda {
 

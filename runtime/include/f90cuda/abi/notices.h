@@ -2,8 +2,8 @@
 // version.
 #pragma once
 
-#include "f90cuda/base.h"
-#include "f90cuda/units.h"
+#include "f90cuda/abi/base.h"
+#include "f90cuda/abi/units.h"
 
 namespace f90cuda {
 
@@ -14,6 +14,12 @@ enum class Caller : std::uint8_t { Aware = 0, Foreign = 1, WithTemporaries = 2, 
 
 /// The token of a procedure that was entered before f90cuda2_tracking was set, whose caller is not known.
 constexpr std::int64_t untrackedToken = -1;
+
+/// The end of a range that goes as far as the object that holds its beginning.
+constexpr std::int64_t openEnd = -1;
+
+/// The bits that say which notice f90cuda2_hold repeats. With neither, it is f90cuda2_read.
+enum NoticeFlag : std::uint8_t { NoticeWrites = 1, NoticeAround = 2 };
 
 } // namespace f90cuda
 
@@ -36,8 +42,8 @@ std::int32_t f90cuda2_is_readable(std::int64_t address);
 /// The address as an integer, for PURE procedures, where LOC is not allowed.
 std::int64_t f90cuda2_address(const void *object);
 
-// The host is about to use the bytes from `begin` up to `end`. An `end` of -1 means as far as the object that
-// holds `begin` goes. Ranges may be empty, too large or wild: only the bytes that are resident matter.
+// The host is about to use the bytes from `begin` up to `end`. `end` may be openEnd.
+// Ranges may be empty, too large or wild: only the bytes that are resident matter.
 void f90cuda2_read(std::int64_t begin, std::int64_t end);
 void f90cuda2_write(std::int64_t begin, std::int64_t end);     ///< It may read them too, or write only some.
 void f90cuda2_overwrite(std::int64_t begin, std::int64_t end); ///< It stores them all, and reads none.
@@ -59,7 +65,7 @@ void f90cuda2_scope_end(std::int64_t begin, std::int64_t end);
 /// Sets f90cuda2_caller before a statement with calls; for Foreign, brings everything back first.
 void f90cuda2_calling(std::int32_t caller);
 /// After that: the notice for these bytes is given again whenever one of the statement's callees returns.
-/// `how` is 1 if the host stores there, plus 2 for an `_around` notice.
+/// `how` is a set of NoticeFlag.
 void f90cuda2_hold(std::int64_t begin, std::int64_t end, std::int64_t how);
 /// After it too: the statement may store these bytes, which needs no notice first. Only verification cares.
 void f90cuda2_may_store(std::int64_t begin, std::int64_t end);

@@ -19,7 +19,7 @@ struct Message {
 
   std::int64_t flags = 0;
   std::int64_t address = 0;
-  /// Of the array that holds `address`: -1 if that is where its object ends, or 0 if there is no array.
+  /// Of the array that holds `address`: openEnd if that is where its object ends, or 0 if there is no array.
   std::int64_t end = 0;
   std::int64_t count = 0; ///< Negative if it is not known.
   std::int64_t type = 0;

@@ -1,7 +1,7 @@
 // What a launcher tells the runtime of its operands under F90CUDA_VERIFY.
 #pragma once
 
-#include "f90cuda/operand.h"
+#include "f90cuda/launch/operand.h"
 
 namespace f90cuda {
 

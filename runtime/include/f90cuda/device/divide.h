@@ -5,7 +5,7 @@
 // one divisor and moves out of loops.
 #pragma once
 
-#include "f90cuda/numeric.h"
+#include "f90cuda/device/numeric.h"
 
 namespace f90cuda::fortran {
 

@@ -3,8 +3,8 @@
 // timing.
 #pragma once
 
-#include "f90cuda/collective.h"
-#include "f90cuda/rows_plan.h"
+#include "f90cuda/launch/parts.h"
+#include "f90cuda/launch/rows_job.h"
 
 namespace f90cuda {
 

@@ -1,8 +1,8 @@
 // Work arrays of which each iteration needs its own, and the workers that hold copies of them.
 #pragma once
 
-#include "f90cuda/array.h"
-#include "f90cuda/reduce.h"
+#include "f90cuda/device/array.h"
+#include "f90cuda/device/reduce.h"
 
 namespace f90cuda {
 

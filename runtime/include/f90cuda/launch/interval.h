@@ -1,7 +1,7 @@
 // Interval arithmetic, with which a launcher finds the elements that its loops can reach before it runs them.
 #pragma once
 
-#include "f90cuda/base.h"
+#include "f90cuda/abi/base.h"
 
 namespace f90cuda {
 

@@ -1,25 +1,10 @@
-// What rows, scans, random numbers and scatters have in common.
+// Running the parts of rows, scans, random numbers and scatters on the CPU's threads and on sim.
 #pragma once
 
-#include "f90cuda/map.h"
-
-#ifdef __CUDACC__
-#define F90CUDA_KERNEL extern "C" __global__ void __launch_bounds__(f90cuda::threadsPerBlock)
-#endif
+#include "f90cuda/device/parts.h"
+#include "f90cuda/launch/map.h"
 
 namespace f90cuda {
-
-constexpr int logThreadsPerBlock = 8;
-static_assert(1 << logThreadsPerBlock == threadsPerBlock);
-
-F90CUDA_INLINE constexpr Index partsNeeded(Index count, Index partSize) {
-  return (count + partSize - 1) / partSize;
-}
-
-/// Where part `part` starts when `count` items are split evenly.
-F90CUDA_INLINE constexpr Index partStart(Index count, Index part, Index parts) {
-  return count / parts * part + count % parts * part / parts;
-}
 
 /// Calls `task(part)` for each part, on the CPU's threads.
 template <class Task> void forEachPart(Execution &execution, Index parts, const Task &task) {

@@ -4,7 +4,7 @@
 // &)`. Merging is commutative: where the order of iterations matters, the totals carry it.
 #pragma once
 
-#include "f90cuda/base.h"
+#include "f90cuda/abi/base.h"
 
 namespace f90cuda {
 

@@ -1,10 +1,10 @@
 // The host program's arrays and scalars, as a launcher describes them to the runtime.
 #pragma once
 
-#include "f90cuda/execution.h"
-#include "f90cuda/interval.h"
-#include "f90cuda/trust.h"
-#include "f90cuda/workers.h"
+#include "f90cuda/abi/execution.h"
+#include "f90cuda/abi/trust.h"
+#include "f90cuda/device/workers.h"
+#include "f90cuda/launch/interval.h"
 
 namespace f90cuda {
 

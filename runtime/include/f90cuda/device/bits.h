@@ -1,7 +1,7 @@
 // Fortran's bit intrinsics. Unlike C++'s operators, they accept shifts by the whole width.
 #pragma once
 
-#include "f90cuda/numeric.h"
+#include "f90cuda/device/numeric.h"
 
 namespace f90cuda::fortran {
 

@@ -1,7 +1,7 @@
-// How the rows of a nested reduction are spread over a device. See rows.h.
+// How the rows of a nested reduction are spread over a device. See f90cuda/rows.h.
 #pragma once
 
-#include "f90cuda/execution.h"
+#include "f90cuda/abi/base.h"
 
 namespace f90cuda {
 
@@ -11,8 +11,6 @@ enum class RowSchedule : std::uint8_t {
   Warp,   ///< One team a row: part of a warp, a warp, a block or several blocks.
   Entry,  ///< Equal shares of the entries, whatever the rows.
 };
-
-const char *nameOf(RowSchedule schedule);
 
 struct RowChoice {
   RowSchedule schedule = RowSchedule::Thread;
@@ -25,13 +23,6 @@ enum class Adjacent : std::uint8_t { Entries, Rows };
 struct UniformRows {
   Index length;
   Adjacent adjacent = Adjacent::Entries;
-};
-
-/// A body's kernels and cached plans: a static object of its launcher. `name` is that of the Body.
-struct RowsKernels {
-  Module *module;
-  const char *name;
-  struct RowsState *state = nullptr;
 };
 
 struct RowStatistics {
@@ -111,22 +102,5 @@ struct RowPlan {
     return {threads == 1 ? RowSchedule::Thread : RowSchedule::Warp, threads};
   }
 };
-
-/// One call of runRows, without its types.
-struct RowsJob {
-  RowsKernels &kernels;
-  void *body;
-  std::size_t totalsBytes;
-  Index rows;
-  RowSchedule schedule;
-};
-
-using MeasureOnSim = RowStatistics (*)(const void *body, Index rows, Index *work);
-
-/// The plan lasts until the next call for the same kernels.
-const RowPlan &planRows(Execution &execution, const RowsJob &job, std::uint64_t key,
-                        MeasureOnSim measureOnSim);
-RowPlan planUniformRows(Execution &execution, const RowsJob &job, UniformRows uniform);
-void launchRows(Execution &execution, const RowsJob &job, const RowPlan &plan);
 
 } // namespace f90cuda

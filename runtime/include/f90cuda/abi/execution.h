@@ -1,7 +1,8 @@
 // The interface between a region's launcher and the runtime.
 #pragma once
 
-#include "f90cuda/base.h"
+#include "f90cuda/abi/footprint.h"
+#include "f90cuda/abi/kernel.h"
 
 namespace f90cuda {
 struct Compared;
@@ -12,96 +13,12 @@ struct MapBody;
 // The namespace is the version of the object interface: an object file links only with a runtime that has it.
 namespace f90cuda::inline v2 {
 
-/// Host addresses from `begin` up to `end`.
-struct Span {
-  static constexpr std::uintptr_t unbounded = UINTPTR_MAX;
-  std::uintptr_t begin = 0;
-  std::uintptr_t end = 0;
-  bool empty() const { return begin >= end; }
-};
-
-/// The bytes that one execution of a region may touch through one array or scalar.
-struct Footprint {
-  const char *name = "";
-  Span reads; ///< Hulls. An `end` of Span::unbounded means as far as the object that holds `begin` goes.
-  Span writes;
-  /// Where the subscripts' ranges go past the declared bounds. The runtime adds what the actual argument has.
-  Span readsBeyond;
-  Span writesBeyond;
-  /// Bytes that surely belong to the array. Any of `reads` and `writes` outside it are an estimate from a
-  /// declaration that may lie, and go to a device only if they are inside one known object.
-  Span certain;
-  bool assumedSize = false; ///< An estimate that passes the end of its known object may be cut there.
-  bool wholeObject =
-      false; ///< `certain` is all of a variable that is neither a dummy nor a pointer's target.
-  bool overwritten = false; ///< Every byte of `writes` is stored, and none is read before that.
-  bool hostOnly = false;    ///< A scalar, which the launcher itself reads or writes on the host.
-  int family =
-      0; ///< Footprints of one non-zero family are different components, however their hulls overlap.
-  std::intptr_t shift = 0; ///< Set by Execution::prepare: what to add to a host address on the chosen target.
-};
-
-/// Estimates for one execution of a region.
-struct Work {
-  double operations = 0;
-  double bytes = 0;       ///< Loaded and stored. A launcher counts only the program's own arrays here.
-  double parallelism = 0; ///< Independent iterations. 1 for work that only follows its data to the device.
-  int launches = 1;
-  bool mayAbandon = false; ///< It pays for a checkpoint.
-  bool usesDoubles = true;
-  bool vectorizes = false;     ///< Even the original code does.
-  bool mayBeHeld = false;      ///< On a device it is one map, which goes through Execution::hold.
-  bool gainsOnOneCore = false; ///< Its CPU kernel fills SIMD lanes in a way that the original code cannot.
-  double temporaryBytes = 0;
-  double privateBytes = 0; ///< In large work arrays, which a core's cache holds and a GPU's does not.
-  // The runtime works these out.
-  double untouchedBytes = 0;  ///< In pages that a run on the host would be the first to use.
-  double checkpointBytes = 0; ///< Loaded and stored.
-};
-
 /// A region's entry in the profile: a static object of its launcher.
 struct Site {
   const char *file;
   int line;
   int endLine;
   struct SiteState *state = nullptr;
-};
-
-/// An object file's device code, loaded on first use. `image` is a fat binary, or null without CUDA.
-struct Module {
-  const void *image;
-  void *handle = nullptr;
-};
-
-struct Kernel {
-  Module *module;
-  const char *name;
-  Kernel *merged = nullptr; ///< The kernel that runs this one's body among others, as its `number`.
-  int number = 0;
-  void *handle = nullptr;
-};
-
-struct LaunchShape {
-  unsigned grid[3] = {1, 1, 1};
-  unsigned block[3] = {1, 1, 1};
-  unsigned sharedBytes = 0;
-};
-
-/// Device memory that reductions reuse from launch to launch.
-struct Workspace {
-  static constexpr std::size_t partialBytes = std::size_t{4} << 20;
-  static constexpr std::size_t resultBytes = 4096;
-  void *partials;
-  unsigned *arrivals; ///< Zero before and after each launch.
-  void *result;       ///< Pinned host memory that kernels can write, and the host can read after wait().
-};
-
-/// Iterations [begin, end) of each parallel loop of a nest, counted from 0, outermost first.
-struct Box {
-  static constexpr int maxRank = 8;
-  int rank = 0;
-  Index begin[maxRank] = {};
-  Index end[maxRank] = {};
 };
 
 enum class Place : std::uint8_t { Original, Cpu, Gpu, Sim };

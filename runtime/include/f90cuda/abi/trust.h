@@ -15,4 +15,17 @@ enum class Trust : std::uint8_t {
   AssumedSize, ///< The last upper bound means nothing.
 };
 
+/// The enumerator, as generated code spells it.
+constexpr const char *spellingOf(Trust trust) {
+  switch (trust) {
+  case Trust::Whole: return "Whole";
+  case Trust::Token: return "Token";
+  case Trust::True: return "True";
+  case Trust::Pointee: return "Pointee";
+  case Trust::Declared: return "Declared";
+  case Trust::AssumedSize: return "AssumedSize";
+  }
+  return "";
+}
+
 } // namespace f90cuda
