@@ -39,12 +39,17 @@ if(F90CUDA_TESTS)
   enable_testing()
 endif()
 
-foreach(part runtime src/support src/ir src/frontend src/modules src/analysis src/transform src/codegen
-             src/libraries src/host src/translate src/driver tools bench tests)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+add_subdirectory(runtime)
+file(GLOB parts CONFIGURE_DEPENDS src/*/CMakeLists.txt)
+foreach(part IN LISTS parts)
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory(${folder})
 endforeach()
+add_subdirectory(tools)
+add_subdirectory(bench)
+add_subdirectory(tests)
+
+f90cuda_check_layers(src)
 
 include(cmake/Install.cmake)
 

@@ -1,8 +1,8 @@
-# f90cuda_library(NAME [LIBRARY...]): the .cpp files of the current folder, as one part of the compiler.
+# f90cuda_library(NAME [LIBRARY...]): the .cpp files in and below the current folder, as one part of the compiler.
 function(f90cuda_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name} STATIC ${sources})
-  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/runtime/include)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
@@ -17,6 +17,15 @@ function(f90cuda_unit_tests folder)
   target_compile_options(${folder}_tests PRIVATE -O0)
   target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gtest_main)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+# f90cuda_check_layers(TREE): fails the build if the includes in TREE break TREE/layers.txt. It takes a fraction of a
+# second, and so runs every time.
+function(f90cuda_check_layers tree)
+  add_custom_target(${tree}_layers ALL
+    COMMAND ${CMAKE_COMMAND} -DTREE=${PROJECT_SOURCE_DIR}/${tree} -DRUNTIME=${PROJECT_SOURCE_DIR}/runtime
+            -P ${PROJECT_SOURCE_DIR}/cmake/CheckLayers.cmake
+    COMMENT "Checking the layers of ${tree}" VERBATIM)
 endfunction()
 
 # f90cuda_collect_programs(FOLDER): makes the target `programs` build all that users need from FOLDER and the

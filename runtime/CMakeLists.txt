@@ -38,9 +38,7 @@ add_custom_command(TARGET f90cuda_shared_runtime POST_BUILD
 file(MAKE_DIRECTORY ${F90CUDA_PRIVATE_DIR})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${F90CUDA_PRIVATE_DIR}/include SYMBOLIC)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/kernels/CMakeLists.txt)
-  add_subdirectory(kernels)
-endif()
+add_subdirectory(kernels)
 
 f90cuda_unit_tests(runtime f90cuda_runtime)
 if(TARGET runtime_tests)

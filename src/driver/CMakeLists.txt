@@ -1,7 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(f90cuda_driver STATIC ${sources})
-target_include_directories(f90cuda_driver PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
 target_link_libraries(f90cuda_driver PUBLIC f90cuda_libraries f90cuda_protocol f90cuda_support llvm)
 
 set_source_files_properties(tool_flags.cpp PROPERTIES COMPILE_DEFINITIONS SANITIZERS="${F90CUDA_SANITIZERS}")

@@ -11,7 +11,6 @@ f90cuda_library(f90cuda_frontend f90cuda_ir)
 target_link_libraries(f90cuda_frontend PRIVATE "$<LINK_GROUP:RESCAN,${flang_libraries}>" llvm quadmath)
 
 # Optimising this file would double its long compilation, and the time at run time is spent inside Flang.
-target_sources(f90cuda_frontend PRIVATE flang/lower.cpp)
 set_source_files_properties(flang/lower.cpp PROPERTIES COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS FLANG_LITTLE_ENDIAN=1)
 
 # The intrinsic modules: Flang's, but for the values in which gfortran differs.

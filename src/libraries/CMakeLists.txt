@@ -1,5 +1,5 @@
 f90cuda_library(f90cuda_libraries f90cuda_support llvm)
-target_include_directories(f90cuda_libraries PUBLIC ${PROJECT_SOURCE_DIR}/runtime/include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(f90cuda_libraries PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The table is compiled in, as a string.
 file(READ libraries.txt table)

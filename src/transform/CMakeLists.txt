@@ -1,2 +1,1 @@
 f90cuda_library(f90cuda_transform f90cuda_analysis)
-target_include_directories(f90cuda_transform PUBLIC ${PROJECT_SOURCE_DIR}/runtime/include)
