@@ -12,7 +12,8 @@ void assemble(const Toolchain &tools, const std::string &data, const std::string
   // Without the note, the linker would make the stack executable.
   support::writeFile(object + ".s",
                      ".section .rodata\n" + data + ".section .note.GNU-stack, \"\", %progbits\n");
-  const Completion result = run(tools.quiet({tools.gfortran(), "-c", object + ".s", "-o", object}));
+  const Completion result =
+      run(tools.quiet("gfortran: assemble", {tools.gfortran(), "-c", object + ".s", "-o", object}));
   if (result.status != 0) throw std::runtime_error("the assembler failed\n" + result.errors);
 }
 

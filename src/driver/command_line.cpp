@@ -108,6 +108,11 @@ bool takeOwnOption(const std::string &word, CommandLine &line) {
   } else if (name == "--emit") {
     if (value.empty()) throw std::runtime_error("--emit needs a folder, as in --emit=generated");
     line.emitFolder = value;
+  } else if (name == "--emit-passes") {
+    if (value.empty()) throw std::runtime_error("--emit-passes needs a folder, as in --emit-passes=passes");
+    line.passFolder = value;
+  } else if (word == "--time-passes") {
+    line.timePasses = true;
   } else if (name == "--gpu-arch") {
     if (value.empty()) throw std::runtime_error("--gpu-arch needs a list, as in --gpu-arch=80,90");
     line.gpuArchitectures += "," + value;

@@ -53,6 +53,8 @@ struct CommandLine {
 
   Explain explain = Explain::No;
   std::string emitFolder;
+  std::string passFolder;
+  bool timePasses = false;
   std::string gpuArchitectures;
   bool gpu = true;
   bool strictFp = false;

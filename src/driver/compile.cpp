@@ -62,7 +62,7 @@ int compileUnchanged(const CommandLine &line, const Toolchain &tools, const Inpu
                      const std::string &object) {
   Arguments command = Arguments{tools.gfortran(), "-c"} + originalFlags(line) + auxiliaryNames(line, source);
   if (line.action == Action::Link || line.output) command = command + Arguments{"-o", object};
-  return run(tools.loud(command + source.words())).status;
+  return run(tools.loud("gfortran: unchanged source", command + source.words())).status;
 }
 
 } // namespace
@@ -70,13 +70,15 @@ int compileUnchanged(const CommandLine &line, const Toolchain &tools, const Inpu
 /// One Fortran source. It prints nothing before `finish`.
 class Compilation {
 public:
-  Compilation(const CommandLine &line, Toolchain &tools, const Input &source, std::string object)
-      : line_(line), tools_(tools), source_(source), object_(std::move(object)) {}
+  Compilation(const CommandLine &line, Toolchain &tools, const Input &source, std::string object,
+              support::Timings &passTimings)
+      : line_(line), tools_(tools), source_(source), object_(std::move(object)), passTimings_(passTimings) {}
 
   /// Does all that later sources depend on. True if the rest can wait for them.
   bool start() {
     // gfortran's verdict on the original gives the diagnostics, the .mod files and the dependency file.
-    Process check(tools_.quiet(originalCommand(Arguments{"-fsyntax-only"} + colourFlags())));
+    Process check(
+        tools_.quiet("gfortran: check", originalCommand(Arguments{"-fsyntax-only"} + colourFlags())));
     std::optional<Process> translator;
     if (readFlags() && prepareRequest()) startTranslator(translator);
     verdict_ = check.wait();
@@ -131,7 +133,7 @@ private:
 
   /// False if the flags leave nothing for the translator to do.
   bool readFlags() {
-    const Completion listing = run(tools_.quiet(originalCommand({"-###"})));
+    const Completion listing = run(tools_.quiet("gfortran: queries", originalCommand({"-###"})));
     f951_ = f951Arguments(listing.errors);
     if (f951_.empty())
       failure_.emplace("'gfortran -###' does not show how it would be compiled", listing.errors);
@@ -159,9 +161,14 @@ private:
     request_.stem = stemOf(source_.path);
     request_.generate = !obstacle_;
     request_.writeIr = !line_.emitFolder.empty();
+    request_.timePasses = line_.timePasses;
     request_.strictFp = line_.strictFp;
     request_.cuda = wantsDeviceCode(line_);
     fs::create_directories(options.workFolder);
+    if (!line_.passFolder.empty()) {
+      request_.passFolder = folder / "passes";
+      fs::create_directory(request_.passFolder);
+    }
 
     Flags both = effective_;
     both.insert(both.end(), line_.flags.begin(), line_.flags.end());
@@ -169,7 +176,7 @@ private:
     options.path = folder / (options.fixedForm ? "preprocessed.f" : "preprocessed.f90");
     const Arguments command =
         Arguments{tools_.gfortran(), "-E", "-o", options.path} + preprocessorFlags(line_);
-    const Completion result = run(tools_.quiet(command + source_.words()));
+    const Completion result = run(tools_.quiet("gfortran: preprocess", command + source_.words()));
     if (result.status != 0) failure_.emplace("gfortran could not preprocess it", result.errors);
     return result.status == 0;
   }
@@ -178,8 +185,8 @@ private:
 
   void startTranslator(std::optional<Process> &translator) const {
     support::writeFile(inFolder("request.json"), translate::encode(request_));
-    Command command = tools_.quiet(
-        {Toolchain::privateFile("f90cuda-translate"), inFolder("request.json"), inFolder("reply.json")});
+    Command command = tools_.quiet("translator", {Toolchain::privateFile("f90cuda-translate"),
+                                                  inFolder("request.json"), inFolder("reply.json")});
     command.takesMessage = true;
     translator.emplace(std::move(command));
   }
@@ -189,6 +196,7 @@ private:
     const Completion result = translator.wait();
     try {
       reply_ = translate::decodeReply(support::readFile(inFolder("reply.json")));
+      for (const auto &[pass, seconds] : reply_.timings) passTimings_.add(pass, seconds);
     } catch (const std::runtime_error &error) {
       failure_.emplace("the translator gave no reply", error.what() + std::string("\n"));
     }
@@ -216,10 +224,11 @@ private:
 
   /// Takes the verdict and the .mod files from the host code, where the original's will not do.
   Completion checkHostCode() {
-    Completion verdict = run(tools_.quiet(
-        Arguments{tools_.gfortran(), "-fsyntax-only"} + colourFlags() +
-        hostFlags(line_, source_, request_.frontend.fixedForm, true) +
-        Arguments{"-J", request_.moduleFolder, inFolder(translate::GeneratedFiles(request_).host)}));
+    Completion verdict = run(
+        tools_.quiet("gfortran: check", Arguments{tools_.gfortran(), "-fsyntax-only"} + colourFlags() +
+                                            hostFlags(line_, source_, request_.frontend.fixedForm, true) +
+                                            Arguments{"-J", request_.moduleFolder,
+                                                      inFolder(translate::GeneratedFiles(request_).host)}));
     // The host code's own module, which is named after the unit, is not the user's to see.
     std::error_code ignored;
     for (const fs::directory_entry &file : fs::directory_iterator(request_.moduleFolder, ignored)) {
@@ -236,8 +245,9 @@ private:
 
   /// Checks the original again, writing its modules to a folder of their own.
   Completion probe(const std::string &moduleFolder) const {
-    return run(tools_.quiet(Arguments{tools_.gfortran(), "-fsyntax-only", "-J", moduleFolder} +
-                            probeFlags(line_, source_) + source_.words()));
+    return run(
+        tools_.quiet("gfortran: check", Arguments{tools_.gfortran(), "-fsyntax-only", "-J", moduleFolder} +
+                                            probeFlags(line_, source_) + source_.words()));
   }
 
   void updateSideFiles() const {
@@ -259,10 +269,14 @@ private:
   }
 
   void emit() const {
+    // What the passes wrote before a crash is kept too.
+    if (!request_.passFolder.empty())
+      emitFiles({fs::directory_iterator(request_.passFolder), fs::directory_iterator()}, line_.passFolder,
+                "--emit-passes");
     if (line_.emitFolder.empty() || !reply_.lowered) return;
     const translate::GeneratedFiles names(request_);
     emitFiles({inFolder(names.host), inFolder(names.cuda), inFolder(names.cpp), inFolder(names.ir)},
-              line_.emitFolder);
+              line_.emitFolder, "--emit");
   }
 
   /// Under a strict standard, a name such as ERF may mean the user's procedure. In the host code, which is in
@@ -318,6 +332,7 @@ private:
   Toolchain &tools_;
   const Input &source_;
   std::string object_;
+  support::Timings &passTimings_;
   Arguments f951_;
   Flags effective_; ///< Those among f951's arguments.
   std::optional<Obstacle> obstacle_;
@@ -329,7 +344,8 @@ private:
   std::vector<ir::Remark> remarks_;
 };
 
-Compiler::Compiler(const CommandLine &line, Toolchain &tools) : line_(line), tools_(tools) {}
+Compiler::Compiler(const CommandLine &line, Toolchain &tools)
+    : line_(line), tools_(tools), passTimings_(line.timePasses) {}
 
 Compiler::~Compiler() = default;
 
@@ -342,7 +358,8 @@ void Compiler::compile(const Input &source, const std::string &object) {
   // Each may have two compilers running. Sources differ so much in size that even two cores need a few.
   const std::size_t mostPending = llvm::hardware_concurrency().compute_thread_count() > 1 ? 6 : 0;
   const bool canWait =
-      pending_.emplace_back(std::make_unique<Compilation>(line_, tools_, source, object))->start();
+      pending_.emplace_back(std::make_unique<Compilation>(line_, tools_, source, object, passTimings_))
+          ->start();
   finishAllBut(canWait ? mostPending : 0);
 }
 

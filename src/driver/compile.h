@@ -23,12 +23,15 @@ public:
   /// Waits for all the objects, and returns the exit status.
   int finish();
   const std::vector<ir::Remark> &remarks() const { return remarks_; }
+  /// Of the translator's phases and passes, over all sources.
+  const support::Timings &passTimings() const { return passTimings_; }
 
 private:
   void finishAllBut(std::size_t count);
 
   const CommandLine &line_;
   Toolchain &tools_;
+  support::Timings passTimings_;
   std::deque<std::unique_ptr<Compilation>> pending_;
   std::vector<ir::Remark> remarks_;
   int status_ = 0;

@@ -32,7 +32,8 @@ Architectures parse(const std::string &list, bool skipUnknown) {
 Architectures presentArchitectures(const Toolchain &tools) {
   const std::optional<std::string> program = findProgram("nvidia-smi");
   if (!program) return {};
-  const Completion answer = run(tools.quiet({*program, "--query-gpu=compute_cap", "--format=csv,noheader"}));
+  const Completion answer =
+      run(tools.quiet("nvidia-smi", {*program, "--query-gpu=compute_cap", "--format=csv,noheader"}));
   return answer.status == 0 ? parse(answer.output, true) : Architectures{};
 }
 
@@ -71,7 +72,7 @@ CudaCommands cudaCommands(const CommandLine &line, const Toolchain &tools) {
   const std::optional<std::string> nvcc = Toolchain::nvcc();
   if (!nvcc)
     throw std::runtime_error("--gpu-arch needs nvcc: put it on PATH, or set F90CUDA_NVCC to its path");
-  Architectures supported = parse(run(tools.quiet({*nvcc, "--list-gpu-code"})).output, true);
+  Architectures supported = parse(run(tools.quiet("nvcc: queries", {*nvcc, "--list-gpu-code"})).output, true);
   supported.erase(supported.begin(), supported.lower_bound(oldestArchitecture));
   if (supported.empty()) throw UnusableNvcc("'" + *nvcc + "' lists no GPU architectures");
   const Arguments common = Arguments{*nvcc} + nvccFlags(line);

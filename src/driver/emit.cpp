@@ -26,10 +26,10 @@ bool mayReplace(const fs::path &file) {
 
 } // namespace
 
-void emitFiles(const std::vector<fs::path> &files, const fs::path &folder) {
+void emitFiles(const std::vector<fs::path> &files, const fs::path &folder, const std::string &option) {
   for (const fs::path &file : files)
     if (const fs::path copy = folder / file.filename(); fs::exists(file) && !mayReplace(copy))
-      throw std::runtime_error("--emit would replace '" + copy.string() +
+      throw std::runtime_error(option + " would replace '" + copy.string() +
                                "', which is not as f90cuda wrote it: move it, or name another folder");
   for (const fs::path &file : files) {
     if (!fs::exists(file)) continue;

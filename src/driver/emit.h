@@ -1,4 +1,4 @@
-// The copies of generated files that --emit keeps.
+// The copies of generated files that --emit and --emit-passes keep.
 #pragma once
 
 #include <filesystem>
@@ -7,7 +7,9 @@
 namespace f90cuda::driver {
 
 /// Copies those of the files that exist into `folder`, each with a last line that says who wrote it. Throws
-/// std::runtime_error, and copies none, if that would replace a file without that line.
-void emitFiles(const std::vector<std::filesystem::path> &files, const std::filesystem::path &folder);
+/// std::runtime_error, and copies none, if that would replace a file without that line. The error names
+/// `option`.
+void emitFiles(const std::vector<std::filesystem::path> &files, const std::filesystem::path &folder,
+               const std::string &option);
 
 } // namespace f90cuda::driver

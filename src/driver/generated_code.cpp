@@ -36,23 +36,26 @@ GeneratedCode::GeneratedCode(const CommandLine &line, const Flags &effective, co
   if (reply.hasRegions && request.cuda) {
     try {
       const CudaCommands commands = cudaCommands(line, tools);
-      nvcc_.emplace(inFolder(commands.toPtx + Arguments{"-Iinclude", "./" + names.cuda, "-o", "image.ptx"}));
+      nvcc_.emplace(inFolder("nvcc: CUDA to PTX",
+                             commands.toPtx + Arguments{"-Iinclude", "./" + names.cuda, "-o", "image.ptx"}));
       toImage_ = commands.toImage + Arguments{"image.ptx", "-o", "image.fatbin"};
     } catch (const UnusableNvcc &error) {
       deviceFailure_.emplace(error.what(), "");
     }
   }
   if (!fs::is_empty(folder_ / names.cpp))
-    cxx_.emplace(inFolder(Arguments{Toolchain::cxx()} + cxxFlags(line) +
-                          (line.strictFp ? Arguments{} : vectorMathFlags(effective)) +
-                          Arguments{"-ffile-prefix-map=" + fs::canonical(folder_).string() + "=.",
-                                    "-Iinclude", "-c", "./" + names.cpp, "-o", "kernels.o"}));
+    cxx_.emplace(inFolder("g++: launchers and CPU kernels",
+                          Arguments{Toolchain::cxx()} + cxxFlags(line) +
+                              (line.strictFp ? Arguments{} : vectorMathFlags(effective)) +
+                              Arguments{"-ffile-prefix-map=" + fs::canonical(folder_).string() + "=.",
+                                        "-Iinclude", "-c", "./" + names.cpp, "-o", "kernels.o"}));
   const fs::path host = folder_ / names.host;
   if (lto_) support::writeFile(host, support::readFile(host) + anchorProcedure(unit_));
-  require(run(tools.quiet(Arguments{tools.gfortran()} +
-                          hostFlags(line, source, request.frontend.fixedForm, false) +
-                          (lto_ ? Arguments{"-ffat-lto-objects", "-frandom-seed=" + unit_} : Arguments{}) +
-                          Arguments{"-J", folder_ / "host-modules", "-c", host, "-o", folder_ / "host.o"})),
+  require(run(tools.quiet(
+              "gfortran: host code",
+              Arguments{tools.gfortran()} + hostFlags(line, source, request.frontend.fixedForm, false) +
+                  (lto_ ? Arguments{"-ffat-lto-objects", "-frandom-seed=" + unit_} : Arguments{}) +
+                  Arguments{"-J", folder_ / "host-modules", "-c", host, "-o", folder_ / "host.o"})),
           "gfortran could not compile the generated Fortran");
 }
 
@@ -60,7 +63,7 @@ void GeneratedCode::finishDeviceCode() {
   try {
     require(nvcc_->wait(), "nvcc could not compile the generated CUDA");
     support::writeFile(folder_ / "image.ptx", separateExtrema(support::readFile(folder_ / "image.ptx")));
-    require(run(inFolder(toImage_)), "nvcc could not assemble the generated PTX");
+    require(run(inFolder("nvcc: PTX to image", toImage_)), "nvcc could not assemble the generated PTX");
     embedFile(tools_, folder_ / "image.fatbin", "f90cuda_image_" + unit_, folder_ / "image.o");
   } catch (const InternalFailure &failure) {
     deviceFailure_ = failure;
@@ -95,13 +98,17 @@ std::string GeneratedCode::join() {
 
 void GeneratedCode::joinParts(const Arguments &parts, const std::string &object) const {
   // Wrapped here, the object reports its heap blocks whichever compiler links it.
-  require(run(inFolder(Arguments{Toolchain::linker(), "-r", "-o", object} + heapWrapping() + parts)),
-          "ld could not join the generated objects");
+  require(
+      run(inFolder("ld: join", Arguments{Toolchain::linker(), "-r", "-o", object} + heapWrapping() + parts)),
+      "ld could not join the generated objects");
 }
 
 /// nvcc hands paths to a shell, so it must see only plain, relative ones.
-Command GeneratedCode::inFolder(Arguments arguments) const {
-  return {std::move(arguments), folder_, true, true, true};
+Command GeneratedCode::inFolder(std::string purpose, Arguments arguments) const {
+  Command command = tools_.quiet(std::move(purpose), std::move(arguments));
+  command.scratch = folder_;
+  command.runInScratch = true;
+  return command;
 }
 
 } // namespace f90cuda::driver

@@ -31,7 +31,7 @@ public:
 private:
   void finishDeviceCode();
   void joinParts(const Arguments &parts, const std::string &object) const;
-  Command inFolder(Arguments arguments) const;
+  Command inFolder(std::string purpose, Arguments arguments) const;
 
   const Toolchain &tools_;
   std::filesystem::path folder_;

@@ -33,7 +33,8 @@ Arguments finishingObjects(const LinkSurvey &survey, const Toolchain &tools) {
 /// and a process should not have two copies in use.
 Arguments privateCxxLibrary(const LinkSurvey &survey, const Toolchain &tools) {
   if (survey.hasUnknownLibrary() || !sanitizerFlags().empty() ||
-      !run(tools.quiet({tools.gfortran(), "-print-file-name=libstdc++.a"})).output.starts_with('/'))
+      !run(tools.quiet("gfortran: queries", {tools.gfortran(), "-print-file-name=libstdc++.a"}))
+           .output.starts_with('/'))
     return {};
   // CMake copies libraries from this command to other links, but not in this spelling.
   return {"-Wl,--library=:libstdc++.a,--exclude-libs=libstdc++.a"};
@@ -111,24 +112,27 @@ Arguments heapWrapping() { return {"--wrap=malloc", "--wrap=calloc", "--wrap=rea
 int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools) {
   const Arguments command = commandFor(line, inputs, tools);
   // The runtime has no use in a partial link, or in a program of another word size, which has no regions.
-  if (line.has("-r") || line.has("-m32") || line.has("-mx32")) return run(tools.loud(command)).status;
+  if (line.has("-r") || line.has("-m32") || line.has("-mx32"))
+    return run(tools.loud("gfortran: link", command)).status;
   Arguments ending;
   for (const std::string &option : heapWrapping()) ending.push_back("-Wl," + option);
 
   // The runtime keeps addresses in a library until the program ends, so the library must stay loaded. None of
   // its routines is sealed, as a program may put one of its own in its place.
   if (line.has("-shared"))
-    return run(tools.loud(command + ending + sharedRuntime() + Arguments{"-Wl,-z,nodelete"})).status;
+    return run(tools.loud("gfortran: link",
+                          command + ending + sharedRuntime() + Arguments{"-Wl,-z,nodelete"}))
+        .status;
 
   const LinkSurvey survey(line, inputs);
   const Arguments sharing =
       line.has("-static") || line.has("-static-pie") ? staticThreadFunctions() : lendingFlags();
   ending = ending + staticRuntime(survey, tools) + sharing + finishingObjects(survey, tools);
   const std::optional<std::vector<Input>> halves = inputsForLto(line, inputs, survey, tools);
-  if (!halves) return run(tools.loud(command + ending)).status;
-  const Completion optimised = run(tools.quiet(commandFor(line, *halves, tools) + ending));
+  if (!halves) return run(tools.loud("gfortran: link", command + ending)).status;
+  const Completion optimised = run(tools.quiet("gfortran: link", commandFor(line, *halves, tools) + ending));
   // If the fault is the program's, the plain link reports it, with the names of the user's files.
-  const int status = optimised.status == 0 ? 0 : run(tools.loud(command + ending)).status;
+  const int status = optimised.status == 0 ? 0 : run(tools.loud("gfortran: link", command + ending)).status;
   if (status != 0) return status;
   if (optimised.status != 0) std::cerr << "f90cuda: warning: linked without -flto, because that failed:\n";
   std::cout << optimised.output << std::flush;

@@ -70,7 +70,7 @@ Arguments unpackHalves(const Toolchain &tools, const std::string &path) {
   if (!contents.isArchive) return files;
   const std::optional<std::string> ar = findProgram("ar");
   const std::string archive = stem + std::filesystem::path(path).filename().string();
-  const bool made = ar && run(tools.quiet(Arguments{*ar, "qcs", archive} + files)).status == 0;
+  const bool made = ar && run(tools.quiet("ar", Arguments{*ar, "qcs", archive} + files)).status == 0;
   return made ? Arguments{archive} : Arguments{};
 }
 

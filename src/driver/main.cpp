@@ -21,6 +21,8 @@ Options:
   --explain          Say what became of each loop and array statement, on stderr.
   --explain=json     The same as one JSON document, on stdout.
   --emit=DIR         Keep the generated Fortran, C++, CUDA and IR in DIR.
+  --emit-passes=DIR  Keep the IR after each pass in DIR, as numbered files.
+  --time-passes      Print the CPU time of each pass and each tool, on stderr.
   --gpu-arch=LIST    Embed machine code for these GPUs, as in --gpu-arch=80,90.
   --no-gpu           Generate no CUDA. This is the default without nvcc.
   --strict-fp        Give the results of gfortran's -ffp-contract=off build, bit for bit.
@@ -45,7 +47,14 @@ A compiled program reads:
 int forward(const CommandLine &line) {
   const Arguments command = Arguments{findGfortran()} + line.forwarded;
   tryBecome(command);
-  return run(Toolchain().loud(command)).status;
+  return run(Toolchain().loud("gfortran", command)).status;
+}
+
+void makeFolder(const std::string &folder, const std::string &option) {
+  std::error_code error;
+  if (fs::create_directories(folder, error); error)
+    throw std::runtime_error("cannot make the folder '" + folder + "' for " + option + ": " +
+                             error.message());
 }
 
 /// Reports the mistakes that would otherwise show only after work is done, or not at all.
@@ -57,10 +66,8 @@ void checkRequest(const CommandLine &line, const Toolchain &tools) {
       throw std::runtime_error("input file '" + input.path + "' is the same as the output file");
   if (line.gpu && !line.gpuArchitectures.empty()) cudaCommands(line, tools);
   if (std::getenv("F90CUDA_LIBRARIES")) libraries::table();
-  if (line.emitFolder.empty()) return;
-  if (fs::create_directories(line.emitFolder, error); error)
-    throw std::runtime_error("cannot make the folder '" + line.emitFolder +
-                             "' for --emit: " + error.message());
+  if (!line.emitFolder.empty()) makeFolder(line.emitFolder, "--emit");
+  if (!line.passFolder.empty()) makeFolder(line.passFolder, "--emit-passes");
 }
 
 std::string objectFor(const CommandLine &line, const Toolchain &tools, const Input &source,
@@ -71,7 +78,7 @@ std::string objectFor(const CommandLine &line, const Toolchain &tools, const Inp
 }
 
 int build(const CommandLine &line) {
-  Toolchain tools;
+  Toolchain tools(line.timePasses);
   checkRequest(line, tools);
   Compiler compiler(line, tools);
   std::vector<Input> linkerInputs;
@@ -84,11 +91,14 @@ int build(const CommandLine &line) {
     compiler.compile(input, object);
     linkerInputs.push_back({InputKind::LinkerFile, object});
   }
-  const int status = compiler.finish();
+  int status = compiler.finish();
   if (line.explain == Explain::Text) std::cerr << remarksAsText(compiler.remarks());
   if (line.explain == Explain::Json && !(std::cout << remarksAsJson(compiler.remarks()) << std::flush))
     throw std::runtime_error("cannot write the remarks to the standard output");
-  return status == 0 && line.action == Action::Link ? link(line, linkerInputs, tools) : status;
+  if (status == 0 && line.action == Action::Link) status = link(line, linkerInputs, tools);
+  std::cerr << support::asTable("CPU seconds of the tools:", tools.timings())
+            << support::asTable("CPU seconds within the translator:", compiler.passTimings());
+  return status;
 }
 
 int runDriver(const Arguments &arguments) {

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <system_error>
@@ -51,6 +52,10 @@ Arguments throughResponseFile(const Arguments &arguments, const std::string &pat
   return {arguments[0], "@" + path};
 }
 
+double secondsOf(const timeval &time) {
+  return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+}
+
 [[noreturn]] void cannotRun(const std::string &program, int cause) {
   throw std::system_error(cause, std::generic_category(), "cannot run '" + program + "'");
 }
@@ -77,7 +82,7 @@ void raiseCaughtSignal() {
   std::raise(caughtSignal);
 }
 
-Process::Process(Command command) {
+Process::Process(Command command) : purpose_(std::move(command.purpose)), timings_(command.timings) {
   throwIfInterrupted();
   static int count = 0;
   const std::string prefix = command.scratch + "/process" + std::to_string(++count);
@@ -140,12 +145,14 @@ void Process::send(std::string_view message) {
 
 Completion Process::wait() {
   int state = 0;
+  rusage usage{};
   while (true) {
     throwIfInterrupted();
-    if (waitpid(id_, &state, 0) == id_) break;
+    if (wait4(id_, &state, 0, &usage) == id_) break;
     if (errno != EINTR) throw std::system_error(errno, std::generic_category(), "cannot wait for a program");
   }
   id_ = 0;
+  if (timings_) timings_->add(purpose_, secondsOf(usage.ru_utime) + secondsOf(usage.ru_stime));
   throwIfInterrupted();
   Completion completion;
   completion.signal = WIFSIGNALED(state) ? WTERMSIG(state) : 0;

@@ -1,6 +1,8 @@
 // Running other programs, with no shell between, and stopping them when the driver is told to stop.
 #pragma once
 
+#include "support/timings.h"
+
 #include <string>
 #include <sys/types.h>
 #include <vector>
@@ -30,6 +32,8 @@ struct Command {
   bool captureOutput = false;
   bool captureErrors = false;
   bool takesMessage = false; ///< Its standard input waits for Process::send.
+  std::string purpose;       ///< Under this name, `timings` gets its CPU time and that of its children.
+  support::Timings *timings = nullptr;
 };
 
 struct Completion {
@@ -56,6 +60,8 @@ private:
   int input_ = -1;
   std::string outputFile_;
   std::string errorFile_;
+  std::string purpose_;
+  support::Timings *timings_;
 };
 
 inline Completion run(Command command) { return Process(std::move(command)).wait(); }

@@ -62,9 +62,23 @@ std::string findGfortran() {
                            "' is f90cuda itself, or runs it: set F90CUDA_FC to the real gfortran");
 }
 
+Command Toolchain::loud(std::string purpose, Arguments arguments) const {
+  return {.arguments = std::move(arguments),
+          .scratch = scratch_.path(),
+          .purpose = std::move(purpose),
+          .timings = &timings_};
+}
+
+Command Toolchain::quiet(std::string purpose, Arguments arguments) const {
+  Command command = loud(std::move(purpose), std::move(arguments));
+  command.captureOutput = command.captureErrors = true;
+  return command;
+}
+
 int Toolchain::gfortranVersion() {
   if (!gfortranVersion_)
-    gfortranVersion_ = std::strtol(run(quiet({gfortran_, "-dumpversion"})).output.c_str(), nullptr, 10);
+    gfortranVersion_ =
+        std::strtol(run(quiet("gfortran: queries", {gfortran_, "-dumpversion"})).output.c_str(), nullptr, 10);
   return *gfortranVersion_;
 }
 

@@ -18,6 +18,8 @@ std::string findGfortran();
 
 class Toolchain {
 public:
+  explicit Toolchain(bool isTimed = false) : timings_(isTimed) {}
+
   const std::string &gfortran() const { return gfortran_; }
   int gfortranVersion();
   static std::string cxx();
@@ -28,16 +30,16 @@ public:
 
   /// Holds all temporary files of this run of the driver.
   const support::TemporaryFolder &scratch() const { return scratch_; }
-  /// A command whose output is the user's to see.
-  Command loud(Arguments arguments) const { return {std::move(arguments), scratch_.path()}; }
-  Command quiet(Arguments arguments) const {
-    return {std::move(arguments), scratch_.path(), false, true, true};
-  }
+  /// A command whose output is the user's to see. `purpose` is its name in --time-passes.
+  Command loud(std::string purpose, Arguments arguments) const;
+  Command quiet(std::string purpose, Arguments arguments) const;
+  const support::Timings &timings() const { return timings_; }
 
 private:
   std::string gfortran_ = findGfortran();
   support::TemporaryFolder scratch_;
   std::optional<int> gfortranVersion_;
+  mutable support::Timings timings_;
 };
 
 } // namespace f90cuda::driver

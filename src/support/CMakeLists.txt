@@ -1,1 +1,2 @@
 f90cuda_library(f90cuda_support)
+f90cuda_unit_tests(support f90cuda_support)

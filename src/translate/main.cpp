@@ -64,15 +64,22 @@ std::vector<SideFile> draftSideFiles(const Request &request, const ir::Program &
   return files;
 }
 
-void generate(const Request &request, ir::Program &program, Reply &reply) {
+void generate(const Request &request, ir::Program &program, Reply &reply, support::Timings &timings) {
   const GeneratedFiles names(request);
   const auto write = [&](const std::string &name, const std::string &text) {
     support::writeFile(fs::path(request.outputFolder) / name, text);
   };
   if (request.writeIr) write(names.ir, ir::toString(program));
+  if (!request.passFolder.empty())
+    support::writeFile(fs::path(request.passFolder) / (request.stem + ".00-source.txt"),
+                       ir::toString(program));
 
-  const Offload offloaded = offload(program, {reply.unit, request.stem, request.strictFp, request.cuda});
-  const host::HostCode hostCode = host::generateHostCode(program, offloaded.regions, reply.unit);
+  const Offload offloaded = timings.time("regions", [&] {
+    return offload(program,
+                   {reply.unit, request.stem, request.strictFp, request.cuda, request.passFolder, timings});
+  });
+  const host::HostCode hostCode = timings.time(
+      "host code", [&] { return host::generateHostCode(program, offloaded.regions, reply.unit); });
 
   reply.hasRegions = !offloaded.regions.empty();
   write(names.host, hostCode.fortran);
@@ -85,15 +92,18 @@ void generate(const Request &request, ir::Program &program, Reply &reply) {
 
 void translateFile(Request request, const std::string &replyPath) {
   Reply reply;
+  support::Timings timings(request.timePasses);
   modules::Library library(request.moduleSearch);
-  request.frontend.findModule = [&](const std::string &name) { return library.findModule(name); };
-  const auto lowered = frontend::lower(request.frontend);
+  request.frontend.findModule = [&](const std::string &name) {
+    return timings.time("read modules", [&] { return library.findModule(name); });
+  };
+  const auto lowered = timings.time("front end", [&] { return frontend::lower(request.frontend); });
 
   if (const auto *refusal = std::get_if<ir::Remark>(&lowered)) {
     reply.remarks.push_back(*refusal);
   } else {
     ir::Program &program = *std::get<0>(lowered);
-    ir::verify(program);
+    timings.time("verify source", [&] { ir::verify(program); });
     reply.lowered = true;
     reply.unit = unitOf(request, program);
     reply.hasLocalitySpecifiers = hasLocalitySpecifiers(program);
@@ -104,15 +114,16 @@ void translateFile(Request request, const std::string &replyPath) {
     reply.hostCodeWritesModules = host::definesBindings(program.source) ||
                                   (!program.definedModules.empty() &&
                                    program.source.buffers[0].text.ends_with(frontend::compilerOptionsNote));
-    library.importBodies(program);
-    reply.sideFiles = draftSideFiles(request, program);
+    timings.time("import bodies", [&] { library.importBodies(program); });
+    reply.sideFiles = timings.time("side files", [&] { return draftSideFiles(request, program); });
     // The side files are of use even if the rest crashes.
     support::replaceFile(replyPath, encode(reply));
-    if (request.generate) generate(request, program, reply);
+    if (request.generate) generate(request, program, reply, timings);
   }
   // What is wrong with a module matters only if the file failed for it.
   for (const std::string &problem : reply.lowered ? std::vector<std::string>() : library.problems())
     reply.remarks.push_back({{request.source, 1, 1}, ir::Outcome::Untranslated, problem});
+  reply.timings = timings.entries();
   support::replaceFile(replyPath, encode(reply));
 }
 

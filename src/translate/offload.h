@@ -3,6 +3,7 @@
 
 #include "ir/region.h"
 #include "ir/remark.h"
+#include "support/timings.h"
 
 namespace f90cuda::translate {
 
@@ -11,6 +12,8 @@ struct OffloadOptions {
   std::string stem; ///< The generated files are STEM.cu and STEM.cpp, which includes it.
   bool strictFp = false;
   bool cuda = true;
+  std::string passFolder; ///< Gets STEM.NN-PASS.txt after each pass. Empty if those are not wanted.
+  support::Timings &timings;
 };
 
 struct Offload {

@@ -35,9 +35,11 @@ void forEachField(Request &request, auto field) {
   field("module_search", request.moduleSearch);
   field("module_folder", request.moduleFolder);
   field("output_folder", request.outputFolder);
+  field("pass_folder", request.passFolder);
   field("stem", request.stem);
   field("generate", request.generate);
   field("write_ir", request.writeIr);
+  field("time_passes", request.timePasses);
   field("strict_fp", request.strictFp);
   field("cuda", request.cuda);
 }
@@ -55,6 +57,11 @@ void forEachField(ir::Remark &remark, auto field) {
   field("message", remark.message);
 }
 
+void forEachField(support::Timings::Entry &entry, auto field) {
+  field("name", entry.name);
+  field("seconds", entry.seconds);
+}
+
 void forEachField(Reply &reply, auto field) {
   field("lowered", reply.lowered);
   field("generated", reply.generated);
@@ -65,6 +72,7 @@ void forEachField(Reply &reply, auto field) {
   field("unit", reply.unit);
   field("side_files", reply.sideFiles);
   field("remarks", reply.remarks);
+  field("timings", reply.timings);
 }
 
 /// In the order of ir::Outcome.
@@ -74,7 +82,7 @@ template <class T> constexpr bool isList = false;
 template <class T> constexpr bool isList<std::vector<T>> = true;
 
 template <class T> json::Value toJson(const T &value) {
-  if constexpr (std::is_integral_v<T>) {
+  if constexpr (std::is_arithmetic_v<T>) {
     return value;
   } else if constexpr (std::is_same_v<T, std::string>) {
     return json::isUTF8(value) ? value : json::fixUTF8(value);
@@ -102,6 +110,8 @@ template <class T> void fromJson(const json::Value &value, T &result) {
     result = *present(value.getAsBoolean());
   } else if constexpr (std::is_same_v<T, int>) {
     result = static_cast<int>(*present(value.getAsInteger()));
+  } else if constexpr (std::is_same_v<T, double>) {
+    result = *present(value.getAsNumber());
   } else if constexpr (std::is_same_v<T, std::string>) {
     result = present(value.getAsString())->str();
   } else if constexpr (std::is_same_v<T, ir::Outcome>) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "frontend/frontend.h"
+#include "support/timings.h"
 
 namespace f90cuda::translate {
 
@@ -18,9 +19,11 @@ struct Request {
   std::vector<std::string> moduleSearch;
   std::string moduleFolder; ///< Where gfortran writes this file's modules.
   std::string outputFolder; ///< For the generated files, whose names start with `stem`.
+  std::string passFolder;   ///< For the IR after each pass; empty if that is not wanted.
   std::string stem;
   bool generate = true; ///< False if only the side files are wanted.
   bool writeIr = false;
+  bool timePasses = false;
   bool strictFp = false;
   bool cuda = true;
 };
@@ -43,6 +46,7 @@ struct Reply {
   std::string unit;
   std::vector<SideFile> sideFiles;
   std::vector<ir::Remark> remarks;
+  std::vector<support::Timings::Entry> timings;
 };
 
 /// The names of the generated files. There is CUDA only if there are regions.

@@ -27,7 +27,8 @@ bool preprocessed(const Arguments &arguments) {
 std::optional<Obstacle> obstacle(const Arguments &flags) {
   const Toolchain tools;
   const Arguments f951 = f951Arguments(
-      run(tools.quiet(Arguments{tools.gfortran(), "-###", "-x", "f95-cpp-input", "/dev/null"} + flags))
+      run(tools.quiet("test",
+                      Arguments{tools.gfortran(), "-###", "-x", "f95-cpp-input", "/dev/null"} + flags))
           .errors);
   EXPECT_FALSE(f951.empty());
   return findObstacle(parseCommandLine(flags).flags, parseCommandLine(f951).flags);

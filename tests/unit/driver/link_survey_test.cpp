@@ -12,7 +12,8 @@ protected:
   std::string compile(const std::string &code) {
     const std::string stem = tools.scratch() / std::to_string(++count_);
     support::writeFile(stem + ".c", code);
-    EXPECT_EQ(run(tools.loud({tools.gfortran(), "-w", "-c", stem + ".c", "-o", stem + ".o"})).status, 0);
+    EXPECT_EQ(run(tools.loud("test", {tools.gfortran(), "-w", "-c", stem + ".c", "-o", stem + ".o"})).status,
+              0);
     return stem + ".o";
   }
 

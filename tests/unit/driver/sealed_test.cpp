@@ -14,7 +14,8 @@ protected:
   std::string compile(const std::string &code, const Arguments &flags = {}) {
     const std::string stem = tools.scratch() / std::to_string(++count_);
     support::writeFile(stem + ".c", code);
-    EXPECT_EQ(run(tools.loud(Arguments{tools.gfortran(), "-w", "-c", stem + ".c", "-o", stem + ".o"} + flags))
+    EXPECT_EQ(run(tools.loud("test",
+                             Arguments{tools.gfortran(), "-w", "-c", stem + ".c", "-o", stem + ".o"} + flags))
                   .status,
               0);
     return stem + ".o";
@@ -79,8 +80,8 @@ TEST_F(Sealed, NotIfWeakBesideAnUnseenInput) {
 
 TEST_F(Sealed, InAnArchiveUnlessAnUnseenLibraryComesFirst) {
   const std::string archive = tools.scratch() / "lib.a";
-  ASSERT_EQ(run(tools.loud({*findProgram("ar"), "rc", archive, compile("int one(void) { return 1; }"),
-                            compile("static long *kept; void keep(long *p) { kept = p; }")}))
+  ASSERT_EQ(run(tools.loud("test", {*findProgram("ar"), "rc", archive, compile("int one(void) { return 1; }"),
+                                    compile("static long *kept; void keep(long *p) { kept = p; }")}))
                 .status,
             0);
   EXPECT_EQ(sealedIn({archive, "unseen.so"}), Names{"one"});
