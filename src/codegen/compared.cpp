@@ -28,7 +28,7 @@ std::string patternOf(const ExprPtr &designator, const HostData &data) {
   return toString(designator);
 }
 
-std::string nameOf(const HostData &data, const Region &region) {
+std::string nameOf(const HostData &data, const LaunchSite &region) {
   std::string name = patternOf(data.designator, data);
   if (rootOf(data.designator) != region.result) return name;
   std::string intrinsic = region.reduction->value->name;

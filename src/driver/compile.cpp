@@ -296,7 +296,7 @@ private:
       return;
     }
     // The host code does not expect MATMUL to call a procedure, and a kernel would not call it.
-    if (reply_.mentionsMatmul && isEnabled(effective_, "external-blas"))
+    if (reply_.usesMatmul && isEnabled(effective_, "external-blas"))
       return leave("kernels cannot honour '-fexternal-blas' for its MATMUL");
     if (standardHidesIntrinsic())
       return leave("it calls a procedure that is intrinsic in GNU Fortran but not under '" +

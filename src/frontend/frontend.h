@@ -32,9 +32,6 @@ struct Options {
   std::function<std::optional<std::string>(const std::string &module)> findModule;
 };
 
-/// The last line of a program's text, if references to COMPILER_OPTIONS() were replaced in it.
-constexpr std::string_view compilerOptionsNote = "! COMPILER_OPTIONS() is written out above.\n";
-
 /// The program, or why the file has to go to gfortran as it is.
 std::variant<std::unique_ptr<ir::Program>, ir::Remark> lower(const Options &options);
 

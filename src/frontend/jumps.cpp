@@ -1,6 +1,6 @@
 #include "frontend/jumps.h"
 
-#include "frontend/refusal.h"
+#include "frontend/unsupported.h"
 
 #include <algorithm>
 
@@ -30,8 +30,8 @@ void check(const ir::Body &body, std::vector<Place> &path) {
     path.push_back({&body, index});
     for (const int label : stmt.jumps)
       if (std::ranges::none_of(path, [&](const Place &place) { return canReach(place, label); }))
-        throw Obstacle{"line " + std::to_string(stmt.location.line) + " jumps into a construct, to label " +
-                       std::to_string(label)};
+        throw UnsupportedProcedure{"line " + std::to_string(stmt.location.line) +
+                                   " jumps into a construct, to label " + std::to_string(label)};
     check(stmt.body, path);
     check(stmt.otherwise, path);
     path.pop_back();

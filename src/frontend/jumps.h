@@ -5,7 +5,7 @@
 
 namespace f90cuda::frontend {
 
-/// Throws an Obstacle unless every jump stays in its own Body or goes out to an enclosing one.
+/// Throws UnsupportedProcedure unless every jump stays in its own Body or goes out to an enclosing one.
 void checkJumps(const ir::Body &body);
 
 } // namespace f90cuda::frontend

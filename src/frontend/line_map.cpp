@@ -23,9 +23,9 @@ std::string markerFor(const ir::Location &location) {
   return marker.str();
 }
 
-LineMap::LineMap(const ir::SourceBuffer &buffer) {
-  const std::string_view text = buffer.text;
-  markers_[1] = {buffer.path, 1};
+LineMap::LineMap(const ir::Source &source) {
+  const std::string_view text = source.text;
+  markers_[1] = {source.path, 1};
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = std::min(text.find('\n', start), text.size());
     lineStarts_.push_back(start);

@@ -1,4 +1,4 @@
-// From places in a buffer to the places that the user knows.
+// From places in the source's text to the places that the user knows.
 #pragma once
 
 #include "ir/source.h"
@@ -15,7 +15,7 @@ std::string markerFor(const ir::Location &location);
 
 class LineMap {
 public:
-  explicit LineMap(const ir::SourceBuffer &buffer);
+  explicit LineMap(const ir::Source &source);
 
   int physicalLine(std::size_t offset) const;
   ir::Location locate(std::size_t offset) const;

@@ -1,7 +1,7 @@
 #include "frontend/source_text.h"
 
 #include "frontend/line_map.h"
-#include "frontend/refusal.h"
+#include "frontend/unsupported.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -63,8 +63,8 @@ public:
 
   void read(const std::string &path, const ir::Location &includedAt = {}) {
     const auto file = llvm::MemoryBuffer::getFile(path);
-    if (!file) throw Refusal{includedAt, "cannot read '" + path + "'"};
-    if (std::ranges::count(open_, path)) throw Refusal{includedAt, "'" + path + "' includes itself"};
+    if (!file) throw UnsupportedFile{includedAt, "cannot read '" + path + "'"};
+    if (std::ranges::count(open_, path)) throw UnsupportedFile{includedAt, "'" + path + "' includes itself"};
     open_.push_back(path);
     ir::Location here{path, 1, 1};
     for (StringRef rest = (*file)->getBuffer(); !rest.empty();) {
@@ -97,7 +97,7 @@ private:
       const std::string path = folder == "." ? name : folder + (folder.ends_with('/') ? "" : "/") + name;
       if (fs::exists(path, ignored)) return path;
     }
-    throw Refusal{where, "cannot find the included file '" + name + "'"};
+    throw UnsupportedFile{where, "cannot find the included file '" + name + "'"};
   }
 
   const Options &options_;
@@ -192,8 +192,8 @@ std::string textForFlang(const std::string &source, const Options &options) {
     end = text.find('\n', start);
     const StringRef code = masker.mask({text.data() + start, end - start});
     if (code.contains("\xC2\xA0") || code.contains(byteOrderMark))
-      throw Refusal{LineMap({options.path, source}).locate(start),
-                    "Flang would drop bytes of the no-break space in this character constant"};
+      throw UnsupportedFile{LineMap({options.path, source}).locate(start),
+                            "Flang would drop bytes of the no-break space in this character constant"};
   }
   return text;
 }

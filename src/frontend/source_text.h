@@ -8,11 +8,11 @@
 namespace f90cuda::frontend {
 
 /// The lines of the file, cut to their length, with each INCLUDE line replaced by its file between line
-/// markers. Throws a Refusal if a file cannot be read.
+/// markers. Throws UnsupportedFile if a file cannot be read.
 std::string readSource(const Options &options);
 
 /// That text with blanks for what only Flang would heed or refuse: its own directives, the preprocessor's,
-/// and form feeds. Everything else keeps its offset. Throws a Refusal if Flang would still misread it.
+/// and form feeds. Everything else keeps its offset. Throws UnsupportedFile if Flang would still misread it.
 std::string textForFlang(const std::string &source, const Options &options);
 
 /// Makes a constant in parentheses of the function reference that starts at `first` and whose closing

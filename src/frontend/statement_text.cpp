@@ -1,6 +1,7 @@
 #include "frontend/statement_text.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace f90cuda::frontend {
 namespace {
@@ -54,6 +55,21 @@ void undoubleBackslashes(std::string &text) {
   }
   result.resize(text.size(), ' ');
   text = std::move(result);
+}
+
+std::set<std::string> wordsOf(const std::vector<ir::SourceStatement> &statements) {
+  std::set<std::string> words;
+  std::string word;
+  for (const ir::SourceStatement &statement : statements)
+    for (const unsigned char c : statement.text + ' ') {
+      if (std::isalnum(c) || c == '_') {
+        word += static_cast<char>(std::tolower(c));
+      } else if (!word.empty()) {
+        words.insert(word);
+        word.clear();
+      }
+    }
+  return words;
 }
 
 } // namespace f90cuda::frontend

@@ -16,4 +16,6 @@ ir::TextRange textAfterParentheses(const std::string &text, int from = 0);
 /// adds as many blanks after the constant, so that positions hold.
 void undoubleBackslashes(std::string &text);
 
+std::set<std::string> wordsOf(const std::vector<ir::SourceStatement> &statements);
+
 } // namespace f90cuda::frontend

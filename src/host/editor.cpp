@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <set>
 #include <utility>
 
 namespace f90cuda::host {
@@ -36,28 +35,21 @@ bool generatesCode(std::string_view text) {
 
 } // namespace
 
-/// Walks through the buffers, copying lines and putting the edits in.
+/// Walks through the text, copying lines and putting the edits in.
 class Editor::Writer {
 public:
-  Writer(const Editor &editor, Layout &layout) : editor_(editor), source_(editor.source_), layout_(layout) {
-    for (const auto &[id, edit] : editor.edits_)
-      for (int buffer = source_.statements[id].buffer; buffer >= 0; buffer = source_.buffers[buffer].parent)
-        edited_.insert(buffer);
-  }
+  Writer(const Editor &editor, Layout &layout)
+      : editor_(editor), source_(editor.source_), layout_(layout), lines_(splitLines(source_.text)) {}
 
-  void writeBuffer(int buffer) {
-    Cursor cursor{buffer, splitLines(source_.buffers[buffer].text)};
-    layout_.mark(source_.buffers[buffer].path, 1);
+  void writeSource() {
+    layout_.mark(source_.path, 1);
     inStep_ = true;
     const auto count = static_cast<StatementId>(source_.statements.size());
     for (StatementId first = 0, last = 0; first < count; first = ++last) {
-      if (at(first).buffer != buffer) continue;
-      while (last + 1 < count && at(last + 1).buffer == buffer && at(last + 1).firstLine <= at(last).lastLine)
-        ++last;
-      writeLogicalLine(cursor, first, last);
+      while (last + 1 < count && at(last + 1).firstLine <= at(last).lastLine) ++last;
+      writeLogicalLine(first, last);
     }
-    copyUpTo(cursor, static_cast<int>(cursor.lines.size()));
-    inStep_ = false;
+    copyUpTo(static_cast<int>(lines_.size()));
   }
 
   void writeLines(const Lines &lines, std::size_t indent, const Location *location) {
@@ -73,12 +65,6 @@ public:
   }
 
 private:
-  struct Cursor {
-    int buffer;
-    std::vector<std::string_view> lines;
-    int next = 1;
-  };
-
   const SourceStatement &at(StatementId id) const { return source_.statements[id]; }
 
   const Edit &editOf(StatementId id) const {
@@ -87,18 +73,9 @@ private:
     return found == editor_.edits_.end() ? none : found->second;
   }
 
-  /// Copies lines that hold no statement, and expands the INCLUDE lines of edited files.
-  void copyUpTo(Cursor &cursor, int end) {
-    for (; cursor.next < end; ++cursor.next) {
-      const auto included = std::ranges::find_if(edited_, [&](int buffer) {
-        return source_.buffers[buffer].parent == cursor.buffer &&
-               source_.buffers[buffer].parentLine == cursor.next;
-      });
-      if (included != edited_.end())
-        writeBuffer(*included);
-      else
-        layout_.verbatim(cursor.lines[cursor.next]);
-    }
+  /// Copies lines that hold no statement.
+  void copyUpTo(int end) {
+    for (; nextLine_ < end; ++nextLine_) layout_.verbatim(lines_[nextLine_]);
   }
 
   bool mustBeRewritten(StatementId first, StatementId last) const {
@@ -112,22 +89,22 @@ private:
     return false;
   }
 
-  void writeLogicalLine(Cursor &cursor, StatementId first, StatementId last) {
+  void writeLogicalLine(StatementId first, StatementId last) {
     const int firstLine = at(first).firstLine;
     int directives = firstLine;
-    for (int line = firstLine - 1; line >= cursor.next; --line) {
-      const std::string text = squeezed(cursor.lines[line]);
+    for (int line = firstLine - 1; line >= nextLine_; --line) {
+      const std::string text = squeezed(lines_[line]);
       if (isLoopDirective(text))
         directives = line;
       else if (!text.empty() && !text.starts_with('!') && !text.starts_with('#'))
         break;
     }
-    copyUpTo(cursor, directives);
-    const std::size_t indent = cursor.lines[firstLine].find_first_not_of(" 0123456789");
+    copyUpTo(directives);
+    const std::size_t indent = lines_[firstLine].find_first_not_of(" 0123456789");
     const bool rewritten = mustBeRewritten(first, last);
     for (StatementId id = first; id <= (rewritten ? last : first); ++id) {
       const int label = writeWhatPrecedes(id, indent);
-      copyUpTo(cursor, firstLine);
+      copyUpTo(firstLine);
       if (!rewritten) break;
       const auto length = static_cast<int>(at(id).text.size());
       layout_.statement(editor_.text(id, {0, length}), label, indent, &at(id).location);
@@ -135,9 +112,8 @@ private:
     }
     if (!rewritten && !inStep_) layout_.mark(at(first).location.file, at(first).location.line);
     inStep_ = !rewritten;
-    for (; cursor.next <= at(last).lastLine; ++cursor.next)
-      if (!rewritten || cursor.lines[cursor.next].starts_with('#'))
-        layout_.verbatim(cursor.lines[cursor.next]);
+    for (; nextLine_ <= at(last).lastLine; ++nextLine_)
+      if (!rewritten || lines_[nextLine_].starts_with('#')) layout_.verbatim(lines_[nextLine_]);
     writeLines(editOf(last).after, indent, &at(last).location);
   }
 
@@ -165,7 +141,8 @@ private:
   const Editor &editor_;
   const Source &source_;
   Layout &layout_;
-  std::set<int> edited_;
+  std::vector<std::string_view> lines_;
+  int nextLine_ = 1;
   bool inStep_ = false; ///< Whether gfortran's count of lines is the user's.
 };
 
@@ -249,11 +226,11 @@ std::string Editor::result(const Lines &preamble) {
   Layout layout(source_.fixedForm, source_.lineLength);
   Writer writer(*this, layout);
   if (!preamble.empty()) {
-    layout.mark(source_.buffers.front().path, 1);
+    layout.mark(source_.path, 1);
     layout.mark("<f90cuda>", 1);
     writer.writeLines(preamble, source_.fixedForm ? 6 : 0, nullptr);
   }
-  writer.writeBuffer(0);
+  writer.writeSource();
   return layout.take();
 }
 

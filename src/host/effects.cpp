@@ -262,12 +262,8 @@ private:
   }
 
   void allocation(const Stmt &stmt) {
-    // The IR does not tell MOLD= from SOURCE=. Either is the last thing read.
-    const bool hasMold =
-        !stmt.reads.empty() &&
-        squeezed(setting_.source.statements[stmt.head].text).find(",mold=") != std::string::npos;
-    values({stmt.reads.begin(), stmt.reads.end() - (hasMold ? 1 : 0)});
-    if (hasMold) inquire(stmt.reads.back());
+    values({stmt.reads.begin(), stmt.reads.end() - (stmt.hasMold ? 1 : 0)});
+    if (stmt.hasMold) inquire(stmt.reads.back());
     for (const ExprPtr &status : stmt.writes) use(status, Mode::Write);
     for (const ExprPtr &object : stmt.objects) {
       rebind(object);

@@ -47,7 +47,6 @@ struct Effects {
 
 /// Where a statement stands.
 struct Setting {
-  const ir::Source &source;
   const Aliases &aliases;
   const ir::Procedure &procedure;
 };

@@ -1,6 +1,5 @@
 #include "host/hoist.h"
 
-#include "host/editor.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -39,8 +38,7 @@ struct Summary {
 
 class Hoister {
 public:
-  Hoister(Plan &plan, const Procedure &procedure, const Survey &survey)
-      : plan_(plan), source_(survey.settingOf(procedure).source), survey_(survey) {
+  Hoister(Plan &plan, const Procedure &procedure, const Survey &survey) : plan_(plan), survey_(survey) {
     walk(procedure.body, [&](const Stmt &stmt) {
       for (const int label : stmt.jumps) ++jumpsTo_[label];
     });
@@ -111,9 +109,8 @@ private:
       std::ranges::move(gather(*body), std::back_inserter(inner));
     const Summary &summary = summaries_[&stmt];
     const bool sealed = isLoop(stmt) && (summary.unsettles || hasSideEntrance(stmt));
-    const bool importsNames = stmt.kind == Kind::Block && hasUseStatement(stmt);
     for (Pending &item : inner) {
-      bool moves = !sealed && !importsNames && !usesOwnNames(item.notice, stmt);
+      bool moves = !sealed && !stmt.hasUse && !usesOwnNames(item.notice, stmt);
       if (moves && isLoop(stmt))
         moves = leaveLoop(item, stmt, step);
       else
@@ -142,11 +139,6 @@ private:
     return std::ranges::any_of(construct.locals, used) ||
            std::ranges::any_of(construct.associations, used, &Association::name) ||
            (construct.kind == Kind::SelectType && root.storage == Storage::Associate);
-  }
-
-  bool hasUseStatement(const Stmt &block) const {
-    return block.head != noStatement && block.associations.empty() &&
-           squeezed(source_.statements[block.head + 1].text).starts_with("use");
   }
 
   void prune(Notices &notices, std::vector<Notice> &given) {
@@ -218,7 +210,6 @@ private:
   }
 
   Plan &plan_;
-  const Source &source_;
   const Survey &survey_;
   std::map<int, int> jumpsTo_; ///< How many statements may jump to each label.
   std::map<const Stmt *, Summary> summaries_;

@@ -4,7 +4,7 @@
 
 namespace f90cuda::host {
 
-HostCode generateHostCode(const ir::Program &program, const std::vector<ir::Region> &regions,
+HostCode generateHostCode(const ir::Program &program, const std::vector<ir::LaunchSite> &regions,
                           const std::string &unit) {
   const Survey survey(program, regions);
   Editor editor(program.source);
@@ -15,18 +15,6 @@ HostCode generateHostCode(const ir::Program &program, const std::vector<ir::Regi
   }
   return {editor.result(support.module()), makeLinkage(program, survey, support.linkageNeeds()),
           survey.remarks()};
-}
-
-bool definesBindings(const ir::Source &source) {
-  bool afterContains = false;
-  for (const ir::SourceStatement &statement : source.statements) {
-    const std::string text = squeezed(statement.text);
-    if (afterContains && text.starts_with("endtype")) return true;
-    const bool isBinding = text.starts_with("procedure") || text.starts_with("generic") ||
-                           text.starts_with("final") || text == "private";
-    afterContains = text == "contains" || (afterContains && isBinding);
-  }
-  return false;
 }
 
 } // namespace f90cuda::host

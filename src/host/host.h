@@ -1,7 +1,7 @@
 // The host program: the user's source with guards around regions and notices before host accesses.
 #pragma once
 
-#include "ir/region.h"
+#include "ir/launch_site.h"
 #include "ir/remark.h"
 
 namespace f90cuda::host {
@@ -16,14 +16,10 @@ struct HostCode {
 
 /// `unit` is an identifier that no other object file of a program has. `regions` are in source order, an
 /// outer one before any in its original code.
-HostCode generateHostCode(const ir::Program &program, const std::vector<ir::Region> &regions,
+HostCode generateHostCode(const ir::Program &program, const std::vector<ir::LaunchSite> &regions,
                           const std::string &unit);
 
 /// Whether host code in `procedure` can name `designator`, which may come from a procedure that it calls.
 bool canName(const ir::Procedure &procedure, const ir::ExprPtr &designator);
-
-/// Whether the source defines a type with bindings. gfortran orders their table by pseudo-random numbers that
-/// any added name disturbs, so the .mod files must then be made from the host code.
-bool definesBindings(const ir::Source &source);
 
 } // namespace f90cuda::host

@@ -16,7 +16,7 @@ std::string word(std::size_t number) { return "f90cuda_words(" + std::to_string(
 
 } // namespace
 
-Snippets::Words Snippets::wordsOf(const Region &region, bool onlyMoved) {
+Snippets::Words Snippets::wordsOf(const LaunchSite &region, bool onlyMoved) {
   Words words;
   std::vector<Guarded> statements;
   std::size_t count = 0;
@@ -62,7 +62,7 @@ Lines Snippets::noticesIf(const std::string &condition, const Notices &notices) 
 }
 
 /// A term of zero, by which the region's implicitly typed scalars appear before the guard's BLOCK.
-std::string Snippets::implicitNames(const Region &region) {
+std::string Snippets::implicitNames(const LaunchSite &region) {
   std::vector<std::string> kinds;
   const auto mention = [&](const ExprPtr &node) {
     if (node->op != Op::Variable || !names_.isImplicit(*node->variable)) return;
@@ -89,7 +89,7 @@ std::string Snippets::status(std::size_t depth) {
 }
 
 Lines Snippets::launch(const Launch &launch, const Notices &first, bool hasPlainCopy) {
-  const Region &region = *launch.region;
+  const LaunchSite &region = *launch.region;
   const bool isCovered = !open_.empty() && open_.back()->coversInside;
   open_.push_back(&launch);
   const std::string status = this->status();
@@ -150,7 +150,7 @@ Lines Snippets::endPlainCopy() { return {"else if (" + status() + " /= " + std::
 
 Lines Snippets::endLaunch() {
   const std::string test = "  if (" + status() + " == " + std::to_string(toBeCompared) + ") ";
-  const Region &region = *open_.back()->region;
+  const LaunchSite &region = *open_.back()->region;
   open_.pop_back();
   if (std::ranges::none_of(region.operands, &Operand::mayMove))
     return {test + call("compare", "[0_8]"), "end if"};

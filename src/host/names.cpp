@@ -4,7 +4,6 @@
 #include "ir/walk.h"
 
 #include <algorithm>
-#include <cctype>
 #include <stdexcept>
 #include <utility>
 
@@ -70,22 +69,6 @@ bool isHiddenInConstruct(const Procedure &procedure, const Variable &variable, c
   });
 }
 
-bool hasWord(const std::string &text, const std::string &word) {
-  const auto isLetter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  const auto sameLetter = [](unsigned char a, unsigned char b) { return std::tolower(a) == b; };
-  for (auto start = text.begin(); start != text.end();) {
-    const auto end = std::find_if_not(start, text.end(), isLetter);
-    if (std::equal(start, end, word.begin(), word.end(), sameLetter)) return true;
-    start = end == start ? end + 1 : end;
-  }
-  return false;
-}
-
-bool mentionsWord(const Source &source, const std::string &word) {
-  return std::ranges::any_of(source.statements,
-                             [&](const SourceStatement &statement) { return hasWord(statement.text, word); });
-}
-
 } // namespace
 
 bool isAccessible(const Procedure &procedure, const Variable &member) {
@@ -144,20 +127,10 @@ std::string Names::intrinsic(const std::string &name) {
   // gfortran takes IS_CONTIGUOUS for impure once it has been through a module.
   const bool inModule = !moduleOf(procedure_).empty() && name != "is_contiguous";
   if (!isNew || (!inModule && !declares(procedure_, name))) return entry->second;
-  if (declares(procedure_, name) || mentionsWord(source_, name)) entry->second = "f90cuda_" + name;
+  if (declares(procedure_, name) || source_.words.contains(name)) entry->second = "f90cuda_" + name;
   support_.requireIntrinsic(name);
   imports_[support_.moduleName()].insert(entry->second == name ? name : entry->second + " => " + name);
   return entry->second;
-}
-
-bool Names::isDeclaredProcedure(const Variable &dummy) const {
-  for (StatementId id = dummy.owner->first; id < dummy.owner->firstExecutable; ++id) {
-    std::string text = squeezed(source_.statements[id].text);
-    if (text.starts_with("external")) text.insert(std::size("external") - 1, " ");
-    if ((hasWord(text, "external") || text.starts_with("procedure(")) && hasWord(text, dummy.name))
-      return true;
-  }
-  return false;
 }
 
 std::string Names::entity(const std::string &name) {
@@ -172,18 +145,9 @@ std::string Names::marker(const MarkerKey &callee) {
   return entity("markers") + "(" + std::to_string(support_.markerIndex(callee)) + ")";
 }
 
-bool Names::isImplicit(const Variable &variable) {
-  if (variable.owner != &procedure_ || variable.storage != Storage::Local || variable.rank() > 0 ||
-      adopted_.contains(&variable))
-    return false;
-  const auto [entry, isNew] = implicit_.try_emplace(&variable, true);
-  for (StatementId id = procedure_.first; isNew && entry->second && id < procedure_.firstExecutable; ++id) {
-    const std::string &text = source_.statements[id].text;
-    // A statement function's dummies are not the procedure's variables.
-    entry->second = !hasWord(text, variable.name) ||
-                    (text.find('=') != std::string::npos && text.find("::") == std::string::npos);
-  }
-  return entry->second;
+bool Names::isImplicit(const Variable &variable) const {
+  return variable.owner == &procedure_ && variable.storage == Storage::Local && variable.rank() == 0 &&
+         !adopted_.contains(&variable) && !procedure_.specifiedNames.contains(variable.name);
 }
 
 std::string Names::local(const std::string &name, const std::string &type, const std::string &shape) {

@@ -18,9 +18,6 @@ public:
 
   std::string variable(const ir::Variable &variable);
   std::string intrinsic(const std::string &name);
-  /// Whether a declaration makes this dummy a procedure. If not, gfortran takes it for a variable until it is
-  /// called.
-  bool isDeclaredProcedure(const ir::Variable &dummy) const;
   /// See Support::require.
   std::string entity(const std::string &name);
   std::string launcher(const std::string &symbol);
@@ -31,7 +28,7 @@ public:
   /// A flag of the file's, which starts at 0.
   std::string newFlag() { return entity("declared") + "(" + std::to_string(support_.newFlag()) + ")"; }
   /// Whether only its first use declares it. In a BLOCK, gfortran would make that a variable of the BLOCK's.
-  bool isImplicit(const ir::Variable &variable);
+  bool isImplicit(const ir::Variable &variable) const;
   bool isRecursive() const { return procedure_.recursive; }
   /// Declares a local variable, once. Returns its name.
   std::string local(const std::string &name, const std::string &type, const std::string &shape = "");
@@ -58,7 +55,6 @@ private:
   std::map<std::pair<std::string, std::string>, std::string> borrowed_; ///< Aliases, by module and name.
   std::map<std::string, std::string> molds_;                            ///< By the name of the type.
   std::map<std::string, std::string> intrinsics_;
-  std::map<const ir::Variable *, bool> implicit_;
   std::map<std::string, std::set<std::string>> imports_; ///< The ONLY list of each module.
   std::map<std::string, std::string> declarations_;
 };

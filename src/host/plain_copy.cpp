@@ -16,18 +16,6 @@ constexpr int mostStatementsWithCalls = 8;
 /// A longer procedure hardly notices its guards, and gfortran would not inline it.
 constexpr int mostStatementsInProcedure = 24;
 
-bool hasName(const SourceStatement &statement) {
-  const std::string text = squeezed(statement.text);
-  const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_$");
-  return end != std::string::npos && text[end] == ':';
-}
-
-/// Of a statement that does nothing, and so is no IF around a CONTINUE.
-bool isDeclaration(const SourceStatement &statement) {
-  const std::string text = squeezed(statement.text);
-  return text != "continue" && !text.starts_with("if(");
-}
-
 /// The added code in some statements.
 struct Contents {
   bool hasNotices = false;
@@ -100,7 +88,7 @@ public:
     for (const Stmt &stmt : body) {
       const auto step = plan_.steps.find(&stmt);
       if (step == plan_.steps.end()) continue;
-      for (Launch &launch : step->second.launches) launch.coversInside = coversInside(*launch.region);
+      for (Launch &launch : step->second.launches) launch.coversInside = coversInside(launch);
       if (chooseCopy(stmt, step->second)) continue;
       choose(stmt.body);
       choose(stmt.otherwise);
@@ -116,26 +104,27 @@ private:
   }
 
   /// A region inside may be far larger than a guess.
-  bool coversInside(const Region &region) const {
+  bool coversInside(const Launch &launch) const {
+    const LaunchSite &region = *launch.region;
     Contents contents;
-    for (const Stmt *stmt = region.first; stmt <= region.last; ++stmt) gather(*stmt, nullptr, contents);
+    for (const Stmt *stmt = launch.first; stmt <= launch.last; ++stmt) gather(*stmt, nullptr, contents);
     return region.work && !region.workIsGuessed && !contents.hasCalls && !contents.isNeeded;
   }
 
   /// Whether they have no names, no label that a jump leads to, and no declarations of their own.
   bool canBeCopied(const Body &body, StatementId first, StatementId last) const {
     for (StatementId id = first; id <= last; ++id)
-      if (hasName(source_.statements[id]) || jumpTargets_.contains(source_.statements[id].label))
-        return false;
+      if (jumpTargets_.contains(source_.statements[id].label)) return false;
     return !contains(body, [&](const Stmt &stmt) {
-      return stmt.kind == Kind::Unknown || (stmt.kind == Kind::Block && stmt.associations.empty()) ||
+      return stmt.isNamed || stmt.kind == Kind::Unknown ||
+             (stmt.kind == Kind::Block && stmt.associations.empty()) ||
              (stmt.kind == Kind::Concurrent && !stmt.controlText.empty());
     });
   }
 
   bool canBeCopied(const Stmt &loop) const {
-    return loop.head != noStatement && loop.tail - loop.head <= mostStatements &&
-           !hasName(source_.statements[loop.head]) && canBeCopied(loop.body, loop.head + 1, loop.tail) &&
+    return loop.head != noStatement && loop.tail - loop.head <= mostStatements && !loop.isNamed &&
+           canBeCopied(loop.body, loop.head + 1, loop.tail) &&
            !contains(loop.body, [](const Stmt &stmt) { return stmt.kind == Kind::Return; });
   }
 
@@ -160,9 +149,9 @@ private:
       };
       if (!std::ranges::all_of(found->second.reductions, add)) return false;
       const std::vector<Launch> &launches = found->second.launches;
-      if (!launches.empty() && coversInside(*launches.front().region)) {
+      if (!launches.empty() && coversInside(launches.front())) {
         if (!add(launches.front())) return false;
-        stmt += launches.front().region->last - &*stmt;
+        stmt += launches.front().last - &*stmt;
       } else if (!std::ranges::all_of(launches, add) || !gatherWork(stmt->body, changes, work) ||
                  !gatherWork(stmt->otherwise, changes, work)) {
         return false;
@@ -179,7 +168,7 @@ private:
     if (inside.isNeeded) return false;
     if (inside.hasRegions) {
       Launch *own = step.launches.empty() ? nullptr : &step.launches.back();
-      if (own && own->coversInside && own->region->last == &loop) step.plainCopy = PlainCopy::IfTooSmall;
+      if (own && own->coversInside && own->last == &loop) step.plainCopy = PlainCopy::IfTooSmall;
     } else if (inside.hasCalls ? loop.tail - loop.head <= mostStatementsWithCalls : inside.hasNotices) {
       step.plainCopy = PlainCopy::IfIdle;
       step.quietCallees = std::move(inside.callees);
@@ -196,7 +185,7 @@ private:
 } // namespace
 
 void choosePlainCopies(Plan &plan, const Procedure &procedure, const Survey &survey) {
-  Chooser chooser(plan, procedure, survey.settingOf(procedure).source);
+  Chooser chooser(plan, procedure, survey.source());
   if (!chooser.chooseWhole(survey.changesOf(procedure))) chooser.choose(procedure.body);
   if (plan.plainBody) plan.plainBody->ownArrays = smallExposedArrays(procedure, survey);
 }
@@ -204,15 +193,13 @@ void choosePlainCopies(Plan &plan, const Procedure &procedure, const Survey &sur
 std::vector<CopiedStatement> plainCopyOf(std::span<const Stmt> statements, const Source &source) {
   std::map<StatementId, TextRange> labels;
   std::map<StatementId, int> loopsEnded;
-  std::set<StatementId> notExecuted; // FORMAT and DATA
+  std::set<StatementId> notExecuted;
   StatementId last = noStatement;
   for (const Stmt &outermost : statements)
     walk(outermost, [&](const Stmt &stmt) {
       if (stmt.head == noStatement) return;
       last = std::max(last, stmt.tail);
-      if (stmt.kind == Kind::Continue && stmt.form == Form::Plain &&
-          isDeclaration(source.statements[stmt.head]))
-        notExecuted.insert(stmt.head);
+      if (stmt.form == Form::Declaration) notExecuted.insert(stmt.head);
       if (stmt.form != Form::LabelledDo) return;
       labels[stmt.head] = stmt.part;
       ++loopsEnded[stmt.tail];
@@ -226,7 +213,7 @@ std::vector<CopiedStatement> plainCopyOf(std::span<const Stmt> statements, const
       const std::size_t end = next != std::string::npos && text[next] == ',' ? next + 1 : label->second.end;
       text = text.substr(0, label->second.begin) + ' ' + text.substr(end);
     }
-    const int ends = loopsEnded[id] - (squeezed(text) == "enddo" ? 1 : 0);
+    const int ends = loopsEnded[id] - (source.statements[id].isEndDo ? 1 : 0);
     copy.push_back({id, std::move(text)});
     copy.insert(copy.end(), std::max(ends, 0), {id, "end do"});
   }

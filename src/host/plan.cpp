@@ -66,11 +66,13 @@ class Planner {
 public:
   Planner(const Procedure &procedure, const Survey &survey) : procedure_(procedure), survey_(survey) {}
 
-  Plan plan(const std::vector<Region> &regions) {
+  Plan plan(const std::vector<LaunchSite> &regions) {
     const bool isMain = procedure_.kind == ProcedureKind::Main;
     plan_.takesToken = survey_.mayOffload(procedure_);
-    for (const Region &region : regions)
-      if (region.procedure == &procedure_) addRegion(region);
+    std::map<int, const Stmt *> byId;
+    walk(procedure_.body, [&](const Stmt &stmt) { byId[stmt.id] = &stmt; });
+    for (const LaunchSite &region : regions)
+      if (region.procedure == &procedure_) addRegion(region, byId.at(region.first), byId.at(region.last));
     planBody(procedure_.body);
     if (!plan_.takesToken) return std::move(plan_);
     std::vector<const Variable *> owned = procedure_.locals;
@@ -95,17 +97,20 @@ private:
     return effectsOf(values, survey_.settingOf(procedure_));
   }
 
-  void addRegion(const Region &region) {
+  void addRegion(const LaunchSite &region, const Stmt *first, const Stmt *last) {
     std::vector<ExprPtr> addresses;
     for (const Operand &operand : region.operands)
       if (operand.object) addresses.push_back(inquiry(Op::Address, operand.object));
-    Launch launch{.region = &region, .forOperands = noticesFor(effectsOfValues(addresses).accesses, survey_)};
+    Launch launch{.region = &region,
+                  .first = first,
+                  .last = last,
+                  .forOperands = noticesFor(effectsOfValues(addresses).accesses, survey_)};
     if (region.reduction) {
-      plan_.steps[region.first].reductions.push_back(std::move(launch));
+      plan_.steps[first].reductions.push_back(std::move(launch));
       return;
     }
-    plan_.steps[region.first].launches.push_back(std::move(launch));
-    ++plan_.steps[region.last].regionsEnded;
+    plan_.steps[first].launches.push_back(std::move(launch));
+    ++plan_.steps[last].regionsEnded;
   }
 
   ScopeEnd scopeEndOf(const std::vector<const Variable *> &locals) const {
@@ -191,9 +196,9 @@ private:
   }
 
   void planReduction(Launch &launch) {
-    const Region &region = *launch.region;
+    const LaunchSite &region = *launch.region;
     const Stmt original =
-        assignment(region.first->location, reference(region.result), region.reduction->value);
+        assignment(launch.first->location, reference(region.result), region.reduction->value);
     Step step;
     planStep(step, original, effectsOf(original, survey_.settingOf(procedure_)), survey_);
     launch.forReduction = std::move(step.before);
@@ -232,7 +237,7 @@ private:
 
 } // namespace
 
-Plan planProcedure(const Procedure &procedure, const Survey &survey, const std::vector<Region> &regions) {
+Plan planProcedure(const Procedure &procedure, const Survey &survey, const std::vector<LaunchSite> &regions) {
   Plan plan = Planner(procedure, survey).plan(regions);
   hoistNotices(plan, procedure, survey);
   choosePlainCopies(plan, procedure, survey);

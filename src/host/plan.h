@@ -78,7 +78,9 @@ struct ScopeEnd {
 
 /// A region, with the notices for what its launch and, for a reduction, its original code read.
 struct Launch {
-  const ir::Region *region = nullptr;
+  const ir::LaunchSite *region = nullptr;
+  const ir::Stmt *first = nullptr; ///< The statements that the site names.
+  const ir::Stmt *last = nullptr;
   Notices forOperands;
   Notices forReduction;
   Calling reductionCalls;
@@ -132,6 +134,6 @@ struct Plan {
 };
 
 Plan planProcedure(const ir::Procedure &procedure, const Survey &survey,
-                   const std::vector<ir::Region> &regions);
+                   const std::vector<ir::LaunchSite> &regions);
 
 } // namespace f90cuda::host

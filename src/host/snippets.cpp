@@ -202,8 +202,10 @@ std::string Snippets::awarenessTest(const Expr &call) {
   if (!call.name.empty())
     return names_.entity("has_aware_bindings") + "(" + printer_.print(call.callee) + ")";
   const Variable *variable = call.callee->variable;
+  // gfortran takes a dummy that is not declared to be a procedure for a variable, until it is called.
   const bool undeclared = variable->storage == Storage::Dummy && !variable->pointer &&
-                          !call.procedure->explicitInterface && !names_.isDeclaredProcedure(*variable);
+                          !call.procedure->explicitInterface &&
+                          !variable->owner->externalNames.contains(variable->name);
   // LOC of a function whose result has a descriptor crashes gfortran.
   const Variable *result = call.procedure->result;
   const bool plain = !result || (result->rank() == 0 && !result->isIndirect() && !result->type.polymorphic);

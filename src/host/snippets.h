@@ -72,9 +72,9 @@ private:
     Lines filling;
     Lines copyingBack;
   };
-  Words wordsOf(const ir::Region &region, bool onlyMoved);
+  Words wordsOf(const ir::LaunchSite &region, bool onlyMoved);
   Lines noticesIf(const std::string &condition, const Notices &notices);
-  std::string implicitNames(const ir::Region &region);
+  std::string implicitNames(const ir::LaunchSite &region);
   std::string status(std::size_t depth);
   std::string status() { return status(open_.size()); }
   std::vector<Guarded> guardedNotices(const Notices &notices, bool waits);

@@ -1,7 +1,6 @@
 #include "host/survey.h"
 
 #include "f90cuda/abi/markers.h"
-#include "host/editor.h"
 #include "host/signatures.h"
 #include "ir/build.h"
 #include "ir/declarations.h"
@@ -9,39 +8,19 @@
 #include "ir/walk.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace f90cuda::host {
 using namespace ir;
 namespace {
 
-bool hasBlanketSave(const Source &source, const Procedure &procedure) {
-  for (StatementId id = procedure.first; id != noStatement && id < procedure.firstExecutable; ++id)
-    if (squeezed(source.statements[id].text) == "save") return true;
-  return false;
-}
-
-bool declaresCrayPointers(const Source &source) {
-  return std::ranges::any_of(source.statements, [](const SourceStatement &statement) {
-    const std::string text = squeezed(statement.text);
-    return text.starts_with("pointer(") && text.find('=') == std::string::npos;
-  });
-}
-
-/// The IR does not tell a scalar pointee from a pointer.
-bool mayUseCrayPointee(const Procedure &procedure, bool declaredInFile) {
-  return std::ranges::any_of(procedure.spellings, [&](const auto &entry) {
-    const Variable &variable = *entry.first;
-    return variable.pointer && (variable.shape == Shape::Explicit || variable.shape == Shape::AssumedSize ||
-                                (declaredInFile && variable.shape == Shape::Scalar));
-  });
-}
-
-std::string obstacleOf(const Source &source, const Procedure &procedure, bool hasCrayPointers) {
+std::string obstacleOf(const Source &source, const Procedure &procedure) {
   if (!procedure.obstacle.empty()) return procedure.obstacle;
-  if (mayUseCrayPointee(procedure, hasCrayPointers)) return "it uses Cray pointers";
+  if (std::ranges::any_of(procedure.spellings | std::views::keys, &Variable::isCrayPointee))
+    return "it uses Cray pointers";
   if (procedure.endLabel != source.statements[procedure.end].label)
     return "its END has a label and follows CONTAINS";
-  if (procedure.recursive && hasBlanketSave(source, procedure))
+  if (procedure.recursive && procedure.savesAll)
     return "it is RECURSIVE and has a SAVE statement without a list";
   return {};
 }
@@ -74,7 +53,7 @@ bool diesWithScope(const Variable &variable) {
   return !variable.pointer && (variable.storage == Storage::Local || variable.value);
 }
 
-Survey::Survey(const Program &program, const std::vector<Region> &regions)
+Survey::Survey(const Program &program, const std::vector<LaunchSite> &regions)
     : source_(program.source), aliases_(program) {
   chooseProcedures(program);
   for (const Procedure *procedure : translated_) {
@@ -90,10 +69,9 @@ Survey::Survey(const Program &program, const std::vector<Region> &regions)
 }
 
 void Survey::chooseProcedures(const Program &program) {
-  const bool hasCrayPointers = declaresCrayPointers(source_);
   for (const Procedure &procedure : program.procedures) {
     if (!isDefinedHere(procedure)) continue;
-    const std::string obstacle = obstacleOf(source_, procedure, hasCrayPointers);
+    const std::string obstacle = obstacleOf(program.source, procedure);
     if (obstacle.empty()) {
       translated_.push_back(&procedure);
       continue;
@@ -135,8 +113,8 @@ void Survey::checkSpecifications(const Procedure &procedure) {
                             "' bring all data back to the host: its declarations use " + culprit});
 }
 
-void Survey::findOffloading(const std::vector<Region> &regions) {
-  for (const Region &region : regions) offloading_.insert(region.procedure);
+void Survey::findOffloading(const std::vector<LaunchSite> &regions) {
+  for (const LaunchSite &region : regions) offloading_.insert(region.procedure);
   const auto unsettles = [&](const Stmt &stmt) {
     const auto found = effects_.find(&stmt);
     if (found == effects_.end()) return false;
@@ -154,13 +132,13 @@ void Survey::findOffloading(const std::vector<Region> &regions) {
   }
 }
 
-void Survey::findExposed(const std::vector<Region> &regions) {
+void Survey::findExposed(const std::vector<LaunchSite> &regions) {
   const auto exposeAll = [&](const ExprPtr &expr) {
     walk(expr, [&](const ExprPtr &node) {
       if (node->op == Op::Variable) exposed_.insert(node->variable);
     });
   };
-  for (const Region &region : regions)
+  for (const LaunchSite &region : regions)
     for (const Operand &operand : region.operands) {
       exposeAll(operand.object);
       std::ranges::for_each(operand.words, exposeAll);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "host/changes.h"
-#include "ir/region.h"
+#include "ir/launch_site.h"
 #include "ir/remark.h"
 
 namespace f90cuda::host {
@@ -29,13 +29,14 @@ struct EntryReads {
 
 class Survey {
 public:
-  Survey(const ir::Program &program, const std::vector<ir::Region> &regions);
+  Survey(const ir::Program &program, const std::vector<ir::LaunchSite> &regions);
 
   /// The procedures that get notices and regions, in the program's order.
   const std::vector<const ir::Procedure *> &translated() const { return translated_; }
   const std::vector<ir::Remark> &remarks() const { return remarks_; }
+  const ir::Source &source() const { return source_; }
   const Aliases &aliases() const { return aliases_; }
-  Setting settingOf(const ir::Procedure &procedure) const { return {source_, aliases_, procedure}; }
+  Setting settingOf(const ir::Procedure &procedure) const { return {aliases_, procedure}; }
 
   bool mayOffload(const ir::Procedure &procedure) const { return offloading_.contains(&procedure); }
   bool isAware(const ir::Procedure &procedure) const { return aware_.contains(&procedure); }
@@ -54,8 +55,8 @@ public:
 private:
   void chooseProcedures(const ir::Program &program);
   void checkSpecifications(const ir::Procedure &procedure);
-  void findOffloading(const std::vector<ir::Region> &regions);
-  void findExposed(const std::vector<ir::Region> &regions);
+  void findOffloading(const std::vector<ir::LaunchSite> &regions);
+  void findExposed(const std::vector<ir::LaunchSite> &regions);
   bool mayBeElement(const ir::Variable &scalar) const;
 
   const ir::Source &source_;

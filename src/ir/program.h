@@ -38,8 +38,13 @@ struct Procedure {
 
   std::map<const Variable *, std::string> spellings; ///< Its names for the variables that it references.
   std::set<std::string> declaredNames; ///< Every name that it or a construct in it declares or gets by USE.
-  StatementId header = noStatement;    ///< None for a main program without a PROGRAM statement.
-  StatementId first = noStatement;     ///< The statement after the header.
+  /// Those of its own names that its specification part mentions, outside statement functions.
+  std::set<std::string> specifiedNames;
+  std::set<std::string> externalNames; ///< Those that it declares by EXTERNAL or PROCEDURE.
+  bool savesAll = false;               ///< It has a SAVE statement without a list.
+
+  StatementId header = noStatement;          ///< None for a main program without a PROGRAM statement.
+  StatementId first = noStatement;           ///< The statement after the header.
   StatementId firstExecutable = noStatement; ///< Equal to `end` if there is none.
   StatementId end = noStatement;             ///< CONTAINS if there is one, or else END.
   int endLabel = 0;                          ///< The label on END. `body` ends with a Continue that has it.
@@ -52,6 +57,8 @@ struct Program {
   std::deque<Variable> variables;
   std::deque<DerivedType> types;
   std::vector<std::string> definedModules;
+  bool definesBindings = false;     ///< A type that it defines has a CONTAINS part.
+  bool usesCompilerOptions = false; ///< The text has the value of COMPILER_OPTIONS() in its place.
 
   Variable &addVariable(Variable variable) { return variables.emplace_back(std::move(variable)); }
 };

@@ -1,6 +1,7 @@
 // Where things are in the user's files, in enough detail to report on them and to splice code between them.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,23 +14,15 @@ struct Location {
   int column = 0;
 };
 
-/// The file given to the front end (the first buffer), or one inclusion of an INCLUDE file.
-struct SourceBuffer {
-  std::string path;
-  std::string text;
-  int parent = -1;    ///< The buffer that holds the INCLUDE line.
-  int parentLine = 0; ///< That line's physical number.
-};
-
 /// One Fortran statement. Statements separated by semicolons share physical lines.
 struct SourceStatement {
   std::string text; ///< On one line, without label or comments; valid in the file's own source form.
   int label = 0;
-  int buffer = 0;
-  int firstLine = 0; ///< Physical lines of the buffer, from 1.
+  int firstLine = 0; ///< Physical lines of Source::text, from 1.
   int lastLine = 0;
   Location location;
   int endLine = 0; ///< The last line as the user knows it.
+  bool isEndDo = false;
 };
 
 /// An index into Source::statements.
@@ -44,10 +37,13 @@ struct TextRange {
 };
 
 struct Source {
+  std::string path;
+  std::string text; ///< With the files of its INCLUDE lines in it, between line markers.
   bool fixedForm = false;
-  int lineLength = 132; ///< 0 when unlimited.
-  std::vector<SourceBuffer> buffers;
+  int lineLength = 132;                    ///< 0 when unlimited.
   std::vector<SourceStatement> statements; ///< Every statement, declarations included, in order.
+  /// The names, keywords and other words of the statements, in lower case. Added code keeps clear of them.
+  std::set<std::string> words;
 };
 
 } // namespace f90cuda::ir

@@ -41,9 +41,10 @@ enum class Kind : std::uint8_t {
 /// How a statement is written, where that matters for splicing code around it.
 enum class Form : std::uint8_t {
   Plain,
-  OneLine,    ///< An IF, WHERE or FORALL statement: the body shares its head. `part` is the body's text.
-  ElseIf,     ///< Its tail is that of the whole construct.
-  LabelledDo, ///< `part` is the label in the head. Its tail is the terminal statement, perhaps a shared one.
+  OneLine,     ///< An IF, WHERE or FORALL statement: the body shares its head. `part` is the body's text.
+  ElseIf,      ///< Its tail is that of the whole construct.
+  LabelledDo,  ///< `part` is the label in the head. Its tail is the terminal statement, perhaps a shared one.
+  Declaration, ///< A FORMAT, DATA or NAMELIST statement, which is a Continue.
 };
 
 struct Range {
@@ -92,6 +93,9 @@ struct Stmt {
   TextRange part;
   TextRange conditionText; ///< Of an If or a While, without the parentheses.
   TextRange controlText;   ///< Of a While, all of `while (...)`; of a Concurrent, its locality specifiers.
+  bool isNamed = false;    ///< A construct with a name.
+  bool hasUse = false;     ///< A BLOCK with a USE statement.
+  bool hasMold = false;    ///< An Allocate whose last `reads` is its MOLD=.
   std::vector<const Variable *> initializedLocals; ///< Those of a Concurrent's `locals` that are LOCAL_INIT.
   std::vector<ReductionReference> reductions;
 };

@@ -67,6 +67,7 @@ struct Variable {
   Intent intent = Intent::Unspecified;
   bool allocatable = false;
   bool pointer = false; ///< Cray pointees too.
+  bool isCrayPointee = false;
   bool target = false;
   bool optional = false;
   bool value = false;

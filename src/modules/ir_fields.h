@@ -1,5 +1,5 @@
 // The fields of the IR's nodes that side files keep. Reading and writing share these lists, so a new field
-// needs one line here. What refers to source text is left out.
+// needs one line here. What only serves to write host code around the source text is left out.
 #pragma once
 
 #include "ir/program.h"

@@ -25,18 +25,15 @@ std::optional<std::string> wordOf(std::string line, bool fixedForm) {
 
 /// By the statement that follows each.
 std::map<StatementId, std::string> directiveWords(const Source &source) {
-  std::vector<std::map<int, std::string>> byLine(source.buffers.size());
-  for (std::size_t buffer = 0; buffer < byLine.size(); ++buffer) {
-    std::istringstream text(source.buffers[buffer].text);
-    int number = 1;
-    for (std::string line; std::getline(text, line); ++number)
-      if (line.find("90") != std::string::npos)
-        if (const auto word = wordOf(line, source.fixedForm)) byLine[buffer][number] = *word;
-  }
+  std::map<int, std::string> pending;
+  std::istringstream text(source.text);
+  int number = 1;
+  for (std::string line; std::getline(text, line); ++number)
+    if (line.find("90") != std::string::npos)
+      if (const auto word = wordOf(line, source.fixedForm)) pending[number] = *word;
   std::map<StatementId, std::string> words;
   for (StatementId id = 0; id < std::ssize(source.statements); ++id) {
     const SourceStatement &statement = source.statements[id];
-    auto &pending = byLine[statement.buffer];
     for (; !pending.empty() && pending.begin()->first < statement.firstLine; pending.erase(pending.begin()))
       words[id] = pending.begin()->second;
   }

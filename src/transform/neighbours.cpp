@@ -60,7 +60,7 @@ std::vector<std::size_t> fusibleLengths(std::span<const Stmt> statements,
     const std::size_t before = kernels.size();
     if (stmt.label != 0 && &stmt != statements.data()) break;
     for (const PlannedRegion &region : regions) {
-      if (region.region.first != &stmt) continue;
+      if (region.region.first != stmt.id) continue;
       const Kernel *kernel = simpleKernel(region);
       if (!kernel || (region.region.reduction && !setsScalar(stmt))) return lengths;
       kernels.push_back(kernel);

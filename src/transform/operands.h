@@ -1,7 +1,7 @@
 // Chooses what the host program passes to a region's launcher.
 #pragma once
 
-#include "ir/region.h"
+#include "ir/launch_site.h"
 #include "transform/plan.h"
 
 namespace f90cuda::transform {

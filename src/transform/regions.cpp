@@ -109,8 +109,8 @@ public:
         if (!argument.data->parts.empty()) offloaded_.insert(rootOf(argument.data->designator));
     followData(procedure_.body);
     for (PlannedRegion &found : regions_) pipelineInnerLoops(*found.draft, found.plan);
-    std::map<const Stmt *, int> order;
-    walk(procedure_.body, [&](const Stmt &stmt) { order.emplace(&stmt, order.size()); });
+    std::map<int, int> order;
+    walk(procedure_.body, [&](const Stmt &stmt) { order.emplace(stmt.id, order.size()); });
     std::ranges::stable_sort(regions_, {}, [&](const PlannedRegion &found) {
       return std::pair(order[found.region.first], !found.isFused);
     });
@@ -148,8 +148,8 @@ private:
   PlannedRegion planned(std::unique_ptr<Draft> draft, Plan plan, const Stmt &first, const Stmt &last) const {
     const StatementId tail = last.tail != noStatement ? last.tail : last.head;
     return {.region = {.procedure = &procedure_,
-                       .first = &first,
-                       .last = &last,
+                       .first = first.id,
+                       .last = last.id,
                        .reallocated = draft->reallocated},
             .location = first.location,
             .endLine = program_.source.statements[tail].endLine,
@@ -214,7 +214,7 @@ private:
         });
         PlannedRegion found =
             inParallel(assignment(stmt.location, reference(&variable), value), stmt, &variable);
-        found.region.reduction = &reduction;
+        found.region.reduction = reduction;
         found.region.result = &variable;
         found.endLine = program_.source.statements[stmt.head].endLine;
         if (explain) remark(stmt, Outcome::Parallel, name + " runs in parallel");
@@ -296,7 +296,7 @@ private:
       }
     }
     if (!longest) return 1;
-    const std::size_t length = longest->region.last - rest.data() + 1;
+    const std::size_t length = std::ranges::find(rest, longest->region.last, &Stmt::id) - rest.begin() + 1;
     const std::string first = std::to_string(longest->location.line), last = std::to_string(longest->endLine);
     const std::string lines = first == last ? "line " + first : "lines " + first + " to " + last;
     for (const Stmt &stmt : rest.first(length))
@@ -311,7 +311,7 @@ private:
     bool holds = false;
     walk(stmt, [&](const Stmt &inner) {
       holds = holds || std::ranges::any_of(regions_, [&](const PlannedRegion &found) {
-                return found.region.first == &inner;
+                return found.region.first == inner.id;
               });
     });
     return holds;
@@ -359,7 +359,7 @@ private:
     for (const Stmt &stmt : body) {
       if (stmt.label != 0 || !storesElement(stmt)) flush();
       if (isMarkedSerial(stmt) || std::ranges::any_of(regions_, [&](const PlannedRegion &found) {
-            return found.region.first == &stmt && !found.region.reduction;
+            return found.region.first == stmt.id && !found.region.reduction;
           })) {
         flush();
       } else if (storesElement(stmt)) {

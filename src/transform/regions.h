@@ -8,7 +8,7 @@
 namespace f90cuda::transform {
 
 struct PlannedRegion {
-  ir::Region region; ///< Without its launcher's name.
+  ir::LaunchSite region; ///< Without its launcher's name.
   ir::Location location;
   int endLine = 0;
   std::unique_ptr<Draft> draft;

@@ -29,7 +29,7 @@ std::string unitOf(const Request &request, const ir::Program &program) {
            options.fixedForm, options.lineLength, options.defaultRealKind, options.doublePrecisionKind,
            options.defaultIntegerKind, options.openMP, options.backslashEscapes, options.allSaved})
     identity += std::to_string(setting) + '\0';
-  for (const ir::SourceBuffer &buffer : program.source.buffers) identity += buffer.text + '\0';
+  identity += program.source.text + '\0';
   return "u" + llvm::utohexstr(llvm::xxh3_64bits(identity), true, 16);
 }
 
@@ -39,6 +39,15 @@ bool hasLocalitySpecifiers(const ir::Program &program) {
       return stmt.kind == ir::Kind::Concurrent && !stmt.controlText.empty();
     });
   });
+}
+
+bool usesMatmul(const ir::Program &program) {
+  bool found = false;
+  for (const ir::Procedure &procedure : program.procedures)
+    ir::walkExprs(procedure.body, [&](const ir::ExprPtr &node) {
+      found |= node->op == ir::Op::Intrinsic && node->name == "matmul";
+    });
+  return found;
 }
 
 /// Flang's "ancestor-name" is gfortran's ancestor@name.smod.
@@ -107,13 +116,9 @@ void translateFile(Request request, const std::string &replyPath) {
     reply.lowered = true;
     reply.unit = unitOf(request, program);
     reply.hasLocalitySpecifiers = hasLocalitySpecifiers(program);
-    reply.mentionsMatmul =
-        std::ranges::any_of(program.source.statements, [](const ir::SourceStatement &each) {
-          return each.text.find("matmul") != std::string::npos;
-        });
-    reply.hostCodeWritesModules = host::definesBindings(program.source) ||
-                                  (!program.definedModules.empty() &&
-                                   program.source.buffers[0].text.ends_with(frontend::compilerOptionsNote));
+    reply.usesMatmul = usesMatmul(program);
+    reply.hostCodeWritesModules =
+        program.definesBindings || (!program.definedModules.empty() && program.usesCompilerOptions);
     timings.time("import bodies", [&] { library.importBodies(program); });
     reply.sideFiles = timings.time("side files", [&] { return draftSideFiles(request, program); });
     // The side files are of use even if the rest crashes.

@@ -1,7 +1,7 @@
 // From a lowered file to its regions and their code.
 #pragma once
 
-#include "ir/region.h"
+#include "ir/launch_site.h"
 #include "ir/remark.h"
 #include "support/timings.h"
 
@@ -17,7 +17,7 @@ struct OffloadOptions {
 };
 
 struct Offload {
-  std::vector<ir::Region> regions;
+  std::vector<ir::LaunchSite> regions;
   std::vector<ir::Remark> remarks;
   /// Empty if there are no regions. `cpp` expects the fat binary made of `cuda` at the symbol
   /// f90cuda_image_UNIT.

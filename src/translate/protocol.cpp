@@ -66,7 +66,7 @@ void forEachField(Reply &reply, auto field) {
   field("lowered", reply.lowered);
   field("generated", reply.generated);
   field("has_locality_specifiers", reply.hasLocalitySpecifiers);
-  field("mentions_matmul", reply.mentionsMatmul);
+  field("uses_matmul", reply.usesMatmul);
   field("host_code_writes_modules", reply.hostCodeWritesModules);
   field("has_regions", reply.hasRegions);
   field("unit", reply.unit);

@@ -39,9 +39,10 @@ struct Reply {
   bool generated = false;
   bool hasLocalitySpecifiers = false; ///< gfortran 12 refuses these; the host code has none.
   bool hasRegions = false;
-  bool mentionsMatmul = false;
-  /// The original's .mod files would differ from the host code's: in the order of a type's bindings, or in a
-  /// constant made from COMPILER_OPTIONS().
+  bool usesMatmul = false;
+  /// The original's .mod files would differ from the host code's: in a constant made from COMPILER_OPTIONS(),
+  /// or in the order of a type's bindings. gfortran orders those by pseudo-random numbers that any added name
+  /// disturbs.
   bool hostCodeWritesModules = false;
   std::string unit;
   std::vector<SideFile> sideFiles;

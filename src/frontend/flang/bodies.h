@@ -17,7 +17,7 @@ public:
       : entities_(entities), table_(table), expressions_(entities, procedure, scope),
         hasDefinedIo_(hasDefinedIo) {}
 
-  /// The statements up to the END statement `end`. Throws an Obstacle.
+  /// The statements up to the END statement `end`. Throws UnsupportedProcedure.
   ir::Body executionPart(const parser::Block &statements, ir::StatementId end);
   /// The variables that the current scope declares, and the expressions evaluated on entry to it.
   void declarations(std::vector<const ir::Variable *> &locals, std::vector<ir::ExprPtr> &specifications);

@@ -16,10 +16,10 @@ void typeBozArguments(const evaluate::ActualArguments &arguments, std::vector<ir
   ir::Type type = ir::indexType;
   for (std::size_t index = args.size(); index-- > 0;)
     if (args[index] && args[index]->type.isInteger() && !isBoz(arguments[index])) type = args[index]->type;
-  const int spareBits = std::max(0, 64 - 8 * type.kind);
+  const int unusedBits = std::max(0, 64 - 8 * type.kind);
   for (std::size_t index = 0; index < args.size(); ++index)
     if (isBoz(arguments[index]))
-      args[index] = ir::integer(*ir::constantOf(args[index]) << spareBits >> spareBits, type);
+      args[index] = ir::integer(*ir::constantOf(args[index]) << unusedBits >> unusedBits, type);
 }
 
 /// Whether gfortran calls an intrinsic where Flang sees an external procedure.

@@ -5,6 +5,9 @@
 namespace f90cuda::frontend {
 namespace {
 
+/// The last line of a program's text, if references to COMPILER_OPTIONS() were replaced in it.
+constexpr std::string_view compilerOptionsNote = "! COMPILER_OPTIONS() is written out above.\n";
+
 bool isCompilerOptions(const Symbol *symbol) {
   return symbol && symbol->GetUltimate().name() == "__builtin_compiler_options";
 }

@@ -1,7 +1,7 @@
 // Constructs, and the lists of statements in them.
 #include "frontend/flang/bodies.h"
-#include "frontend/refusal.h"
 #include "frontend/statement_text.h"
+#include "frontend/unsupported.h"
 #include "ir/build.h"
 
 namespace f90cuda::frontend {
@@ -59,9 +59,9 @@ template <typename Node> void Bodies::append(ir::Body &body, const Node &node) {
   else if constexpr (isOneOf<Node, parser::SelectTypeConstruct, parser::SelectRankConstruct>)
     appendSelectType(body, node);
   else if constexpr (isOneOf<Node, parser::ChangeTeamConstruct, parser::CriticalConstruct>)
-    throw Obstacle{"it has an image control statement"};
+    throw UnsupportedProcedure{"it has an image control statement"};
   else if constexpr (!std::is_same_v<Node, parser::CompilerDirective>)
-    throw Obstacle{"it has an OpenMP construct"};
+    throw UnsupportedProcedure{"it has an OpenMP construct"};
 }
 
 template <typename Node> void Bodies::append(ir::Body &body, const parser::Statement<Node> &statement) {
@@ -74,6 +74,7 @@ ir::Stmt Bodies::open(ir::Kind kind, const Node &construct, const std::optional<
   ir::Stmt stmt = start(kind, table_.find(headOf(construct).source));
   stmt.tail = table_.terminalOf(stmt.head);
   if (stmt.tail == ir::noStatement) stmt.tail = table_.find(tailOf(construct).source);
+  stmt.isNamed = name.has_value();
   constructs_.push_back({stmt.id, name ? name->ToString() : "", std::is_same_v<Node, parser::DoConstruct>});
   return stmt;
 }
@@ -245,7 +246,8 @@ template <typename Node> void Bodies::appendSelectType(ir::Body &body, const Nod
     for (const Symbol &symbol : scope.GetSymbols())
       if (symbol.has<semantics::AssocEntityDetails>())
         alternative.associations.push_back({expressions_.reference(symbol)->variable, stmt.value});
-    if (alternative.associations.size() != 1) throw Obstacle{"an associate name was not resolved"};
+    if (alternative.associations.size() != 1)
+      throw UnsupportedProcedure{"an associate name was not resolved"};
     alternative.body = lower(tailOf(branch));
     stmt.body.push_back(std::move(alternative));
   }
@@ -270,10 +272,13 @@ void Bodies::append(ir::Body &body, const parser::AssociateConstruct &associate)
 void Bodies::append(ir::Body &body, const parser::BlockConstruct &block) {
   ir::Stmt stmt = open(ir::Kind::Block, block, headOf(block).statement.v);
   const Scope &scope = expressions_.scope().context().FindScope(tailOf(block).source);
-  if (scope.kind() != Scope::Kind::BlockConstruct) throw Obstacle{"the names of a BLOCK were not resolved"};
+  if (scope.kind() != Scope::Kind::BlockConstruct)
+    throw UnsupportedProcedure{"the names of a BLOCK were not resolved"};
   if (const std::string name = compilerInquiryIn(std::get<1>(block.t)); !name.empty())
-    throw Obstacle{"a declaration depends on the value of '" + name + "'"};
+    throw UnsupportedProcedure{"a declaration depends on the value of '" + name + "'"};
   const auto inside = expressions_.enter(scope);
+  using UseStatements = std::list<parser::Statement<common::Indirection<parser::UseStmt>>>;
+  stmt.hasUse = !partOf<UseStatements>(std::get<1>(block.t).v).empty();
   declarations(stmt.locals, stmt.reads);
   stmt.body = lower(partOf<parser::Block>(block));
   close(body, std::move(stmt));

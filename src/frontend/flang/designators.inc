@@ -1,5 +1,5 @@
 #include "frontend/flang/expressions.h"
-#include "frontend/refusal.h"
+#include "frontend/unsupported.h"
 #include "ir/build.h"
 
 namespace f90cuda::frontend {
@@ -29,7 +29,7 @@ bool Expressions::spell(const Symbol &symbol, const ir::Variable &variable) {
   if (isKnown && denotes(*scope_, known->second, entityOf(symbol))) return true;
   const std::string name = nameIn(*scope_, symbol);
   if (name.empty()) return false;
-  if (isKnown) throw Obstacle{"'" + known->second + "' and '" + name + "' name one variable"};
+  if (isKnown) throw UnsupportedProcedure{"'" + known->second + "' and '" + name + "' name one variable"};
   procedure_->spellings[&variable] = name;
   return true;
 }
@@ -37,7 +37,7 @@ bool Expressions::spell(const Symbol &symbol, const ir::Variable &variable) {
 ir::ExprPtr Expressions::reference(const Symbol &symbol) {
   const ir::Variable *variable = entities_.variableOf(symbol);
   if (!procedure_) return ir::reference(variable);
-  if (symbol.Corank() > 0) throw Obstacle{"'" + variable->name + "' is a coarray"};
+  if (symbol.Corank() > 0) throw UnsupportedProcedure{"'" + variable->name + "' is a coarray"};
   // Folding SIZE or LEN can bring in a variable of a declaration that is hidden here.
   return spell(symbol, *variable) ? ir::reference(variable) : unknown(variable->type, variable->rank(), {});
 }
@@ -50,7 +50,8 @@ ir::ExprPtr Expressions::node(const evaluate::NamedEntity &entity) {
 
 ir::ExprPtr Expressions::node(const evaluate::Component &component) {
   const Symbol &symbol = component.GetLastSymbol();
-  if (procedure_ && symbol.Corank() > 0) throw Obstacle{"'" + symbol.name().ToString() + "' is a coarray"};
+  if (procedure_ && symbol.Corank() > 0)
+    throw UnsupportedProcedure{"'" + symbol.name().ToString() + "' is a coarray"};
   return ir::component(node(component.base()), entities_.componentOf(symbol));
 }
 

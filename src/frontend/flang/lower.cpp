@@ -3,7 +3,7 @@
 #include "frontend/flang/plain_vector.h"
 
 #include "frontend/frontend.h"
-#include "frontend/module_store.h"
+#include "frontend/module_folder.h"
 #include "frontend/source_text.h"
 #include "frontend/statement_text.h"
 
@@ -33,9 +33,9 @@ using common::LanguageFeature;
 constexpr int unlimitedColumns = 1000000;
 
 /// Reads off the tree what semantic analysis needs first, or would destroy.
-class Survey : public TreeVisitor {
+class Prepass : public TreeVisitor {
 public:
-  Survey(StatementTable &table, ModuleStore &modules, ir::Program &program)
+  Prepass(StatementTable &table, ModuleFolder &modules, ir::Program &program)
       : table_(table), modules_(modules), program_(program) {}
 
   using TreeVisitor::enter;
@@ -43,12 +43,22 @@ public:
     table_.add(source, static_cast<int>(label.value_or(0)));
     // Flang pads the line up to its last column, and gfortran does not if there is none.
     if (source.size() > unlimitedColumns / 2)
-      throw Refusal{here(), "a character constant is continued from a line of unlimited length"};
+      throw UnsupportedFile{here(), "a character constant is continued from a line of unlimited length"};
   }
   bool enter(const parser::Expr & /*expr*/) override { return false; }
   bool enter(const parser::LabelDoStmt &loop) override { return noteTerminal(partOf<parser::Label>(loop)); }
   bool enter(const parser::NonLabelDoStmt &loop) override { return noteTerminal(std::get<1>(loop.t)); }
   bool enter(const parser::ModuleStmt &module) override { return define(module.v.ToString()); }
+
+  bool enter(const parser::EndDoStmt & /*end*/) override {
+    table_.setEndDo();
+    return false;
+  }
+
+  bool enter(const parser::TypeBoundProcedurePart & /*bindings*/) override {
+    program_.definesBindings = true;
+    return true;
+  }
 
   bool enter(const parser::UseStmt &use) override {
     ModuleNature nature = ModuleNature::Unspecified;
@@ -82,7 +92,7 @@ private:
   }
 
   StatementTable &table_;
-  ModuleStore &modules_;
+  ModuleFolder &modules_;
   ir::Program &program_;
 };
 
@@ -134,9 +144,9 @@ bool isAboutGnuIntrinsic(const parser::Message *error) {
          isGnuOnlyIntrinsic(text.substr(start.size(), text.size() - start.size() - 1));
 }
 
-Refusal firstError(parser::Messages &messages, const parser::AllCookedSources &cooked,
-                   StatementTable &table) {
-  Refusal refusal{{}, "Flang cannot analyse this file"};
+UnsupportedFile firstError(parser::Messages &messages, const parser::AllCookedSources &cooked,
+                           StatementTable &table) {
+  UnsupportedFile unsupported{{}, "Flang cannot analyse this file"};
   std::optional<parser::ProvenanceRange> earliest;
   const parser::Message *first = nullptr;
   for (const parser::Message *error : errorsIn(messages)) {
@@ -145,16 +155,16 @@ Refusal firstError(parser::Messages &messages, const parser::AllCookedSources &c
     first = error;
     earliest = where;
   }
-  if (first) refusal.message += ": " + first->ToString();
-  if (earliest) refusal.location = table.locate(earliest->start());
-  return refusal;
+  if (first) unsupported.message += ": " + first->ToString();
+  if (earliest) unsupported.location = table.locate(earliest->start());
+  return unsupported;
 }
 
-/// What the failed attempts on a file have taught.
-struct Lessons {
+/// What the failed attempts on a file have found out.
+struct RetryState {
   std::string text;
   bool ignoreImplicitNone = false; ///< GNU intrinsics, which Flang lacks, have no declared type.
-  Complaints complaints;
+  SemanticErrors knownErrors;
 
   /// False if another attempt would fail like this one.
   bool learn(parser::Messages &messages, parser::AllCookedSources &cooked, const parser::CookedSource &file,
@@ -163,7 +173,7 @@ struct Lessons {
     std::erase_if(errors, isAboutGnuIntrinsic);
     if (errors.empty()) return !std::exchange(ignoreImplicitNone, true);
     const_cast<parser::CookedSource &>(file).CompileProvenanceRangeToOffsetMappings(cooked.allSources());
-    Complaints latest;
+    SemanticErrors latest;
     for (const parser::Message *error : errors) {
       const auto where = error->GetProvenanceRange(cooked);
       const auto place = where ? file.GetCharBlock({where->start(), 1}) : std::nullopt;
@@ -172,36 +182,38 @@ struct Lessons {
       latest.emplace(place->begin() - file.AsCharBlock().begin(),
                      "Flang cannot analyse line " + line + ": " + error->ToString());
     }
-    const std::size_t known = complaints.size();
-    complaints.merge(latest);
-    return complaints.size() > known && latest.empty();
+    const std::size_t known = knownErrors.size();
+    knownErrors.merge(latest);
+    return knownErrors.size() > known && latest.empty();
   }
 };
 
 /// Returns null if there is reason to try again.
-std::unique_ptr<ir::Program> attempt(const Options &options, Lessons &lessons) {
+std::unique_ptr<ir::Program> attempt(const Options &options, RetryState &retry) {
   auto program = std::make_unique<ir::Program>();
   program->source.fixedForm = options.fixedForm;
   program->source.lineLength = options.lineLength;
-  program->source.buffers.push_back({options.path, lessons.text});
+  program->source.path = options.path;
+  program->source.text = retry.text;
+  program->usesCompilerOptions = retry.text.ends_with(compilerOptionsNote);
   const std::string path = options.workFolder + "/source";
-  if (!(std::ofstream{path, std::ios::binary} << textForFlang(lessons.text, options) << std::flush))
-    throw Refusal{{}, "cannot write '" + path + "'"};
+  if (!(std::ofstream{path, std::ios::binary} << textForFlang(retry.text, options) << std::flush))
+    throw UnsupportedFile{{}, "cannot write '" + path + "'"};
 
   parser::AllSources sources;
   parser::AllCookedSources cooked{sources};
   parser::Parsing parsing{cooked};
-  const parser::Options settings = parserOptions(options, lessons.ignoreImplicitNone);
-  if (!parsing.Prescan(path, settings)) throw Refusal{{}, "cannot read '" + path + "'"};
+  const parser::Options settings = parserOptions(options, retry.ignoreImplicitNone);
+  if (!parsing.Prescan(path, settings)) throw UnsupportedFile{{}, "cannot read '" + path + "'"};
   StatementTable table{cooked, program->source};
   if (!parsing.messages().AnyFatalError()) parsing.Parse(llvm::nulls());
   if (!parsing.parseTree() || !parsing.consumedWholeFile() || parsing.messages().AnyFatalError())
     throw firstError(parsing.messages(), cooked, table);
 
-  ModuleStore modules{options};
-  Survey survey{table, modules, *program};
-  descend(*parsing.parseTree(), survey);
-  Withholder withholder{parsing.cooked().AsCharBlock(), lessons.complaints};
+  ModuleFolder modules{options};
+  Prepass prepass{table, modules, *program};
+  descend(*parsing.parseTree(), prepass);
+  Withholder withholder{parsing.cooked().AsCharBlock(), retry.knownErrors};
   withholder.visitAll(parsing.parseTree()->v);
   GnuDeclarations gnuDeclarations;
   descend(*parsing.parseTree(), gnuDeclarations);
@@ -210,24 +222,25 @@ std::unique_ptr<ir::Program> attempt(const Options &options, Lessons &lessons) {
   common::LangOptions language;
   language.OpenMPVersion = 51;
   semantics::SemanticsContext context{kinds, settings.features, language, cooked};
-  context.set_moduleFileSuffix(ModuleStore::suffix)
+  context.set_moduleFileSuffix(ModuleFolder::suffix)
       .set_moduleDirectory(modules.folder())
       .set_searchDirectories({modules.folder()})
       .set_intrinsicModuleDirectories({modules.intrinsicFolder()});
   describeTarget(context.targetCharacteristics());
   if (!semantics::Semantics{context, *parsing.parseTree()}.Perform() || context.AnyFatalError()) {
-    if (lessons.learn(context.messages(), cooked, parsing.cooked(), table)) return nullptr;
+    if (retry.learn(context.messages(), cooked, parsing.cooked(), table)) return nullptr;
     throw firstError(context.messages(), cooked, table);
   }
   gnuDeclarations.check(context, table);
-  if (writeOutCompilerOptions(context, table, options, lessons.text)) {
-    lessons.complaints.clear(); // Their places have moved.
+  if (writeOutCompilerOptions(context, table, options, retry.text)) {
+    retry.knownErrors.clear(); // Their places have moved.
     return nullptr;
   }
 
   Units{context, table, withholder.withheld, *program}.lower(*parsing.parseTree());
   if (!options.backslashEscapes)
     for (ir::SourceStatement &statement : program->source.statements) undoubleBackslashes(statement.text);
+  program->source.words = wordsOf(program->source.statements);
   modules.publish();
   return program;
 }
@@ -236,13 +249,13 @@ std::unique_ptr<ir::Program> attempt(const Options &options, Lessons &lessons) {
 
 std::variant<std::unique_ptr<ir::Program>, ir::Remark> lower(const Options &options) {
   try {
-    Lessons lessons{readSource(options)};
+    RetryState retry{readSource(options)};
     std::unique_ptr<ir::Program> program;
-    while (!program) program = attempt(options, lessons);
+    while (!program) program = attempt(options, retry);
     return program;
-  } catch (Refusal &refusal) {
-    if (refusal.location.file.empty()) refusal.location = {options.path, 1, 1};
-    return ir::Remark{refusal.location, ir::Outcome::Untranslated, refusal.message};
+  } catch (UnsupportedFile &unsupported) {
+    if (unsupported.location.file.empty()) unsupported.location = {options.path, 1, 1};
+    return ir::Remark{unsupported.location, ir::Outcome::Untranslated, unsupported.message};
   }
 }
 

@@ -1,7 +1,7 @@
 // What is gathered by walking a statement: its operands, and the reductions among them.
 #include "frontend/flang/bodies.h"
 #include "frontend/intrinsics.h"
-#include "frontend/refusal.h"
+#include "frontend/unsupported.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -49,7 +49,7 @@ struct IntrinsicReferences : TreeVisitor {
 };
 
 /// The outermost designators, and the labels that may be jumped to.
-struct Sightings : TreeVisitor {
+struct DesignatorFinder : TreeVisitor {
   using TreeVisitor::enter;
   void jump(parser::Label target) override { jumps.push_back(static_cast<int>(target)); }
   bool enter(const parser::AcImpliedDo & /*loop*/) override { return false; }
@@ -116,6 +116,11 @@ public:
   bool enter(const parser::IoControlSpec::Asynchronous & /*specifier*/) override {
     isAsynchronous_ = true;
     return false;
+  }
+
+  bool enter(const parser::AllocOpt::Mold & /*mold*/) override {
+    stmt_.hasMold = true;
+    return true;
   }
 
   bool enter(const parser::IoUnit &unit) override {
@@ -209,35 +214,36 @@ ir::ExprPtr Bodies::valueOf(const parser::Variable &variable) { return valueOf(v
 
 const ir::Variable *Bodies::variable(const parser::Name &name) {
   const ir::Variable *result = name.symbol ? expressions_.reference(*name.symbol)->variable : nullptr;
-  if (!result) throw Obstacle{"the name '" + name.ToString() + "' was not resolved"};
+  if (!result) throw UnsupportedProcedure{"the name '" + name.ToString() + "' was not resolved"};
   return result;
 }
 
 template <typename Bounds> ir::Range Bodies::range(const Bounds &bounds) {
   const ir::Variable *index = variable(bare(bounds.name));
-  if (!index->type.isInteger()) throw Obstacle{"the DO variable '" + index->name + "' is not an integer"};
+  if (!index->type.isInteger())
+    throw UnsupportedProcedure{"the DO variable '" + index->name + "' is not an integer"};
   return {index, ir::convert(value(bounds.lower), index->type), ir::convert(value(bounds.upper), index->type),
           bounds.step ? ir::convert(value(*bounds.step), index->type) : ir::integer(1, index->type)};
 }
 
 template <typename Node> std::vector<ir::ExprPtr> Bodies::designatorsIn(const Node &node) {
-  Sightings sightings;
-  descend(node, sightings);
+  DesignatorFinder finder;
+  descend(node, finder);
   std::vector<ir::ExprPtr> parts;
-  parts.reserve(sightings.designators.size());
-  for (const semantics::SomeExpr *expr : sightings.designators) parts.push_back(expressions_.lower(*expr));
+  parts.reserve(finder.designators.size());
+  for (const semantics::SomeExpr *expr : finder.designators) parts.push_back(expressions_.lower(*expr));
   return unknown({}, 0, parts)->args;
 }
 
 template <typename Node> void Bodies::fillUnknown(ir::Stmt &stmt, const Node &node) {
-  Sightings sightings;
-  descend(node, sightings);
+  DesignatorFinder finder;
+  descend(node, finder);
   stmt = {.kind = ir::Kind::Unknown,
           .location = stmt.location,
           .id = stmt.id,
           .label = stmt.label,
           .reads = designatorsIn(node),
-          .jumps = sightings.jumps,
+          .jumps = finder.jumps,
           .head = stmt.head,
           .tail = stmt.tail};
 }

@@ -2,13 +2,13 @@
 #include "frontend/flang/statement_table.h"
 #include "frontend/flang/tree_walk.h"
 #include "frontend/intrinsics.h"
-#include "frontend/refusal.h"
+#include "frontend/unsupported.h"
 
 namespace f90cuda::frontend {
 namespace {
 
 /// What Flang said in earlier attempts, by the place in its text of the file, which is the same each time.
-using Complaints = std::map<std::ptrdiff_t, std::string>;
+using SemanticErrors = std::map<std::ptrdiff_t, std::string>;
 /// The execution parts that were emptied, with the reasons.
 using Withheld = std::map<const parser::Block *, std::string>;
 
@@ -22,10 +22,10 @@ struct Ending : TreeVisitor {
   bool hasEntry = false;
 };
 
-/// Empties each procedure that has a complaint among its executable statements. Its interface stays.
+/// Empties each procedure that has an error among its executable statements. Its interface stays.
 class Withholder {
 public:
-  Withholder(parser::CharBlock text, const Complaints &complaints) : text_(text), complaints_(complaints) {}
+  Withholder(parser::CharBlock text, const SemanticErrors &knownErrors) : text_(text), errors_(knownErrors) {}
 
   template <typename Item> void visitAll(const std::list<Item> &items) {
     for (const Item &item : items) dispatch(item.u, [&](const auto &unit) { this->visit(unit); });
@@ -49,17 +49,17 @@ private:
   }
 
   void consider(const parser::Block &statements, const char *end) {
-    const auto complaint = complaints_.lower_bound(passed_ - text_.begin());
-    if (complaint == complaints_.end() || complaint->first >= end - text_.begin()) return;
+    const auto error = errors_.lower_bound(passed_ - text_.begin());
+    if (error == errors_.end() || error->first >= end - text_.begin()) return;
     Ending execution;
     descend(statements, execution);
     if (execution.hasEntry) return; // Other units may call it.
     const_cast<parser::Block &>(statements).clear();
-    withheld[&statements] = complaint->second;
+    withheld[&statements] = error->second;
   }
 
   parser::CharBlock text_;
-  const Complaints &complaints_;
+  const SemanticErrors &errors_;
   const char *passed_ = text_.begin();
 };
 
@@ -97,8 +97,8 @@ public:
       const Symbol *symbol = scope.FindSymbol(name);
       const Scope &owner = symbol ? symbol->GetUltimate().owner() : scope;
       if (scope.kind() == Scope::Kind::Module || (&owner != &scope && !owner.IsGlobal()))
-        throw Refusal{table[table.find(name)].location,
-                      "Flang lacks the intrinsic '" + name.ToString() + "'"};
+        throw UnsupportedFile{table[table.find(name)].location,
+                              "Flang lacks the intrinsic '" + name.ToString() + "'"};
     }
   }
 

@@ -8,13 +8,15 @@ namespace f90cuda::frontend {
 
 class StatementTable {
 public:
-  /// Flang has read a text whose offsets are those of the source's buffer.
+  /// Flang has read a text whose offsets are those of Source::text.
   StatementTable(const parser::AllCookedSources &cooked, ir::Source &source);
 
   /// Statements are added in order, before semantic analysis rewrites the tree and its text.
   void add(parser::CharBlock source, int label);
   /// The statement just added is a DO that ends at `label`.
   void setTerminalLabel(int label) { terminalLabels_[last()] = label; }
+  /// The statement just added is an END DO.
+  void setEndDo() { source_.statements.back().isEndDo = true; }
 
   ir::StatementId last() const { return static_cast<ir::StatementId>(starts_.size()) - 1; }
   const ir::SourceStatement &operator[](ir::StatementId id) const { return source_.statements.at(id); }
@@ -25,7 +27,7 @@ public:
   ir::TextRange rangeOf(parser::CharBlock text) const;
 
   ir::Location locate(parser::Provenance provenance) const;
-  /// Where a character of the cooked text is in the buffer. Nothing if Flang inserted it.
+  /// Where a character of the cooked text is in Source::text. Nothing if Flang inserted it.
   std::optional<std::size_t> offsetOf(const char *cooked) const;
   parser::CharBlock cookedText(ir::StatementId id) const { return {starts_.at(id), (*this)[id].text.size()}; }
 

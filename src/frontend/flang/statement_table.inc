@@ -1,10 +1,10 @@
 #include "frontend/flang/statement_table.h"
-#include "frontend/refusal.h"
+#include "frontend/unsupported.h"
 
 namespace f90cuda::frontend {
 
 StatementTable::StatementTable(const parser::AllCookedSources &cooked, ir::Source &source)
-    : cooked_(cooked), source_(source), lines_(source.buffers.front()) {}
+    : cooked_(cooked), source_(source), lines_(source) {}
 
 std::optional<std::size_t> StatementTable::offsetOf(parser::Provenance provenance) const {
   const auto file = cooked_.allSources().GetFirstFileProvenance();
@@ -37,7 +37,7 @@ void StatementTable::add(parser::CharBlock source, int label) {
   const char *first = source.begin();
   while (first < text && *first == ' ') ++first;
   const std::optional<std::size_t> start = offsetOf(first);
-  if (!start || text == source.end()) throw Refusal{{}, "a statement has no place in the source"};
+  if (!start || text == source.end()) throw UnsupportedFile{{}, "a statement has no place in the source"};
   const std::size_t end = endOf(source);
 
   ir::SourceStatement statement{.text = {text, source.end()},

@@ -1,7 +1,7 @@
 // Statements that stand alone, one-line IF, WHERE and FORALL among them.
 #include "frontend/flang/bodies.h"
-#include "frontend/refusal.h"
 #include "frontend/statement_text.h"
+#include "frontend/unsupported.h"
 #include "ir/build.h"
 
 namespace f90cuda::frontend {
@@ -56,6 +56,7 @@ template <typename Node> void Bodies::fill(ir::Stmt &stmt, const Node &node) {
   } else if constexpr (isOneOf<Node, parser::ContinueStmt, parser::FormatStmt, parser::DataStmt,
                                parser::NamelistStmt>) {
     stmt.kind = ir::Kind::Continue;
+    if constexpr (!std::is_same_v<Node, parser::ContinueStmt>) stmt.form = ir::Form::Declaration;
   } else if constexpr (isOneOf<Node, parser::ExitStmt, parser::CycleStmt>) {
     stmt.kind = std::is_same_v<Node, parser::ExitStmt> ? ir::Kind::Exit : ir::Kind::Cycle;
     stmt.construct = constructNamed(node.v);
@@ -74,11 +75,12 @@ template <typename Node> void Bodies::fill(ir::Stmt &stmt, const Node &node) {
   } else if constexpr (isOneOf<Node, parser::PauseStmt, parser::WaitStmt>) {
     fillUnknown(stmt, node);
   } else if constexpr (isOneOf<Node, parser::AssignStmt, parser::AssignedGotoStmt>) {
-    throw Obstacle{"it assigns a label to a variable"};
+    throw UnsupportedProcedure{"it assigns a label to a variable"};
   } else if constexpr (std::is_same_v<Node, parser::EntryStmt>) {
-    throw Obstacle{"it has an ENTRY"};
+    throw UnsupportedProcedure{"it has an ENTRY"};
   } else {
-    throw Obstacle{isImageControl<Node> ? "it has an image control statement" : "a DO loop has no end"};
+    throw UnsupportedProcedure{isImageControl<Node> ? "it has an image control statement"
+                                                    : "a DO loop has no end"};
   }
 }
 
@@ -86,7 +88,7 @@ int Bodies::constructNamed(const std::optional<parser::Name> &name) const {
   const auto found = std::find_if(constructs_.rbegin(), constructs_.rend(), [&](const Construct &construct) {
     return name ? construct.name == name->ToString() : construct.isLoop;
   });
-  if (found == constructs_.rend()) throw Obstacle{"an EXIT or CYCLE is outside its construct"};
+  if (found == constructs_.rend()) throw UnsupportedProcedure{"an EXIT or CYCLE is outside its construct"};
   return found->id;
 }
 

@@ -23,12 +23,17 @@ public:
   virtual bool enter(const parser::IoControlSpec::Asynchronous &) { return true; }
   virtual bool enter(const parser::AllocateObject &) { return true; }
   virtual bool enter(const parser::PointerObject &) { return true; }
+  virtual bool enter(const parser::AllocOpt::Mold &) { return true; }
   virtual bool enter(const parser::LabelDoStmt &) { return true; }
   virtual bool enter(const parser::NonLabelDoStmt &) { return true; }
+  virtual bool enter(const parser::EndDoStmt &) { return true; }
   virtual bool enter(const parser::EntryStmt &) { return true; }
   virtual bool enter(const parser::StmtFunctionStmt &) { return true; }
   virtual bool enter(const parser::IntrinsicStmt &) { return true; }
   virtual bool enter(const parser::TypeDeclarationStmt &) { return true; }
+  virtual bool enter(const parser::ExternalStmt &) { return true; }
+  virtual bool enter(const parser::ProcDecl &) { return true; }
+  virtual bool enter(const parser::TypeBoundProcedurePart &) { return true; }
   virtual bool enter(const parser::UseStmt &) { return true; }
   virtual bool enter(const parser::ModuleStmt &) { return true; }
   virtual bool enter(const parser::SubmoduleStmt &) { return true; }

@@ -2,7 +2,7 @@
 #include "frontend/flang/bodies.h"
 #include "frontend/intrinsics.h"
 #include "frontend/jumps.h"
-#include "frontend/refusal.h"
+#include "frontend/unsupported.h"
 
 namespace f90cuda::frontend {
 namespace {
@@ -18,7 +18,7 @@ void collectNames(const Scope &scope, std::set<std::string> &names) {
   for (const auto &[name, symbol] : scope) {
     const bool isIntrinsic = symbol->GetUltimate().attrs().test(Attr::INTRINSIC);
     if (isIntrinsic && isFlangOnlyIntrinsic(name.ToString()))
-      throw Obstacle{"'" + name.ToString() + "' is an intrinsic to Flang but not to gfortran"};
+      throw UnsupportedProcedure{"'" + name.ToString() + "' is an intrinsic to Flang but not to gfortran"};
     const bool isOwnIntrinsic = isIntrinsic && symbol->GetUltimate().name() == name;
     if (!isOwnIntrinsic && !symbol->has<semantics::HostAssocDetails>()) names.insert(name.ToString());
   }
@@ -43,6 +43,44 @@ struct Outline : TreeVisitor {
   bool hasEntry = false;
 };
 
+/// Fills in a procedure's `specifiedNames` and `externalNames`. The symbols cannot tell these: Flang makes a
+/// dummy implicitly EXTERNAL when it is called, whatever was declared.
+class SpecifiedNames : public TreeVisitor {
+public:
+  SpecifiedNames(ir::Procedure &procedure, const Scope &scope) : procedure_(procedure), scope_(scope) {}
+
+  using TreeVisitor::enter;
+  bool enter(const parser::StmtFunctionStmt & /*function*/) override { return false; }
+  bool enter(const parser::Name &name) override { return add(procedure_.specifiedNames, name); }
+  bool enter(const parser::ProcDecl &declaration) override {
+    return add(procedure_.externalNames, partOf<parser::Name>(declaration));
+  }
+
+  bool enter(const parser::ExternalStmt &declaration) override {
+    for (const parser::Name &name : declaration.v) add(procedure_.externalNames, name);
+    return true;
+  }
+
+  bool enter(const parser::TypeDeclarationStmt &declaration) override {
+    const auto &[type, attributes, entities] = declaration.t;
+    for (const parser::AttrSpec &attribute : attributes)
+      if (std::holds_alternative<parser::External>(attribute.u))
+        for (const parser::EntityDecl &entity : entities)
+          add(procedure_.externalNames, std::get<0>(entity.t));
+    return true;
+  }
+
+private:
+  /// Components and the dummies of interface bodies belong to other scopes.
+  bool add(std::set<std::string> &names, const parser::Name &name) const {
+    if (name.symbol && &name.symbol->owner() == &scope_) names.insert(name.ToString());
+    return true;
+  }
+
+  ir::Procedure &procedure_;
+  const Scope &scope_;
+};
+
 class Units {
 public:
   Units(semantics::SemanticsContext &context, StatementTable &table, const Withheld &withheld,
@@ -60,7 +98,7 @@ public:
     for (const Definition &definition : definitions_) {
       try {
         lowerBody(definition);
-      } catch (const Obstacle &obstacle) {
+      } catch (const UnsupportedProcedure &obstacle) {
         definition.procedure->obstacle = obstacle.reason;
       }
     }
@@ -98,6 +136,9 @@ private:
       descend(head, header);
       descend(declarations, specification);
       descend(statements, execution);
+      SpecifiedNames names{procedure, scope};
+      descend(declarations, names);
+      procedure.savesAll = scope.hasSAVE();
 
       const ir::StatementId last = table_.find(end.source);
       procedure.endLabel = table_[last].label;
@@ -121,7 +162,8 @@ private:
   void addStatementFunction(const parser::Name &name, ir::Procedure &host, ir::Procedure &outermost) {
     const ir::StatementId head = table_.find(name.source);
     const Scope *scope = name.symbol ? name.symbol->scope() : nullptr;
-    if (!scope) throw Refusal{table_[head].location, "the name '" + name.ToString() + "' was not resolved"};
+    if (!scope)
+      throw UnsupportedFile{table_[head].location, "the name '" + name.ToString() + "' was not resolved"};
     ir::Procedure &function = entities_.declare(*scope);
     function.location = table_[head].location;
     definitions_.push_back({&function, &outermost, scope, &host, nullptr, head});
@@ -137,8 +179,8 @@ private:
     if (name.empty()) return;
     Outline outline;
     descend(declarations, outline);
-    throw Refusal{table_[table_.find(outline.first)].location,
-                  "a declaration depends on the value of '" + name + "'"};
+    throw UnsupportedFile{table_[table_.find(outline.first)].location,
+                          "a declaration depends on the value of '" + name + "'"};
   }
 
   void lowerBody(const Definition &definition) {
@@ -146,8 +188,8 @@ private:
     Bodies bodies{entities_, table_, procedure, *definition.scope, hasDefinedIo_};
     collectNames(*definition.scope, procedure.declaredNames);
     if (const auto reason = withheld_.find(definition.statements); reason != withheld_.end())
-      throw Obstacle{reason->second};
-    if (definition.hasEntry) throw Obstacle{"it has an ENTRY"};
+      throw UnsupportedProcedure{reason->second};
+    if (definition.hasEntry) throw UnsupportedProcedure{"it has an ENTRY"};
     bodies.declarations(procedure.locals, procedure.specifications);
     if (definition.statements) {
       procedure.body = bodies.executionPart(*definition.statements, definition.end);

@@ -140,7 +140,8 @@ void Entities::describeObject(ir::Variable &variable, const Symbol &symbol) {
   const Scope &scope = symbol.owner();
   variable.storage = storageOf(symbol);
   variable.allocatable = semantics::IsAllocatable(declared);
-  variable.pointer = semantics::IsPointer(declared) || declared.test(Symbol::Flag::CrayPointee);
+  variable.isCrayPointee = declared.test(Symbol::Flag::CrayPointee);
+  variable.pointer = semantics::IsPointer(declared) || variable.isCrayPointee;
   variable.target = declared.attrs().test(Attr::TARGET);
   variable.contiguous = declared.attrs().test(Attr::CONTIGUOUS);
   variable.isVolatile = isVolatile(declared);

@@ -14,11 +14,11 @@ struct Line {
 
 /// One statement to a line.
 ir::Source sourceOf(const std::vector<Line> &lines, bool fixedForm = false) {
-  ir::Source source{.fixedForm = fixedForm, .lineLength = fixedForm ? 72 : 132, .buffers = {{"a.f90"}}};
+  ir::Source source{.path = "a.f90", .fixedForm = fixedForm, .lineLength = fixedForm ? 72 : 132};
   for (const auto &[label, text] : lines) {
     const int number = static_cast<int>(source.statements.size()) + 1;
-    source.buffers[0].text += (label > 0 ? std::to_string(label) + " " : "") + text + " ! note\n";
-    source.statements.push_back({text, label, 0, number, number, {"a.f90", number, 1}, number});
+    source.text += (label > 0 ? std::to_string(label) + " " : "") + text + " ! note\n";
+    source.statements.push_back({text, label, number, number, {"a.f90", number, 1}, number});
   }
   return source;
 }

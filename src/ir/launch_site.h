@@ -1,7 +1,9 @@
-// What the host program needs to know to call a region. The kernels are in transform/plan.h.
+// What the host program needs to know to call a region's launcher.
 #pragma once
 
 #include "ir/program.h"
+
+#include <optional>
 
 namespace f90cuda::ir {
 
@@ -21,14 +23,17 @@ struct Operand {
 };
 
 /// Statements, or one reduction in a statement, that a launcher can run in place of the original code.
-struct Region {
+/// It is plain data: it points at no statement, and at nothing but what the Program owns.
+struct LaunchSite {
   std::string launcher; ///< `void launcher(std::int64_t *words, std::int32_t *status)`, with C linkage.
   const Procedure *procedure = nullptr;
-  const Stmt *first = nullptr; ///< first..last are neighbours in one Body, which no jump enters or leaves
-  const Stmt *last = nullptr;  ///< when the launcher runs them; only `first` may have a label.
+  /// The `id`s of two of the procedure's statements. first..last are neighbours in one Body, which no jump
+  /// enters or leaves when the launcher runs them; only `first` may have a label.
+  int first = 0;
+  int last = 0;
   /// If set, the region only computes this part of `first`, into `result`, which the host program declares (a
   /// scalar, or an array of constant bounds) and puts in its place.
-  const ReductionReference *reduction = nullptr;
+  std::optional<ReductionReference> reduction;
   const Variable *result = nullptr;
   std::vector<Operand> operands;
   ExprPtr reallocated; ///< The allocatable left side of an assignment, if the launcher may ask to reshape it.

@@ -7,17 +7,17 @@ namespace f90cuda::frontend {
 
 enum class ModuleNature : std::uint8_t { Unspecified, Intrinsic, NonIntrinsic };
 
-class ModuleStore {
+class ModuleFolder {
 public:
   /// Flang always searches the current folder, so only another suffix keeps it from gfortran's files.
   static constexpr const char *suffix = ".flang";
 
-  explicit ModuleStore(const Options &options);
+  explicit ModuleFolder(const Options &options);
 
   const std::string &folder() const { return folder_; }
   const std::string &intrinsicFolder() const { return intrinsicFolder_; }
 
-  /// Provides a module and all that it uses. Throws a Refusal, at `where`, if one is not to be found.
+  /// Provides a module and all that it uses. Throws UnsupportedFile, at `where`, if one is not to be found.
   void require(const std::string &name, ModuleNature nature, const ir::Location &where);
   /// Notes a module of the source itself.
   void define(const std::string &name, const ir::Location &where);

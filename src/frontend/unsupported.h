@@ -6,13 +6,13 @@
 namespace f90cuda::frontend {
 
 /// The whole file goes to gfortran as it is.
-struct Refusal {
+struct UnsupportedFile {
   ir::Location location;
   std::string message;
 };
 
 /// The procedure being lowered stays as it is.
-struct Obstacle {
+struct UnsupportedProcedure {
   std::string reason;
 };
 

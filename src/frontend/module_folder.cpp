@@ -1,6 +1,6 @@
-#include "frontend/module_store.h"
+#include "frontend/module_folder.h"
 
-#include "frontend/refusal.h"
+#include "frontend/unsupported.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -37,7 +37,7 @@ void writeModule(const std::string &path, const std::string &text) {
   std::ofstream file{path, std::ios::binary};
   file << "!mod$ v1 sum:" << std::hex << std::setw(16) << std::setfill('0') << hash << '\n' << text;
   file.close();
-  if (!file) throw Refusal{{}, "cannot write '" + path + "'"};
+  if (!file) throw UnsupportedFile{{}, "cannot write '" + path + "'"};
 }
 
 bool consume(std::string_view &text, std::string_view prefix) {
@@ -58,15 +58,15 @@ std::string consumeName(std::string_view &text) {
 
 } // namespace
 
-ModuleStore::ModuleStore(const Options &options)
+ModuleFolder::ModuleFolder(const Options &options)
     : options_(options), folder_(options.workFolder + "/used"), intrinsicFolder_(folder_ + "/intrinsic") {
   std::error_code error;
   std::filesystem::create_directories(intrinsicFolder_, error);
-  if (error) throw Refusal{{}, "cannot create '" + intrinsicFolder_ + "': " + error.message()};
+  if (error) throw UnsupportedFile{{}, "cannot create '" + intrinsicFolder_ + "': " + error.message()};
   require("__fortran_builtins", ModuleNature::Intrinsic, {});
 }
 
-void ModuleStore::require(const std::string &name, ModuleNature nature, const ir::Location &where) {
+void ModuleFolder::require(const std::string &name, ModuleNature nature, const ir::Location &where) {
   const bool mustBeIntrinsic = nature == ModuleNature::Intrinsic;
   if (!mustBeIntrinsic && (defined_.contains(name) || provided_.contains(name))) return;
   if (nature != ModuleNature::NonIntrinsic && providedAsIntrinsic_.contains(name)) return;
@@ -76,7 +76,7 @@ void ModuleStore::require(const std::string &name, ModuleNature nature, const ir
     text = readFile(options_.intrinsicModuleFolder + "/" + name + ".mod");
   const bool isOurs = text.has_value();
   if (!isOurs && options_.findModule && !name.starts_with("__")) text = options_.findModule(name);
-  if (!text) throw Refusal{where, "no interface was found for module '" + name + "'"};
+  if (!text) throw UnsupportedFile{where, "no interface was found for module '" + name + "'"};
 
   // OMP_LIB and its like are intrinsic to gfortran, but come as ordinary module files.
   const bool isIntrinsic = isOurs || mustBeIntrinsic || name.starts_with("omp_lib");
@@ -87,7 +87,7 @@ void ModuleStore::require(const std::string &name, ModuleNature nature, const ir
 }
 
 /// A module file has one statement a line, in lower case.
-void ModuleStore::requireUsedBy(const std::string &text, const ir::Location &where) {
+void ModuleFolder::requireUsedBy(const std::string &text, const ir::Location &where) {
   std::istringstream lines{text};
   for (std::string line; std::getline(lines, line);) {
     std::string_view rest = line;
@@ -106,17 +106,18 @@ void ModuleStore::requireUsedBy(const std::string &text, const ir::Location &whe
   }
 }
 
-void ModuleStore::define(const std::string &name, const ir::Location &where) {
-  if (provided_.contains(name)) throw Refusal{where, "module '" + name + "' is used before it is defined"};
+void ModuleFolder::define(const std::string &name, const ir::Location &where) {
+  if (provided_.contains(name))
+    throw UnsupportedFile{where, "module '" + name + "' is used before it is defined"};
   defined_.insert(name);
 }
 
-void ModuleStore::publish() const {
+void ModuleFolder::publish() const {
   for (const std::string &name : defined_) {
     const std::string path = options_.workFolder + "/" + name + ".mod";
     std::error_code error;
     std::filesystem::rename(folder_ + "/" + name + suffix, path, error);
-    if (error) throw Refusal{{}, "cannot write '" + path + "': " + error.message()};
+    if (error) throw UnsupportedFile{{}, "cannot write '" + path + "': " + error.message()};
   }
 }
 
