@@ -6,8 +6,9 @@
 #include "driver/emit.h"
 #include "driver/f951.h"
 #include "driver/generated_code.h"
-#include "driver/obstacles.h"
 #include "driver/tool_flags.h"
+#include "driver/unsupported_flags.h"
+#include "store/paths.h"
 
 #include <llvm/Support/Threading.h>
 
@@ -138,8 +139,8 @@ private:
     if (f951_.empty())
       failure_.emplace("'gfortran -###' does not show how it would be compiled", listing.errors);
     effective_ = parseCommandLine(f951_).flags;
-    obstacle_ = findObstacle(line_.flags, effective_);
-    return !failure_ && (!obstacle_ || obstacle_->keepsInterfaces());
+    unsupportedFlag_ = findUnsupportedFlag(line_.flags, effective_);
+    return !failure_ && (!unsupportedFlag_ || unsupportedFlag_->keepsInterfaces());
   }
 
   /// False if the source cannot be preprocessed, which gfortran's check reports.
@@ -159,7 +160,7 @@ private:
     request_.moduleFolder = moduleFolder(effective_);
     request_.outputFolder = folder;
     request_.stem = stemOf(source_.path);
-    request_.generate = !obstacle_;
+    request_.generate = !unsupportedFlag_;
     request_.writeIr = !line_.emitFolder.empty();
     request_.timePasses = line_.timePasses;
     request_.strictFp = line_.strictFp;
@@ -260,12 +261,12 @@ private:
       support::replaceFile(destination, support::readFile(draft));
     }
     // A procedure can change while its .mod file does not, so an earlier side file could pass for current.
-    const fs::path sideFolder = fs::path(moduleFolder(effective_)) / ".f90cuda";
-    if (reply_.lowered || !fs::exists(sideFolder)) return;
+    const fs::path folder = moduleFolder(effective_);
+    if (reply_.lowered || !fs::exists(store::sideFolder(folder))) return;
     const support::TemporaryFolder modules;
     probe(modules.path());
     for (const fs::directory_entry &module : fs::directory_iterator(modules.path()))
-      fs::remove(sideFolder / module.path().filename().replace_extension(".json"));
+      fs::remove(store::sideFilePath(folder / module.path().filename()));
   }
 
   void emit() const {
@@ -289,7 +290,7 @@ private:
 
   /// If the source has to go to gfortran instead, this leaves a remark.
   void startGeneratedCode() {
-    if (obstacle_) return leave(obstacle_->reason());
+    if (unsupportedFlag_) return leave(unsupportedFlag_->reason());
     if (failure_) return leave(failure_->what());
     if (!reply_.generated) {
       remarks_ = reply_.remarks;
@@ -335,7 +336,7 @@ private:
   support::Timings &passTimings_;
   Arguments f951_;
   Flags effective_; ///< Those among f951's arguments.
-  std::optional<Obstacle> obstacle_;
+  std::optional<UnsupportedFlag> unsupportedFlag_;
   translate::Request request_;
   translate::Reply reply_;
   Completion verdict_;

@@ -3,7 +3,7 @@
 #include "driver/cuda.h"
 #include "driver/explain.h"
 #include "driver/link.h"
-#include "libraries/table.h"
+#include "facts/library_table.h"
 
 #include <iostream>
 
@@ -65,7 +65,7 @@ void checkRequest(const CommandLine &line, const Toolchain &tools) {
         fs::equivalent(input.path, *line.output, error))
       throw std::runtime_error("input file '" + input.path + "' is the same as the output file");
   if (line.gpu && !line.gpuArchitectures.empty()) cudaCommands(line, tools);
-  if (std::getenv("F90CUDA_LIBRARIES")) libraries::table();
+  if (std::getenv("F90CUDA_LIBRARIES")) facts::libraryTable();
   if (!line.emitFolder.empty()) makeFolder(line.emitFolder, "--emit");
   if (!line.passFolder.empty()) makeFolder(line.passFolder, "--emit-passes");
 }

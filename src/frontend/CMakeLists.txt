@@ -8,7 +8,7 @@ endforeach()
 list(JOIN flang_libraries "," flang_libraries)
 
 f90cuda_library(f90cuda_frontend f90cuda_ir)
-target_link_libraries(f90cuda_frontend PRIVATE "$<LINK_GROUP:RESCAN,${flang_libraries}>" llvm quadmath)
+target_link_libraries(f90cuda_frontend PRIVATE "$<LINK_GROUP:RESCAN,${flang_libraries}>" f90cuda_modfile f90cuda_support llvm quadmath)
 
 # Optimising this file would double its long compilation, and the time at run time is spent inside Flang.
 set_source_files_properties(flang/lower.cpp PROPERTIES COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS FLANG_LITTLE_ENDIAN=1)

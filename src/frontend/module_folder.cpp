@@ -1,44 +1,16 @@
 #include "frontend/module_folder.h"
 
 #include "frontend/unsupported.h"
+#include "modfile/flang_module.h"
+#include "support/files.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <iomanip>
 #include <sstream>
 
 namespace f90cuda::frontend {
 namespace {
-
-constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
-
-std::optional<std::string> readFile(const std::string &path) {
-  const std::ifstream file{path, std::ios::binary};
-  if (!file) return std::nullopt;
-  std::ostringstream text;
-  text << file.rdbuf();
-  return text.str();
-}
-
-/// Also drops the checksums of the modules that it uses: findModule has decided what is current, and the
-/// text that it gives for one of them need not be the text that Flang wrote.
-std::string withoutHeader(std::string_view text) {
-  if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
-  while (text.starts_with("!mod$") || text.starts_with("!need$"))
-    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-  return std::string{text};
-}
-
-/// Flang accepts a module file only under a header with the FNV-1a hash of its text.
-void writeModule(const std::string &path, const std::string &text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
-  std::ofstream file{path, std::ios::binary};
-  file << "!mod$ v1 sum:" << std::hex << std::setw(16) << std::setfill('0') << hash << '\n' << text;
-  file.close();
-  if (!file) throw UnsupportedFile{{}, "cannot write '" + path + "'"};
-}
 
 bool consume(std::string_view &text, std::string_view prefix) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
@@ -73,7 +45,7 @@ void ModuleFolder::require(const std::string &name, ModuleNature nature, const i
 
   std::optional<std::string> text;
   if (nature != ModuleNature::NonIntrinsic)
-    text = readFile(options_.intrinsicModuleFolder + "/" + name + ".mod");
+    text = support::tryReadFile(options_.intrinsicModuleFolder + "/" + name + ".mod");
   const bool isOurs = text.has_value();
   if (!isOurs && options_.findModule && !name.starts_with("__")) text = options_.findModule(name);
   if (!text) throw UnsupportedFile{where, "no interface was found for module '" + name + "'"};
@@ -81,8 +53,12 @@ void ModuleFolder::require(const std::string &name, ModuleNature nature, const i
   // OMP_LIB and its like are intrinsic to gfortran, but come as ordinary module files.
   const bool isIntrinsic = isOurs || mustBeIntrinsic || name.starts_with("omp_lib");
   (isIntrinsic ? providedAsIntrinsic_ : provided_).insert(name);
-  const std::string body = withoutHeader(*text);
-  writeModule((isIntrinsic ? intrinsicFolder_ : folder_) + "/" + name + suffix, body);
+  // This drops the checksums of the modules that it uses: findModule has decided what is current, and the
+  // text that it gives for one of them need not be the text that Flang wrote.
+  const std::string body = modfile::sourceOf(*text);
+  const std::string path = (isIntrinsic ? intrinsicFolder_ : folder_) + "/" + name + suffix;
+  if (!(std::ofstream{path, std::ios::binary} << modfile::withHeader(body, {}) << std::flush))
+    throw UnsupportedFile{{}, "cannot write '" + path + "'"};
   requireUsedBy(body, where);
 }
 

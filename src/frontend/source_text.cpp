@@ -57,9 +57,9 @@ std::optional<std::string> includedBy(StringRef line, const Options &options) {
   return rest.empty() || rest[0] == '!' ? std::optional(line.slice(1, close).str()) : std::nullopt;
 }
 
-class Reader {
+class SourceReader {
 public:
-  explicit Reader(const Options &options) : options_(options) {}
+  explicit SourceReader(const Options &options) : options_(options) {}
 
   void read(const std::string &path, const ir::Location &includedAt = {}) {
     const auto file = llvm::MemoryBuffer::getFile(path);
@@ -180,7 +180,7 @@ private:
 } // namespace
 
 std::string readSource(const Options &options) {
-  Reader reader(options);
+  SourceReader reader(options);
   reader.read(options.path);
   return std::move(reader.text);
 }

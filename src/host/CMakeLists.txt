@@ -1,2 +1,2 @@
-f90cuda_library(f90cuda_host f90cuda_ir f90cuda_libraries f90cuda_modules)
+f90cuda_library(f90cuda_host f90cuda_ir f90cuda_facts f90cuda_store)
 f90cuda_unit_tests(host f90cuda_host)

@@ -19,7 +19,4 @@ struct HostCode {
 HostCode generateHostCode(const ir::Program &program, const std::vector<ir::LaunchSite> &regions,
                           const std::string &unit);
 
-/// Whether host code in `procedure` can name `designator`, which may come from a procedure that it calls.
-bool canName(const ir::Procedure &procedure, const ir::ExprPtr &designator);
-
 } // namespace f90cuda::host

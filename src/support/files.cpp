@@ -25,16 +25,22 @@ bool tryWrite(const fs::path &path, std::string_view contents) {
 
 } // namespace
 
-std::string readFile(const fs::path &path) {
+std::optional<std::string> tryReadFile(const fs::path &path) {
   const auto close = [](std::FILE *open) { std::fclose(open); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"));
-  if (!file) fail("read", path);
+  if (!file) return std::nullopt;
   std::string contents;
   char block[1 << 16];
   while (const std::size_t count = std::fread(block, 1, sizeof block, file.get()))
     contents.append(block, count);
-  if (std::ferror(file.get())) fail("read", path);
+  if (std::ferror(file.get())) return std::nullopt;
   return contents;
+}
+
+std::string readFile(const fs::path &path) {
+  std::optional<std::string> contents = tryReadFile(path);
+  if (!contents) fail("read", path);
+  return std::move(*contents);
 }
 
 void writeFile(const fs::path &path, std::string_view contents) {

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace f90cuda::support {
 
 std::string readFile(const std::filesystem::path &path);
+/// Nothing if it cannot be read, and then the cause is in errno.
+std::optional<std::string> tryReadFile(const std::filesystem::path &path);
 void writeFile(const std::filesystem::path &path, std::string_view contents);
 /// Readers see the old file or the new one, never a part. A device such as /dev/null is written in place.
 void replaceFile(const std::filesystem::path &path, std::string_view contents);

@@ -2,13 +2,16 @@
 #pragma once
 
 #include "analysis/effects.h"
-#include "ir/declarations.h"
+#include "facts/declarations.h"
 #include "ir/program.h"
 #include "transform/directives.h"
 
 #include <exception>
 
 namespace f90cuda::transform {
+
+using facts::isPlain;
+using facts::trustOf;
 
 /// Why some statements cannot be a region. This is no error: they run as written.
 struct Refusal : std::exception {

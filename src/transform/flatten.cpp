@@ -40,7 +40,7 @@ bool hasDescriptor(const Variable &array) {
 
 Trust trustOf(const HostData &data) {
   const ExprPtr &outermost = data.parts.back();
-  const Trust own = trustOf(*outermost->variable);
+  const Trust own = facts::trustOf(*outermost->variable);
   if (own == Trust::Whole) return data.contiguous ? own : Trust::True;
   const bool throughPointer = std::ranges::any_of(
       stepsOf(outermost), [](const ExprPtr &step) { return step->variable && step->variable->pointer; });

@@ -3,7 +3,9 @@
 #include "ir/print.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
-#include "modules/modules.h"
+#include "store/module_search.h"
+#include "store/paths.h"
+#include "store/side_file.h"
 #include "support/files.h"
 #include "translate/offload.h"
 #include "translate/protocol.h"
@@ -50,25 +52,19 @@ bool usesMatmul(const ir::Program &program) {
   return found;
 }
 
-/// Flang's "ancestor-name" is gfortran's ancestor@name.smod.
-std::string modFileName(std::string module) {
-  const std::size_t dash = module.find('-');
-  return dash == std::string::npos ? module + ".mod" : module.replace(dash, 1, "@") + ".smod";
-}
-
-std::vector<SideFile> draftSideFiles(const Request &request, const ir::Program &program) {
+std::vector<SideFileDraft> draftSideFiles(const Request &request, const ir::Program &program) {
   if (std::string message;
       program.definedModules.empty() || !(std::cin >> message) || message != modFilesReady)
     return {};
-  std::vector<SideFile> files;
+  std::vector<SideFileDraft> files;
   for (const std::string &module : program.definedModules) {
-    const fs::path modFile = fs::path(request.moduleFolder) / modFileName(module);
+    const fs::path modFile = fs::path(request.moduleFolder) / store::modFileName(module);
     const fs::path flangFile = fs::path(request.frontend.workFolder) / (module + ".mod");
-    SideFile &file = files.emplace_back(SideFile{"", modules::sideFilePath(modFile)});
+    SideFileDraft &file = files.emplace_back(SideFileDraft{"", store::sideFilePath(modFile)});
     if (!fs::exists(modFile) || !fs::exists(flangFile)) continue;
     file.draft = fs::path(request.outputFolder) / (module + ".side");
-    support::writeFile(file.draft, modules::makeSideFile(program, module, support::readFile(flangFile),
-                                                         support::readFile(modFile)));
+    support::writeFile(file.draft, store::makeSideFile(program, module, support::readFile(flangFile),
+                                                       support::readFile(modFile)));
   }
   return files;
 }
@@ -102,9 +98,9 @@ void generate(const Request &request, ir::Program &program, Reply &reply, suppor
 void translateFile(Request request, const std::string &replyPath) {
   Reply reply;
   support::Timings timings(request.timePasses);
-  modules::Library library(request.moduleSearch);
+  store::ModuleSearch modules(request.moduleSearch);
   request.frontend.findModule = [&](const std::string &name) {
-    return timings.time("read modules", [&] { return library.findModule(name); });
+    return timings.time("read modules", [&] { return modules.findModule(name); });
   };
   const auto lowered = timings.time("front end", [&] { return frontend::lower(request.frontend); });
 
@@ -119,14 +115,14 @@ void translateFile(Request request, const std::string &replyPath) {
     reply.usesMatmul = usesMatmul(program);
     reply.hostCodeWritesModules =
         program.definesBindings || (!program.definedModules.empty() && program.usesCompilerOptions);
-    timings.time("import bodies", [&] { library.importBodies(program); });
+    timings.time("import bodies", [&] { modules.importBodies(program); });
     reply.sideFiles = timings.time("side files", [&] { return draftSideFiles(request, program); });
     // The side files are of use even if the rest crashes.
     support::replaceFile(replyPath, encode(reply));
     if (request.generate) generate(request, program, reply, timings);
   }
   // What is wrong with a module matters only if the file failed for it.
-  for (const std::string &problem : reply.lowered ? std::vector<std::string>() : library.problems())
+  for (const std::string &problem : reply.lowered ? std::vector<std::string>() : modules.problems())
     reply.remarks.push_back({{request.source, 1, 1}, ir::Outcome::Untranslated, problem});
   reply.timings = timings.entries();
   support::replaceFile(replyPath, encode(reply));

@@ -1,7 +1,7 @@
 #include "translate/offload.h"
 
 #include "codegen/files.h"
-#include "host/host.h"
+#include "facts/visibility.h"
 
 namespace f90cuda::translate {
 
@@ -9,7 +9,7 @@ Offload offload(ir::Program &program, const OffloadOptions &options) {
   Offload result;
   std::vector<transform::PlannedRegion> planned;
   const transform::Directives directives(program, result.remarks);
-  const transform::RegionOptions regionOptions{options.strictFp, directives, host::canName};
+  const transform::RegionOptions regionOptions{options.strictFp, directives, facts::canName};
   for (const ir::Procedure &procedure : program.procedures) {
     const bool isOwn = procedure.hasBody && procedure.obstacle.empty() && procedure.fingerprint.empty();
     if (!isOwn || procedure.kind == ir::ProcedureKind::StatementFunction) continue;

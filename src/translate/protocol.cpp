@@ -44,7 +44,7 @@ void forEachField(Request &request, auto field) {
   field("cuda", request.cuda);
 }
 
-void forEachField(SideFile &file, auto field) {
+void forEachField(SideFileDraft &file, auto field) {
   field("draft", file.draft);
   field("destination", file.destination);
 }

@@ -28,7 +28,7 @@ struct Request {
   bool cuda = true;
 };
 
-struct SideFile {
+struct SideFileDraft {
   std::string draft; ///< Where the translator left it; empty if there is to be none.
   std::string destination;
 };
@@ -45,7 +45,7 @@ struct Reply {
   /// disturbs.
   bool hostCodeWritesModules = false;
   std::string unit;
-  std::vector<SideFile> sideFiles;
+  std::vector<SideFileDraft> sideFiles;
   std::vector<ir::Remark> remarks;
   std::vector<support::Timings::Entry> timings;
 };

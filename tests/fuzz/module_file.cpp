@@ -1,8 +1,8 @@
 // Any text of a .mod file gives a module's source, or BadModuleFile.
-#include "modules/sexpr.h"
-#include "modules/synthesis.h"
+#include "modfile/sexpr.h"
+#include "modfile/synthesis.h"
 
-using namespace f90cuda::modules;
+using namespace f90cuda::modfile;
 
 extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size) {
   try {

@@ -1,6 +1,6 @@
 // Any unit of a side file gives a procedure, or an exception. A checksum guards the rest of the file.
 #include "ir/verify.h"
-#include "modules/ir_json.h"
+#include "store/ir_json.h"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size) {
   if (!unit) return -1;
   try {
     ir::Program program;
-    modules::readUnit(*unit, {}, program, program.procedures.emplace_back());
+    store::readUnit(*unit, {}, program, program.procedures.emplace_back());
     ir::verify(program);
   } catch (const std::exception &) {
     return 0;

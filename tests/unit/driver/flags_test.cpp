@@ -1,9 +1,9 @@
 #include "driver/cuda.h"
 #include "driver/dialect.h"
 #include "driver/f951.h"
-#include "driver/obstacles.h"
 #include "driver/tool_flags.h"
 #include "driver/toolchain.h"
+#include "driver/unsupported_flags.h"
 
 #include <gtest/gtest.h>
 
@@ -24,14 +24,14 @@ bool preprocessed(const Arguments &arguments) {
 }
 
 /// Asks the real gfortran what the flags become.
-std::optional<Obstacle> obstacle(const Arguments &flags) {
+std::optional<UnsupportedFlag> unsupportedFlag(const Arguments &flags) {
   const Toolchain tools;
   const Arguments f951 = f951Arguments(
       run(tools.quiet("test",
                       Arguments{tools.gfortran(), "-###", "-x", "f95-cpp-input", "/dev/null"} + flags))
           .errors);
   EXPECT_FALSE(f951.empty());
-  return findObstacle(parseCommandLine(flags).flags, parseCommandLine(f951).flags);
+  return findUnsupportedFlag(parseCommandLine(flags).flags, parseCommandLine(f951).flags);
 }
 
 Arguments wordsIn(const std::string &text) {
@@ -75,24 +75,25 @@ TEST(Dialect, SearchesTheModuleFolderAfterAllIncludeFolders) {
   EXPECT_EQ(moduleFolders(line.flags, line.inputs[0]), (Arguments{"src", "a", "b", "mods"}));
 }
 
-TEST(Dialect, Obstacles) {
-  EXPECT_FALSE(obstacle({"-O3", "-g", "-ffast-math", "-fopenmp", "-fcheck=array-temps", "-fcoarray=single"}));
-  EXPECT_FALSE(obstacle({"-fwrapv", "-fno-wrapv", "-fno-underscoring", "-funderscoring"}));
-  EXPECT_EQ(obstacle({"-O2", "-fcheck=bounds"})->flag, "-fcheck=bounds");
-  EXPECT_TRUE(obstacle({"-finit-real=nan"})->keepsInterfaces());
-  EXPECT_FALSE(obstacle({"-fcheck=all", "-freal-4-real-8"})->keepsInterfaces());
-  EXPECT_EQ(obstacle({"--coverage"})->flag, "--coverage");
-  EXPECT_TRUE(obstacle({"-frepack-arrays"}));
-  EXPECT_TRUE(obstacle({"-fmax-stack-var-size=100"}));
+TEST(Dialect, UnsupportedFlags) {
+  EXPECT_FALSE(
+      unsupportedFlag({"-O3", "-g", "-ffast-math", "-fopenmp", "-fcheck=array-temps", "-fcoarray=single"}));
+  EXPECT_FALSE(unsupportedFlag({"-fwrapv", "-fno-wrapv", "-fno-underscoring", "-funderscoring"}));
+  EXPECT_EQ(unsupportedFlag({"-O2", "-fcheck=bounds"})->flag, "-fcheck=bounds");
+  EXPECT_TRUE(unsupportedFlag({"-finit-real=nan"})->keepsInterfaces());
+  EXPECT_FALSE(unsupportedFlag({"-fcheck=all", "-freal-4-real-8"})->keepsInterfaces());
+  EXPECT_EQ(unsupportedFlag({"--coverage"})->flag, "--coverage");
+  EXPECT_TRUE(unsupportedFlag({"-frepack-arrays"}));
+  EXPECT_TRUE(unsupportedFlag({"-fmax-stack-var-size=100"}));
 }
 
-TEST(Dialect, AFlagThatIsNotKnownIsAnObstacle) {
+TEST(Dialect, AFlagThatIsNotKnownIsUnsupported) {
   for (const char *flag : {"-fsplit-stack", "-ffixed-r15", "-mms-bitfields", "-fpre-include=mine.h"})
-    EXPECT_EQ(obstacle({"-O2", "-march=native", flag}).value().reason(),
+    EXPECT_EQ(unsupportedFlag({"-O2", "-march=native", flag}).value().reason(),
               std::string("f90cuda does not know what '") + flag + "' would mean for kernels");
 }
 
-TEST(Dialect, OrdinaryBuildsHaveNoObstacle) {
+TEST(Dialect, OrdinaryBuildsAreSupported) {
   for (const char *flags :
        {"-O3 -DNDEBUG -fPIC -Jmod -fpreprocessed -MD -MF a.d -MT a.o -isystem inc -flto=auto "
         "-fno-fat-lto-objects",
@@ -111,7 +112,7 @@ TEST(Dialect, OrdinaryBuildsHaveNoObstacle) {
         "-frecursive "
         "-fno-protect-parens -fstack-arrays -fprefetch-loop-arrays --param max-unroll-times=4 -malign-double",
         "-shared -static-libgfortran -rdynamic -s -L. -lm -Wl,-z,now -fuse-ld=gold -no-pie"})
-    EXPECT_EQ(obstacle(wordsIn(flags)).value_or(Obstacle{}).flag, "");
+    EXPECT_EQ(unsupportedFlag(wordsIn(flags)).value_or(UnsupportedFlag{}).flag, "");
 }
 
 TEST(F951, GivesTheCompilerOptions) {

@@ -1,4 +1,4 @@
-#include "host/editor.h"
+#include "host/write/editor.h"
 
 #include <gtest/gtest.h>
 
@@ -63,7 +63,8 @@ TEST(Editor, LabelledLoopsBecomeBlocksOnlyIfTheirEndIsTouched) {
     if (touched) editor.after(2, {"call between"});
     editor.endLabelledDo(0, {3, 4}, 2);
     std::string text;
-    for (const std::string &line : numbered(editor.result({}))) text += squeezed(line.substr(3)) + ";";
+    for (const std::string &line : numbered(editor.result({}))) text += line.substr(3) + ";";
+    std::erase(text, ' ');
     EXPECT_EQ(text, touched ? "doj=1,2;doi=1,2;9continue!note;enddo;callbetween;enddo;"
                             : "do9,j=1,2!note;do9i=1,2!note;9continue!note;");
   }

@@ -1,4 +1,4 @@
-#include "host/notice.h"
+#include "host/plan/notice.h"
 #include "ir/build.h"
 #include "ir/print.h"
 
@@ -7,6 +7,7 @@
 namespace f90cuda::host {
 namespace {
 
+using namespace facts;
 using namespace ir;
 
 class Hoisting : public testing::Test {
@@ -22,15 +23,15 @@ protected:
   ExprPtr i = reference(&indexVariable);
   ExprPtr j = reference(&otherVariable);
   ExprPtr n = reference(&limit);
-  Effects loopEffects{.modified = {i}};
+  StatementEffects loopEffects{.modified = {i}};
 
-  Notice at(const ExprPtr &row, const ExprPtr &column, Mode mode = Mode::Read) const {
+  Notice at(const ExprPtr &row, const ExprPtr &column, AccessMode mode = AccessMode::Read) const {
     return *noticeFor(element(reference(&a), {row, column}), mode);
   }
   std::optional<Notice> beforeLoop(const Notice &notice, std::int64_t step = 1) const {
-    Changes changes;
-    changes.add(loopEffects);
-    return hoisted(notice, {{&indexVariable, integer(2), n, integer(step)}}, changes, true);
+    Modifications modified;
+    modified.add(loopEffects);
+    return hoisted(notice, {{&indexVariable, integer(2), n, integer(step)}}, modified, true);
   }
   static std::string text(const std::optional<Notice> &notice) {
     return notice ? toString(designatorOf(notice->path)) : "stays";
@@ -58,7 +59,7 @@ TEST_F(Hoisting, AnArrayThatTheLoopReallocatesStays) {
 }
 
 TEST_F(Hoisting, AStoreThatMayNotHappenOverwritesNothing) {
-  EXPECT_EQ(beforeLoop(at(j, j, Mode::Overwrite))->mode, Mode::Write);
+  EXPECT_EQ(beforeLoop(at(j, j, AccessMode::Overwrite))->mode, AccessMode::Write);
 }
 
 TEST_F(Hoisting, NeighboursMergeButDistantElementsDoNot) {
@@ -69,9 +70,9 @@ TEST_F(Hoisting, NeighboursMergeButDistantElementsDoNot) {
 }
 
 TEST_F(Hoisting, AnElementThatIsReadIsNotOverwritten) {
-  const std::vector<Notice> notices = merged({at(i, j, Mode::Overwrite), at(i, j)});
+  const std::vector<Notice> notices = merged({at(i, j, AccessMode::Overwrite), at(i, j)});
   ASSERT_EQ(notices.size(), 1U);
-  EXPECT_EQ(notices[0].mode, Mode::Write);
+  EXPECT_EQ(notices[0].mode, AccessMode::Write);
 }
 
 } // namespace

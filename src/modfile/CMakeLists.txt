@@ -1,0 +1,2 @@
+find_package(ZLIB REQUIRED)
+f90cuda_library(f90cuda_modfile llvm ZLIB::ZLIB)
