@@ -7,6 +7,7 @@
 #include "driver/object_file.h"
 #include "driver/ptx.h"
 #include "driver/tool_flags.h"
+#include "f90cuda/abi/symbols.h"
 
 namespace f90cuda::driver {
 namespace fs = std::filesystem;
@@ -19,7 +20,7 @@ void require(const Completion &completion, const std::string &failure) {
 /// gfortran makes the runtime's flags common symbols, of which a shared library would get its own.
 std::string withExternalFlags(const fs::path &path) {
   std::string object = support::readFile(path);
-  makeCommonsExternal(object, runtimePrefix);
+  makeCommonsExternal(object, runtimeSymbol(""));
   return object;
 }
 

@@ -5,6 +5,7 @@
 #include "driver/lto.h"
 #include "driver/tool_flags.h"
 #include "f90cuda/abi/markers.h"
+#include "f90cuda/abi/symbols.h"
 
 #include <iostream>
 
@@ -20,11 +21,11 @@ Arguments finishingObjects(const LinkSurvey &survey, const Toolchain &tools) {
   if (!markers.empty()) defineBytes(tools, markers, objects.emplace_back(tools.scratch() / "sealed.o"));
 
   Arguments calls;
-  if (survey.hasForeignCode()) calls.emplace_back("f90cuda2_foreign_code");
-  if (!survey.mayHaveExitHandlers()) calls.emplace_back("f90cuda2_no_exit_handlers");
-  if (survey.mayReplaceRoutine()) calls.emplace_back("f90cuda2_routine_replaced");
+  if (survey.hasForeignCode()) calls.push_back(runtimeSymbol("foreign_code"));
+  if (!survey.mayHaveExitHandlers()) calls.push_back(runtimeSymbol("no_exit_handlers"));
+  if (survey.mayReplaceRoutine()) calls.push_back(runtimeSymbol("routine_replaced"));
   // A main program that was not translated must still heed F90CUDA_TARGET and F90CUDA_PROFILE.
-  if (!survey.hasTranslatedMain()) calls.emplace_back("f90cuda2_start");
+  if (!survey.hasTranslatedMain()) calls.push_back(runtimeSymbol("start"));
   if (!calls.empty()) callAtStart(tools, calls, objects.emplace_back(tools.scratch() / "start.o"));
   return objects;
 }
@@ -42,7 +43,8 @@ Arguments privateCxxLibrary(const LinkSurvey &survey, const Toolchain &tools) {
 
 Arguments staticRuntime(const LinkSurvey &survey, const Toolchain &tools) {
   // Asked for by name, as files further on may be the first to need them.
-  return Arguments{"-Wl,--undefined=f90cuda2_start,--undefined=f90cuda2_load,--undefined=__wrap_free",
+  return Arguments{"-Wl,--undefined=" + runtimeSymbol("start") + ",--undefined=" + runtimeSymbol("load") +
+                       ",--undefined=__wrap_free",
                    Toolchain::privateFile("libf90cuda_runtime.a")} +
          privateCxxLibrary(survey, tools) +
          Arguments{"-Wl,--push-state,--as-needed", "-lstdc++", "-ldl", "-lpthread", "-Wl,--pop-state"};

@@ -6,9 +6,6 @@
 
 namespace f90cuda::driver {
 
-/// How the names of the runtime's entry points and flags start.
-constexpr std::string_view runtimePrefix = "f90cuda2_";
-
 /// The linker's options that send calls of malloc and its like through the runtime.
 Arguments heapWrapping();
 

@@ -1,6 +1,7 @@
 #include "driver/link_survey.h"
 
 #include "driver/link.h"
+#include "f90cuda/abi/symbols.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -9,16 +10,12 @@ namespace f90cuda::driver {
 namespace fs = std::filesystem;
 namespace {
 
-std::string markerOf(const std::string &routine) { return std::string(runtimePrefix) + "marker_" + routine; }
-
 bool refersTo(const ObjectSummary &object, std::initializer_list<std::string_view> patterns) {
   return std::ranges::any_of(object.undefined,
                              [&](const std::string &name) { return isOneOf(name, patterns); });
 }
 
-bool isTranslated(const ObjectSummary &object) {
-  return refersTo(object, {std::string(runtimePrefix) + "*"});
-}
+bool isTranslated(const ObjectSummary &object) { return refersTo(object, {runtimeSymbol("*")}); }
 
 /// Libraries that do not use the program's data when it ends.
 bool isQuietLibrary(const std::string &input) {
@@ -73,7 +70,7 @@ bool LinkSurvey::anyObject(const auto &predicate) const {
 std::set<std::string> LinkSurvey::sealedMarkers() const {
   std::set<std::string> markers;
   for (const std::string &routine : sealed_) {
-    const std::string marker = markerOf(routine);
+    const std::string marker = markerSymbol(routine);
     if (anyObject([&](const ObjectSummary &object) { return object.undefined.contains(marker); }) &&
         !anyObject([&](const ObjectSummary &object) { return object.data.contains(marker); }))
       markers.insert(marker);
@@ -105,7 +102,7 @@ bool LinkSurvey::mayReplaceRoutine() const {
   std::set<std::string> foreign, weak;
   for (const ObjectSummary *object : objects_)
     for (const std::string &routine : object->functions) {
-      if (!object->data.contains(markerOf(routine))) {
+      if (!object->data.contains(markerSymbol(routine))) {
         foreign.insert(routine);
         continue;
       }
@@ -119,7 +116,8 @@ bool LinkSurvey::mayReplaceRoutine() const {
 }
 
 bool LinkSurvey::hasTranslatedMain() const {
-  return anyObject([](const ObjectSummary &object) { return object.undefined.contains("f90cuda2_start"); });
+  return anyObject(
+      [](const ObjectSummary &object) { return object.undefined.contains(runtimeSymbol("start")); });
 }
 
 bool LinkSurvey::hasLtoHalves() const {

@@ -1,5 +1,7 @@
 #include "host/write/interface_module.h"
 
+#include "f90cuda/abi/notices.h"
+
 #include <algorithm>
 #include <sstream>
 
@@ -14,18 +16,21 @@ struct ModuleEntity {
   std::vector<std::string> needs;
 };
 
+std::string boundTo(const std::string &name) { return "bind(c, name='" + runtimeSymbol(name) + "')"; }
+std::string spelled(Caller caller) { return std::to_string(static_cast<int>(caller)); }
+
 // The flags are VOLATILE because gfortran believes that a PURE function leaves them alone.
 ModuleEntity flag(const std::string &name, int kind) {
-  return {ModulePart::Variables, "integer(" + std::to_string(kind) + "), bind(c, name='f90cuda2_" + name +
-                                     "'), volatile :: f90cuda_" + name};
+  return {ModulePart::Variables,
+          "integer(" + std::to_string(kind) + "), " + boundTo(name) + ", volatile :: f90cuda_" + name};
 }
 
 // Every interface claims to be PURE, so that it can be used in PURE procedures and in DO CONCURRENT.
 ModuleEntity routine(const std::string &name, const std::string &dummies = "",
                      const std::string &type = "integer(8), value") {
-  return {ModulePart::Interfaces,
-          "pure subroutine f90cuda_" + name + "(" + dummies + ") bind(c, name='f90cuda2_" + name + "')\n" +
-              (dummies.empty() ? "" : "  " + type + " :: " + dummies + "\n") + "end subroutine"};
+  return {ModulePart::Interfaces, "pure subroutine f90cuda_" + name + "(" + dummies + ") " + boundTo(name) +
+                                      "\n" + (dummies.empty() ? "" : "  " + type + " :: " + dummies + "\n") +
+                                      "end subroutine"};
 }
 
 /// For an array whose strides may be negative: `corners` holds the first element's address, and then the
@@ -54,7 +59,7 @@ const std::map<std::string, ModuleEntity> &entities() {
       {"tracking", flag("tracking", 4)},
       {"caller", flag("caller", 4)},
       {"entered",
-       {ModulePart::Variables, "integer(8), bind(c, name='f90cuda2_token'), volatile :: f90cuda_entered"}},
+       {ModulePart::Variables, "integer(8), " + boundTo("token") + ", volatile :: f90cuda_entered"}},
       {"least_work", flag("least_work", 8)},
       {"read", routine("read", "first, last")},
       {"write", routine("write", "first, last")},
@@ -70,7 +75,7 @@ const std::map<std::string, ModuleEntity> &entities() {
       {"declare", routine("declare", "first, last")},
       {"declare_static",
        {ModulePart::Interfaces,
-        R"(pure subroutine f90cuda_declare_static(first, last, done) bind(c, name='f90cuda2_declare_static')
+        "pure subroutine f90cuda_declare_static(first, last, done) " + boundTo("declare_static") + R"(
   integer(8), value :: first, last
   integer(4), target, intent(in) :: done
 end subroutine)"}},
@@ -92,15 +97,13 @@ end subroutine)"}},
       {"compare", routine("compare", "words", "integer(8), dimension(*), intent(in)")},
       {"read_strided", strided("read")},
       {"write_strided", strided("write")},
-      {"address",
-       {ModulePart::Interfaces, R"(pure function f90cuda_address(object) bind(c, name='f90cuda2_address')
+      {"address", {ModulePart::Interfaces, "pure function f90cuda_address(object) " + boundTo("address") + R"(
 !GCC$ ATTRIBUTES NO_ARG_CHECK :: object
   integer(4), target, intent(in) :: object
   integer(8) :: f90cuda_address
 end function)"}},
       {"is_readable",
-       {ModulePart::Interfaces,
-        R"(pure function f90cuda_is_readable(address) bind(c, name='f90cuda2_is_readable')
+       {ModulePart::Interfaces, "pure function f90cuda_is_readable(address) " + boundTo("is_readable") + R"(
   integer(8), value :: address
   integer(4) :: f90cuda_is_readable
 end function)"}},
@@ -123,13 +126,16 @@ end function)"}},
   class(*), intent(in) :: object
   logical :: f90cuda_has_aware_bindings
 end function)"}},
+      // In Fortran, so that gfortran can inline the tests, and mostly make no call.
       {"calling_if",
        {ModulePart::Procedures,
         R"(pure subroutine f90cuda_calling_if(aware, caller)
   logical, value :: aware
   integer(4), value :: caller
-  if (.not. aware) caller = 1_4
-  if (caller /= f90cuda_caller .or. caller == 2) call f90cuda_calling(caller)
+  if (.not. aware) caller = )" +
+            spelled(Caller::Foreign) + R"(_4
+  if (caller /= f90cuda_caller .or. caller == )" +
+            spelled(Caller::WithTemporaries) + R"() call f90cuda_calling(caller)
   if (f90cuda_resident /= 0) call f90cuda_read_bounds()
 end subroutine)",
         {"caller", "calling", "resident", "read_bounds"}}}};

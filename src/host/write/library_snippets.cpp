@@ -12,11 +12,18 @@ std::string Snippets::message(const BufferPlan &buffer) {
     return expr ? printer_.anyKind(expr) : otherwise;
   };
   const auto address = [&](const Path &path) { return path.empty() ? "0" : beginOf(path); };
-  const std::vector<std::string> words{
-      std::to_string(buffer.flags), address(buffer.start),   buffer.rest ? endOf(*buffer.rest) : "0",
-      value(buffer.count, "-1"),    value(buffer.type),      value(buffer.communicator),
-      value(buffer.root),           value(buffer.otherType), address(buffer.counts),
-      address(buffer.displacements)};
+  std::vector<std::string> words(sizeof(Message) / sizeof(std::int64_t));
+  const auto word = [&](std::size_t offset) -> std::string & { return words[offset / sizeof(std::int64_t)]; };
+  word(offsetof(Message, flags)) = std::to_string(buffer.flags);
+  word(offsetof(Message, address)) = address(buffer.start);
+  word(offsetof(Message, end)) = buffer.rest ? endOf(*buffer.rest) : "0";
+  word(offsetof(Message, count)) = value(buffer.count, "-1");
+  word(offsetof(Message, type)) = value(buffer.type);
+  word(offsetof(Message, communicator)) = value(buffer.communicator);
+  word(offsetof(Message, root)) = value(buffer.root);
+  word(offsetof(Message, otherType)) = value(buffer.otherType);
+  word(offsetof(Message, counts)) = address(buffer.counts);
+  word(offsetof(Message, displacements)) = address(buffer.displacements);
   return call("message", "[integer(8) :: " + support::joined(words) + "]");
 }
 
@@ -33,11 +40,12 @@ std::string Snippets::requests(const RequestPlan &requests) {
 
 // Buffers are lent even where the routine is not known to be the library's: it may be a wrapper.
 std::string Snippets::isNotAware(const std::string &symbol) {
-  return markerIsNot(symbol, Marker::Aware) + " .and. " + markerIsNot(symbol, Marker::ReadsLeadingElements);
+  return markerIsNot({symbol}, Marker::Aware) + " .and. " +
+         markerIsNot({symbol}, Marker::ReadsLeadingElements);
 }
 
-std::string Snippets::markerIsNot(const std::string &symbol, Marker value) {
-  return names_.marker({symbol}) + " /= " + std::to_string(static_cast<int>(value));
+std::string Snippets::markerIsNot(const MarkerKey &callee, Marker value) {
+  return names_.marker(callee) + " /= " + std::to_string(static_cast<int>(value));
 }
 
 void Snippets::addLibraryCall(std::vector<Guarded> &statements, const LibraryCall &library) {
@@ -50,7 +58,7 @@ void Snippets::addLibraryCall(std::vector<Guarded> &statements, const LibraryCal
   for (const Notice &element : library.unlessLibrary) {
     Guarded statement = notice(element);
     statement.guards.insert(statement.guards.begin(),
-                            {flagIsSet("resident"), markerIsNot(library.symbol, Marker::Library)});
+                            {flagIsSet("resident"), markerIsNot({library.symbol}, Marker::Library)});
     statements.push_back(std::move(statement));
   }
   // A request may still be open when a device is first used.

@@ -109,20 +109,18 @@ private:
     }
     if (procedure.symbol.empty() || !procedure.hasBody) return;
     const bool mayBeInlined = procedure.kind == ProcedureKind::Module;
-    if (mayBeInlined)
-      weak("f90cuda2_body_" + procedure.symbol + "_" + store::fingerprintOf(procedure), "char", "1");
+    if (mayBeInlined) weak(bodySymbol(procedure.symbol, store::fingerprintOf(procedure)), "char", "1");
     const std::string hash = textHashOf(program_.source, procedure);
     const std::string definition = "{Marker(" + std::to_string(static_cast<int>(marker)) + "), " +
                                    spelled(!file_.mayOffload(procedure)) + ", " + weak(procedure.symbol) +
                                    ", " + quoted(dummyLetters(procedure)) + ", " + hash + "}";
-    procedures_.push_back(weak("f90cuda2_marker_" + procedure.symbol, "Definition", definition) + ", " +
-                          hash + ", " + spelled(mayBeInlined || calledHere_.contains(&procedure)));
+    procedures_.push_back(weak(markerSymbol(procedure.symbol), "Definition", definition) + ", " + hash +
+                          ", " + spelled(mayBeInlined || calledHere_.contains(&procedure)));
   }
 
   std::string calleeEntry(const MarkerKey &callee) {
-    std::string entry = quoted(callee.symbol) + ", " +
-                        weak("f90cuda2_marker_" + callee.symbol, "Definition") + ", " +
-                        quoted(callee.actuals) + ", " + spelled(callee.asksIfQuiet);
+    std::string entry = quoted(callee.symbol) + ", " + weak(markerSymbol(callee.symbol), "Definition") +
+                        ", " + quoted(callee.actuals) + ", " + spelled(callee.asksIfQuiet);
     const LibraryRoutine *routine = findRoutine(callee.symbol);
     if (!routine) return entry + ", nullptr, false, nullptr, nullptr";
     const bool checksOrigin = !routine->files.empty() && !routine->isTrustedByName();
@@ -154,10 +152,13 @@ private:
   /// A file that asks nothing of the runtime links without it.
   void writeLoading() {
     const bool isOptional = needs_.entities.empty();
-    if (isOptional) out_ << "#pragma weak f90cuda2_load\n#pragma weak f90cuda2_unload\n";
+    if (isOptional)
+      out_ << "#pragma weak " << runtimeSymbol("load") << "\n#pragma weak " << runtimeSymbol("unload")
+           << "\n";
     for (const auto &[when, name] : {std::pair{"constructor", "load"}, {"destructor", "unload"}})
       out_ << "__attribute__((" << when << "(101))) static void " << name << "() { "
-           << (isOptional ? "if (f90cuda2_load) " : "") << "f90cuda2_" << name << "(&unit); }\n";
+           << (isOptional ? "if (" + runtimeSymbol("load") + ") " : "") << runtimeSymbol(name)
+           << "(&unit); }\n";
   }
 
   /// The separate procedures of the interface module.
@@ -167,7 +168,7 @@ private:
       if (!needs_.entities.contains(name)) return;
       out_ << "long " << name << "(" << parameters << ") __asm__("
            << quoted("__" + needs_.module + "_MOD_f90cuda_" + name) << ");\n"
-           << "long " << name << "(" << parameters << ") { return f90cuda2_" << name << "(" << value
+           << "long " << name << "(" << parameters << ") { return " << runtimeSymbol(name) << "(" << value
            << "); }\n";
     };
     if (needs_.entities.contains("is_aware")) {

@@ -2,6 +2,7 @@
 // the runtime finds out about the procedures of others. f90cuda/abi/units.h defines them.
 #pragma once
 
+#include "f90cuda/abi/symbols.h"
 #include "host/plan/file_summary.h"
 
 namespace f90cuda::host {
@@ -23,8 +24,8 @@ struct LinkageNeeds {
   int flags = 0;                    ///< The size of `f90cuda_declared`.
   std::set<std::string> entities;   ///< Of the interface module.
 
-  std::string markersSymbol() const { return "f90cuda2_markers_" + unit; }
-  std::string flagsSymbol() const { return "f90cuda2_declared_" + unit; }
+  std::string markersSymbol() const { return runtimeSymbol("markers_" + unit); }
+  std::string flagsSymbol() const { return runtimeSymbol("declared_" + unit); }
 };
 
 /// Empty if the file needs none.

@@ -106,7 +106,7 @@ std::string Snippets::beginOf(const Path &path) { return printer_.address(firstE
 
 std::string Snippets::endOf(const Notice &notice) {
   const Path &path = notice.path;
-  if (hasNoEnd(notice)) return "-1_8";
+  if (hasNoEnd(notice)) return std::to_string(openEnd) + "_8";
   return printer_.address(corner(path, [](Position) { return true; })) + " + " +
          printer_.sizeOf(firstElement(path));
 }
@@ -233,7 +233,7 @@ std::string Snippets::markerIs(const MarkerKey &callee, Marker value) {
 
 std::string Snippets::markerTest(const MarkerTest &callee) {
   const MarkerKey key{callee.symbol, callee.actuals};
-  if (callee.mayBeSealed) return names_.marker(key) + " /= 0";
+  if (callee.mayBeSealed) return markerIsNot(key, Marker::Foreign);
   std::vector<std::string> tests{markerIs(key, Marker::Aware)};
   if (callee.mayReadLeadingElements) tests.push_back(markerIs(key, Marker::ReadsLeadingElements));
   if (callee.mayBeLibrary) tests.push_back(markerIs(key, Marker::Library));
@@ -291,11 +291,11 @@ Lines Snippets::calling(const CallPlan &calling, const std::vector<const Variabl
     if (callee.mayBeSealed) addSealedCall(statements, callee);
   for (const auto &[array, library] : calling.foreignIfScattered) {
     statements.push_back(foreignIf(array, true));
-    if (!library.empty()) guard(statements, statements.size() - 1, markerIsNot(library, Marker::Library));
+    if (!library.empty()) guard(statements, statements.size() - 1, markerIsNot({library}, Marker::Library));
   }
   for (const ExprPtr &object : calling.foreignIfPresent) statements.push_back(foreignIf(object, false));
   for (const Notice &held : calling.held) {
-    const int how = (held.mode == AccessMode::Read ? 0 : 1) + (held.around ? 2 : 0);
+    const int how = (held.mode == AccessMode::Read ? 0 : NoticeWrites) | (held.around ? NoticeAround : 0);
     statements.push_back(notice(held, "hold", ", " + std::to_string(how) + "_8"));
   }
   for (const Notice &store : calling.harmlessStores) statements.push_back(notice(store, "may_store"));

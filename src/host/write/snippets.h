@@ -63,7 +63,7 @@ private:
   void addSealedCall(std::vector<Guarded> &statements, const MarkerTest &callee);
   void addLibraryCall(std::vector<Guarded> &statements, const LibraryCall &library);
   std::string isNotAware(const std::string &symbol);
-  std::string markerIsNot(const std::string &symbol, Marker value);
+  std::string markerIsNot(const MarkerKey &callee, Marker value);
   std::string message(const BufferPlan &buffer);
   std::string requests(const RequestPlan &requests);
   /// The statements that describe a region's operands, with what they declare and what follows a launch.
