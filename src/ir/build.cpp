@@ -1,5 +1,6 @@
 #include "ir/build.h"
 
+#include "ir/intrinsics.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -103,7 +104,8 @@ ExprPtr extremum(bool largest, const ExprPtr &left, const ExprPtr &right) {
   const auto b = constantOf(right);
   if (a && b) return integer(largest ? std::max(*a, *b) : std::min(*a, *b), type);
   if (equal(left, right)) return left;
-  return intrinsic(largest ? "max" : "min", type, {convert(left, type), convert(right, type)});
+  return intrinsic(largest ? Intrinsic::Max : Intrinsic::Min, type,
+                   {convert(left, type), convert(right, type)});
 }
 
 } // namespace
@@ -208,7 +210,7 @@ ExprPtr maximum(const ExprPtr &left, const ExprPtr &right) { return extremum(tru
 ExprPtr select(const ExprPtr &condition, ExprPtr ifTrue, ExprPtr ifFalse) {
   if (const auto value = constantOf(condition)) return *value != 0 ? ifTrue : ifFalse;
   const Type type = ifTrue->type;
-  return intrinsic("merge", type, {std::move(ifTrue), std::move(ifFalse), condition});
+  return intrinsic(Intrinsic::Merge, type, {std::move(ifTrue), std::move(ifFalse), condition});
 }
 
 ExprPtr tripCount(const Range &range) {
