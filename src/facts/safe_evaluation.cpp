@@ -1,8 +1,8 @@
 #include "facts/safe_evaluation.h"
 
 #include "facts/designators.h"
-#include "facts/routine_behavior.h"
 #include "ir/build.h"
+#include "ir/intrinsics.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -24,8 +24,7 @@ bool isRepeatable(const ExprPtr &expr) {
   }
   if (expr->op == Op::Triplet) return std::ranges::all_of(expr->args, isRepeatable);
   const bool operation = (expr->op >= Op::Convert && expr->op <= Op::NotEquivalent) ||
-                         expr->op == Op::Constant ||
-                         (expr->op == Op::Intrinsic && isCheapIntrinsic(expr->name));
+                         expr->op == Op::Constant || infoOf(*expr).isRepeatable;
   return operation && expr->rank == 0 && expr->type.isArithmeticOrLogical() &&
          expr->type.category != Category::Complex && expr->type.kind <= 8 &&
          std::ranges::all_of(expr->args, isRepeatable);
@@ -46,7 +45,7 @@ bool isAlwaysSafe(const ExprPtr &expr) {
              (part.subscripts.empty() || trusted);
     });
   }
-  const bool divides = expr->op == Op::Divide || (expr->op == Op::Intrinsic && expr->name.starts_with("mod"));
+  const bool divides = expr->op == Op::Divide || infoOf(*expr).isRemainder;
   if (divides && constantOf(expr->args[1]).value_or(0) <= 0) return false;
   return expr->op != Op::Power && !expr->type.isFloating() && std::ranges::all_of(expr->args, isAlwaysSafe);
 }

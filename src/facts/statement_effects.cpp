@@ -266,35 +266,32 @@ private:
 
   void invoke(const ExprPtr &expr, bool isSubroutine) {
     if (expr->op != Op::Call && expr->op != Op::Intrinsic) return use(expr, AccessMode::Write);
-    const Behavior behavior = behaviorOf(*expr, isSubroutine);
+    const std::optional<ArgumentEffect> effect = argumentEffectOf(*expr, isSubroutine);
     const Expr *outer = std::exchange(call_, nullptr);
-    if (behavior == Behavior::Unknown)
+    if (!effect)
       call(expr, isSubroutine);
     else
-      knownRoutine(*expr, behavior);
+      knownRoutine(*expr, *effect);
     call_ = outer;
   }
 
-  void knownRoutine(const Expr &routine, Behavior behavior) {
+  void knownRoutine(const Expr &routine, ArgumentEffect effect) {
+    using enum ArgumentEffect;
     const std::vector<ExprPtr> &args = routine.args;
-    effects_.readsClock |= behavior == Behavior::Times;
+    effects_.readsClock |= effect == Times;
     for (std::size_t i = 0; i < args.size(); ++i) {
       if (!args[i]) continue;
-      const bool comparesObjects =
-          routine.name == "associated" || routine.name.find("_type_") != std::string::npos;
-      const bool setsPointer = routine.name == "c_f_pointer" && i == 1;
-      if (behavior == Behavior::Inquires && (i == 0 || comparesObjects)) {
+      if (effect == InquiresAll || (effect == Inquires && i == 0)) {
         inquire(args[i]);
-        if (routine.name == "c_loc") takeAddress(args[i]);
-      } else if ((behavior == Behavior::Rebinds && i < 2) || setsPointer) {
+        if (calls(routine, Intrinsic::CLoc)) takeAddress(args[i]);
+      } else if ((effect == Rebinds && i < 2) || (calls(routine, Intrinsic::CFPointer) && i == 1)) {
         rebind(args[i]);
-        if (routine.name == "move_alloc" && i == 1) destroy(args[i]);
-      } else if (routine.name == "merge") {
+        if (calls(routine, Intrinsic::MoveAlloc) && i == 1) destroy(args[i]);
+      } else if (calls(routine, Intrinsic::Merge)) {
         conditionally([&] { use(args[i], AccessMode::Read); });
       } else {
         effects_.opaque |= args[i]->op == Op::ProcedureName;
-        use(args[i], behavior == Behavior::Reads || behavior == Behavior::Inquires ? AccessMode::Read
-                                                                                   : AccessMode::Write);
+        use(args[i], effect == Reads || effect == Inquires ? AccessMode::Read : AccessMode::Write);
       }
     }
   }

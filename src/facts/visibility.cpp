@@ -1,5 +1,6 @@
 #include "facts/visibility.h"
 
+#include "ir/intrinsics.h"
 #include "ir/walk.h"
 
 #include <algorithm>
@@ -79,8 +80,7 @@ bool canName(const Procedure &procedure, const ExprPtr &designator) {
   if (!designator) return true;
   const Expr &node = *designator;
   if (node.op == Op::Call || node.op == Op::Unknown) return false;
-  if (node.op == Op::Intrinsic && node.name == "same_type_as" && !canDeclareLike(procedure, *node.args[0]))
-    return false;
+  if (calls(node, Intrinsic::SameTypeAs) && !canDeclareLike(procedure, *node.args[0])) return false;
   if (node.op == Op::Variable) {
     const Variable &variable = *node.variable;
     if (variable.storage == Storage::Temporary || variable.storage == Storage::Associate ||

@@ -1,6 +1,7 @@
 #include "frontend/intrinsics.h"
 
 #include "ir/build.h"
+#include "ir/intrinsics.h"
 
 #include <algorithm>
 
@@ -67,14 +68,12 @@ ir::ExprPtr intrinsicReference(const std::string &name, ir::Type type, int rank,
   return node(name, type, rank, std::move(args));
 }
 
-bool isReductionName(std::string_view name) {
-  return isAmong(name, " sum product minval maxval minloc maxloc count any all dot_product norm2 ");
-}
+bool isReductionName(std::string_view name) { return ir::infoOf(name).mayBeOwnRegion; }
 
 bool isWholeReduction(const ir::Expr &expr) {
-  if (expr.op != ir::Op::Intrinsic || !isReductionName(expr.name)) return false;
+  if (!ir::infoOf(expr).mayBeOwnRegion) return false;
   const bool hasDim = expr.args.size() > 1 && expr.args[1];
-  return expr.rank == 0 || (expr.name.ends_with("loc") && !hasDim);
+  return expr.rank == 0 || (ir::calls(expr, ir::Intrinsic::Minloc, ir::Intrinsic::Maxloc) && !hasDim);
 }
 
 bool isIntrinsicModule(std::string_view name) {

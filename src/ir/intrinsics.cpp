@@ -7,6 +7,8 @@
 namespace f90cuda::ir {
 namespace {
 
+using enum ArgumentEffect;
+
 constexpr IntrinsicInfo table[] = {
 #define INTRINSIC(ID, NAME, FAMILY, ...)                                                                     \
   {.id = Intrinsic::ID, .name = (NAME), .family = IntrinsicFamily::FAMILY, __VA_ARGS__},
@@ -20,13 +22,16 @@ constexpr IntrinsicInfo table[] = {
 const IntrinsicInfo &infoOf(Intrinsic id) { return table[static_cast<std::size_t>(id)]; }
 
 const IntrinsicInfo &infoOf(const Expr &expr) {
-  if (expr.op != Op::Intrinsic) return infoOf(Intrinsic::Unlisted);
+  return expr.op == Op::Intrinsic ? infoOf(expr.name) : infoOf(Intrinsic::Unlisted);
+}
+
+const IntrinsicInfo &infoOf(std::string_view name) {
   static const auto byName = [] {
     std::unordered_map<std::string_view, Intrinsic> ids;
     for (const IntrinsicInfo &info : table) ids.emplace(info.name, info.id);
     return ids;
   }();
-  const auto found = byName.find(expr.name);
+  const auto found = byName.find(name);
   return infoOf(found == byName.end() ? Intrinsic::Unlisted : found->second);
 }
 

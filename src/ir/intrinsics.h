@@ -32,6 +32,16 @@ enum class IntrinsicFamily : std::uint8_t {
   SpeculationCheck,
 };
 
+/// What it does to its arguments, when the host evaluates it.
+enum class ArgumentEffect : std::uint8_t {
+  Reads,
+  Inquires,    ///< It uses only the descriptor or the address of the first, and reads the others.
+  InquiresAll, ///< It uses only their descriptors or addresses.
+  Rebinds,     ///< It changes which storage the first two name, and touches none of it.
+  Writes,      ///< It may read and write them. So may any subroutine that is listed as Reads, or not at all.
+  Times,       ///< Likewise, and it reads a clock.
+};
+
 struct IntrinsicInfo {
   Intrinsic id = Intrinsic::Unlisted;
   std::string_view name;
@@ -50,9 +60,16 @@ struct IntrinsicInfo {
   int dim = -1;
   int mask = -1;
   int back = -1;
+
+  // For host code.
+  ArgumentEffect effect = ArgumentEffect::Reads;
+  bool isRepeatable = false; ///< A notice's subscript may evaluate it a second time.
+  bool mayBeOwnRegion =
+      false; ///< A reduction that a region may compute for any statement: see ReductionReference.
 };
 
 const IntrinsicInfo &infoOf(Intrinsic id);
+const IntrinsicInfo &infoOf(std::string_view name);
 const IntrinsicInfo &infoOf(const Expr &expr);
 inline Intrinsic intrinsicOf(const Expr &expr) { return infoOf(expr).id; }
 

@@ -1,5 +1,6 @@
 // f90cuda-translate: one Fortran file to host Fortran, C++ and CUDA. Only the driver runs it; see protocol.h.
 #include "host/host.h"
+#include "ir/intrinsics.h"
 #include "ir/print.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
@@ -46,9 +47,8 @@ bool hasLocalitySpecifiers(const ir::Program &program) {
 bool usesMatmul(const ir::Program &program) {
   bool found = false;
   for (const ir::Procedure &procedure : program.procedures)
-    ir::walkExprs(procedure.body, [&](const ir::ExprPtr &node) {
-      found |= node->op == ir::Op::Intrinsic && node->name == "matmul";
-    });
+    ir::walkExprs(procedure.body,
+                  [&](const ir::ExprPtr &node) { found |= ir::calls(*node, ir::Intrinsic::Matmul); });
   return found;
 }
 

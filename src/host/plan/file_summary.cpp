@@ -5,6 +5,7 @@
 #include "facts/type_properties.h"
 #include "host/plan/signatures.h"
 #include "ir/build.h"
+#include "ir/intrinsics.h"
 #include "ir/print.h"
 #include "ir/walk.h"
 
@@ -159,7 +160,7 @@ void FileSummary::findExposed(const std::vector<LaunchSite> &regions) {
   }
   for (const Procedure *procedure : translated_)
     walkExprs(procedure->body, [&](const ExprPtr &node) {
-      if (node->op == Op::Unknown || (node->op == Op::Intrinsic && node->name == "loc")) exposeAll(node);
+      if (node->op == Op::Unknown || calls(*node, Intrinsic::Loc)) exposeAll(node);
     });
 }
 

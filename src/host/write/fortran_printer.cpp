@@ -3,6 +3,7 @@
 #include "facts/safe_evaluation.h"
 #include "facts/visibility.h"
 #include "ir/build.h"
+#include "ir/intrinsics.h"
 #include "ir/print.h"
 #include "ir/walk.h"
 #include "support/strings.h"
@@ -165,11 +166,11 @@ std::string FortranPrinter::conversion(const Expr &expr) {
 }
 
 std::string FortranPrinter::intrinsic(const Expr &expr) {
-  if (expr.name == "same_type_as")
+  if (calls(expr, Intrinsic::SameTypeAs))
     return names_.intrinsic("merge") + "(1_8, 0_8, " + names_.intrinsic(expr.name) + "(" +
            print(expr.args[0]) + ", " + names_.mold(*expr.args[0]->type.derived) + "))";
   std::vector<std::string> args;
-  const bool rounds = expr.name == "nint" || expr.name == "floor" || expr.name == "ceiling";
+  const bool rounds = calls(expr, Intrinsic::Nint, Intrinsic::Floor, Intrinsic::Ceiling);
   for (const ExprPtr &arg : expr.args) {
     if (!arg || (rounds && !args.empty())) break;
     args.push_back(print(arg));
