@@ -1,4 +1,5 @@
-// Foreign routines that can reach nothing but their arguments. docs/residency.md says what they are for.
+// Foreign routines that can reach nothing but their arguments. docs/internals/residency.md says what they are
+// for.
 #pragma once
 
 #include "driver/object_file.h"

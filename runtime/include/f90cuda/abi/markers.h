@@ -3,7 +3,7 @@
 
 namespace f90cuda {
 
-/// What a caller may expect of a procedure. docs/residency.md explains the words.
+/// What a caller may expect of a procedure. docs/internals/residency.md explains the words.
 enum class Marker : unsigned char {
   Foreign = 0,
   Aware = 1,

@@ -1,5 +1,5 @@
-// What the host Fortran calls and tests. docs/residency.md says when. The names carry the interface's
-// version.
+// What the host Fortran calls and tests. docs/internals/residency.md says when. The names carry the
+// interface's version.
 #pragma once
 
 #include "f90cuda/abi/base.h"
