@@ -50,6 +50,8 @@ add_subdirectory(bench)
 add_subdirectory(tests)
 
 f90cuda_check_layers(src)
+f90cuda_check_layers(runtime)
+f90cuda_check_layers(tools)
 
 include(cmake/Install.cmake)
 

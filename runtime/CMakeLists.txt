@@ -1,6 +1,6 @@
 # The library that compiled programs link with. It needs neither CUDA's headers nor nvcc.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp cost/*.cpp launch/*.cpp libraries/*.cpp memory/*.cpp
-  report/*.cpp support/*.cpp targets/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cost/*.cpp entry/*.cpp launch/*.cpp libraries/*.cpp memory/*.cpp
+  report/*.cpp support/*.cpp targets/*.cpp verify/*.cpp)
 add_library(f90cuda_runtime STATIC ${sources})
 set_target_properties(f90cuda_runtime PROPERTIES
   POSITION_INDEPENDENT_CODE ON

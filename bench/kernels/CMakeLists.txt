@@ -7,8 +7,7 @@ endfunction()
 
 add_library(benchmark_bodies STATIC EXCLUDE_FROM_ALL)
 f90cuda_device_code(benchmark_bodies benchmark)
-target_include_directories(benchmark_bodies PUBLIC ${PROJECT_SOURCE_DIR}/runtime)
-target_link_libraries(benchmark_bodies PUBLIC f90cuda_runtime)
+target_link_libraries(benchmark_bodies PUBLIC tools_common)
 
 f90cuda_benchmark(rates -Wl,--no-as-needed gfortran)
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "benchmark.h"
+#include "common/standalone.h"
 #include "f90cuda/rows.h"
-#include "kernels/standalone.h"
 
 namespace f90cuda {
 

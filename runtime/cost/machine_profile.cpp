@@ -2,11 +2,6 @@
 
 namespace f90cuda::runtime {
 
-double GpuProperties::peakOperations() const {
-  const double lanes = capability >= 70 && capability <= 80 ? 64 : 128;
-  return multiprocessors * lanes * clock;
-}
-
 MachineProfile withGpu(MachineProfile profile, const GpuProperties &properties) {
   constexpr double reachableShare = 0.8;
   if (properties.peakOperations() > 0 && properties.singleToDoubleRatio > 0) {

@@ -1,6 +1,8 @@
 // The figures from which the cost model estimates times.
 #pragma once
 
+#include "targets/gpu_properties.h"
+
 #include <limits>
 
 namespace f90cuda::runtime {
@@ -39,22 +41,6 @@ struct MachineProfile {
     unsigned loopThreads = 256;   ///< In a block of a single loop without totals: 64, 128 or 256.
     unsigned streamingBlocks = 0; ///< The most for a light reduction over a single loop. Zero for no limit.
   } shapes;
-};
-
-/// What the driver says of a GPU. A figure that it does not give is zero.
-struct GpuProperties {
-  int multiprocessors = 0;
-  double clock = 0;
-  int singleToDoubleRatio = 0;
-  double memoryClock = 0;
-  int memoryBusBits = 0;
-  double memory = 0;
-  int capability = 0;  ///< 90 for 9.0.
-  int sharedBytes = 0; ///< Of one multiprocessor.
-
-  /// In single precision, with a multiply-add counted as one.
-  double peakOperations() const;
-  double peakBytes() const { return 2 * memoryClock * memoryBusBits / 8; }
 };
 
 /// The profile with the GPU's rates derived from its properties.

@@ -1,6 +1,6 @@
 #include "cost/tuning.h"
 
-#include "support/files.h"
+#include "support/whole_files.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,10 @@
-// Memory that the kernels keep from one execution to the next, and the loading of their code.
+// Memory that the kernels keep from one execution to the next.
 #pragma once
 
 #include "f90cuda/abi/execution.h"
+#include "targets/target.h"
+
+#include <bit>
 
 namespace f90cuda {
 
@@ -9,7 +12,13 @@ namespace f90cuda {
 class DeviceMemory {
 public:
   /// Makes room for `bytes`, without keeping the contents if it must grow. False if there is no memory left.
-  bool reserve(std::size_t bytes);
+  bool reserve(Execution &execution, std::size_t bytes) {
+    if (bytes <= bytes_) return true;
+    bytes = std::bit_ceil(std::max(bytes, runtime::Target::alignment));
+    address_ = execution.replacePersistent(address_, bytes_, bytes);
+    bytes_ = address_ != nullptr ? bytes : 0;
+    return address_ != nullptr;
+  }
   template <class T> T *at(std::size_t offset = 0) const {
     return reinterpret_cast<T *>(static_cast<char *>(address_) + offset);
   }
@@ -18,8 +27,5 @@ private:
   void *address_ = nullptr;
   std::size_t bytes_ = 0;
 };
-
-/// True off the GPU. On it, whether `module` has code that it can run.
-bool canRun(const Execution &execution, Module &module);
 
 } // namespace f90cuda

@@ -1,5 +1,4 @@
 // Chooses how to multiply, by the shape of the product.
-#include "device_memory.h"
 #include "f90cuda/rows.h"
 #include "launch.h"
 #include "matmul_kernels.h"
@@ -42,7 +41,7 @@ template <class T> void multiplyOnGpu(Execution &execution, const Product<T> &pr
 
 } // namespace
 
-bool matmulAvailable(Execution &execution) { return canRun(execution, matmulModule); }
+bool matmulAvailable(Execution &execution) { return execution.canRun(matmulModule); }
 
 template <class T> void matmul(Execution &execution, MatrixView<T> c, MatrixView<T> a, MatrixView<T> b) {
   if (c.rows <= 0 || c.columns <= 0) return;

@@ -19,7 +19,7 @@ constexpr Index mostBlocks = 1024;
 /// The jumps to each thread of a block, then to each block, for the few distances between threads used last.
 class JumpTables {
 public:
-  bool allocate() { return memory_.reserve(tables_.size() * sizeof(Table)); }
+  bool allocate(Execution &execution) { return memory_.reserve(execution, tables_.size() * sizeof(Table)); }
 
   const Jump *find(Execution &execution, Index distance, Index blocks) {
     auto *found = std::ranges::find(tables_, distance, &Contents::distance);
@@ -90,7 +90,8 @@ template <class T> void fillOnGpu(Execution &execution, Generator first, T *data
 } // namespace
 
 bool randomAvailable(Execution &execution) {
-  return execution.place() != Place::Gpu || (canRun(execution, randomModule) && jumpTables.allocate());
+  return execution.place() != Place::Gpu ||
+         (execution.canRun(randomModule) && jumpTables.allocate(execution));
 }
 
 DrawingLaunch planDrawing(Execution &execution, Generator first, Index count, Index draws, Index blocks) {

@@ -86,12 +86,12 @@ void planShares(Execution &execution, const RowsJob &job, MeasureOnSim measureOn
   const Index totalWork = entries + job.rows * rowOverhead;
   const Index work = chooseShareWork(totalWork, residentBlocks(execution, stateOf(job.kernels).share));
   const Index shares = partsNeeded(totalWork, work);
-  if (work > INT32_MAX / 4 || !canRun(execution, rowsModule) || !scanAvailable(execution)) return;
+  if (work > INT32_MAX / 4 || !execution.canRun(rowsModule) || !scanAvailable(execution)) return;
 
   const std::size_t cutAt = (shares + 1) * sizeof(RowBoundary), startsAt = cutAt + shares * sizeof(CutRow);
   const std::size_t restsAt = startsAt + shares * job.totalsBytes;
   DeviceMemory &memory = cached.memory;
-  if (!memory.reserve(restsAt + shares * job.totalsBytes)) return;
+  if (!memory.reserve(execution, restsAt + shares * job.totalsBytes)) return;
   auto *workBefore = static_cast<Index *>(execution.scratch((job.rows + 2) * sizeof(Index)));
   if (workBefore == nullptr) return;
   measure(execution, job, measureOnSim, workBefore);

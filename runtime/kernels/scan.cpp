@@ -1,6 +1,5 @@
 #include "f90cuda/scan.h"
 
-#include "device_memory.h"
 #include "launch.h"
 #include "scan_kernels.h"
 #include "typed_kernel.h"
@@ -52,7 +51,7 @@ template <class T, class ForEach> void scanOnHost(T *data, Index count, Index pa
 
 } // namespace
 
-bool scanAvailable(Execution &execution) { return canRun(execution, scanModule); }
+bool scanAvailable(Execution &execution) { return execution.canRun(scanModule); }
 
 template <class T> void exclusiveScan(Execution &execution, T *data, Index count) {
   constexpr Index leastForAThread = 8192;

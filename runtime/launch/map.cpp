@@ -2,6 +2,7 @@
 #include "f90cuda/launch/map.h"
 
 #include "launch/merger.h"
+#include "launch/shapes.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,5 +1,6 @@
 #include "launch/merger.h"
 
+#include "launch/shapes.h"
 #include "support/quiet_arithmetic.h"
 #include "targets/gpu.h"
 

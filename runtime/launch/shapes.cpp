@@ -1,22 +1,18 @@
-// Block and grid shapes for the kernels of map.h.
+#include "launch/shapes.h"
+
 #include "f90cuda/launch/map.h"
-#include "runtime.h"
 
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace f90cuda {
 namespace {
 
-using runtime::MachineProfile;
-
 constexpr Index mostBlocksAlongYOrZ = 65535;
 
-MachineProfile::Shapes tunedShapes() {
-  const runtime::Runtime *started = runtime::Runtime::ifStarted();
-  return started ? started->machine().shapes : MachineProfile::Shapes{};
-}
+constinit runtime::MachineProfile::Shapes tunedShapes;
 
 Index dividedUp(Index dividend, Index divisor) { return (dividend + divisor - 1) / divisor; }
 
@@ -57,9 +53,11 @@ Index packsOf(const Layout &layout, const Grid &grid) {
 
 } // namespace
 
+void configureShapes(const runtime::MachineProfile::Shapes &tuned) { tunedShapes = tuned; }
+
 bool nextCoveringShape(const Layout &layout, Grid &grid, LaunchShape &shape, bool isFirst) {
   if (isFirst) {
-    const unsigned threads = layout.rank == 1 ? tunedShapes().loopThreads : threadsPerBlock;
+    const unsigned threads = layout.rank == 1 ? tunedShapes.loopThreads : threadsPerBlock;
     shapeBlock(layout, grid, dividedUp(grid.count[1], layout.batch), threads, shape.block);
     if (isLarge(grid)) grid.direction = std::exchange(endedHigh, !endedHigh) ? -1 : 1;
   } else {
@@ -81,7 +79,7 @@ bool nextCoveringShape(const Layout &layout, Grid &grid, LaunchShape &shape, boo
 LaunchShape stridingShape(const Layout &layout, const Grid &grid, Index blocks, unsigned threads) {
   // The compiler gives a batch only to a light body, which is what the tuner measures.
   const bool streams = layout.rank == 1 && layout.batch > 1 && threads == threadsPerBlock;
-  if (const Index most = tunedShapes().streamingBlocks; streams && most > 0) blocks = std::min(blocks, most);
+  if (const Index most = tunedShapes.streamingBlocks; streams && most > 0) blocks = std::min(blocks, most);
   endedHigh |= isLarge(grid);
   LaunchShape shape;
   shapeBlock(layout, grid, grid.count[1], threads, shape.block);

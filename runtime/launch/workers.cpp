@@ -1,9 +1,8 @@
 // How many workers a region's work arrays are copied for, and where the copies lie.
 #include "f90cuda/launch/operand.h"
-#include "runtime.h"
-#include "targets/gpu.h"
 
 #include <algorithm>
+#include <span>
 
 namespace f90cuda {
 namespace {
@@ -20,12 +19,11 @@ Index roundedUp(double count) { return (static_cast<Index>(count) / threadsPerBl
 
 /// Returns how many of the first arrays it has put in shared memory. That leaves room for few threads, and
 /// so pays only if the other arrays of so few threads stay in the GPU's cache.
-std::size_t takeSharedMemory(Arrays arrays, Workers &workers) {
+std::size_t takeSharedMemory(Arrays arrays, Index available, Workers &workers) {
   constexpr unsigned blockThreads = 64;
   constexpr Index leastBlocks = 5; // on a multiprocessor, to hide the latency of arithmetic
   constexpr Index reserved = 2048; // in each block, by the driver and for reductions
   constexpr Index mostInBlock = 46 * 1024;
-  const Index available = runtime::Runtime::instance().gpu()->properties().sharedBytes;
   const Index room = std::min(available / leastBlocks - reserved, mostInBlock) / blockThreads;
   std::size_t taken = 0;
   while (taken < arrays.size() && bytesOf(arrays.first(taken + 1)) <= static_cast<double>(room)) ++taken;
@@ -45,7 +43,7 @@ bool allocateForWorkers(Execution &execution, ArrayLayout *const *first, int cou
   if (execution.place() == Place::Gpu) {
     constexpr double mostWorkers = 1 << 18;
     constexpr double mostBytes = 2e9;
-    arrays = arrays.subspan(takeSharedMemory(arrays, workers));
+    arrays = arrays.subspan(takeSharedMemory(arrays, execution.sharedBytesOfMultiprocessor(), workers));
     workers.count = roundedUp(std::min({iterations, mostWorkers, mostBytes / bytesOf(arrays)}));
   } else if (execution.place() == Place::Sim) {
     workers.count = interleavedCopies + 5;

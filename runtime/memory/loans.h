@@ -1,8 +1,8 @@
 // Memory that a library may use at any moment, as MPI does between a nonblocking call and its completion.
 #pragma once
 
-#include "memory/interval_set.h"
 #include "memory/object_table.h"
+#include "support/interval_set.h"
 
 #include <map>
 

@@ -1,6 +1,5 @@
 #include "memory/object_table.h"
 
-#include "f90cuda/abi/notices.h"
 #include "memory/heap_blocks.h"
 
 #include <utility>
@@ -110,14 +109,6 @@ ObjectTable &knownObjects() {
   // Never destroyed: the program may free memory until its very end.
   static auto *const objects = new ObjectTable;
   return *objects;
-}
-
-void stopTracking() {
-  std::atomic_ref(f90cuda2_tracking).store(0, std::memory_order_relaxed);
-  f90cuda2_caller = static_cast<std::int32_t>(Caller::Foreign);
-  // Nothing would report the end of the others.
-  knownObjects().forget(
-      [](const Object &object) { return !object.isStatic && !(object.isHeap && HeapBlocks::seesAllFrees); });
 }
 
 } // namespace f90cuda::runtime

@@ -64,7 +64,4 @@ private:
 /// The program's objects. Needs the lock.
 ObjectTable &knownObjects();
 
-/// Clears f90cuda2_tracking, so that host code makes no more calls. Nothing may be resident. Needs the lock.
-void stopTracking();
-
 } // namespace f90cuda::runtime

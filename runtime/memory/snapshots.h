@@ -2,7 +2,7 @@
 // around. Where that could be so, what was uploaded is remembered, and a download stores only what differs.
 #pragma once
 
-#include "memory/interval_set.h"
+#include "support/interval_set.h"
 #include "targets/target.h"
 
 #include <map>

@@ -1,10 +1,10 @@
 // Which copy of each byte is current. tracker_host.cpp has the host's side, tracker_device.cpp the device's.
 #pragma once
 
-#include "memory/interval_set.h"
 #include "memory/object_table.h"
 #include "memory/pool.h"
 #include "memory/snapshots.h"
+#include "support/interval_set.h"
 #include "support/traffic.h"
 
 #include <atomic>

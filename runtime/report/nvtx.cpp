@@ -19,7 +19,7 @@ bool profilerAttached() {
 
 } // namespace
 
-void beginRange(const RegionRecord &region) {
+void beginRange(const SourceLines &region) {
   if (profilerAttached()) nvtxRangePushA(region.lines().c_str());
 }
 

@@ -1,12 +1,12 @@
 // NVTX ranges, by which a profiler such as Nsight Systems shows each region's source lines.
 #pragma once
 
-#include "report/profile.h"
+#include "support/source_lines.h"
 
 namespace f90cuda::runtime::nvtx {
 
 /// These do nothing unless a profiler is attached, and the runtime was built with NVTX's headers.
-void beginRange(const RegionRecord &region);
+void beginRange(const SourceLines &region);
 void endRange();
 
 } // namespace f90cuda::runtime::nvtx

@@ -1,12 +1,9 @@
 #include "report/profile.h"
 
-#include "report/json.h"
+#include "support/json.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
 #include <tuple>
-#include <unistd.h>
 
 namespace f90cuda::runtime {
 namespace {
@@ -28,17 +25,8 @@ JsonObject regionJson(const RegionRecord &region) {
 
 } // namespace
 
-const char *nameOf(Place place) {
-  constexpr const char *names[] = {"serial", "cpu", "gpu", "sim"};
-  return names[static_cast<int>(place)];
-}
-
 bool inSourceOrder(const RegionRecord *a, const RegionRecord *b) {
   return std::tie(a->file, a->line, a->endLine) < std::tie(b->file, b->line, b->endLine);
-}
-
-std::string RegionRecord::lines() const {
-  return file + ":" + std::to_string(line) + (endLine != line ? "-" + std::to_string(endLine) : "");
 }
 
 void RegionRecord::countOriginalRun(std::string_view reason) {
@@ -59,18 +47,6 @@ std::string toJson(Profile profile) {
   json.count("bytes_to_device", profile.toDevice.bytes).count("bytes_to_host", profile.toHost.bytes);
   json.count("copies_to_device", profile.toDevice.copies).count("copies_to_host", profile.toHost.copies);
   return json.raw("regions", "[" + regions + "]").text() + "\n";
-}
-
-bool writeAtomically(const std::string &path, const std::string &text) {
-  const std::string temporary = path + "." + std::to_string(getpid()) + ".tmp";
-  std::FILE *file = std::fopen(temporary.c_str(), "we");
-  if (!file) return false;
-  const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
-  if (std::fclose(file) == 0 && written && std::rename(temporary.c_str(), path.c_str()) == 0) return true;
-  const int cause = errno;
-  std::remove(temporary.c_str());
-  errno = cause;
-  return false;
 }
 
 } // namespace f90cuda::runtime

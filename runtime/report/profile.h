@@ -1,7 +1,8 @@
 // What F90CUDA_PROFILE reports. docs/runtime.md describes the format.
 #pragma once
 
-#include "f90cuda/abi/execution.h"
+#include "support/places.h"
+#include "support/source_lines.h"
 #include "support/traffic.h"
 
 #include <array>
@@ -11,10 +12,7 @@
 
 namespace f90cuda::runtime {
 
-struct RegionRecord {
-  std::string file;
-  int line = 0;
-  int endLine = 0;
+struct RegionRecord : SourceLines {
   std::array<std::uint64_t, 4> runs = {}; ///< By Place.
   double seconds = 0;                     ///< Of the runs that were not the original code's.
   double predictedSeconds = 0;            ///< Of those on the CPU and the GPU.
@@ -23,8 +21,6 @@ struct RegionRecord {
   std::map<std::string, std::uint64_t, std::less<>> declined; ///< Runs of the original code, by reason.
   std::map<std::pair<Place, std::string>, std::uint64_t> explanations; ///< All runs, for the table only.
 
-  /// FILE:LINE, or FILE:LINE-END.
-  std::string lines() const;
   void countOriginalRun(std::string_view reason);
 };
 
@@ -51,11 +47,7 @@ struct Profile {
   bool tuned = false; ///< Whether the estimates come from a stored machine profile.
 };
 
-const char *nameOf(Place place);
 bool inSourceOrder(const RegionRecord *a, const RegionRecord *b);
 std::string toJson(Profile profile);
-
-/// Replaces the file whole or not at all. False, with errno set, if it could not.
-bool writeAtomically(const std::string &path, const std::string &text);
 
 } // namespace f90cuda::runtime

@@ -1,8 +1,8 @@
 // Which array each copy was of, and what asked for it.
 #pragma once
 
-#include "report/callers.h"
 #include "report/profile.h"
+#include "support/stack_trace.h"
 #include "targets/target.h"
 
 #include <tuple>

@@ -1,6 +1,6 @@
 #include "support/process.h"
 
-#include "memory/interval_set.h"
+#include "support/interval_set.h"
 #include "support/loaded_objects.h"
 #include "support/openmp.h"
 

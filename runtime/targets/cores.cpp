@@ -1,7 +1,7 @@
 #include "targets/cores.h"
 
-#include "support/files.h"
 #include "support/openmp.h"
+#include "support/whole_files.h"
 
 #include <algorithm>
 #include <climits>

@@ -1,7 +1,7 @@
 // An NVIDIA GPU, through the driver's primary context and legacy default stream.
 #pragma once
 
-#include "cost/machine_profile.h"
+#include "targets/gpu_properties.h"
 #include "targets/gpu_staging.h"
 #include "targets/gpu_timer.h"
 #include "targets/target.h"

@@ -16,7 +16,7 @@ void GpuQueue::unbind() const {
   driver.ctxPopCurrent(&ours);
 }
 
-void GpuQueue::beginRegion(const RegionRecord &region) {
+void GpuQueue::beginRegion(const SourceLines &region) {
   running_ = &region;
   busy_ = true;
   std::erase(suspects_, &region);
@@ -42,7 +42,7 @@ void GpuQueue::fail(cuda::Result result, const char *action) {
   const std::string cause = driver.describe(result);
   if (suspects_.empty()) fatal("%s failed: %s", action, cause.c_str());
   std::string places;
-  for (const RegionRecord *region : suspects_)
+  for (const SourceLines *region : suspects_)
     places += (places.empty() ? "" : ", ") + region->file + ":" + std::to_string(region->line);
   if (suspects_.size() == 1)
     fatal("%s: the region failed on the GPU: %s (seen when %s)", places.c_str(), cause.c_str(), action);

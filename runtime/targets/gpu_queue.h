@@ -1,8 +1,10 @@
 // The GPU's stream of work, and whom to blame when some of it fails.
 #pragma once
 
-#include "report/profile.h"
+#include "support/source_lines.h"
 #include "targets/cuda_driver.h"
+
+#include <vector>
 
 namespace f90cuda::runtime {
 
@@ -22,7 +24,7 @@ public:
   bool failed() const { return failed_; }
 
   /// The work that follows is this region's.
-  void beginRegion(const RegionRecord &region);
+  void beginRegion(const SourceLines &region);
   void endRegion() { running_ = nullptr; }
   /// Until a region ends, its launcher may add work unseen, through a library.
   bool busy() const { return busy_ || running_; }
@@ -34,9 +36,9 @@ private:
 
   static constexpr std::size_t mostSuspects = 8;
   /// The latest regions that are not known to have finished, newest last.
-  std::vector<const RegionRecord *> suspects_;
+  std::vector<const SourceLines *> suspects_;
   bool moreSuspects_ = false;
-  const RegionRecord *running_ = nullptr;
+  const SourceLines *running_ = nullptr;
   bool busy_ = false;
   bool failed_ = false;
 };

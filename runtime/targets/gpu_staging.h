@@ -4,6 +4,8 @@
 #include "support/thresholds.h"
 #include "targets/gpu_queue.h"
 
+#include <array>
+
 namespace f90cuda::runtime {
 
 /// Threads fill or drain one buffer while the bus moves another. Small uploads share a buffer, so an upload

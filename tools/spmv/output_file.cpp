@@ -1,6 +1,6 @@
 #include "output_file.h"
 
-#include "report/profile.h"
+#include "support/whole_files.h"
 
 #include <cerrno>
 #include <cstring>

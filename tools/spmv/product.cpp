@@ -1,8 +1,8 @@
 #include "product.h"
 
 #include "common/gpu_problem.h"
+#include "common/standalone.h"
 #include "f90cuda/rows.h"
-#include "kernels/standalone.h"
 #include "product_body.h"
 
 #include <algorithm>

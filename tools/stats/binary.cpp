@@ -1,6 +1,6 @@
 #include "binary.h"
 
-#include "parallel.h"
+#include "common/parallel.h"
 #include "record.h"
 #include "record_markers.h"
 #include "window.h"
@@ -57,7 +57,7 @@ std::size_t readElements(Source &source, const Element &element, bool swapped, i
     window.refill();
     const std::size_t count = window.bytes().size() / element.bytes();
     pieces.resize(window.pieces());
-    inParallel(window.pieces(), [&](int piece) {
+    tools::inParallel(window.pieces(), [&](int piece) {
       const std::size_t first = count * piece / pieces.size();
       const std::size_t end = count * (piece + 1) / pieces.size();
       element.decode(window.bytes().data() + first * element.bytes(), end - first, swapped, pieces[piece]);

@@ -1,9 +1,9 @@
 #include "reducer.h"
 
 #include "common/gpu_problem.h"
-#include "runtime.h"
+#include "common/parallel.h"
+#include "common/restart.h"
 #include "stopwatch.h"
-#include "targets/threads.h"
 
 #include <algorithm>
 #include <cstring>
@@ -69,7 +69,7 @@ Reducer::Reducer(Mode target) : module_{sumsModule.image} {
     throw std::runtime_error("no GPU can be used: " + problem);
   runtime::Settings settings = runtime::readSettings(std::getenv);
   settings.mode = target;
-  runtime::Runtime::restart(settings);
+  tools::restartRuntime(settings);
   if (target == Mode::Serial) return;
   constexpr double endless = 1e12; // The input's size is not known, and every thread should take part.
   execution_.emplace(site_, module_);
@@ -79,7 +79,7 @@ Reducer::Reducer(Mode target) : module_{sumsModule.image} {
   execution_->commit();
 }
 
-int Reducer::readers() const { return execution_ ? runtime::threadLimit() : 1; }
+int Reducer::readers() const { return execution_ ? tools::threadLimit() : 1; }
 
 Moments Reducer::reduce(std::span<const Piece> pieces) {
   Moments moments;

@@ -1,6 +1,6 @@
 #include "source.h"
 
-#include "parallel.h"
+#include "common/parallel.h"
 
 #include <algorithm>
 #include <cstring>
@@ -134,7 +134,7 @@ std::size_t FileSource::readSome(char *to, std::size_t count) {
   const int parts = static_cast<int>(std::clamp<std::size_t>(expected / leastShare, 1, threads_));
   const std::size_t share = (count + parts - 1) / parts;
   std::vector<std::size_t> got(parts);
-  inParallel(parts, [&](int part) {
+  tools::inParallel(parts, [&](int part) {
     const std::size_t offset = part * share;
     const std::size_t wanted = std::min(share, count - offset);
     const ssize_t result =

@@ -1,6 +1,6 @@
 #include "text.h"
 
-#include "parallel.h"
+#include "common/parallel.h"
 #include "text_parser.h"
 #include "window.h"
 
@@ -92,7 +92,7 @@ private:
       results[piece] =
           parseText(bytes.substr(cuts[piece], cuts[piece + 1] - cuts[piece]), format_, pieces_[piece]);
     };
-    inParallel(count, parse);
+    tools::inParallel(count, parse);
 
     std::size_t done = 0;
     for (int piece = 0; piece < count; ++piece) {

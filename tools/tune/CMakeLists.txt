@@ -3,8 +3,7 @@ find_package(fmt REQUIRED)
 
 add_library(tune STATIC command.cpp cpu.cpp cpu_loops.cpp gpu.cpp output.cpp sweep.cpp)
 f90cuda_device_code(tune probes)
-target_include_directories(tune PUBLIC .. ${PROJECT_SOURCE_DIR}/runtime)
-target_link_libraries(tune PUBLIC f90cuda_runtime PRIVATE CLI11::CLI11 fmt::fmt-header-only)
+target_link_libraries(tune PUBLIC tools_common PRIVATE CLI11::CLI11 fmt::fmt-header-only)
 # The loops say themselves which of them use vectors.
 set_source_files_properties(cpu_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-tree-vectorize")
 

@@ -3,7 +3,7 @@
 #include "common/command_line.h"
 #include "devices.h"
 #include "output.h"
-#include "report/profile.h"
+#include "support/whole_files.h"
 
 #include <CLI/CLI.hpp>
 #include <cstring>

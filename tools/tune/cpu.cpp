@@ -1,9 +1,10 @@
+#include "common/restart.h"
 #include "cpu_loops.h"
 #include "devices.h"
 #include "probes.h"
-#include "runtime.h"
 #include "targets/threads.h"
 
+#include <memory>
 #include <numeric>
 #include <unistd.h>
 
@@ -113,7 +114,7 @@ void measureCpu(const Meter &meter, Findings &findings) {
     return std::string_view(name).starts_with("F90CUDA_") ? nullptr : std::getenv(name);
   });
   settings.mode = runtime::Mode::Cpu;
-  runtime::Runtime::restart(settings);
+  tools::restartRuntime(settings);
   const int limit = runtime::threadLimit();
   findings.tuning.cpu = runtime::cpuIdentity();
   MachineProfile::Cpu &cpu = findings.tuning.machine.cpu;

@@ -1,6 +1,6 @@
 #include "output.h"
 
-#include "report/json.h"
+#include "support/json.h"
 
 #include <fmt/format.h>
 

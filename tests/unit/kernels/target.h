@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bodies.h"
-#include "kernels/standalone.h"
+#include "common/standalone.h"
 
 #include <cstdlib>
 #include <gtest/gtest.h>

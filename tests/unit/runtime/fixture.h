@@ -1,8 +1,8 @@
 // A fresh runtime for each test, and small regions to run on it.
 #pragma once
 
+#include "entry/runtime.h"
 #include "f90cuda/abi/notices.h"
-#include "runtime.h"
 #include "support/lock.h"
 
 #include <gtest/gtest.h>

@@ -1,6 +1,6 @@
 // What the runtime takes from its surroundings, and what it leaves there.
 #include "fixture.h"
-#include "report/json.h"
+#include "support/json.h"
 #include "targets/cores.h"
 #include "targets/threads.h"
 

@@ -35,7 +35,7 @@ TEST_F(Table, PutsTheCostliestTransfersFirstAndCountsTheRest) {
 TEST(TransferLog, TheLatestNameOfEachAddressCounts) {
   SimTarget device(SIZE_MAX);
   TransferLog log(device);
-  const RegionRecord region{"test.f90", 3, 3};
+  const RegionRecord region{{"test.f90", 3, 3}};
   log.region = &region;
   char host[10] = {};
   log.name(spanAt(host, 8), "whole");

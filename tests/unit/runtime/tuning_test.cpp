@@ -1,6 +1,7 @@
 // The stored machine profile, the launch shapes that come from it, and crowded cores.
 #include "f90cuda/map.h"
 #include "fixture.h"
+#include "launch/shapes.h"
 #include "targets/crowding.h"
 #include "targets/threads.h"
 

@@ -53,6 +53,9 @@ public:
   void read(void *to, const void *from, std::size_t bytes);
   void write(void *to, const void *from, std::size_t bytes);
   void zero(void *to, std::size_t bytes);
+  /// On a device: frees `old`, unless it is null, and allocates memory that outlasts the execution, in whole
+  /// units of the device's alignment. Null if there is none left.
+  void *replacePersistent(void *old, std::size_t oldBytes, std::size_t bytes);
   /// As the region's last step: makes some scratch the device's copy of `span`, if that can be done.
   bool adopt(Span span, const void *scratch);
   /// Saves what the region may write; false if there is no memory. It is put back unless commit() is called.
@@ -66,6 +69,8 @@ public:
   /// since.
   std::uint64_t version(const Footprint &footprint);
 
+  /// Whether another module than the launcher's can run at the chosen place. On the GPU, this loads it.
+  bool canRun(Module &module);
   /// On a device: takes a small launch, to start it later with others. False if the caller is to start it
   /// now.
   bool hold(Kernel &kernel, const MapBody &body, const Grid &grid);
@@ -81,6 +86,7 @@ public:
   void launch(Kernel &kernel, const LaunchShape &shape, void **arguments);
   /// How many blocks of this size the whole GPU holds at once.
   int residentBlocks(Kernel &kernel, unsigned blockThreads, unsigned sharedBytes = 0);
+  int sharedBytesOfMultiprocessor() const;
   const Workspace &workspace();
   void wait();
 

@@ -6,10 +6,6 @@
 
 namespace f90cuda {
 
-/// A grid with a thread for each batch. Returns false when the launches so far have covered `grid`.
-bool nextCoveringShape(const Layout &layout, Grid &grid, LaunchShape &shape, bool isFirst);
-/// A grid of at most `blocks` blocks of `threads` threads, which stride over the iterations.
-LaunchShape stridingShape(const Layout &layout, const Grid &grid, Index blocks, unsigned threads);
 /// A step that visits all of 0...count-1 out of order.
 Index scramblingStep(Index count);
 

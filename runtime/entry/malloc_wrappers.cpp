@@ -1,10 +1,10 @@
 // What `-Wl,--wrap=malloc` and its like make a program call. Nothing else refers to this file, so a program
 // that is linked without those options does not get it.
-#include "cost/host_calls.h"
+#include "entry/host_calls.h"
+#include "entry/runtime.h"
 #include "f90cuda/abi/notices.h"
 #include "memory/heap_blocks.h"
 #include "memory/loans.h"
-#include "runtime.h"
 #include "support/addresses.h"
 #include "support/lock.h"
 

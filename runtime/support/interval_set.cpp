@@ -1,4 +1,4 @@
-#include "memory/interval_set.h"
+#include "support/interval_set.h"
 
 namespace f90cuda::runtime {
 

@@ -1,10 +1,10 @@
 // The calls that a region's launcher makes.
 #include "f90cuda/abi/execution.h"
 
+#include "entry/runtime.h"
 #include "f90cuda/abi/notices.h"
-#include "gpu_room.h"
+#include "memory/gpu_eviction.h"
 #include "report/nvtx.h"
-#include "runtime.h"
 #include "support/environment.h"
 #include "support/foreign_code.h"
 #include "support/lock.h"
@@ -57,7 +57,7 @@ struct Execution::State {
     if (!transaction->prepare(work.mayAbandon || verifier)) return false;
     // Once a kernel has run there is no way back, so the room to load the others is made first.
     if (place == Place::Gpu && site->record.runs[static_cast<int>(place)] == 0 &&
-        !makeRoomForKernels(runtime))
+        !makeRoomForKernels(*runtime.gpu(), *runtime.tracker()))
       return false;
     if (!verifier || transaction->checkpoint()) return true;
     verifier->countUnverified();
@@ -261,6 +261,14 @@ void Execution::zero(void *to, std::size_t bytes) {
   if (bytes != 0) locked([&] { state().transaction->target().zero(to, bytes); });
 }
 
+void *Execution::replacePersistent(void *old, std::size_t oldBytes, std::size_t bytes) {
+  return locked([&] {
+    Target &device = *state().runtime.device();
+    if (old) device.release(old, oldBytes);
+    return device.allocate(bytes);
+  });
+}
+
 bool Execution::adopt(Span span, const void *scratch) {
   return locked([&] { return state().transaction->adopt(span, scratch); });
 }
@@ -306,6 +314,18 @@ std::uint64_t Execution::version(const Footprint &footprint) {
   return onDevice() ? locked([&] { return state().runtime.tracker()->version(footprint.reads); }) : 0;
 }
 
+bool Execution::canRun(Module &module) {
+  if (place_ != Place::Gpu || module.handle) return true;
+  if (!module.image) return false;
+  return locked([&] {
+    Runtime &runtime = state().runtime;
+    std::string problem;
+    const GpuTarget::Loading loading = loadWithEviction(*runtime.gpu(), *runtime.tracker(), module, problem);
+    if (loading == GpuTarget::Loading::Impossible) module.image = nullptr; // Not worth another try.
+    return loading == GpuTarget::Loading::Done;
+  });
+}
+
 bool Execution::hold(Kernel &kernel, const MapBody &body, const Grid &grid) {
   State &self = state();
   return locked([&] {
@@ -347,7 +367,8 @@ void Execution::launch(Kernel &kernel, const LaunchShape &shape, void **argument
     residentBlocks(kernel, shape.block[0] * shape.block[1] * shape.block[2], shape.sharedBytes);
   locked([&] {
     Runtime &runtime = state().runtime;
-    insistOnMemory(runtime, [&] { return runtime.gpu()->tryLaunch(kernel, shape, arguments); });
+    retryWithEviction(*runtime.gpu(), *runtime.tracker(),
+                      [&] { return runtime.gpu()->tryLaunch(kernel, shape, arguments); });
   });
 }
 
@@ -355,11 +376,14 @@ int Execution::residentBlocks(Kernel &kernel, unsigned blockThreads, unsigned sh
   return locked([&] {
     return state().settingUp([&] {
       Runtime &runtime = state().runtime;
-      insistOnMemory(runtime, [&] { return runtime.gpu()->load(kernel, blockThreads, sharedBytes); });
+      retryWithEviction(*runtime.gpu(), *runtime.tracker(),
+                        [&] { return runtime.gpu()->load(kernel, blockThreads, sharedBytes); });
       return GpuTarget::residentBlocks(kernel);
     });
   });
 }
+
+int Execution::sharedBytesOfMultiprocessor() const { return state().runtime.gpu()->properties().sharedBytes; }
 
 const Workspace &Execution::workspace() {
   return *state().settingUp([&] { return &state().runtime.gpu()->workspace(); });

@@ -1,8 +1,8 @@
 // The calls that the host Fortran makes around MPI's.
+#include "entry/runtime.h"
 #include "f90cuda/abi/notices.h"
 #include "libraries/buffers.h"
 #include "libraries/requests.h"
-#include "runtime.h"
 #include "support/lock.h"
 
 namespace f90cuda::runtime {

@@ -4,10 +4,10 @@
 #pragma once
 
 #include "f90cuda/launch/compared.h"
-#include "report/profile.h"
-#include "report/residency_check.h"
-#include "report/verify_values.h"
+#include "support/source_lines.h"
 #include "support/span.h"
+#include "verify/residency_check.h"
+#include "verify/tolerance.h"
 
 #include <functional>
 #include <map>
@@ -26,7 +26,7 @@ public:
 
   /// Whether some region's original code is running, to be compared.
   bool waiting() const { return region_ != nullptr; }
-  void keep(Execution &execution, const RegionRecord &region, double operations,
+  void keep(Execution &execution, const SourceLines &region, double operations,
             std::span<const Compared> operands);
   /// Stops the program at a difference that rounding does not explain.
   void compare(const std::int64_t *words, Tracker *tracker);
@@ -43,7 +43,7 @@ private:
     std::vector<std::uint8_t> values; ///< Empty for an input.
     int movedTo = -1;
     std::intptr_t shift = 0; ///< How far the original code moved it.
-    const RegionRecord *region = nullptr;
+    const SourceLines *region = nullptr;
 
     const void *onHost(Address address) const { return pointerTo(address + shift); }
   };
@@ -58,14 +58,14 @@ private:
 
   std::optional<double> tolerance_;
   Fetch fetch_;
-  const RegionRecord *region_ = nullptr;
+  const SourceLines *region_ = nullptr;
   Place place_ = Place::Original;
   double operations_ = 0;
   std::vector<Kept> kept_;
   std::map<Address, Kept> latest_; ///< The arrays of earlier regions, without their values.
   ResidencyCheck residency_{[this](Address address) { return describe(address); }};
-  std::set<const RegionRecord *> verified_;
-  std::set<const RegionRecord *> warnedOf_;
+  std::set<const SourceLines *> verified_;
+  std::set<const SourceLines *> warnedOf_;
   std::uint64_t executions_ = 0;
   std::uint64_t unverified_ = 0;
   bool failed_ = false;

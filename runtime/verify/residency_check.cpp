@@ -1,11 +1,11 @@
-#include "report/residency_check.h"
+#include "verify/residency_check.h"
 
-#include "report/callers.h"
-#include "report/profile.h"
 #include "support/addresses.h"
 #include "support/messages.h"
 #include "support/page_traps.h"
+#include "support/places.h"
 #include "support/process.h"
+#include "support/stack_trace.h"
 #include "targets/sim.h"
 
 #include <malloc.h>

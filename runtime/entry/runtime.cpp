@@ -1,15 +1,18 @@
 // The runtime's start and end.
-#include "runtime.h"
+#include "entry/runtime.h"
 
-#include "cost/host_calls.h"
+#include "entry/host_calls.h"
 #include "f90cuda/abi/notices.h"
-#include "gpu_room.h"
+#include "launch/shapes.h"
+#include "memory/gpu_eviction.h"
+#include "memory/heap_blocks.h"
 #include "report/table.h"
 #include "support/copies.h"
 #include "support/lock.h"
 #include "support/openmp.h"
 #include "support/process.h"
 #include "support/quiet_arithmetic.h"
+#include "support/whole_files.h"
 #include "targets/gpu_start.h"
 #include "targets/sim.h"
 #include "targets/threads.h"
@@ -58,6 +61,7 @@ Runtime::Runtime(Settings settings, Tuning tuning)
       gpuStart_(std::make_unique<GpuStart>(settings_.rank ? settings_.rank->local : 0)) {
   if (settings_.simStandsForGpu) placement_.machine.gpu.startUp = 0;
   configureThreads(settings_);
+  configureShapes(machine().shapes);
   if (settings_.mode == Mode::Sim) adopt(std::make_unique<SimTarget>(settings_.simMemory));
   if (std::string problem; settings_.mode == Mode::Gpu && !startGpu(problem))
     fatal("F90CUDA_TARGET is 'gpu', but no GPU can be used: %s", problem.c_str());
@@ -74,6 +78,14 @@ Runtime::~Runtime() = default;
 void Runtime::startTracking() {
   setFlag(f90cuda2_tracking, 1);
   idleTrackingSeconds_ = 0;
+}
+
+void Runtime::stopTracking() {
+  std::atomic_ref(f90cuda2_tracking).store(0, std::memory_order_relaxed);
+  f90cuda2_caller = static_cast<std::int32_t>(Caller::Foreign);
+  // Nothing would report the end of the others.
+  knownObjects().forget(
+      [](const Object &object) { return !object.isStatic && !(object.isHeap && HeapBlocks::seesAllFrees); });
 }
 
 void Runtime::startVerifying() {
@@ -167,6 +179,7 @@ bool Runtime::startGpu(std::string &problem) {
   if (!gpu) return false;
   gpu_ = gpu.get();
   placement_.machine = profileFor(tuning_, gpu->name(), gpu->properties());
+  configureShapes(machine().shapes);
   adopt(std::move(gpu));
   std::atexit(finishAtExit); // again, to come before the handlers that the driver has just registered
   return true;
@@ -174,7 +187,7 @@ bool Runtime::startGpu(std::string &problem) {
 
 SiteState &Runtime::stateOf(Site &site) {
   if (!site.state) {
-    site.state = &sites_.emplace_back(SiteState{{site.file, site.line, site.endLine}});
+    site.state = &sites_.emplace_back(SiteState{{{site.file, site.line, site.endLine}}});
     site.state->turnedOff = settings_.serialLines.names(site.file, site.line, site.endLine);
   }
   return *site.state;
@@ -220,7 +233,7 @@ void Runtime::bringAllBack() {
 
 void Runtime::publish() {
   const bool mirrored = tracker_ && !tracker_->empty();
-  if (gpu_ && !mirrored && !finished_) releaseIdleMemory(*this);
+  if (gpu_ && !mirrored && !finished_) releaseIdleMemory(*gpu_, *tracker_);
   setFlag<std::int32_t>(f90cuda2_resident, mirrored || (merger_ && merger_->busy()));
   setFlag<std::int64_t>(f90cuda2_least_work, mirrored ? INT64_MIN : leastWorkFor(settings_, placement_));
 }

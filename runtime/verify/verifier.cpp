@@ -1,7 +1,8 @@
-#include "report/verify.h"
+#include "verify/verifier.h"
 
 #include "memory/loans.h"
 #include "support/messages.h"
+#include "support/places.h"
 #include "support/quiet_arithmetic.h"
 
 #include <cstring>
@@ -57,7 +58,7 @@ template <class Visit> void Verifier::forEachElement(const Kept &kept, Visit vis
   visitElements(*kept.array, kept.span, kept.array->rank() - 1, kept.array->first(), subscripts, visit);
 }
 
-void Verifier::keep(Execution &execution, const RegionRecord &region, double operations,
+void Verifier::keep(Execution &execution, const SourceLines &region, double operations,
                     std::span<const Compared> operands) {
   region_ = &region;
   place_ = execution.place();

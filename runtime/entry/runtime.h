@@ -1,4 +1,4 @@
-// The runtime's state, which the entry points in notices.cpp and execution.cpp share.
+// The runtime's state, which the entry points share. Only this folder may use it.
 #pragma once
 
 #include "cost/back_off.h"
@@ -8,10 +8,10 @@
 #include "memory/transaction.h"
 #include "report/profile.h"
 #include "report/transfer_log.h"
-#include "report/verify.h"
 #include "support/settings.h"
 #include "targets/cpu.h"
 #include "targets/team_trial.h"
+#include "verify/verifier.h"
 
 #include <deque>
 #include <memory>
@@ -53,7 +53,7 @@ public:
     return runtime ? *runtime : start();
   }
   static Runtime *ifStarted() { return instance_.load(std::memory_order_acquire); }
-  /// For tests: drops all resident data and every Site's state, and begins again.
+  /// For tests and tools: drops all resident data and every Site's state, and begins again.
   static Runtime &restart(const Settings &settings, const Tuning &tuning = {});
 
   const Settings &settings() const { return settings_; }
@@ -96,6 +96,8 @@ private:
   void adopt(std::unique_ptr<Target> device);
   void startVerifying();
   void startTracking();
+  /// Clears f90cuda2_tracking, so that host code makes no more calls. Nothing may be resident.
+  static void stopTracking();
   void beginGpuStart();
   bool startGpu(std::string &problem);
   void leaveGpuIfItLoses();

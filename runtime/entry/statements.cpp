@@ -1,10 +1,10 @@
 // The calls that the host Fortran makes around a statement with calls, and on the way into and out of a
 // procedure that may offload.
-#include "cost/host_calls.h"
+#include "entry/host_calls.h"
+#include "entry/host_spans.h"
+#include "entry/runtime.h"
 #include "f90cuda/abi/libraries.h"
-#include "host_spans.h"
 #include "memory/heap_blocks.h"
-#include "runtime.h"
 #include "support/addresses.h"
 #include "support/lock.h"
 #include "support/process.h"

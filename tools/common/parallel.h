@@ -1,4 +1,4 @@
-// Reading and parsing on the runtime's threads, whichever target reduces.
+// A tool's own work on the runtime's threads, whatever the target is.
 #pragma once
 
 #include "targets/threads.h"
@@ -6,7 +6,9 @@
 #include <exception>
 #include <vector>
 
-namespace f90cuda::stats {
+namespace f90cuda::tools {
+
+using runtime::threadLimit;
 
 /// Calls `task(0)` to `task(count - 1)`, each on a thread of its own. Throws the first one's exception.
 template <class Task> void inParallel(int count, const Task &task) {
@@ -27,4 +29,4 @@ template <class Task> void inParallel(int count, const Task &task) {
     if (failure) std::rethrow_exception(failure);
 }
 
-} // namespace f90cuda::stats
+} // namespace f90cuda::tools

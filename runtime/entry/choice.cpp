@@ -1,7 +1,7 @@
 // Where an execution runs, under each value of F90CUDA_TARGET.
+#include "entry/runtime.h"
 #include "f90cuda/abi/notices.h"
-#include "gpu_room.h"
-#include "runtime.h"
+#include "memory/gpu_eviction.h"
 #include "support/copies.h"
 #include "support/floating_point.h"
 #include "support/messages.h"
@@ -116,7 +116,7 @@ void Runtime::chargeHostCalls(int count) {
 
 bool Runtime::loadGpuCode(SiteState &site, Module &module) {
   std::string problem;
-  const GpuTarget::Loading loading = loadWithEviction(*this, module, problem);
+  const GpuTarget::Loading loading = loadWithEviction(*gpu_, *tracker_, module, problem);
   if (loading == GpuTarget::Loading::NoMemory) site.backOff.failed();
   if (loading != GpuTarget::Loading::Impossible) return loading == GpuTarget::Loading::Done;
   if (settings_.mode == Mode::Gpu)

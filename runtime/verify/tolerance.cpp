@@ -1,4 +1,4 @@
-#include "report/verify_values.h"
+#include "verify/tolerance.h"
 
 #include <algorithm>
 #include <charconv>

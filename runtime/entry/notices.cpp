@@ -1,12 +1,12 @@
 // The calls that the host Fortran makes about its data.
 #include "f90cuda/abi/notices.h"
 
-#include "cost/host_calls.h"
+#include "entry/host_calls.h"
+#include "entry/host_spans.h"
+#include "entry/runtime.h"
 #include "f90cuda/abi/libraries.h"
-#include "host_spans.h"
 #include "memory/heap_blocks.h"
 #include "memory/loans.h"
-#include "runtime.h"
 #include "support/addresses.h"
 #include "support/lock.h"
 #include "support/process.h"

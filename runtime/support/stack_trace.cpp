@@ -1,4 +1,4 @@
-#include "report/callers.h"
+#include "support/stack_trace.h"
 
 #include "support/addresses.h"
 

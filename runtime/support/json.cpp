@@ -1,4 +1,4 @@
-#include "report/json.h"
+#include "support/json.h"
 
 #include <bit>
 #include <charconv>
