@@ -1,4 +1,4 @@
-// What notices.cpp and statements.cpp share.
+// The host program's ranges and flags, as the entry points see them.
 #pragma once
 
 #include "f90cuda/abi/notices.h"

@@ -2,6 +2,12 @@
 
 namespace f90cuda::runtime {
 
+void TransferLog::beginRegion(const RegionRecord &region, Footprints footprints) {
+  region_ = &region;
+  for (const Footprint *footprint : footprints)
+    if (needsMirror(*footprint)) name(hullOf(*footprint), footprint->name);
+}
+
 void TransferLog::name(Span span, const char *array) {
   if (span.empty()) return;
   for (auto it = names_.upper_bound(span.begin); it != names_.end() && it->second.begin < span.end;) {
@@ -21,7 +27,7 @@ std::string TransferLog::nameAt(const void *address) const {
 }
 
 void TransferLog::add(const std::string &array, Direction direction, std::size_t bytes) {
-  copies_[{array, direction, region, region ? Stack{} : currentStack()}].addCopy(bytes);
+  copies_[{array, direction, region_, region_ ? Stack{} : currentStack()}].addCopy(bytes);
 }
 
 void TransferLog::upload(void *to, const void *from, std::size_t bytes) {

@@ -1,6 +1,7 @@
 // Which array each copy was of, and what asked for it.
 #pragma once
 
+#include "memory/footprints.h"
 #include "report/profile.h"
 #include "support/stack_trace.h"
 #include "targets/target.h"
@@ -14,8 +15,9 @@ class TransferLog : public Target {
 public:
   explicit TransferLog(Target &device) : device_(device) {}
 
-  /// The region that is executing. Otherwise a copy is put down to the host code on the stack.
-  const RegionRecord *region = nullptr;
+  /// Until endRegion(), copies are put down to this region, and otherwise to the host code on the stack.
+  void beginRegion(const RegionRecord &region, Footprints footprints = {});
+  void endRegion() { region_ = nullptr; }
 
   /// The latest name for an address counts.
   void name(Span span, const char *array);
@@ -43,6 +45,7 @@ private:
   std::string nameAt(const void *address) const;
 
   Target &device_;
+  const RegionRecord *region_ = nullptr;
   std::map<Address, Named> names_; ///< By their ends. They do not overlap.
   std::map<std::tuple<std::string, Direction, const RegionRecord *, Stack>, Traffic> copies_;
 };

@@ -36,7 +36,7 @@ TEST(TransferLog, TheLatestNameOfEachAddressCounts) {
   SimTarget device(SIZE_MAX);
   TransferLog log(device);
   const RegionRecord region{{"test.f90", 3, 3}};
-  log.region = &region;
+  log.beginRegion(region);
   char host[10] = {};
   log.name(spanAt(host, 8), "whole");
   log.name(spanAt(host + 2, 2), "gone");

@@ -1,0 +1,84 @@
+// Starts an execution's loops on threads, and its kernels on a device.
+#include "entry/execution_state.h"
+#include "memory/gpu_eviction.h"
+#include "support/lock.h"
+
+namespace f90cuda::inline v2 {
+
+using namespace runtime;
+
+int Execution::threads() const { return state().threads; }
+
+void Execution::parallel(const Box &box, Task task, void *context) {
+  State &self = state();
+  if (self.runtime.settings().mode != Mode::Auto || threads() == 1 ||
+      originalSeconds(self.runtime.machine(), self.work) >= threshold::briefLoop)
+    return runInParallel(box, threads(), task, context);
+  self.timedLoops.run(self.site->teamTrial, box, threads(), task, context);
+}
+
+bool Execution::canRun(Module &module) {
+  if (place_ != Place::Gpu || module.handle) return true;
+  if (!module.image) return false;
+  return locked([&] {
+    Runtime &runtime = state().runtime;
+    std::string problem;
+    const GpuTarget::Loading loading = loadWithEviction(*runtime.gpu(), *runtime.tracker(), module, problem);
+    if (loading == GpuTarget::Loading::Impossible) module.image = nullptr; // Not worth another try.
+    return loading == GpuTarget::Loading::Done;
+  });
+}
+
+bool Execution::hold(Kernel &kernel, const MapBody &body, const Grid &grid) {
+  State &self = state();
+  return locked([&] {
+    LaunchMerger &merger = *self.runtime.device();
+    // Events time a region only if its launch comes between them.
+    const bool mayHold = !self.timer.usesEvents() && self.runtime.settings().mergesLaunches;
+    // Nothing can be evicted while the held launches start, so their kernels are loaded now.
+    if (mayHold && place_ == Place::Gpu)
+      for (Kernel *each : {&kernel, kernel.merged})
+        if (!each->handle) residentBlocks(*each, threadsPerBlock);
+    const bool isHeld = mayHold && merger.hold(kernel, body, grid, self.transaction->footprints());
+    if (!isHeld) merger.flush();
+    return isHeld;
+  });
+}
+
+void Execution::launch(Kernel &kernel, const LaunchShape &shape, void **arguments) {
+  // Asking about a kernel loads it.
+  if (!kernel.handle)
+    residentBlocks(kernel, shape.block[0] * shape.block[1] * shape.block[2], shape.sharedBytes);
+  locked([&] {
+    Runtime &runtime = state().runtime;
+    retryWithEviction(*runtime.gpu(), *runtime.tracker(),
+                      [&] { return runtime.gpu()->tryLaunch(kernel, shape, arguments); });
+  });
+}
+
+int Execution::residentBlocks(Kernel &kernel, unsigned blockThreads, unsigned sharedBytes) {
+  return locked([&] {
+    return state().settingUp([&] {
+      Runtime &runtime = state().runtime;
+      retryWithEviction(*runtime.gpu(), *runtime.tracker(),
+                        [&] { return runtime.gpu()->load(kernel, blockThreads, sharedBytes); });
+      return GpuTarget::residentBlocks(kernel);
+    });
+  });
+}
+
+int Execution::sharedBytesOfMultiprocessor() const { return state().runtime.gpu()->properties().sharedBytes; }
+
+const Workspace &Execution::workspace() {
+  return *state().settingUp([&] { return &state().runtime.gpu()->workspace(); });
+}
+
+void Execution::wait() {
+  if (place_ != Place::Gpu) return;
+  locked([&] {
+    state().site->ledger.awaitsGpu = true;
+    state().runtime.wait();
+  });
+}
+
+} // namespace f90cuda::inline v2
