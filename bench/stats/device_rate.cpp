@@ -30,7 +30,7 @@ void run() {
   std::vector<double> block(blockCount);
   std::mt19937_64 generator(1); // NOLINT(bugprone-random-generator-seed)
   std::ranges::generate(block, [&] { return std::uniform_real_distribution(0.0, 1000.0)(generator); });
-  Reducer reducer(Mode::Gpu);
+  Reducer reducer(TargetMode::Gpu);
   double *values = reducer.deviceValues(mostCount);
   for (Index first = 0; first < mostCount; first += blockCount)
     reducer.execution().write(values + first, block.data(), blockCount * sizeof(double));

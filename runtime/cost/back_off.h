@@ -22,13 +22,13 @@ public:
   }
   /// A small execution was left to the original code. Returns how many more will now be skipped. A region
   /// that has ever run elsewhere may be called with any size, and is always asked.
-  std::uint32_t wasFruitless() {
+  std::uint32_t callWasWasted() {
     if (hasSucceeded_ || toSkip_ != 0) return 0;
-    fruitless_ = std::min(fruitless_ + 1, threshold::fruitlessStreak);
-    return toSkip_ = fruitless_ == threshold::fruitlessStreak ? threshold::fruitlessSkips : 0;
+    wastedCalls_ = std::min(wastedCalls_ + 1, threshold::wastedCallStreak);
+    return toSkip_ = wastedCalls_ == threshold::wastedCallStreak ? threshold::skipsAfterWastedCall : 0;
   }
   /// It was left to the original code, but was large enough to be asked again.
-  void wasWorthAsking() { fruitless_ = 0; }
+  void wasWorthAsking() { wastedCalls_ = 0; }
 
   /// Asked once for each execution.
   bool skip() {
@@ -43,7 +43,7 @@ public:
 
 private:
   int failures_ = 0;
-  std::uint32_t fruitless_ = 0;
+  std::uint32_t wastedCalls_ = 0;
   std::uint32_t toSkip_ = 0;
   bool hasSucceeded_ = false;
 };

@@ -7,14 +7,14 @@ namespace {
 
 /// What one execution on the GPU saves, if nothing follows it and the host wants its new arrays.
 double savedAlone(const Costs &costs) {
-  return costs.sureOriginal - costs.gpu - costs.upload - costs.newData;
+  return costs.leastOriginal - costs.gpu - costs.upload - costs.newData;
 }
 
 } // namespace
 
 bool GpuAccount::begins(const MachineProfile &machine, const Costs &costs) {
   const double price = threshold::startPrice * machine.gpu.startUp;
-  if (forgone_ < threshold::lossBeforeStart * machine.gpu.startUp ||
+  if (missedGain_ < threshold::lossBeforeStart * machine.gpu.startUp ||
       savings_ + std::max(0.0, savedAlone(costs)) < price)
     return false;
   savings_ -= price;
@@ -30,13 +30,13 @@ bool GpuAccount::awaitsStart(const Costs &costs) {
 }
 
 bool GpuAccount::returns(const Costs &costs) {
-  return lastLoss_ == 0 ||
-         (forgone_ >= patience_ * lastLoss_ && savings_ + std::max(0.0, savedAlone(costs)) >= lastLoss_);
+  return lastLoss_ == 0 || (missedGain_ >= backOffFactor_ * lastLoss_ &&
+                            savings_ + std::max(0.0, savedAlone(costs)) >= lastLoss_);
 }
 
 bool GpuAccount::admits(const MachineProfile &machine, const Costs &costs) {
   if (stage_ == Stage::InUse) return true;
-  forgone_ += std::max(0.0, costs.gain());
+  missedGain_ += std::max(0.0, costs.gain());
   if (stage_ == Stage::Unstarted && begins(machine, costs)) stage_ = Stage::Starting;
   if ((stage_ == Stage::Starting && awaitsStart(costs)) ||
       (stage_ == Stage::Left && costs.gain() > 0 && returns(costs)))
@@ -45,7 +45,7 @@ bool GpuAccount::admits(const MachineProfile &machine, const Costs &costs) {
 }
 
 void GpuAccount::ranOnGpu(const Costs &costs) {
-  savings_ += costs.sureOriginal - costs.gpu;
+  savings_ += costs.leastOriginal - costs.gpu;
   profit_ += costs.gain();
   deficit_ = std::max(0.0, deficit_ - costs.gain());
 }
@@ -61,9 +61,10 @@ bool GpuAccount::decidesToLeave(const MachineProfile &machine) {
   const double copyOfAll = copySeconds(machine, {peakResidentBytes_, threshold::piecesInCopyOfAll});
   if (stage_ != Stage::InUse || deficit_ <= threshold::toleratedCopiesOfAll * copyOfAll) return false;
   lastLoss_ = std::max(0.0, copyOfAll - profit_);
-  patience_ = lastLoss_ == 0 ? 0 : std::max(threshold::firstPatience, threshold::patienceFactor * patience_);
+  backOffFactor_ =
+      lastLoss_ == 0 ? 0 : std::max(threshold::firstGpuBackOff, threshold::gpuBackOffGrowth * backOffFactor_);
   stage_ = Stage::Left;
-  forgone_ = deficit_ = profit_ = 0;
+  missedGain_ = deficit_ = profit_ = 0;
   peakResidentBytes_ = 0;
   return true;
 }

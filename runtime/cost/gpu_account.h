@@ -5,19 +5,19 @@
 // the GPU's gains: copies, notices, and the launchers of regions that stay on the host.
 #pragma once
 
-#include "cost/estimates.h"
+#include "cost/time_model.h"
 
 namespace f90cuda::runtime {
 
 /// Seconds, for one execution.
 struct Costs {
-  double sureOriginal = 0; ///< The original code takes at least this long.
-  double host = 0;         ///< At the best place there, and no more than `sureOriginal`.
+  double leastOriginal = 0; ///< The original code takes at least this long.
+  double host = 0;          ///< At the best place there, and no more than `leastOriginal`.
   double gpu = 0;
   double upload = 0;
   double download = 0;
   double uploadAgain = 0; ///< Of what a run on the host would put out of date.
-  double pulledBack = 0;  ///< What the host fetched after the previous run.
+  double hostFetches = 0; ///< What the host fetched after the previous run.
   double newData = 0;     ///< A copy of the arrays that it is the first to store.
 
   double gain() const { return host - gpu; }
@@ -36,7 +36,7 @@ public:
   /// For what the use of the GPU has caused, besides its own runs.
   void charge(double seconds);
   void noteResident(std::size_t bytes) { peakResidentBytes_ = std::max(peakResidentBytes_, bytes); }
-  /// True once, when the costs have outgrown the gains. All data must then go home.
+  /// True once, when the costs have outgrown the gains. All data must then return to the host.
   bool decidesToLeave(const MachineProfile &machine);
 
 private:
@@ -46,14 +46,14 @@ private:
 
   Stage stage_ = Stage::Unstarted;
   double savings_ = 0;
-  double forgone_ = 0;   ///< What the GPU would have gained, since the program's start or its last stay.
-  double startLeft_ = 0; ///< Of the start in the background, by the estimates of what ran meanwhile.
+  double missedGain_ = 0; ///< What the GPU would have gained, since the program's start or its last stay.
+  double startLeft_ = 0;  ///< Of the start in the background, by the estimates of what ran meanwhile.
 
   double deficit_ = 0; ///< By how much this stay's recent costs exceed its recent gains.
   double profit_ = 0;  ///< Of this stay.
   std::size_t peakResidentBytes_ = 0;
-  double lastLoss_ = 0; ///< Of the previous stay.
-  double patience_ = 0; ///< How many times that loss must be forgone before the next.
+  double lastLoss_ = 0;      ///< Of the previous stay.
+  double backOffFactor_ = 0; ///< The missed gain must be this many times that loss before the next stay.
 };
 
 } // namespace f90cuda::runtime

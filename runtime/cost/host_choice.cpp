@@ -16,15 +16,15 @@ int HostChoice::usefulThreads(const MachineProfile &machine, const Work &work, F
   const double together = cpuSeconds(machine, work, best);
   const double gain = originalSeconds(machine, work) - together;
   if (best > 1 && work.bytes >= threshold::coreCacheBytes) {
-    spareForFollowers_ = threshold::followersShare * gain;
+    smallLoopBudget_ = threshold::smallLoopShare * gain;
     spreadData_.clear();
     for (const Footprint *footprint : footprints)
       if (!footprint->hostOnly && !footprint->writes.empty()) spreadData_.push_back(footprint->writes);
     return best;
   }
-  if (expectsFollowers()) {
+  if (hasSmallLoopBudget()) {
     // Each call counts, as the launcher of so small a loop would not otherwise have been called.
-    spareForFollowers_ -= together;
+    smallLoopBudget_ -= together;
     if (writesSpreadData(footprints)) return best;
   }
   // One core may have all of the data in its cache and run it in SIMD lanes, while threads must fetch it.
@@ -37,7 +37,7 @@ int HostChoice::affordableThreads(const MachineProfile &machine, const Work &wor
   if (wanted <= threadsCreated_) return wanted;
   const int available = bestThreads(machine, work, threadsCreated_);
   const double now = std::min(originalSeconds(machine, work), cpuSeconds(machine, work, available));
-  lostWithoutThreads_ += threshold::sureShare * (now - cpuSeconds(machine, work, wanted));
+  lostWithoutThreads_ += threshold::conservativeShare * (now - cpuSeconds(machine, work, wanted));
   if (lostWithoutThreads_ < (wanted - threadsCreated_) * machine.cpu.threadCreation) return available;
   lostWithoutThreads_ = 0;
   return threadsCreated_ = wanted;

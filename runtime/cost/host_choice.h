@@ -1,7 +1,7 @@
 // Chooses between the original code and some number of threads.
 #pragma once
 
-#include "cost/estimates.h"
+#include "cost/time_model.h"
 
 #include <vector>
 
@@ -17,7 +17,7 @@ class HostChoice {
 public:
   HostPlan choose(const MachineProfile &machine, const Work &work, Footprints footprints, int threadLimit);
   /// Whether loops that are usually too small for a launcher may now gain from threads.
-  bool expectsFollowers() const { return spareForFollowers_ > 0; }
+  bool hasSmallLoopBudget() const { return smallLoopBudget_ > 0; }
 
 private:
   int usefulThreads(const MachineProfile &machine, const Work &work, Footprints footprints, int limit);
@@ -27,7 +27,7 @@ private:
   /// A large loop leaves what it wrote in the caches of many cores. Small loops over the same data, such as a
   /// stencil's boundaries, then take threads too, while a share of its gain covers them.
   std::vector<Span> spreadData_;
-  double spareForFollowers_ = 0;
+  double smallLoopBudget_ = 0;
   int threadsCreated_ = 1;
   double lostWithoutThreads_ = 0;
 };

@@ -13,17 +13,17 @@
 namespace f90cuda::runtime {
 
 /// What placement remembers of one region.
-struct Ledger {
-  Traffic pulledBack;      ///< Of what it wrote on the GPU, since its last decision. The tracker adds to it.
-  double expectedPull = 0; ///< What that cost for each run when it last went home.
+struct RegionHistory {
+  Traffic hostFetches; ///< Of what it wrote on the GPU, since its last decision. The tracker adds to it.
+  double expectedFetches = 0; ///< What that cost for each run when it last left the GPU.
   double lostOnHost = 0;
   double lostOnGpu = 0;
-  double patienceOnHost = 1; ///< How many times over a move must be paid for.
-  double patienceOnGpu = threshold::regionPatienceOnGpu;
+  double hysteresisOnHost = 1; ///< How many times over a move must be paid for.
+  double hysteresisOnGpu = threshold::firstHysteresisOnGpu;
   bool awaitsGpu = false; ///< The host has had to wait for its result.
 };
 
-struct Demand {
+struct PlacementRequest {
   Work work;
   Footprints footprints;
   Residency residency;
@@ -44,7 +44,7 @@ public:
   explicit Placement(const MachineProfile &profile)
       : machine(profile), filter_(runtime::leastWork(profile)) {}
 
-  Decision decide(Ledger &ledger, const Demand &demand);
+  Decision decide(RegionHistory &history, const PlacementRequest &request);
   /// Operations below which a region is not worth a decision, while nothing is on a device.
   std::int64_t leastWork() const;
   GpuAccount::Stage gpuStage() const { return gpu_.stage(); }
@@ -61,9 +61,9 @@ public:
   MachineProfile machine;
 
 private:
-  Costs costsOf(Ledger &ledger, const Demand &demand, const HostPlan &host) const;
-  void decideOnGpu(Ledger &ledger, const Costs &costs, Decision &decision);
-  static bool regionWantsGpu(Ledger &ledger, const Costs &costs);
+  Costs costsOf(RegionHistory &history, const PlacementRequest &request, const HostPlan &host) const;
+  void decideOnGpu(RegionHistory &history, const Costs &costs, Decision &decision);
+  static bool regionWantsGpu(RegionHistory &history, const Costs &costs);
 
   HostChoice host_;
   GpuAccount gpu_;

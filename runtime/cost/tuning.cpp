@@ -43,9 +43,9 @@ template <class Machine, class Visit> void forEachFigure(Machine &machine, Visit
 }
 
 /// Reads lines of "KEY VALUE" in a known order.
-class Lines {
+class KeyValueReader {
 public:
-  explicit Lines(std::string_view text) : rest_(text) {}
+  explicit KeyValueReader(std::string_view text) : rest_(text) {}
 
   std::string_view value(std::string_view key) {
     const std::size_t end = rest_.find('\n');
@@ -125,7 +125,7 @@ std::string toText(const Tuning &tuning) {
 }
 
 std::optional<Tuning> parseTuning(std::string_view text) {
-  Lines lines(text);
+  KeyValueReader lines(text);
   if (lines.value(versionKey) != std::to_string(MachineProfile::version)) return std::nullopt;
   Tuning tuning;
   tuning.cpu = lines.value("cpu");
@@ -137,7 +137,7 @@ std::optional<Tuning> parseTuning(std::string_view text) {
   return lines.allWasGood() && (threads & (threads - 1)) == 0 ? std::optional(tuning) : std::nullopt;
 }
 
-std::string tuningPath(const Environment &environment) {
+std::string tuningPath(const VariableLookup &environment) {
   // The XDG specification says to ignore a relative path.
   for (const auto &[variable, below] : {std::pair{"XDG_CACHE_HOME", ""}, {"HOME", "/.cache"}})
     if (const char *folder = environment(variable); folder && folder[0] == '/')

@@ -22,7 +22,7 @@ std::string toText(const Tuning &tuning);
 std::optional<Tuning> parseTuning(std::string_view text);
 
 /// Under the XDG cache directory. Empty if the environment names none.
-std::string tuningPath(const Environment &environment);
+std::string tuningPath(const VariableLookup &environment);
 /// The defaults, unless the file is whole and is for this processor.
 Tuning loadTuning(const std::string &path);
 /// Once a GPU has started: its measured figures if it is the one that was tuned, or else derived ones.

@@ -4,8 +4,8 @@
 #include "memory/gpu_eviction.h"
 #include "support/copies.h"
 #include "support/floating_point.h"
+#include "support/floating_point_guard.h"
 #include "support/messages.h"
-#include "support/quiet_arithmetic.h"
 #include "targets/gpu.h"
 #include "targets/threads.h"
 
@@ -16,7 +16,7 @@ constexpr const char *flushing = "the program flushes subnormal numbers to zero"
 
 Choice original(const char *reason) { return {.reason = reason}; }
 
-Choice originalForRivalry() {
+Choice originalForSeveralRuntimes() {
   if (!std::exchange(Copies::reported, true))
     warn("several shared libraries hold a runtime of their own, so all loops run as written: link the "
          "libraries with f90cuda, or with the flags of 'pkg-config --libs f90cuda'");
@@ -27,11 +27,11 @@ Choice originalForRivalry() {
 
 Choice Runtime::choose(SiteState &site, Module &module, Footprints footprints, const Work &work,
                        bool copyable) {
-  if (Copies::several()) return originalForRivalry();
+  if (Copies::several()) return originalForSeveralRuntimes();
   // Only foreign code can reset the device, and nothing stays there while that runs.
   if (gpu_ && !gpuMissing_ && tracker_->empty() && !merger_->busy()) gpuMissing_ = !gpu_->isUsable();
-  if (settings_.mode == Mode::Auto) return chooseByCost(site, module, footprints, work, copyable);
-  if (settings_.mode == Mode::Cpu) return chooseCpu(work);
+  if (settings_.mode == TargetMode::Auto) return chooseByCost(site, module, footprints, work, copyable);
+  if (settings_.mode == TargetMode::Cpu) return chooseCpu(work);
   return chooseDevice(site, module, footprints, work, copyable);
 }
 
@@ -70,13 +70,13 @@ Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footpri
     return copyable ? nullptr : "the extent of an array is not known";
   };
   leaveGpuIfItLoses();
-  Demand demand{
+  PlacementRequest request{
       .work = work, .footprints = footprints, .threadLimit = threadLimit(), .gpuPossible = !obstacle()};
-  site.mayUseGpu = demand.gpuPossible;
-  if (demand.gpuPossible) demand.residency = measure(footprints);
-  if (tracker_) demand.residentBytes = tracker_->mirroredBytes();
+  site.mayUseGpu = request.gpuPossible;
+  if (request.gpuPossible) request.residency = measure(footprints);
+  if (tracker_) request.residentBytes = tracker_->mirroredBytes();
   const GpuAccount::Stage before = placement_.gpuStage();
-  const Decision decision = placement_.decide(site.ledger, demand);
+  const Decision decision = placement_.decide(site.history, request);
   if (placement_.gpuStage() == GpuAccount::Stage::Starting && before != placement_.gpuStage())
     beginGpuStart();
   std::string problem;
@@ -94,19 +94,19 @@ void Runtime::leaveGpuIfItLoses() {
 }
 
 void Runtime::chargeLauncher(SiteState &site, const Work &work) {
-  if (settings_.mode != Mode::Auto) return;
-  const QuietArithmetic quiet;
+  if (settings_.mode != TargetMode::Auto) return;
+  const FloatingPointGuard guard;
   // Large work counts towards a move to the GPU. Without one, its estimate may only be too high.
   if (site.mayUseGpu && placement_.isWorthAsking(work)) return site.backOff.wasWorthAsking();
-  placement_.chargeLauncher(site.backOff.wasFruitless(), tracker_ && !tracker_->empty());
+  placement_.chargeLauncher(site.backOff.callWasWasted(), tracker_ && !tracker_->empty());
   publish();
 }
 
 void Runtime::chargeHostCalls(int count) {
   // A launcher's own allocations are counted too, and its data must stay where it is.
   const bool isInRegion = idleTransactions_.size() != transactions_.size();
-  if (settings_.mode != Mode::Auto || finished_ || isInRegion) return;
-  const QuietArithmetic quiet;
+  if (settings_.mode != TargetMode::Auto || finished_ || isInRegion) return;
+  const FloatingPointGuard guard;
   placement_.chargeHostCalls(count);
   leaveGpuIfItLoses();
   if (tracker_ && placement_.gpuStage() == GpuAccount::Stage::InUse) return;
@@ -119,7 +119,7 @@ bool Runtime::loadGpuCode(SiteState &site, Module &module) {
   const GpuTarget::Loading loading = loadWithEviction(*gpu_, *tracker_, module, problem);
   if (loading == GpuTarget::Loading::NoMemory) site.backOff.failed();
   if (loading != GpuTarget::Loading::Impossible) return loading == GpuTarget::Loading::Done;
-  if (settings_.mode == Mode::Gpu)
+  if (settings_.mode == TargetMode::Gpu)
     fatal("F90CUDA_TARGET is 'gpu', but the code of %s cannot be loaded on the %s: %s",
           site.record.file.c_str(), gpu_->name().c_str(), problem.c_str());
   site.lacksGpuCode = true;

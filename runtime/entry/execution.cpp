@@ -3,10 +3,10 @@
 #include "f90cuda/abi/notices.h"
 #include "memory/gpu_eviction.h"
 #include "report/nvtx.h"
-#include "support/environment.h"
+#include "support/arithmetic_obstacles.h"
 #include "support/foreign_code.h"
 #include "support/lock.h"
-#include "support/process.h"
+#include "support/this_process.h"
 
 namespace f90cuda::inline v2 {
 
@@ -15,9 +15,9 @@ using namespace runtime;
 /// Why the original code must run whatever the operands are, or null.
 const char *Execution::State::obstacle(bool controlling) const {
   if (!controlling) return "it was reached on a thread of the program's own";
-  if (runtime.settings().mode == Mode::Serial) return "the target is serial";
+  if (runtime.settings().mode == TargetMode::Serial) return "the target is serial";
   if (runtime.finished()) return "the program is ending or has forked";
-  if (const char *problem = environmentObstacle()) return problem;
+  if (const char *problem = arithmeticObstacle()) return problem;
   if (ForeignCode::replacesARoutine) return "a routine has been replaced";
   if (site->turnedOff) return "F90CUDA_SERIAL names it";
   if (runtime.verifier() && runtime.verifier()->waiting()) return "a region around it is being verified";
@@ -29,7 +29,7 @@ Execution::Execution(Site &site, Module &module) {
   State &self = *new (storage_) State{Runtime::instance(), module};
   const bool isSkipped = onControllingThread() && site.state && site.state->backOff.skip();
   if (isSkipped && !self.runtime.settings().profiling()) return;
-  if (onInitialThread()) noticeNewLibraries();
+  if (onInitialThread()) rescanLibraries();
   const bool controlling = onControllingThread();
   if (!controlling && !self.runtime.settings().profiling()) return;
   locked([&] {
@@ -111,7 +111,7 @@ bool Execution::prepare() {
         self.timer.start(record.seconds, place_ == Place::Gpu ? &runtime.gpu()->timer() : nullptr);
     } else {
       decline("the device has too little memory");
-      if (runtime.settings().mode == Mode::Auto) self.site->backOff.failed();
+      if (runtime.settings().mode == TargetMode::Auto) self.site->backOff.failed();
     }
     runtime.publish();
     return self.prepared;
@@ -125,7 +125,7 @@ void Execution::commit() {
     self.stopTimer(place_);
     if (self.timedLoops.hasResult())
       self.site->teamTrial.ran(self.timedLoops.result(originalSeconds(self.runtime.machine(), self.work)));
-    self.transaction->commit(self.site->ledger.pulledBack);
+    self.transaction->commit(self.site->history.hostFetches);
     self.countRun(place_);
     self.runtime.publish();
   });

@@ -11,7 +11,7 @@ int Execution::threads() const { return state().threads; }
 
 void Execution::parallel(const Box &box, Task task, void *context) {
   State &self = state();
-  if (self.runtime.settings().mode != Mode::Auto || threads() == 1 ||
+  if (self.runtime.settings().mode != TargetMode::Auto || threads() == 1 ||
       originalSeconds(self.runtime.machine(), self.work) >= threshold::briefLoop)
     return runInParallel(box, threads(), task, context);
   self.timedLoops.run(self.site->teamTrial, box, threads(), task, context);
@@ -76,7 +76,7 @@ const Workspace &Execution::workspace() {
 void Execution::wait() {
   if (place_ != Place::Gpu) return;
   locked([&] {
-    state().site->ledger.awaitsGpu = true;
+    state().site->history.awaitsGpu = true;
     state().runtime.wait();
   });
 }

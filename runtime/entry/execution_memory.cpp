@@ -18,7 +18,7 @@ void countOwnCopy(Runtime &runtime, Direction direction, std::size_t bytes) {
 } // namespace
 
 void Execution::fetch(const void *address, std::size_t bytes) {
-  if (anyResident()) locked([&] { state().runtime.hostAccess(spanAt(address, bytes), Access::Read); });
+  if (anyResident()) locked([&] { state().runtime.hostAccess(spanAt(address, bytes), HostUse::Read); });
 }
 
 void *Execution::scratch(std::size_t bytes) {

@@ -11,7 +11,7 @@ inline constinit thread_local int hostCallsUntilReview = threshold::hostCallBatc
 /// The weight of a call that takes the lock.
 constexpr int lockingCall = 8;
 
-/// For a notice or the bookkeeping of a call. It may send all data home, and stop the tracking.
+/// For a notice or the bookkeeping of a call. It may bring all data back, and stop the tracking.
 inline void countHostCall(int weight = 1) {
   hostCallsUntilReview -= weight;
   if (hostCallsUntilReview <= 0) [[unlikely]]

@@ -53,7 +53,7 @@ using Free = void(void *);
 /// Passes over our own `free`, below, which has nothing to add to the wrapper.
 constinit Free *freeUnseen = __real_free;
 
-void *born(void *block, std::size_t bytes) {
+void *recordAllocation(void *block, std::size_t bytes) {
   if (tracksAll() && !Lock::held()) countHostCall(2 * lockingCall); // for its end too
   if (!block || !(tracksAll() || early.wanted(bytes)) || Lock::held()) return block;
   const Lock lock;
@@ -68,7 +68,7 @@ void *born(void *block, std::size_t bytes) {
 }
 
 /// The allocator is asked for the size, because a shared library's blocks are not known, yet may be mirrored.
-void dying(void *block, Access access) {
+void recordRelease(void *block, HostUse access) {
   if (!block || Lock::held() || !(tracksAll() || HeapBlocks::contains(addressOf(block)))) return;
   const Span span = spanAt(block, malloc_usable_size(block));
   locked([&] {
@@ -83,11 +83,11 @@ void dying(void *block, Access access) {
 [[gnu::noinline]] void *allocateKnown(std::size_t bytes) {
   constexpr std::size_t leastIsolatedBytes = 256;
   const bool isolates = HeapBlocks::wantOwnPages && bytes >= leastIsolatedBytes && !Lock::held();
-  return born(isolates ? pvalloc(bytes) : __real_malloc(bytes), bytes);
+  return recordAllocation(isolates ? pvalloc(bytes) : __real_malloc(bytes), bytes);
 }
 
 [[gnu::noinline]] void freeKnown(void *block) {
-  dying(block, Access::Overwrite);
+  recordRelease(block, HostUse::Overwrite);
   freeUnseen(block);
 }
 
@@ -142,12 +142,12 @@ void *__wrap_malloc(std::size_t bytes) {
 }
 
 void *__wrap_calloc(std::size_t count, std::size_t size) {
-  return born(__real_calloc(count, size), count * size);
+  return recordAllocation(__real_calloc(count, size), count * size);
 }
 
 void *__wrap_realloc(void *block, std::size_t bytes) {
-  dying(block, Access::Write);
-  return born(__real_realloc(block, bytes), bytes);
+  recordRelease(block, HostUse::Write);
+  return recordAllocation(__real_realloc(block, bytes), bytes);
 }
 
 void __wrap_free(void *block) {

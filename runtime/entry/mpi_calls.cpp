@@ -32,7 +32,7 @@ void bringBack(const std::vector<Loan> &buffers) {
   if (!runtime) return;
   // Not Overwrite: a message may be shorter than its buffer, or have gaps.
   for (const Loan &buffer : buffers)
-    runtime->hostAccess(buffer.span, buffer.changes ? Access::Write : Access::Read);
+    runtime->hostAccess(buffer.span, buffer.changes ? HostUse::Write : HostUse::Read);
 }
 
 /// Does what has to precede the use of requests that exist already.

@@ -9,22 +9,22 @@
 #include "memory/loans.h"
 #include "support/addresses.h"
 #include "support/lock.h"
-#include "support/process.h"
+#include "support/this_process.h"
 
 namespace f90cuda::runtime {
 namespace {
 
 /// Spans in which this thread's notices are known to need nothing done, so that most take no lock.
-class QuietSpans {
+class NoticeCache {
 public:
   bool cover(Span span) const {
     if (epoch_ != Tracker::epoch()) return false;
-    for (const Span quiet : spans_)
-      if (quiet.begin <= span.begin && span.end <= quiet.end) return true;
+    for (const Span known : spans_)
+      if (known.begin <= span.begin && span.end <= known.end) return true;
     return false;
   }
   void add(Span span) {
-    if (epoch_ != Tracker::epoch()) *this = QuietSpans();
+    if (epoch_ != Tracker::epoch()) *this = NoticeCache();
     epoch_ = Tracker::epoch();
     spans_[next_++ % std::size(spans_)] = span;
   }
@@ -35,45 +35,45 @@ private:
   Span spans_[8];
 };
 
-constinit thread_local QuietSpans quietForReads;
-constinit thread_local QuietSpans quietForWrites;
+constinit thread_local NoticeCache readCache;
+constinit thread_local NoticeCache writeCache;
 // These hold whole objects, so that what lies inside one reaches no further.
 // The second of each pair is for open-ended dummies, which reach further.
-constinit thread_local QuietSpans quietAroundReads[2];
-constinit thread_local QuietSpans quietAroundWrites[2];
+constinit thread_local NoticeCache readAroundCache[2];
+constinit thread_local NoticeCache writeAroundCache[2];
 
 /// Static variables that were declared lately. They never die, so they need no second look.
 constinit Span declaredStatics[61];
 
-[[gnu::noinline]] void noticeUnderLock(Span span, Access access, QuietSpans &quiet) {
+[[gnu::noinline]] void noticeUnderLock(Span span, HostUse access, NoticeCache &cache) {
   Runtime *runtime = Runtime::ifStarted();
   if (!runtime || span.empty()) return;
   locked([&] {
     Tracker *tracker = runtime->tracker();
     if (!tracker) return;
     // An array may end before its object does, and what follows it is not overwritten.
-    if (span.end == Span::unbounded && access == Access::Overwrite) access = Access::Write;
+    if (span.end == Span::unbounded && access == HostUse::Overwrite) access = HostUse::Write;
     span = knownObjects().bounded(span);
     tracker->hostAccessAhead(span, access);
-    if (!tracker->watcher) quiet.add(tracker->quietAround(span, access));
+    if (!tracker->watcher) cache.add(tracker->noOpSpanAround(span, access));
     runtime->publish();
   });
 }
 
-void notice(Span span, Access access, QuietSpans &quiet) {
-  if (!quiet.cover(span)) noticeUnderLock(span, access, quiet);
+void notice(Span span, HostUse access, NoticeCache &cache) {
+  if (!cache.cover(span)) noticeUnderLock(span, access, cache);
   // Last, as it may bring everything back, and the store that an overwrite announces may be made already.
   countHostCall();
 }
 
-void noticeAround(Span declared, Access access, QuietSpans (&pair)[2]) {
+void noticeAround(Span declared, HostUse access, NoticeCache (&pair)[2]) {
   const bool isOpen = declared.end == Span::unbounded;
-  QuietSpans &quiet = pair[isOpen ? 1 : 0];
+  NoticeCache &cache = pair[isOpen ? 1 : 0];
   countHostCall();
-  if (declared.empty() || quiet.cover(isOpen ? Span{declared.begin, declared.begin + 1} : declared)) return;
+  if (declared.empty() || cache.cover(isOpen ? Span{declared.begin, declared.begin + 1} : declared)) return;
   const Span reach = locked([&] { return knownObjects().reachOf(declared); });
-  notice(reach, access, access == Access::Read ? quietForReads : quietForWrites);
-  if (!HeapBlocks::wantOwnPages) quiet.add(reach);
+  notice(reach, access, access == HostUse::Read ? readCache : writeCache);
+  if (!HeapBlocks::wantOwnPages) cache.add(reach);
 }
 
 void declare(Span variable, bool onlyIfStatic) {
@@ -101,23 +101,23 @@ std::int64_t f90cuda2_address(const void *object) { return static_cast<std::int6
 std::int32_t f90cuda2_is_readable(std::int64_t address) { return isReadable(address); }
 
 void f90cuda2_read(std::int64_t begin, std::int64_t end) {
-  notice(toSpan(begin, end), Access::Read, quietForReads);
+  notice(toSpan(begin, end), HostUse::Read, readCache);
 }
 
 void f90cuda2_write(std::int64_t begin, std::int64_t end) {
-  notice(toSpan(begin, end), Access::Write, quietForWrites);
+  notice(toSpan(begin, end), HostUse::Write, writeCache);
 }
 
 void f90cuda2_overwrite(std::int64_t begin, std::int64_t end) {
-  notice(toSpan(begin, end), Access::Overwrite, quietForWrites);
+  notice(toSpan(begin, end), HostUse::Overwrite, writeCache);
 }
 
 void f90cuda2_read_around(std::int64_t begin, std::int64_t end) {
-  noticeAround(toSpan(begin, end), Access::Read, quietAroundReads);
+  noticeAround(toSpan(begin, end), HostUse::Read, readAroundCache);
 }
 
 void f90cuda2_write_around(std::int64_t begin, std::int64_t end) {
-  noticeAround(toSpan(begin, end), Access::Write, quietAroundWrites);
+  noticeAround(toSpan(begin, end), HostUse::Write, writeAroundCache);
 }
 
 void f90cuda2_write_all() {
@@ -140,7 +140,7 @@ void f90cuda2_scope_end(std::int64_t begin, std::int64_t end) {
   if (variable.empty() || !isOnStack(variable)) return;
   countHostCall(2 * lockingCall); // for its declaration too
   locked([&] {
-    if (Runtime *runtime = Runtime::ifStarted()) runtime->hostAccess(variable, Access::Overwrite);
+    if (Runtime *runtime = Runtime::ifStarted()) runtime->hostAccess(variable, HostUse::Overwrite);
     knownObjects().remove(variable);
     loans().storageDies(variable);
   });
@@ -150,7 +150,7 @@ void f90cuda2_lend(std::int64_t begin, std::int64_t end) {
   locked([&] {
     const Span span = knownObjects().bounded(toSpan(begin, end));
     if (span.empty()) return;
-    if (Runtime *runtime = Runtime::ifStarted()) runtime->hostAccess(span, Access::Write);
+    if (Runtime *runtime = Runtime::ifStarted()) runtime->hostAccess(span, HostUse::Write);
     loans().lendForGood(span);
   });
 }

@@ -6,12 +6,12 @@
 #include "launch/shapes.h"
 #include "memory/gpu_eviction.h"
 #include "memory/heap_blocks.h"
-#include "report/table.h"
+#include "report/profile_table.h"
 #include "support/copies.h"
+#include "support/floating_point_guard.h"
 #include "support/lock.h"
 #include "support/openmp.h"
-#include "support/process.h"
-#include "support/quiet_arithmetic.h"
+#include "support/this_process.h"
 #include "support/whole_files.h"
 #include "targets/gpu_start.h"
 #include "targets/sim.h"
@@ -41,8 +41,8 @@ template <class Flag> void setFlag(Flag &flag, Flag value) {
 /// Runs before the program's own constructors, so that a forced device knows every heap block.
 [[gnu::constructor(101)]] void trackFromTheStart() {
   const char *target = std::getenv("F90CUDA_TARGET");
-  const std::optional<Mode> mode = parseMode(target ? target : "");
-  if (mode == Mode::Gpu || mode == Mode::Sim) f90cuda2_tracking = 1;
+  const std::optional<TargetMode> mode = parseMode(target ? target : "");
+  if (mode == TargetMode::Gpu || mode == TargetMode::Sim) f90cuda2_tracking = 1;
 }
 
 [[gnu::constructor(101)]] void countThisCopy() { Copies::add(&f90cuda2_resident); }
@@ -50,8 +50,8 @@ template <class Flag> void setFlag(Flag &flag, Flag value) {
 bool hasGpuDeviceFile() { return access("/dev/nvidiactl", F_OK) == 0; }
 
 std::int64_t leastWorkFor(const Settings &settings, const Placement &placement) {
-  if (settings.mode == Mode::Auto) return placement.leastWork();
-  return settings.mode == Mode::Serial && !settings.profiling() ? INT64_MAX : INT64_MIN;
+  if (settings.mode == TargetMode::Auto) return placement.leastWork();
+  return settings.mode == TargetMode::Serial && !settings.profiling() ? INT64_MAX : INT64_MIN;
 }
 
 } // namespace
@@ -62,12 +62,12 @@ Runtime::Runtime(Settings settings, Tuning tuning)
   if (settings_.simStandsForGpu) placement_.machine.gpu.startUp = 0;
   configureThreads(settings_);
   configureShapes(machine().shapes);
-  if (settings_.mode == Mode::Sim) adopt(std::make_unique<SimTarget>(settings_.simMemory));
-  if (std::string problem; settings_.mode == Mode::Gpu && !startGpu(problem))
+  if (settings_.mode == TargetMode::Sim) adopt(std::make_unique<SimTarget>(settings_.simMemory));
+  if (std::string problem; settings_.mode == TargetMode::Gpu && !startGpu(problem))
     fatal("F90CUDA_TARGET is 'gpu', but no GPU can be used: %s", problem.c_str());
   if (settings_.verify) startVerifying();
   // Calls on the program's own threads are not counted, so nothing would end their tracking.
-  if (settings_.mode == Mode::Auto && !openmp::threadLimit() &&
+  if (settings_.mode == TargetMode::Auto && !openmp::threadLimit() &&
       (settings_.simStandsForGpu || hasGpuDeviceFile()))
     startTracking();
   publish();
@@ -84,25 +84,26 @@ void Runtime::stopTracking() {
   std::atomic_ref(f90cuda2_tracking).store(0, std::memory_order_relaxed);
   f90cuda2_caller = static_cast<std::int32_t>(Caller::Foreign);
   // Nothing would report the end of the others.
-  knownObjects().forget(
-      [](const Object &object) { return !object.isStatic && !(object.isHeap && HeapBlocks::seesAllFrees); });
+  knownObjects().forget([](const KnownObject &object) {
+    return !object.isStatic && !(object.isHeap && HeapBlocks::seesAllFrees);
+  });
 }
 
 void Runtime::startVerifying() {
   verifier_ = std::make_unique<Verifier>(settings_.verifyTolerance,
-                                         [this](Span span) { hostAccess(span, Access::Read); });
+                                         [this](Span span) { hostAccess(span, HostUse::Read); });
   // Only what is known to be memory can be saved and put back.
   startTracking();
-  if (settings_.mode != Mode::Auto) return;
+  if (settings_.mode != TargetMode::Auto) return;
   // The original code keeps all data on the host, so nothing would ever be worth moving.
   std::string problem;
-  settings_.mode = !startGpu(problem) ? Mode::Cpu : gpu_ ? Mode::Gpu : Mode::Sim;
+  settings_.mode = !startGpu(problem) ? TargetMode::Cpu : gpu_ ? TargetMode::Gpu : TargetMode::Sim;
 }
 
 Runtime &Runtime::start() {
   return *locked([] {
     if (Runtime *runtime = ifStarted()) return runtime;
-    const QuietArithmetic quiet;
+    const FloatingPointGuard guard;
     return &restart(readSettings(std::getenv), loadTuning(tuningPath(std::getenv)));
   });
 }
@@ -132,7 +133,7 @@ void Runtime::finishAtExit() {
   locked([] {
     Runtime *runtime = ifStarted();
     if (!runtime || std::exchange(runtime->finished_, true)) return;
-    const QuietArithmetic quiet;
+    const FloatingPointGuard guard;
     runtime->gpuStart_->abandon();
     if (runtime->gpu_ && runtime->gpu_->isUsable()) {
       runtime->merger_->flush();
@@ -170,7 +171,7 @@ void Runtime::beginGpuStart() {
 }
 
 bool Runtime::startGpu(std::string &problem) {
-  if (settings_.mode == Mode::Auto && settings_.simStandsForGpu) {
+  if (settings_.mode == TargetMode::Auto && settings_.simStandsForGpu) {
     adopt(std::make_unique<SimTarget>(settings_.simMemory));
     return true;
   }
@@ -200,13 +201,13 @@ Transaction &Runtime::borrowTransaction() {
   return *transaction;
 }
 
-Profile Runtime::profile() const {
-  Profile profile{.target = nameOf(settings_.mode), .gpu = gpu_ ? gpu_->name() : ""};
+RunProfile Runtime::profile() const {
+  RunProfile profile{.target = nameOf(settings_.mode), .gpu = gpu_ ? gpu_->name() : ""};
   if (tracker_) {
     profile.toDevice = tracker_->toDevice;
     profile.toHost = tracker_->toHost;
   }
-  profile.crowdedRuns = crowdedRuns();
+  profile.oversubscribedRuns = oversubscribedRuns();
   profile.tuned = !tuning_.cpu.empty();
   if (transferLog_) profile.transfers = transferLog_->transfers();
   for (Transfer &transfer : profile.transfers)
@@ -215,7 +216,7 @@ Profile Runtime::profile() const {
   return profile;
 }
 
-void Runtime::hostAccess(Span span, Access access) {
+void Runtime::hostAccess(Span span, HostUse access) {
   if (!tracker_ || tracker_->empty()) return;
   tracker_->hostAccess(span, access);
   publish();

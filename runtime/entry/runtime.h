@@ -21,7 +21,7 @@ namespace f90cuda::inline v2 {
 
 struct SiteState {
   runtime::RegionRecord record;
-  runtime::Ledger ledger;
+  runtime::RegionHistory history;
   runtime::BackOff backOff;
   runtime::TeamTrial teamTrial;
   bool reached = false;
@@ -60,7 +60,7 @@ public:
   /// Whether the program is past the runtime's exit handler, or is a child that fork() made.
   bool finished() const { return finished_; }
   SiteState &stateOf(Site &site);
-  Profile profile() const;
+  RunProfile profile() const;
 
   /// These are null until a device is started. Only one ever is: the GPU or the simulated one.
   LaunchMerger *device() { return merger_.get(); }
@@ -82,7 +82,7 @@ public:
   void chargeLauncher(SiteState &site, const Work &work);
   void chargeHostCalls(int count);
 
-  void hostAccess(Span span, Access access);
+  void hostAccess(Span span, HostUse access);
   void wait();
   void bringAllBack();
   /// Sets f90cuda2_resident and f90cuda2_least_work, after anything that may have changed them.

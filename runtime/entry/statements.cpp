@@ -7,7 +7,7 @@
 #include "memory/heap_blocks.h"
 #include "support/addresses.h"
 #include "support/lock.h"
-#include "support/process.h"
+#include "support/this_process.h"
 
 #include <cstring>
 

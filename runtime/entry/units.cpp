@@ -6,7 +6,7 @@
 #include "support/addresses.h"
 #include "support/foreign_code.h"
 #include "support/lock.h"
-#include "support/process.h"
+#include "support/this_process.h"
 
 #include <atomic>
 #include <cstring>
@@ -24,15 +24,15 @@ constinit std::atomic<bool> anyBounds = false;
 
 /// Whether the symbol still means the procedure that the marker describes. The dynamic loader prefers the
 /// program's own version of a library's routine, which may have no marker.
-bool stands(const Definition &definition) {
+bool isInForce(const Definition &definition) {
   return !definition.address || segmentOf(definition.address).file == segmentOf(&definition).file;
 }
 
 /// A library that binds its own symbols does not see them replaced, but its callers do.
-bool standsFor(const Unit &caller, const Callee &callee) {
+bool isInForceFor(const Unit &caller, const Callee &callee) {
   const void *file = segmentOf(callee.definition).file;
   const void *found = file == segmentOf(&caller).file ? nullptr : dlsym(RTLD_DEFAULT, callee.symbol);
-  return stands(*callee.definition) && (!found || segmentOf(found).file == file);
+  return isInForce(*callee.definition) && (!found || segmentOf(found).file == file);
 }
 
 bool isFromLibrary(const Callee &callee) {
@@ -57,7 +57,7 @@ Marker markerOf(const Unit &caller, const Callee &callee) {
     return Marker::Foreign;
   }
   if (definition->marker == Marker::Sealed) return Marker::Sealed;
-  if (standsFor(caller, callee))
+  if (isInForceFor(caller, callee))
     return argumentsAgree(callee.actuals, definition->dummies) ? definition->marker : Marker::Foreign;
   ForeignCode::found();
   return Marker::Foreign;
@@ -76,7 +76,7 @@ const Definition *definitionAt(const void *address) {
   for (const Unit *unit = units; unit; unit = unit->next)
     for (const OwnProcedure &procedure : unit->procedures)
       if (const Definition *definition = procedure.definition;
-          definition->address == address && definition->marker == Marker::Aware && stands(*definition))
+          definition->address == address && definition->marker == Marker::Aware && isInForce(*definition))
         return definition;
   return nullptr;
 }
@@ -144,7 +144,7 @@ void f90cuda2_load(Unit *unit) {
     for (const CommonBytes &block : unit->blocks)
       if (block.block) knownObjects().declareCommon(spanOf(block));
     for (const auto &[definition, textHash, isAssumed] : unit->procedures)
-      if (isAssumed && (definition->textHash != textHash || !stands(*definition)))
+      if (isAssumed && (definition->textHash != textHash || !isInForce(*definition)))
         f90cuda2_routine_replaced();
     int *marker = unit->markers;
     for (const Callee &callee : unit->callees) *marker++ = static_cast<int>(answerFor(*unit, callee));

@@ -1,6 +1,6 @@
 // Chooses how to multiply, by the shape of the product.
 #include "f90cuda/rows.h"
-#include "launch.h"
+#include "launch_blocks.h"
 #include "matmul_kernels.h"
 #include "typed_kernel.h"
 

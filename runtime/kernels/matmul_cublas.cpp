@@ -39,12 +39,12 @@ const Cublas &cublas() {
   return loaded;
 }
 
-struct Operand {
+struct CublasMatrix {
   bool transposed;
   int leading;
 };
 
-template <class T> std::optional<Operand> operandOf(const MatrixView<T> &matrix) {
+template <class T> std::optional<CublasMatrix> asCublasMatrix(const MatrixView<T> &matrix) {
   // cuBLAS moves a complex number as one word, which Fortran does not align.
   if (reinterpret_cast<std::uintptr_t>(matrix.data) % sizeof(T) != 0) return {};
   const bool transposed = !isColumnMajor(matrix);
@@ -52,7 +52,7 @@ template <class T> std::optional<Operand> operandOf(const MatrixView<T> &matrix)
   const Index leading = stored.columns == 1 ? stored.rows : stored.columnStride;
   if (stored.rowStride != 1 || leading < stored.rows || leading > INT_MAX || stored.columns > INT_MAX)
     return {};
-  return Operand{transposed, static_cast<int>(leading)};
+  return CublasMatrix{transposed, static_cast<int>(leading)};
 }
 
 template <class T> const char *gemmName() {
@@ -63,7 +63,7 @@ template <class T> const char *gemmName() {
 } // namespace
 
 template <class T> bool multiplyWithCublas(const Product<T> &product) {
-  const auto a = operandOf(product.a), b = operandOf(product.b), c = operandOf(product.c);
+  const auto a = asCublasMatrix(product.a), b = asCublasMatrix(product.b), c = asCublasMatrix(product.c);
   if (fortran::Integer<T> || !a || !b || !c || c->transposed) return false;
   static auto *const gemm = cublas().find<Gemm<T>>(gemmName<T>());
   alignas(16) const T one = fortran::convert<T>(1), zero{};

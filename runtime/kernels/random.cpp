@@ -1,6 +1,6 @@
 // Spreads draws over threads, and keeps the tables of jumps that take each thread to its first.
 #include "device_memory.h"
-#include "launch.h"
+#include "launch_blocks.h"
 #include "random_kernels.h"
 #include "typed_kernel.h"
 

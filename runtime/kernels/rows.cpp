@@ -2,7 +2,7 @@
 #include "device_memory.h"
 #include "f90cuda/launch/parts.h"
 #include "f90cuda/scan.h"
-#include "launch.h"
+#include "launch_blocks.h"
 #include "rows_cut.h"
 #include "rows_planner.h"
 

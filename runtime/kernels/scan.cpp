@@ -1,6 +1,6 @@
 #include "f90cuda/scan.h"
 
-#include "launch.h"
+#include "launch_blocks.h"
 #include "scan_kernels.h"
 #include "typed_kernel.h"
 

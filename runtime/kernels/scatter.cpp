@@ -1,6 +1,6 @@
 #include "f90cuda/scatter.h"
 
-#include "launch.h"
+#include "launch_blocks.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 #include "launch/merger.h"
 
 #include "launch/shapes.h"
-#include "support/quiet_arithmetic.h"
+#include "support/floating_point_guard.h"
 #include "targets/gpu.h"
 
 #include <algorithm>
@@ -33,14 +33,15 @@ int LaunchMerger::takeLevel(Footprints footprints) {
 }
 
 bool LaunchMerger::hold(Kernel &kernel, const MapBody &body, const Grid &grid, Footprints footprints) {
-  if (iterationsOf(grid) > threshold::mostHeldIterations || body.bytes > sizeof(Held::body)) return false;
+  if (iterationsOf(grid) > threshold::mostHeldIterations || body.bytes > sizeof(HeldLaunch::body))
+    return false;
   held_.push_back({&kernel, body, grid, takeLevel(footprints)});
   std::memcpy(held_.back().body, body.value, body.bytes);
   if (held_.size() == threshold::mostHeldLaunches) flush();
   return true;
 }
 
-void LaunchMerger::launchAlone(Held &launch) {
+void LaunchMerger::launchAlone(HeldLaunch &launch) {
   launch.map.value = launch.body;
   NoTotals none;
   if (!gpu_) return simulate(launch.map, launch.grid, 1, withoutType(none));
@@ -52,12 +53,13 @@ void LaunchMerger::launchAlone(Held &launch) {
     gpu_->launch(*launch.kernel, shape, arguments);
 }
 
-std::size_t LaunchMerger::launchTogether(std::span<Held *const> launches) {
-  const Held &first = *launches[0];
+std::size_t LaunchMerger::launchTogether(std::span<HeldLaunch *const> launches) {
+  const HeldLaunch &first = *launches[0];
   SmallLaunches merged;
   LaunchShape shape{.grid = {1, 0, 1}, .block = {threadsPerBlock, 1, 1}};
   std::size_t used = 0;
-  for (const Held *launch : launches.first(std::min<std::size_t>(launches.size(), SmallLaunches::most))) {
+  for (const HeldLaunch *launch :
+       launches.first(std::min<std::size_t>(launches.size(), SmallLaunches::most))) {
     if (launch->level != first.level || launch->kernel->merged != first.kernel->merged ||
         used + launch->map.bytes > sizeof merged.bodies)
       break;
@@ -85,14 +87,14 @@ std::size_t LaunchMerger::launchTogether(std::span<Held *const> launches) {
 void LaunchMerger::flush() {
   if (held_.empty()) return;
   // The program may have changed its floating-point modes since sim took these launches.
-  const QuietArithmetic quiet;
+  const FloatingPointGuard guard;
   std::optional<CurrentContext> current;
   if (gpu_) current.emplace(gpu_->queue());
-  for (Held &launch : held_) order_.push_back(&launch);
-  std::ranges::sort(order_, {}, [](const Held *launch) {
+  for (HeldLaunch &launch : held_) order_.push_back(&launch);
+  std::ranges::sort(order_, {}, [](const HeldLaunch *launch) {
     return std::tuple(launch->level, launch->kernel->merged, launch);
   });
-  for (std::span<Held *const> rest = order_; !rest.empty();) rest = rest.subspan(launchTogether(rest));
+  for (std::span<HeldLaunch *const> rest = order_; !rest.empty();) rest = rest.subspan(launchTogether(rest));
   held_.clear();
   touches_.clear();
   order_.clear();

@@ -7,7 +7,7 @@
 
 #include "f90cuda/launch/map.h"
 #include "f90cuda/small_launches.h"
-#include "memory/footprints.h"
+#include "memory/footprint_checks.h"
 #include "targets/target.h"
 
 #include <vector>
@@ -43,7 +43,7 @@ public:
   void markUndefined(Span bytes) override { flushed().markUndefined(bytes); }
 
 private:
-  struct Held {
+  struct HeldLaunch {
     Kernel *kernel;
     MapBody map; ///< Its value is `body`, wherever that is by then.
     Grid grid;
@@ -61,15 +61,15 @@ private:
     return device_;
   }
   int takeLevel(Footprints footprints);
-  void launchAlone(Held &launch);
+  void launchAlone(HeldLaunch &launch);
   /// Returns how many of them it has taken.
-  std::size_t launchTogether(std::span<Held *const> launches);
+  std::size_t launchTogether(std::span<HeldLaunch *const> launches);
 
   Target &device_;
   GpuTarget *gpu_;
-  std::vector<Held> held_;
+  std::vector<HeldLaunch> held_;
   std::vector<Touch> touches_;
-  std::vector<Held *> order_;
+  std::vector<HeldLaunch *> order_;
 };
 
 } // namespace f90cuda::runtime

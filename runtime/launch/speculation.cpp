@@ -2,7 +2,7 @@
 
 #include "memory/object_table.h"
 #include "support/lock.h"
-#include "support/process.h"
+#include "support/this_process.h"
 
 namespace f90cuda {
 
@@ -26,7 +26,7 @@ bool confineToMemory(ArrayLayout &array) {
   if (!array.mayPassEnd() || !array.exists()) return true;
   return locked([&] {
     // Kernels check each access that the launcher is not certain of against what is left of the footprint.
-    if (const Object *object = knownObjects().holding(array.first())) {
+    if (const KnownObject *object = knownObjects().holding(array.first())) {
       if (touched.empty()) return array.readsBeyond.empty() && array.writesBeyond.empty();
       // The runtime cuts the others itself.
       if (!array.assumedSize) {

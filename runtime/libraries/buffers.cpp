@@ -2,7 +2,7 @@
 
 #include "libraries/mpi.h"
 #include "support/lock.h"
-#include "support/process.h"
+#include "support/this_process.h"
 
 namespace f90cuda::runtime {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 constexpr Span allOfMemory{0, Span::unbounded};
 
 /// Items `first` up to `end` of a buffer.
-struct Items {
+struct ItemRange {
   std::int64_t first = 0;
   std::int64_t end = 0;
 };
@@ -19,20 +19,20 @@ const std::int32_t *integersAt(std::int64_t address) {
   return static_cast<const std::int32_t *>(pointerTo(static_cast<Address>(address)));
 }
 
-Items itemsOf(const Message &message, int ranks) {
+ItemRange itemsOf(const Message &message, int ranks) {
   if (message.counts == 0) return {0, message.count * (message.flags & Message::PerRank ? ranks : 1)};
-  Items all;
+  ItemRange all;
   for (int rank = 0; rank < ranks; ++rank) {
     const std::int64_t count = integersAt(message.counts)[rank];
     if (count <= 0) continue;
     const std::int64_t first = message.displacements != 0 ? integersAt(message.displacements)[rank] : all.end;
-    all = all.first == all.end ? Items{first, first + count}
-                               : Items{std::min(all.first, first), std::max(all.end, first + count)};
+    all = all.first == all.end ? ItemRange{first, first + count}
+                               : ItemRange{std::min(all.first, first), std::max(all.end, first + count)};
   }
   return all;
 }
 
-Span bytesOf(std::int64_t address, Items items, const mpi::Layout &layout) {
+Span bytesOf(std::int64_t address, ItemRange items, const mpi::DatatypeLayout &layout) {
   const std::int64_t one = items.first * layout.stride;
   const std::int64_t other = (items.end - 1) * layout.stride;
   const std::int64_t begin = address + layout.first + std::min(one, other);
@@ -62,13 +62,13 @@ void addBuffers(const Message &message, std::vector<Loan> &buffers) {
     if (has(group.rank == message.root ? Message::NotAtRoot : Message::OnlyAtRoot)) return;
   }
   const bool counted = message.counts != 0 || message.count >= 0;
-  const Items items = itemsOf(message, group.size);
+  const ItemRange items = itemsOf(message, group.size);
   if (counted && items.first >= items.end) return;
 
   // MPI ends the program if it is asked about a datatype that is not one.
-  const bool doubtful =
+  const bool typeMayBeInvalid =
       has(Message::MayBeInPlace) && message.type != message.otherType && mayBeSentinel(message.address);
-  const auto layout = doubtful ? std::nullopt : mpi::layoutOf(static_cast<mpi::Handle>(message.type));
+  const auto layout = typeMayBeInvalid ? std::nullopt : mpi::layoutOf(static_cast<mpi::Handle>(message.type));
   if (!layout || (!counted && (!layout->isPlain || message.end == 0))) return add(allOfMemory);
   if (!counted) {
     const Span rest{static_cast<Address>(message.address), static_cast<Address>(message.end)};

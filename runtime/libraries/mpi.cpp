@@ -36,11 +36,11 @@ bool ask(ExtentQuery *query, Handle datatype, std::int64_t &lower, std::int64_t 
 
 } // namespace
 
-std::optional<Layout> layoutOf(Handle datatype) {
+std::optional<DatatypeLayout> layoutOf(Handle datatype) {
   static auto *const extent = find(pmpi_type_get_extent_, "pmpi_type_get_extent_");
   static auto *const trueExtent = find(pmpi_type_get_true_extent_, "pmpi_type_get_true_extent_");
   static auto *const size = find(pmpi_type_size_, "pmpi_type_size_");
-  Layout layout;
+  DatatypeLayout layout;
   std::int64_t lower = 0;
   if (!ask(extent, datatype, lower, layout.stride) || !ask(trueExtent, datatype, layout.first, layout.length))
     return std::nullopt;

@@ -10,7 +10,7 @@ namespace f90cuda::runtime::mpi {
 using Handle = std::int32_t;
 
 /// Of a datatype, in bytes.
-struct Layout {
+struct DatatypeLayout {
   std::int64_t first = 0;  ///< The offset of an item's lowest byte.
   std::int64_t length = 0; ///< From there to just past its highest.
   std::int64_t stride = 0; ///< From one item to the next. It may be negative.
@@ -23,7 +23,7 @@ struct Group {
 };
 
 // Both give nothing if the program has no such interface. The caller must not hold the runtime's lock.
-std::optional<Layout> layoutOf(Handle datatype);
+std::optional<DatatypeLayout> layoutOf(Handle datatype);
 /// Nothing for an intercommunicator either.
 std::optional<Group> groupOf(Handle communicator);
 

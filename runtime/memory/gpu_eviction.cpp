@@ -3,7 +3,7 @@
 namespace f90cuda::runtime {
 
 bool makeRoom(Tracker &tracker) {
-  if (tracker.pool().spareBytes() == 0 && !tracker.evictOne()) return false;
+  if (tracker.pool().cachedBytes() == 0 && !tracker.evictOne()) return false;
   tracker.pool().trim();
   return true;
 }

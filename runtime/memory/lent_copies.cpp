@@ -33,7 +33,7 @@ void LentCopies::mergeChanges(Tracker &tracker) {
 
 void LentCopies::drop(Tracker &tracker) {
   if (all_.empty()) return;
-  for (const Span span : all_.spans()) tracker.hostAccess(span, Access::Overwrite);
+  for (const Span span : all_.spans()) tracker.hostAccess(span, HostUse::Overwrite);
   *this = {};
 }
 

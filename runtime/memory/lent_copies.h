@@ -1,7 +1,7 @@
 // The copies of lent memory that one execution has on a device.
 #pragma once
 
-#include "memory/footprints.h"
+#include "memory/footprint_checks.h"
 #include "memory/tracker.h"
 
 namespace f90cuda::runtime {

@@ -1,6 +1,6 @@
 #include "memory/loans.h"
 
-#include "support/process.h"
+#include "support/this_process.h"
 
 namespace f90cuda::runtime {
 

@@ -9,7 +9,7 @@ namespace f90cuda::runtime {
 namespace {
 
 /// A shared library may have freed it, unseen by the wrappers.
-bool isGone(const Object &object) { return object.isHeap && !HeapBlocks::contains(object.span.begin); }
+bool isGone(const KnownObject &object) { return object.isHeap && !HeapBlocks::contains(object.span.begin); }
 
 } // namespace
 
@@ -27,7 +27,7 @@ void ObjectTable::declareCommon(Span block) {
 
 void ObjectTable::declare(Span variable, bool isStatic) {
   if (variable.empty()) return;
-  if (const Object *known = holding(variable.begin); known && contains(known->span, variable)) return;
+  if (const KnownObject *known = holding(variable.begin); known && contains(known->span, variable)) return;
   Span merged = variable;
   for (auto it = byEnd_.upper_bound(variable.begin);
        it != byEnd_.end() && overlaps(it->second.span, variable); it = byEnd_.erase(it))
@@ -36,27 +36,27 @@ void ObjectTable::declare(Span variable, bool isStatic) {
 }
 
 void ObjectTable::remove(Span span) {
-  const auto dead = [&](const Object &object) { return overlaps(object.span, span); };
+  const auto dead = [&](const KnownObject &object) { return overlaps(object.span, span); };
   recentCount_ = std::remove_if(recent_.begin(), recent_.begin() + recentCount_, dead) - recent_.begin();
   eraseSettled(span);
 }
 
-void ObjectTable::forget(bool (*matches)(const Object &)) {
+void ObjectTable::forget(bool (*matches)(const KnownObject &)) {
   settle();
   std::erase_if(byEnd_, [&](const auto &entry) {
-    const Object &object = entry.second;
+    const KnownObject &object = entry.second;
     if (!matches(object)) return false;
     if (object.isHeap) HeapBlocks::remove(object.span.begin);
     return true;
   });
 }
 
-const Object *ObjectTable::holding(Address address) {
-  const Object *object = firstEndingAfter(address);
+const KnownObject *ObjectTable::holding(Address address) {
+  const KnownObject *object = firstEndingAfter(address);
   return object && object->span.begin <= address ? object : nullptr;
 }
 
-const Object *ObjectTable::firstEndingAfter(Address address) {
+const KnownObject *ObjectTable::firstEndingAfter(Address address) {
   if (recentCount_ != 0) settle();
   auto it = byEnd_.upper_bound(address);
   while (it != byEnd_.end() && isGone(it->second)) it = byEnd_.erase(it);
@@ -64,7 +64,7 @@ const Object *ObjectTable::firstEndingAfter(Address address) {
 }
 
 Span ObjectTable::variableAround(Address address) {
-  const Object *next = firstEndingAfter(address);
+  const KnownObject *next = firstEndingAfter(address);
   if (next && next->span.begin <= address) return next->span;
   Span gap{0, next ? next->span.begin : Span::unbounded};
   for (auto it = byEnd_.upper_bound(address); it != byEnd_.begin() && gap.begin == 0;)
@@ -77,7 +77,7 @@ Address ObjectTable::endOfCommon(Address address) {
   const Address end = next == commonEnds_.begin() ? 0 : std::prev(next)->second;
   if (end <= address) return 0;
   // The compiler does not know how a derived type is padded.
-  const Object *last = holding(end - 1);
+  const KnownObject *last = holding(end - 1);
   return last ? last->span.end : end;
 }
 

@@ -9,7 +9,7 @@
 
 namespace f90cuda::runtime {
 
-struct Object {
+struct KnownObject {
   Span span;
   std::uint64_t serial = 0; ///< Rises with each new object.
   bool isStatic = false;
@@ -31,12 +31,12 @@ public:
   /// Drops the objects that overlap `span`.
   void remove(Span span);
   void forgetHeap() {
-    forget([](const Object &object) { return object.isHeap; });
+    forget([](const KnownObject &object) { return object.isHeap; });
   }
-  void forget(bool (*matches)(const Object &));
+  void forget(bool (*matches)(const KnownObject &));
 
-  const Object *holding(Address address);
-  const Object *firstEndingAfter(Address address);
+  const KnownObject *holding(Address address);
+  const KnownObject *firstEndingAfter(Address address);
   /// The object that holds the address, or else all between the objects on each side.
   Span variableAround(Address address);
   /// Where the COMMON block that holds the address ends, or 0.
@@ -53,10 +53,10 @@ private:
   void eraseSettled(Span span);
   void settle();
 
-  std::map<Address, Object> byEnd_;
+  std::map<Address, KnownObject> byEnd_;
   std::map<Address, Address> commonEnds_; ///< By the start of the block.
   /// The newest blocks. Most are freed again before anything asks about them, and never reach the map.
-  std::array<Object, 16> recent_;
+  std::array<KnownObject, 16> recent_;
   std::size_t recentCount_ = 0;
   std::atomic<std::uint64_t> nextSerial_ = 1;
 };

@@ -7,7 +7,7 @@
 
 namespace f90cuda::runtime {
 
-struct Block {
+struct MemoryBlock {
   void *memory = nullptr;
   std::size_t bytes = 0;
   explicit operator bool() const { return memory != nullptr; }
@@ -22,20 +22,20 @@ public:
   ~Pool() { trim(); }
 
   /// At least `bytes`, with undefined contents, or no block.
-  Block take(std::size_t bytes);
-  void give(Block block);
-  /// Hands spare blocks back to the target, largest first, until they hold no more than `keptBytes`.
+  MemoryBlock take(std::size_t bytes);
+  void give(MemoryBlock block);
+  /// Hands cached blocks back to the target, largest first, until they hold no more than `keptBytes`.
   void trim(std::size_t keptBytes = 0);
-  std::size_t spareBytes() const { return spareBytes_; }
+  std::size_t cachedBytes() const { return cachedBytes_; }
 
 private:
-  std::vector<Block>::iterator firstOfAtLeast(std::size_t bytes);
-  Block reuse(std::size_t bytes);
-  Block allocate(std::size_t bytes);
+  std::vector<MemoryBlock>::iterator firstOfAtLeast(std::size_t bytes);
+  MemoryBlock reuse(std::size_t bytes);
+  MemoryBlock allocate(std::size_t bytes);
 
   Target &target_;
-  std::vector<Block> spare_; ///< By size.
-  std::size_t spareBytes_ = 0;
+  std::vector<MemoryBlock> cached_; ///< By size.
+  std::size_t cachedBytes_ = 0;
   std::size_t usedBytes_ = 0;
   std::size_t peakBytes_ = 0;
 };

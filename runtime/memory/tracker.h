@@ -12,7 +12,7 @@
 namespace f90cuda::runtime {
 
 /// What the host is about to do with some bytes.
-enum class Access : std::uint8_t {
+enum class HostUse : std::uint8_t {
   Read,      ///< Stale bytes come back.
   Write,     ///< They come back, and the device's copy is out of date.
   Overwrite, ///< The device's copy is out of date, and nothing comes back. Also for storage that dies.
@@ -22,14 +22,14 @@ enum class Access : std::uint8_t {
 struct Mirror {
   Span host;     ///< No two mirrors overlap here.
   Span capacity; ///< The host addresses that the block has room for.
-  Block block;
+  MemoryBlock block;
   std::intptr_t shift = 0;
   IntervalSet current; ///< Bytes that are right on the device.
   IntervalSet stale;   ///< Those of them that are not right on the host.
   std::uint64_t version = 0;
   std::uint64_t lastUse = 0;
-  int smallAccesses = 0;         ///< By the host, since the last use.
-  Traffic *pulledBack = nullptr; ///< The account of the region that last wrote here.
+  int smallAccesses = 0;          ///< By the host, since the last use.
+  Traffic *hostFetches = nullptr; ///< The account of the region that last wrote here.
 
   void *onDevice(Address address) const { return pointerTo(address + shift); }
 };
@@ -81,12 +81,12 @@ public:
   }
 
   // The host's side.
-  void hostAccess(Span span, Access access);
+  void hostAccess(Span span, HostUse access);
   /// The same, but a run of small accesses to one mirror takes in ever more of their neighbours.
-  void hostAccessAhead(Span span, Access access);
+  void hostAccessAhead(Span span, HostUse access);
   /// After an access: a span around it in which the same access needs nothing done, until the epoch changes.
-  Span quietAround(Span span, Access access) const;
-  void bringAllBack() { hostAccess({0, Span::unbounded}, Access::Write); }
+  Span noOpSpanAround(Span span, HostUse access) const;
+  void bringAllBack() { hostAccess({0, Span::unbounded}, HostUse::Write); }
   /// Brings back and forgets all but static objects and those with a serial below `firstSerial`.
   void bringTemporariesBack(std::uint64_t firstSerial);
 
@@ -108,16 +108,16 @@ public:
   /// These two copy reserved bytes, which the host has current, from and to other memory than their own.
   void uploadFrom(const char *source, Span span);
   void downloadTo(char *destination, Span span);
-  /// What the host later fetches from that mirror is added to `pulledBack`.
-  void deviceWrote(Span span, Traffic *pulledBack);
+  /// What the host later fetches from that mirror is added to `hostFetches`.
+  void deviceWrote(Span span, Traffic *hostFetches);
   std::uint64_t version(Span span);
   /// If `span` is a whole mirror, which is about to count as written: swaps its memory with `block`.
-  bool exchange(Span span, Block &block);
+  bool exchange(Span span, MemoryBlock &block);
 
   /// Device memory, for which unused mirrors are evicted if need be.
-  Block allocate(std::size_t bytes);
-  void release(Block block) { pool_.give(block); }
-  /// Sends the least recently used mirror home, and its memory to the pool. False if all are in use.
+  MemoryBlock allocate(std::size_t bytes);
+  void release(MemoryBlock block) { pool_.give(block); }
+  /// Copies the least recently used mirror back, and frees its memory. False if all are in use.
   bool evictOne();
   Pool &pool() { return pool_; }
 
@@ -137,8 +137,8 @@ private:
   }
   Mirror *covering(Span span);
   bool inUse(const Mirror &mirror) const { return openExecutions_ > 0 && mirror.lastUse >= firstOpenUse_; }
-  void apply(Mirror &mirror, Span span, Access access);
-  Span quietAt(Address address, Access access) const;
+  void apply(Mirror &mirror, Span span, HostUse access);
+  Span noOpSpanAt(Address address, HostUse access) const;
   Mirrors::iterator drop(Mirrors::iterator position);
   bool giveMemory(Mirror &mirror, std::size_t margin);
   void absorb(Mirror &into, const Mirror &from);

@@ -1,4 +1,4 @@
-#include "memory/footprints.h"
+#include "memory/footprint_checks.h"
 #include "memory/tracker.h"
 
 namespace f90cuda::runtime {
@@ -72,13 +72,13 @@ bool Tracker::evictOne() {
   for (const auto &[end, mirror] : mirrors_)
     if (!inUse(mirror) && (!oldest || mirror.lastUse < oldest->lastUse)) oldest = &mirror;
   if (!oldest) return false;
-  hostAccess(oldest->host, Access::Write);
+  hostAccess(oldest->host, HostUse::Write);
   return true;
 }
 
-Block Tracker::allocate(std::size_t bytes) {
+MemoryBlock Tracker::allocate(std::size_t bytes) {
   if (bytes > device_.capacity()) return {};
-  Block block = pool_.take(bytes);
+  MemoryBlock block = pool_.take(bytes);
   while (!block && evictOne()) block = pool_.take(bytes);
   return block;
 }
@@ -104,7 +104,7 @@ void Tracker::absorb(Mirror &into, const Mirror &from) {
     into.current.add(span);
   }
   for (const Span span : from.stale.spans()) into.stale.add(span);
-  if (from.pulledBack) into.pulledBack = from.pulledBack;
+  if (from.hostFetches) into.hostFetches = from.hostFetches;
 }
 
 /// Replaces the mirrors that overlap `host` with one that covers them and it.
@@ -188,10 +188,10 @@ void Tracker::downloadTo(char *destination, Span span) {
   });
 }
 
-void Tracker::deviceWrote(Span span, Traffic *pulledBack) {
+void Tracker::deviceWrote(Span span, Traffic *hostFetches) {
   Mirror &mirror = *covering(span);
   mirror.version = ++lastVersion_;
-  mirror.pulledBack = pulledBack;
+  mirror.hostFetches = hostFetches;
   if (mirror.stale.covers(span)) return;
   mirror.stale.forEachOutside(span, [&](Span part) {
     snapshots_.forEachOutside(part, [&](Span unshared) { device_.markUndefined(unshared); });
@@ -201,7 +201,7 @@ void Tracker::deviceWrote(Span span, Traffic *pulledBack) {
   ++epoch_;
 }
 
-bool Tracker::exchange(Span span, Block &block) {
+bool Tracker::exchange(Span span, MemoryBlock &block) {
   Mirror *mirror = covering(span);
   if (!mirror || !contains(span, mirror->host) || span.begin % vectorBytes != 0) return false;
   std::swap(mirror->block, block);

@@ -3,8 +3,8 @@
 namespace f90cuda::runtime {
 namespace {
 
-const IntervalSet &bytesAffected(const Mirror &mirror, Access access) {
-  return access == Access::Read ? mirror.stale : mirror.current;
+const IntervalSet &bytesAffected(const Mirror &mirror, HostUse access) {
+  return access == HostUse::Read ? mirror.stale : mirror.current;
 }
 
 /// The aligned block to take in on the `count`th small access. A probe or two costs only its own bytes, and a
@@ -19,21 +19,21 @@ Span blockAround(Span span, int count) {
 
 } // namespace
 
-void Tracker::apply(Mirror &mirror, Span span, Access access) {
-  if (access != Access::Overwrite)
+void Tracker::apply(Mirror &mirror, Span span, HostUse access) {
+  if (access != HostUse::Overwrite)
     mirror.stale.forEachInside(span, [&](Span part) {
       if (watcher && !snapshots_.touches(part)) watcher->downloads(part);
       snapshots_.download(device_, part, mirror.shift);
       toHost.addCopy(sizeOf(part));
-      if (mirror.pulledBack) mirror.pulledBack->addCopy(sizeOf(part));
+      if (mirror.hostFetches) mirror.hostFetches->addCopy(sizeOf(part));
     });
   mirror.stale.remove(span);
-  if (access == Access::Read) return;
+  if (access == HostUse::Read) return;
   mirror.current.remove(span);
   snapshots_.drop(intersection(span, mirror.host));
 }
 
-void Tracker::hostAccess(Span span, Access access) {
+void Tracker::hostAccess(Span span, HostUse access) {
   if (watcher && busy_ == 0) {
     watcher->noticed(span);
     bool changesAny = false;
@@ -50,17 +50,17 @@ void Tracker::hostAccess(Span span, Access access) {
   }
 }
 
-void Tracker::hostAccessAhead(Span span, Access access) {
+void Tracker::hostAccessAhead(Span span, HostUse access) {
   constexpr std::size_t smallBytes = 64 * kibibyte;
   Mirror *mirror = sizeOf(span) <= smallBytes ? covering(span) : nullptr;
   Span block;
   if (mirror && !inUse(*mirror) && bytesAffected(*mirror, access).touches(span))
     block = intersection(blockAround(span, ++mirror->smallAccesses), mirror->host);
-  if (block.empty() || access == Access::Overwrite) hostAccess(span, access);
-  hostAccess(block, access == Access::Read ? Access::Read : Access::Write);
+  if (block.empty() || access == HostUse::Overwrite) hostAccess(span, access);
+  hostAccess(block, access == HostUse::Read ? HostUse::Read : HostUse::Write);
 }
 
-Span Tracker::quietAt(Address address, Access access) const {
+Span Tracker::noOpSpanAt(Address address, HostUse access) const {
   const auto next = mirrors_.upper_bound(address);
   if (next != mirrors_.end() && next->second.host.begin <= address)
     return intersection(bytesAffected(next->second, access).gapAround(address), next->second.host);
@@ -68,25 +68,25 @@ Span Tracker::quietAt(Address address, Access access) const {
           next == mirrors_.end() ? Span::unbounded : next->second.host.begin};
 }
 
-Span Tracker::quietAround(Span span, Access access) const {
+Span Tracker::noOpSpanAround(Span span, HostUse access) const {
   if (span.empty()) return {};
-  const Span first = quietAt(span.begin, access);
-  return contains(first, span) ? first : hull(first, quietAt(span.end - 1, access));
+  const Span first = noOpSpanAt(span.begin, access);
+  return contains(first, span) ? first : hull(first, noOpSpanAt(span.end - 1, access));
 }
 
 void Tracker::bringTemporariesBack(std::uint64_t firstSerial) {
-  std::vector<Span> doubtful;
+  std::vector<Span> temporaries;
   for (const auto &[end, mirror] : mirrors_) {
     Address next = mirror.host.begin;
-    for (const Object *object = objects_.firstEndingAfter(next); object && object->span.begin < end;
+    for (const KnownObject *object = objects_.firstEndingAfter(next); object && object->span.begin < end;
          object = objects_.firstEndingAfter(object->span.end)) {
       if (!object->isStatic && object->serial >= firstSerial) continue;
-      if (next < object->span.begin) doubtful.push_back({next, object->span.begin});
+      if (next < object->span.begin) temporaries.push_back({next, object->span.begin});
       next = object->span.end;
     }
-    if (next < end) doubtful.push_back({next, end});
+    if (next < end) temporaries.push_back({next, end});
   }
-  for (const Span span : doubtful) hostAccess(span, Access::Write);
+  for (const Span span : temporaries) hostAccess(span, HostUse::Write);
 }
 
 } // namespace f90cuda::runtime

@@ -1,7 +1,7 @@
 #include "memory/transaction.h"
 
 #include "memory/loans.h"
-#include "support/process.h"
+#include "support/this_process.h"
 
 #include <utility>
 
@@ -13,7 +13,7 @@ Span objectOf(const Footprint &footprint) {
   // A stack variable is an object only if its procedure says so, and so promises to report its end.
   if (footprint.wholeObject && !isOnStack(footprint.certain))
     knownObjects().declare(footprint.certain, isStatic(footprint.certain));
-  if (const Object *object = knownObjects().holding(hullOf(footprint).begin)) return object->span;
+  if (const KnownObject *object = knownObjects().holding(hullOf(footprint).begin)) return object->span;
   return footprint.wholeObject ? footprint.certain : Span{};
 }
 
@@ -45,10 +45,10 @@ bool Transaction::prepare(bool mayAbandon) {
 
 void Transaction::prepareHost(bool mayAbandon) {
   for (const Footprint *footprint : footprints_) {
-    for (const Span input : inputsOf(*footprint)) tracker_->hostAccess(input, Access::Read);
+    for (const Span input : inputsOf(*footprint)) tracker_->hostAccess(input, HostUse::Read);
     // After an abandoned run, the original code may stop before it has stored everything.
     if (!footprint->hostOnly)
-      tracker_->hostAccess(footprint->writes, mayAbandon ? Access::Write : Access::Overwrite);
+      tracker_->hostAccess(footprint->writes, mayAbandon ? HostUse::Write : HostUse::Overwrite);
   }
 }
 
@@ -88,14 +88,14 @@ bool Transaction::prepareDevice() {
 }
 
 void *Transaction::scratch(std::size_t bytes) {
-  const Block block = onDevice() ? tracker_->allocate(bytes) : hostPool_->take(bytes);
+  const MemoryBlock block = onDevice() ? tracker_->allocate(bytes) : hostPool_->take(bytes);
   if (block) scratch_.push_back(block);
   return block.memory;
 }
 
 bool Transaction::adopt(Span span, const void *memory) {
   const auto block =
-      std::find_if(scratch_.begin(), scratch_.end(), [&](Block own) { return own.memory == memory; });
+      std::find_if(scratch_.begin(), scratch_.end(), [&](MemoryBlock own) { return own.memory == memory; });
   return onDevice() && !hasCheckpoint_ && !writesLentMemory() && block != scratch_.end() &&
          tracker_->exchange(span, *block);
 }
@@ -126,23 +126,23 @@ bool Transaction::checkpoint() {
   return true;
 }
 
-void Transaction::commit(Traffic &pulledBack) {
+void Transaction::commit(Traffic &hostFetches) {
   saved_.clear();
   if (!tracker_) return;
   for (const Footprint *footprint : footprints_)
     if (onDevice() && !footprint->hostOnly && !footprint->writes.empty())
       lent_.written().forEachOutside(footprint->writes,
-                                     [&](Span part) { tracker_->deviceWrote(part, &pulledBack); });
+                                     [&](Span part) { tracker_->deviceWrote(part, &hostFetches); });
   lent_.mergeChanges(*tracker_);
   // Last, because such a scalar may lie within the hull of another component of its family.
   for (const Footprint *footprint : footprints_)
     if (footprint->hostOnly && !footprint->writes.empty())
-      tracker_->hostAccess(footprint->writes, footprint->overwritten ? Access::Overwrite : Access::Write);
+      tracker_->hostAccess(footprint->writes, footprint->overwritten ? HostUse::Overwrite : HostUse::Write);
   close();
 }
 
 void Transaction::close() {
-  for (const Span span : perhapsScalars_) tracker_->hostAccess(span, Access::Write);
+  for (const Span span : perhapsScalars_) tracker_->hostAccess(span, HostUse::Write);
   perhapsScalars_.clear();
   if (open_) lent_.drop(*tracker_);
   if (std::exchange(open_, false)) tracker_->closeExecution();
@@ -153,7 +153,7 @@ void Transaction::end() {
   saved_.clear();
   hasCheckpoint_ = false;
   close();
-  for (const Block block : scratch_) onDevice() ? tracker_->release(block) : hostPool_->give(block);
+  for (const MemoryBlock block : scratch_) onDevice() ? tracker_->release(block) : hostPool_->give(block);
   scratch_.clear();
 }
 

@@ -1,7 +1,7 @@
 // The data of one execution, from the choice of a place until it is committed or put back.
 #pragma once
 
-#include "memory/footprints.h"
+#include "memory/footprint_checks.h"
 #include "memory/lent_copies.h"
 #include "memory/tracker.h"
 
@@ -25,8 +25,8 @@ public:
   void *scratch(std::size_t bytes);
   bool adopt(Span span, const void *memory);
   bool checkpoint();
-  /// `pulledBack` is the region's account of what the host later fetches.
-  void commit(Traffic &pulledBack);
+  /// `hostFetches` is the region's account of what the host later fetches.
+  void commit(Traffic &hostFetches);
   /// Puts back the checkpoint unless it was committed, and frees the scratch memory. The footprints may be
   /// gone by now.
   void end();
@@ -54,7 +54,7 @@ private:
   bool hasCheckpoint_ = false;
   LentCopies lent_;
   std::vector<Span> perhapsScalars_;
-  std::vector<Block> scratch_;
+  std::vector<MemoryBlock> scratch_;
   std::vector<Saved> saved_;
 };
 

@@ -36,13 +36,13 @@ void RegionRecord::countOriginalRun(std::string_view reason) {
   ++entry->second;
 }
 
-std::string toJson(Profile profile) {
+std::string toJson(RunProfile profile) {
   std::sort(profile.regions.begin(), profile.regions.end(), inSourceOrder);
   std::string regions;
   for (const RegionRecord *region : profile.regions)
     regions += (regions.empty() ? "\n  " : ",\n  ") + regionJson(*region).text();
   JsonObject json;
-  json.count("version", Profile::version).string("target", profile.target);
+  json.count("version", RunProfile::version).string("target", profile.target);
   if (!profile.gpu.empty()) json.string("gpu", profile.gpu);
   json.count("bytes_to_device", profile.toDevice.bytes).count("bytes_to_host", profile.toHost.bytes);
   json.count("copies_to_device", profile.toDevice.copies).count("copies_to_host", profile.toHost.copies);

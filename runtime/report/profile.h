@@ -35,7 +35,7 @@ struct Transfer {
   double predictedSeconds = 0;
 };
 
-struct Profile {
+struct RunProfile {
   static constexpr int version = 1;
   std::string target;
   std::string gpu; ///< Its name, if one was started.
@@ -43,11 +43,11 @@ struct Profile {
   Traffic toHost;
   std::vector<const RegionRecord *> regions;
   std::vector<Transfer> transfers; ///< For the table only.
-  std::uint64_t crowdedRuns = 0;
+  std::uint64_t oversubscribedRuns = 0;
   bool tuned = false; ///< Whether the estimates come from a stored machine profile.
 };
 
 bool inSourceOrder(const RegionRecord *a, const RegionRecord *b);
-std::string toJson(Profile profile);
+std::string toJson(RunProfile profile);
 
 } // namespace f90cuda::runtime

@@ -1,7 +1,7 @@
 // Which array each copy was of, and what asked for it.
 #pragma once
 
-#include "memory/footprints.h"
+#include "memory/footprint_checks.h"
 #include "report/profile.h"
 #include "support/stack_trace.h"
 #include "targets/target.h"

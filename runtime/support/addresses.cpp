@@ -1,7 +1,7 @@
 #include "support/addresses.h"
 
 #include "support/page_traps.h"
-#include "support/process.h"
+#include "support/this_process.h"
 
 #include <cerrno>
 #include <link.h>

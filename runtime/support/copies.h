@@ -5,6 +5,7 @@
 
 namespace f90cuda::runtime {
 
+/// Runtimes of different versions find each other by the symbols of these members, so their names must stay.
 class Copies {
 public:
   /// For each copy to call as it is loaded, with the address that its code sees for one of its variables.

@@ -16,13 +16,13 @@ namespace {
 
 constexpr const char *modeNames[] = {"auto", "serial", "cpu", "gpu", "sim"};
 
-std::string valueOf(const Environment &environment, const char *name) {
+std::string valueOf(const VariableLookup &environment, const char *name) {
   const char *value = environment(name);
   return value ? value : "";
 }
 
 /// The number at the start of the first of these variables that has one.
-std::optional<int> firstNumber(const Environment &environment, std::initializer_list<const char *> names) {
+std::optional<int> firstNumber(const VariableLookup &environment, std::initializer_list<const char *> names) {
   for (const char *name : names) {
     const std::string text = valueOf(environment, name);
     int number = -1;
@@ -32,12 +32,12 @@ std::optional<int> firstNumber(const Environment &environment, std::initializer_
   return std::nullopt;
 }
 
-std::optional<int> positiveNumber(const Environment &environment, const char *name) {
+std::optional<int> positiveNumber(const VariableLookup &environment, const char *name) {
   const std::optional<int> number = firstNumber(environment, {name});
   return number > 0 ? number : std::nullopt;
 }
 
-std::optional<Rank> readRank(const Environment &environment) {
+std::optional<MpiRank> readRank(const VariableLookup &environment) {
   auto global = firstNumber(environment, {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"});
   // Slurm numbers a batch script too, and that is not a rank.
   if (!global && firstNumber(environment, {"SLURM_STEP_NUM_TASKS"}).value_or(1) > 1)
@@ -47,10 +47,10 @@ std::optional<Rank> readRank(const Environment &environment) {
       environment, {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PMI_LOCAL_RANK", "SLURM_LOCALID"});
   const auto count = firstNumber(environment, {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
                                                "PMI_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE", "PMI_SIZE"});
-  return Rank{*global, local.value_or(*global), std::max(1, count.value_or(1))};
+  return MpiRank{*global, local.value_or(*global), std::max(1, count.value_or(1))};
 }
 
-std::string profilePath(std::string name, const std::optional<Rank> &rank) {
+std::string profilePath(std::string name, const std::optional<MpiRank> &rank) {
   constexpr std::string_view extension = ".json";
   if (!name.ends_with(extension))
     fatal("F90CUDA_PROFILE is '%s', but must be 0, 1 or a file name that ends in .json", name.c_str());
@@ -82,19 +82,19 @@ double parseTolerance(const std::string &text) {
 
 } // namespace
 
-std::optional<Mode> parseMode(std::string_view name) {
-  if (name.empty()) return Mode::Auto;
+std::optional<TargetMode> parseMode(std::string_view name) {
+  if (name.empty()) return TargetMode::Auto;
   for (std::size_t i = 0; i < std::size(modeNames); ++i)
-    if (name == modeNames[i]) return static_cast<Mode>(i);
+    if (name == modeNames[i]) return static_cast<TargetMode>(i);
   return std::nullopt;
 }
 
-const char *nameOf(Mode mode) { return modeNames[static_cast<int>(mode)]; }
+const char *nameOf(TargetMode mode) { return modeNames[static_cast<int>(mode)]; }
 
-Settings readSettings(const Environment &environment) {
+Settings readSettings(const VariableLookup &environment) {
   Settings settings;
   const std::string target = valueOf(environment, "F90CUDA_TARGET");
-  const std::optional<Mode> mode = parseMode(target);
+  const std::optional<TargetMode> mode = parseMode(target);
   if (!mode) fatal("F90CUDA_TARGET is '%s', but must be auto, gpu, cpu, sim or serial", target.c_str());
   settings.mode = *mode;
   settings.rank = readRank(environment);

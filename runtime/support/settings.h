@@ -12,20 +12,20 @@
 namespace f90cuda::runtime {
 
 /// The values of F90CUDA_TARGET.
-enum class Mode : std::uint8_t { Auto, Serial, Cpu, Gpu, Sim };
+enum class TargetMode : std::uint8_t { Auto, Serial, Cpu, Gpu, Sim };
 
-std::optional<Mode> parseMode(std::string_view name);
-const char *nameOf(Mode mode);
+std::optional<TargetMode> parseMode(std::string_view name);
+const char *nameOf(TargetMode mode);
 
 /// This process's place in an MPI job.
-struct Rank {
+struct MpiRank {
   int global = 0;
   int local = 0; ///< Among the ranks on this machine.
   int localCount = 1;
 };
 
 struct Settings {
-  Mode mode = Mode::Auto;
+  TargetMode mode = TargetMode::Auto;
   bool profileTable = false;
   std::string profilePath; ///< Absolute, and with the rank in it. Empty if no file is wanted.
   std::size_t simMemory = SIZE_MAX;
@@ -33,7 +33,7 @@ struct Settings {
   std::optional<int> threadCount; ///< From OMP_NUM_THREADS.
   std::optional<int> threadLimit; ///< From OMP_THREAD_LIMIT.
   bool threadsSpin = true;
-  std::optional<Rank> rank;
+  std::optional<MpiRank> rank;
   bool verify = false;
   std::optional<double> verifyTolerance;
   LineList serialLines;
@@ -43,9 +43,9 @@ struct Settings {
 };
 
 /// The value of a variable, or null.
-using Environment = std::function<const char *(const char *name)>;
+using VariableLookup = std::function<const char *(const char *name)>;
 
 /// Stops the program if a value makes no sense.
-Settings readSettings(const Environment &environment);
+Settings readSettings(const VariableLookup &environment);
 
 } // namespace f90cuda::runtime

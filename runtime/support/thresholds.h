@@ -17,12 +17,12 @@ constexpr double vectorLanes = 4;
 /// back.
 constexpr double firstTouchSlowdown = 8;
 /// An array this large comes straight from the system, so its pages are new when a region first stores it.
-constexpr std::size_t freshArrayBytes = 16 * mebibyte;
+constexpr std::size_t mappedArrayBytes = 16 * mebibyte;
 /// An estimate counts both sides of each branch, and a core may be faster than the profile says. Only this
 /// share of the original code's time is relied on when something is spent against it.
-constexpr double sureShare = 0.5;
+constexpr double conservativeShare = 0.5;
 /// Huge pages make a first touch cheaper by about as much again.
-constexpr double sureShareOfFirstTouch = 0.5;
+constexpr double conservativeShareOfFirstTouch = 0.5;
 /// A loop that stays in the cache, and vectorises, may run this many times faster than its estimate.
 constexpr double bestCaseSpeedUp = 8;
 
@@ -34,7 +34,7 @@ constexpr double clearGain = 0.8;
 /// Less data than this may sit in one core's cache, from where other cores would have to fetch it.
 constexpr double coreCacheBytes = mebibyte;
 /// The share of a large loop's gain that the small loops over the same data may spend on threads.
-constexpr double followersShare = 0.25;
+constexpr double smallLoopShare = 0.25;
 /// One core runs such a small loop this much slower than usual, as the data is in the other cores' caches.
 constexpr int remoteDataSlowdown = 8;
 /// Less than this for each thread, and starting it takes longer than the copy.
@@ -58,16 +58,16 @@ constexpr auto longestTeamPause = std::chrono::milliseconds(1600);
 /// The share of a region's time that goes into timing the way of running it that last lost.
 constexpr double trialShare = 0.02;
 /// The same while its team is no faster than the original code was expected to be.
-constexpr double trialShareIfDoubtful = 0.25;
+constexpr double trialShareIfNoGain = 0.25;
 
 // ---- Launchers that are called in vain
 
 /// The share of the original code's time that may be spent with no sure return: less than the 3% promised.
 constexpr double allowance = 0.02;
 /// A region is passed over after this many calls in a row in vain, which have cost about half a millisecond.
-constexpr std::uint32_t fruitlessStreak = 1024;
+constexpr std::uint32_t wastedCallStreak = 1024;
 /// It then sits out this many executions for each call: enough to hide the cost, and few if its work grows.
-constexpr std::uint32_t fruitlessSkips = 63;
+constexpr std::uint32_t skipsAfterWastedCall = 63;
 /// An execution that is passed over still gathers its operands and makes a call.
 constexpr double skippedCall = 15e-9;
 /// The least work for a launcher is multiplied by the factor whenever this much more has been wasted.
@@ -101,10 +101,10 @@ constexpr double toleratedCopiesOfAll = 4;
 constexpr std::uint64_t piecesInCopyOfAll = 64;
 /// After a stay that lost, the host must lose this many times as much before the next, and the factor times
 /// more for each earlier one. All tries together then cost a few per cent of what the GPU seemed to offer.
-constexpr double firstPatience = 32;
-constexpr double patienceFactor = 4;
+constexpr double firstGpuBackOff = 32;
+constexpr double gpuBackOffGrowth = 4;
 /// A region leaves the GPU once it has lost what leaving and coming back would cost.
-constexpr double regionPatienceOnGpu = 2;
+constexpr double firstHysteresisOnGpu = 2;
 
 // ---- Device memory and launches
 
@@ -116,7 +116,7 @@ constexpr std::size_t capacityOverHeadroom = 64;
 /// the rest. For smaller blocks, allocating again would take longer than the copies.
 constexpr std::size_t capacityOverIdleBytes = 256;
 /// Beyond the most that was ever in use, so that changing sizes cannot fill the memory with unfit blocks.
-constexpr std::size_t spareBytesOverPeak = 64 * mebibyte;
+constexpr std::size_t cachedBytesOverPeak = 64 * mebibyte;
 /// Pinned buffers: large enough to hide a copy's latency, and few enough to be pinned in milliseconds.
 constexpr std::size_t stagingBufferBytes = 16 * mebibyte;
 constexpr std::size_t stagingBuffers = 4;

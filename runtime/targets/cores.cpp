@@ -75,7 +75,7 @@ std::optional<int> cgroupCores(const std::string &root) {
   return cores == INT_MAX ? std::nullopt : std::optional(cores);
 }
 
-int coreShare(const std::optional<Rank> &rank) {
+int coreShare(const std::optional<MpiRank> &rank) {
   const int quota = cgroupCores().value_or(INT_MAX);
   const int share = rank ? std::max(1, std::min(quota, coresOfLauncher()) / rank->localCount) : quota;
   return std::min(share, coresOfProcess());

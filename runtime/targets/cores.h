@@ -15,6 +15,6 @@ std::optional<cpu_set_t> allowedCores();
 std::optional<int> cgroupCores(const std::string &root = "");
 
 /// This process's share of the cores that its job may use.
-int coreShare(const std::optional<Rank> &rank);
+int coreShare(const std::optional<MpiRank> &rank);
 
 } // namespace f90cuda::runtime

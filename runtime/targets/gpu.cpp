@@ -1,13 +1,13 @@
 #include "targets/gpu.h"
 
+#include "support/floating_point_guard.h"
 #include "support/messages.h"
-#include "support/quiet_arithmetic.h"
 
 namespace f90cuda::runtime {
 
 std::unique_ptr<GpuTarget> GpuTarget::start(int localRank, std::string &problem,
                                             const std::atomic<bool> *isAbandoned) {
-  const QuietArithmetic quiet;
+  const FloatingPointGuard guard;
   cuda::Driver driver = {};
   if (!driver.load(problem)) return nullptr;
   int count = 0;
@@ -143,7 +143,7 @@ void GpuTarget::zero(void *to, std::size_t bytes) {
 
 GpuTarget::Loading GpuTarget::load(Module &module, std::string &problem) {
   if (module.handle) return Loading::Done;
-  const QuietArithmetic quiet;
+  const FloatingPointGuard guard;
   const CurrentContext current(queue_);
   queue_.wait(); // or an earlier kernel's failure would look like this module's
   cuda::LoadedModule handle = nullptr;

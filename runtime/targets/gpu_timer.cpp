@@ -4,11 +4,11 @@ namespace f90cuda::runtime {
 
 cuda::Event GpuTimer::mark() {
   cuda::Event event = nullptr;
-  if (spare_.empty()) {
+  if (freeEvents_.empty()) {
     queue_.check(queue_.driver.eventCreate(&event, 0), "timing");
   } else {
-    event = spare_.back();
-    spare_.pop_back();
+    event = freeEvents_.back();
+    freeEvents_.pop_back();
   }
   queue_.check(queue_.driver.eventRecord(event, cuda::defaultStream), "timing");
   return event;
@@ -22,14 +22,14 @@ void GpuTimer::stop(cuda::Event start, double &total) {
 
 void GpuTimer::collect() {
   for (; !pending_.empty(); pending_.pop_front()) {
-    const Interval &interval = pending_.front();
-    const cuda::Result state = queue_.driver.eventQuery(interval.end);
+    const EventPair &pair = pending_.front();
+    const cuda::Result state = queue_.driver.eventQuery(pair.end);
     if (state == cuda::notReady) return;
     queue_.check(state, "timing");
     float milliseconds = 0;
-    queue_.check(queue_.driver.eventElapsedTime(&milliseconds, interval.start, interval.end), "timing");
-    *interval.total += milliseconds / 1e3;
-    spare_.insert(spare_.end(), {interval.start, interval.end});
+    queue_.check(queue_.driver.eventElapsedTime(&milliseconds, pair.start, pair.end), "timing");
+    *pair.total += milliseconds / 1e3;
+    freeEvents_.insert(freeEvents_.end(), {pair.start, pair.end});
   }
 }
 

@@ -19,15 +19,15 @@ public:
   void collect();
 
 private:
-  struct Interval {
+  struct EventPair {
     cuda::Event start;
     cuda::Event end;
     double *total;
   };
 
   GpuQueue &queue_;
-  std::deque<Interval> pending_;
-  std::vector<cuda::Event> spare_;
+  std::deque<EventPair> pending_;
+  std::vector<cuda::Event> freeEvents_;
 };
 
 } // namespace f90cuda::runtime

@@ -1,7 +1,7 @@
 // Finds out whether a region's parts run sooner on the team or on one thread.
 //
 // Threads can slow each other down in ways that no estimate foresees, as when they all update a few elements.
-// Like Crowding, this uses a clock, and decides who runs the parts but never what they are.
+// Like Oversubscription, this uses a clock, and decides who runs the parts but never what they are.
 #pragma once
 
 #include "support/thresholds.h"
@@ -30,8 +30,8 @@ public:
       credit_ = 0;
       return;
     }
-    const bool isDoubtful = alonePace_ == 0 && teamPace_ > threshold::sureShare;
-    credit_ += run.seconds * (isDoubtful ? threshold::trialShareIfDoubtful : threshold::trialShare);
+    const bool showsNoGain = alonePace_ == 0 && teamPace_ > threshold::conservativeShare;
+    credit_ += run.seconds * (showsNoGain ? threshold::trialShareIfNoGain : threshold::trialShare);
     isTrial_ = credit_ >= (teamWins_ ? run.busySeconds : teamPace_ * run.expectedSeconds);
   }
 

@@ -1,9 +1,9 @@
 #include "targets/threads.h"
 
 #include "support/openmp.h"
-#include "support/process.h"
+#include "support/this_process.h"
 #include "targets/cores.h"
-#include "targets/crowding.h"
+#include "targets/oversubscription.h"
 #include "targets/team.h"
 
 #include <climits>
@@ -15,14 +15,14 @@ namespace f90cuda::runtime {
 namespace {
 
 struct Limits {
-  std::optional<Rank> rank;
+  std::optional<MpiRank> rank;
   int share = 0; ///< Of the cores. Zero until it is looked up.
   int most = INT_MAX;
 };
 constinit Limits limits;
 constinit Team team;
-constinit Crowding crowding;
-constinit std::uint64_t crowdedRunCount = 0;
+constinit Oversubscription oversubscription;
+constinit std::uint64_t oversubscribedRunCount = 0;
 
 Index tripCount(const Box &box, int loop) { return std::max<Index>(0, box.end[loop] - box.begin[loop]); }
 
@@ -46,8 +46,8 @@ void configureThreads(const Settings &settings) {
   const int share = !settings.threadCount ? 0 : openmp::threadLimit() ? INT_MAX : *settings.threadCount;
   limits = {settings.rank, share, settings.threadLimit.value_or(INT_MAX)};
   team.setSpinning(settings.threadsSpin);
-  crowding = {};
-  crowdedRunCount = 0;
+  oversubscription = {};
+  oversubscribedRunCount = 0;
 }
 
 int threadLimit() {
@@ -93,8 +93,9 @@ void runAlone(const Box &box, int threads, Execution::Task task, void *context) 
     task(context, split.parts == 1 ? box : partOf(box, split, part), part);
 }
 
-std::optional<TeamTimes> runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *context) {
-  using Clock = Crowding::Clock;
+std::optional<TeamTimes> runUnlessOversubscribed(const Box &box, int threads, Execution::Task task,
+                                                 void *context) {
+  using Clock = Oversubscription::Clock;
   const Split split = splitFor(box, threads);
   // Creating threads takes long on any machine.
   if (split.parts == 1 || split.parts > team.size()) {
@@ -104,17 +105,17 @@ std::optional<TeamTimes> runUnlessCrowded(const Box &box, int threads, Execution
 
   int first = 0;
   Clock::time_point start = Clock::now();
-  for (; crowding.crowdedAt(start); start = Clock::now()) {
+  for (; oversubscription.holdsAt(start); start = Clock::now()) {
     task(context, partOf(box, split, first), first);
     if (++first < split.parts) continue;
-    ++crowdedRunCount;
+    ++oversubscribedRunCount;
     return std::nullopt;
   }
 
-  struct alignas(64) Busy {
+  struct alignas(64) PartTime {
     Clock::duration time;
   };
-  static auto &busy = *new std::vector<Busy>;
+  static auto &busy = *new std::vector<PartTime>;
   busy.resize(split.parts);
   team.run(first, split.parts, [&](int part) {
     const Clock::time_point begin = Clock::now();
@@ -124,11 +125,11 @@ std::optional<TeamTimes> runUnlessCrowded(const Box &box, int threads, Execution
   const Clock::time_point end = Clock::now();
   Clock::duration alone{};
   for (int part = first; part < split.parts; ++part) alone += busy[part].time;
-  crowding.teamRan(start, end, alone);
+  oversubscription.teamRan(start, end, alone);
   return first == 0 ? std::optional(TeamTimes{end - start, alone}) : std::nullopt;
 }
 
-std::uint64_t crowdedRuns() { return crowdedRunCount; }
+std::uint64_t oversubscribedRuns() { return oversubscribedRunCount; }
 
 void copyWithThreads(void *to, const void *from, std::size_t bytes, bool pastCaches) {
   if (bytes < 2 * threshold::copyBytesForThread || !onControllingThread()) {

@@ -30,11 +30,12 @@ struct TeamTimes {
   std::chrono::duration<double> elapsed{};
   std::chrono::duration<double> busy{}; ///< Of all threads together.
 };
-/// Runs them alone while the cores are crowded, and otherwise on the team. Gives the times of an ordinary run
-/// there.
-std::optional<TeamTimes> runUnlessCrowded(const Box &box, int threads, Execution::Task task, void *context);
+/// Runs them alone while the cores are oversubscribed, and otherwise on the team. Gives the times of an
+/// ordinary run there.
+std::optional<TeamTimes> runUnlessOversubscribed(const Box &box, int threads, Execution::Task task,
+                                                 void *context);
 /// How many calls of that have kept to one thread.
-std::uint64_t crowdedRuns();
+std::uint64_t oversubscribedRuns();
 /// memcpy, which one core cannot do at the speed of the memory or of the bus.
 /// `pastCaches` is for a part of more than the caches hold.
 void copyWithThreads(void *to, const void *from, std::size_t bytes, bool pastCaches = false);

@@ -13,7 +13,7 @@ public:
       const auto start = std::chrono::steady_clock::now();
       runAlone(box, threads, task, context);
       times_.elapsed += std::chrono::steady_clock::now() - start;
-    } else if (const std::optional<TeamTimes> times = runUnlessCrowded(box, threads, task, context)) {
+    } else if (const std::optional<TeamTimes> times = runUnlessOversubscribed(box, threads, task, context)) {
       times_.elapsed += times->elapsed;
       times_.busy += times->busy;
     } else {

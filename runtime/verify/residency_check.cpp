@@ -4,8 +4,8 @@
 #include "support/messages.h"
 #include "support/page_traps.h"
 #include "support/places.h"
-#include "support/process.h"
 #include "support/stack_trace.h"
+#include "support/this_process.h"
 #include "targets/sim.h"
 
 #include <malloc.h>
@@ -21,7 +21,7 @@ Span pagesAround(Span span) {
 /// A system call fails on a protected page. So a page that is shared is protected only if it cannot hold a
 /// library's buffers, as the stack and the heap can.
 Span protectablePages(Span span) {
-  const Object *object = knownObjects().holding(span.begin);
+  const KnownObject *object = knownObjects().holding(span.begin);
   const bool ownsPages =
       object && object->isHeap && contains(object->span, span) && object->span.begin % pageBytes == 0 &&
       malloc_usable_size(pointerTo(object->span.begin)) >= sizeOf(pagesAround(object->span));
@@ -35,7 +35,7 @@ ResidencyCheck::~ResidencyCheck() { clearTraps(); }
 
 void ResidencyCheck::regionEnded(Place place) {
   place_ = place;
-  spared_ = {};
+  exempt_ = {};
 }
 
 void ResidencyCheck::begins() { clearTraps(); }
@@ -50,7 +50,7 @@ void ResidencyCheck::ends(const Tracker &tracker) {
       if (touchesConstants(pagesAround(current))) continue;
       mirror.stale.forEachInside(current, [&](Span part) { traps.push_back({part, true}); });
       mirror.stale.forEachOutside(current, [&](Span part) { traps.push_back({part, false}); });
-      spared_.forEachOutside(protectablePages(current), [&](Span pages) { protected_.add(pages); });
+      exempt_.forEachOutside(protectablePages(current), [&](Span pages) { protected_.add(pages); });
     }
   });
   std::ranges::sort(traps, {}, [](const Trap &trap) { return trap.span.begin; });
@@ -65,7 +65,7 @@ void ResidencyCheck::noticed(Span span) {
   constexpr std::size_t largestElement = 64;
   if (sizeOf(span) <= largestElement || !tracker_) return;
   const bool wasProtected = protected_.touches(pagesAround(span));
-  spared_.add(pagesAround(span));
+  exempt_.add(pagesAround(span));
   if (wasProtected) ends(*tracker_);
 }
 

@@ -32,7 +32,7 @@ private:
   const Tracker *tracker_ = nullptr;
   Place place_ = Place::Sim;
   IntervalSet protected_;
-  IntervalSet spared_; ///< Pages that a system call may use before the next region.
+  IntervalSet exempt_; ///< Pages that a system call may use before the next region.
   bool failed_ = false;
 };
 

@@ -1,9 +1,9 @@
 #include "verify/verifier.h"
 
 #include "memory/loans.h"
+#include "support/floating_point_guard.h"
 #include "support/messages.h"
 #include "support/places.h"
-#include "support/quiet_arithmetic.h"
 
 #include <cstring>
 #include <utility>
@@ -159,7 +159,7 @@ void Verifier::moveToDevice(const Kept &output, Tracker &tracker) {
 }
 
 void Verifier::compare(const std::int64_t *words, Tracker *tracker) {
-  const QuietArithmetic quiet;
+  const FloatingPointGuard guard;
   std::optional<Tracker::Busy> busy;
   if (tracker) {
     tracker->watcher = &residency_;

@@ -20,24 +20,25 @@ struct Options {
   bool compare = false;
 };
 
-std::vector<Mode> targetsOf(const Options &options) {
-  const Mode chosen = *runtime::parseMode(options.target);
+std::vector<TargetMode> targetsOf(const Options &options) {
+  const TargetMode chosen = *runtime::parseMode(options.target);
   if (!options.compare) return {chosen};
   const std::string &path = options.input.path;
   if (path == "-" || std::filesystem::is_other(path))
     throw std::runtime_error("--compare reads the input once for each target, so it needs a file");
-  if (chosen == Mode::Gpu || chosen == Mode::Sim) return {Mode::Serial, Mode::Cpu, chosen};
-  return {Mode::Serial, Mode::Cpu, Mode::Auto};
+  if (chosen == TargetMode::Gpu || chosen == TargetMode::Sim)
+    return {TargetMode::Serial, TargetMode::Cpu, chosen};
+  return {TargetMode::Serial, TargetMode::Cpu, TargetMode::Auto};
 }
 
 std::vector<Measurement> measureAll(const Options &options, std::ostream *terminal) {
   std::vector<Measurement> runs;
-  for (Mode target : targetsOf(options)) {
+  for (TargetMode target : targetsOf(options)) {
     // Looking for a GPU is much of the cost of starting one.
     const Stopwatch watch;
-    if (options.compare && target == Mode::Auto) {
+    if (options.compare && target == TargetMode::Auto) {
       if (!gpuProblem().empty()) break;
-      target = Mode::Gpu;
+      target = TargetMode::Gpu;
     }
     const double lookingSeconds = watch.seconds();
     Measurement &run = runs.emplace_back(measure(options.input, target, terminal));

@@ -34,7 +34,7 @@ public:
       checkThatNoneIsNeeded(sample);
     placeData(sample);
     chooseNotation(sample.data());
-    if (byBlanks()) format_.doubtfulColumns = doubtfulColumns(sample.rows);
+    if (byBlanks()) format_.ambiguousColumns = ambiguousColumns(sample.rows);
     return format_;
   }
 

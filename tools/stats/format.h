@@ -23,9 +23,9 @@ struct Format {
   Syntax syntax;
   Notation notation;
   bool commentsGiven = false;
-  std::optional<std::size_t> column;     ///< From 0. Without one, every cell counts.
-  std::size_t width = 0;                 ///< The cells of a row, if there is a column.
-  std::set<std::size_t> doubtfulColumns; ///< Of characters; see touching.h.
+  std::optional<std::size_t> column;      ///< From 0. Without one, every cell counts.
+  std::size_t width = 0;                  ///< The cells of a row, if there is a column.
+  std::set<std::size_t> ambiguousColumns; ///< Of characters; see touching.h.
   std::size_t dataOffset = 0;
   Index dataLine = 1;
   std::vector<std::string> notes; ///< Decisions that the user should hear of.

@@ -11,11 +11,11 @@ namespace f90cuda::stats {
 namespace {
 
 /// Never the GPU: the values come from the host, whose threads reduce them in less time than a copy takes.
-Mode quickestFor(const std::string &path) {
+TargetMode quickestFor(const std::string &path) {
   constexpr std::uintmax_t leastForThreads = std::uintmax_t{1} << 20;
   std::error_code unknown; // The size is then the largest there is.
-  return path != "-" && std::filesystem::file_size(path, unknown) < leastForThreads ? Mode::Serial
-                                                                                    : Mode::Cpu;
+  return path != "-" && std::filesystem::file_size(path, unknown) < leastForThreads ? TargetMode::Serial
+                                                                                    : TargetMode::Cpu;
 }
 
 /// Returns notes for the user.
@@ -38,9 +38,9 @@ std::vector<std::string> readValues(FileSource &file, const InputOptions &input,
 
 } // namespace
 
-Measurement measure(const InputOptions &input, Mode target, std::ostream *terminal) {
+Measurement measure(const InputOptions &input, TargetMode target, std::ostream *terminal) {
   const Stopwatch watch;
-  Measurement result{target == Mode::Auto ? quickestFor(input.path) : target};
+  Measurement result{target == TargetMode::Auto ? quickestFor(input.path) : target};
   Reducer reducer(result.target);
   result.startSeconds = watch.seconds();
   const std::string name = input.path == "-" ? "standard input" : input.path;

@@ -15,7 +15,7 @@ struct InputOptions {
 };
 
 struct Measurement {
-  Mode target;
+  TargetMode target;
   Moments moments;
   double missing = 0; ///< Not an integer, which repeat counts could overflow.
   std::vector<std::string> notes;
@@ -27,6 +27,6 @@ struct Measurement {
 };
 
 /// Draws a progress bar on `terminal`, unless that is null. An error's message names the file.
-Measurement measure(const InputOptions &input, Mode target, std::ostream *terminal);
+Measurement measure(const InputOptions &input, TargetMode target, std::ostream *terminal);
 
 } // namespace f90cuda::stats

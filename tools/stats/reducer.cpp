@@ -64,13 +64,13 @@ Sums pairwise(Values values, const Frame &frame, std::size_t longest, const Sums
 
 std::string gpuProblem() { return tools::gpuProblem(sumsModule); }
 
-Reducer::Reducer(Mode target) : module_{sumsModule.image} {
-  if (const std::string problem = target == Mode::Gpu ? gpuProblem() : ""; !problem.empty())
+Reducer::Reducer(TargetMode target) : module_{sumsModule.image} {
+  if (const std::string problem = target == TargetMode::Gpu ? gpuProblem() : ""; !problem.empty())
     throw std::runtime_error("no GPU can be used: " + problem);
   runtime::Settings settings = runtime::readSettings(std::getenv);
   settings.mode = target;
   tools::restartRuntime(settings);
-  if (target == Mode::Serial) return;
+  if (target == TargetMode::Serial) return;
   constexpr double endless = 1e12; // The input's size is not known, and every thread should take part.
   execution_.emplace(site_, module_);
   const Work work{.operations = endless, .bytes = endless, .parallelism = endless};

@@ -9,15 +9,15 @@
 
 namespace f90cuda::stats {
 
-using runtime::Mode;
+using runtime::TargetMode;
 
 /// Empty if a GPU can be used.
 std::string gpuProblem();
 
-/// Starts the runtime afresh on a target other than Mode::Auto, so only one may exist at a time.
+/// Starts the runtime afresh on a target other than TargetMode::Auto, so only one may exist at a time.
 class Reducer {
 public:
-  explicit Reducer(Mode target);
+  explicit Reducer(TargetMode target);
 
   /// How many threads should read for it.
   int readers() const;
@@ -39,7 +39,7 @@ private:
   Site site_{"f90cuda-stats", 0, 0};
   Module module_;
   Kernel kernel_{&module_, "SumsBody_kernel"};
-  std::optional<Execution> execution_; ///< None for Mode::Serial.
+  std::optional<Execution> execution_; ///< None for TargetMode::Serial.
   double *deviceValues_ = nullptr;
   Index deviceCapacity_ = 0;
 };

@@ -115,11 +115,11 @@ private:
   }
 
   bool mayBeTwoFields(std::string_view cell) const {
-    if (format_.doubtfulColumns.empty() || !lacksExponentLetter(cell)) return false;
+    if (format_.ambiguousColumns.empty() || !lacksExponentLetter(cell)) return false;
     const std::size_t reach =
-        std::min<std::size_t>(cell.end() - begin_, *format_.doubtfulColumns.rbegin() + 1);
+        std::min<std::size_t>(cell.end() - begin_, *format_.ambiguousColumns.rbegin() + 1);
     const std::string_view before(cell.end() - reach, reach);
-    return format_.doubtfulColumns.contains(reach - (before.find_last_of("\r\n") + 1));
+    return format_.ambiguousColumns.contains(reach - (before.find_last_of("\r\n") + 1));
   }
 
   void takeCell(std::string_view cell) {

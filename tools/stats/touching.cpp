@@ -33,7 +33,7 @@ bool lacksExponentLetter(std::string_view word) {
   return sign != word.npos && isFixedPoint(word.substr(0, sign)) && hasOnly(word.substr(sign), digits);
 }
 
-std::set<std::size_t> doubtfulColumns(Rows rows) {
+std::set<std::size_t> ambiguousColumns(Rows rows) {
   // E formats are seldom so coarse, and seldom write nothing but such exponents.
   constexpr std::size_t fewDecimals = 3, exponentWidth = 4;
   const bool showsNoExponent = rows.size() > 1 && std::ranges::none_of(rows, [](const Row &row) {

@@ -14,6 +14,6 @@ std::size_t lengthOfFirstField(std::string_view word);
 bool lacksExponentLetter(std::string_view word);
 
 /// The columns at whose end such a word may well be two fields, to judge by these rows.
-std::set<std::size_t> doubtfulColumns(Rows rows);
+std::set<std::size_t> ambiguousColumns(Rows rows);
 
 } // namespace f90cuda::stats

@@ -113,7 +113,7 @@ void measureCpu(const Meter &meter, Findings &findings) {
   runtime::Settings settings = runtime::readSettings([](const char *name) {
     return std::string_view(name).starts_with("F90CUDA_") ? nullptr : std::getenv(name);
   });
-  settings.mode = runtime::Mode::Cpu;
+  settings.mode = runtime::TargetMode::Cpu;
   tools::restartRuntime(settings);
   const int limit = runtime::threadLimit();
   findings.tuning.cpu = runtime::cpuIdentity();

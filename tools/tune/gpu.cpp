@@ -117,8 +117,8 @@ private:
     return amount / time;
   }
 
-  double seconds(const Step &step) {
-    return meter_.seconds(step, [&] { gpu_.wait(); });
+  double seconds(const Action &action) {
+    return meter_.seconds(action, [&] { gpu_.wait(); });
   }
 
   /// `arguments` must have the very types of the kernel's parameters.

@@ -10,16 +10,16 @@ namespace f90cuda::tune {
 
 const Sample &Sweep::best() const { return *std::ranges::max_element(samples, {}, &Sample::rate); }
 
-double secondsOnce(const Step &step) {
+double secondsOnce(const Action &action) {
   const auto start = std::chrono::steady_clock::now();
-  step();
+  action();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-double Meter::seconds(const Step &step, const Step &finish) const {
+double Meter::seconds(const Action &action, const Action &finish) const {
   int calls = 1;
   const auto batch = [&] {
-    for (int call = 0; call < calls; ++call) step();
+    for (int call = 0; call < calls; ++call) action();
     finish();
   };
   finish();

@@ -44,16 +44,16 @@ struct Effort {
   int shrink = 1;          ///< What the size of each probe is divided by.
 };
 
-using Step = std::function<void()>;
+using Action = std::function<void()>;
 
-double secondsOnce(const Step &step);
+double secondsOnce(const Action &action);
 
 class Meter {
 public:
   Meter(Effort effort, std::ostream &progress) : effort(effort), progress_(progress) {}
 
-  /// The time of one call of `step`, in the best of three batches. `finish` waits for a batch to end.
-  double seconds(const Step &step, const Step &finish = [] {}) const;
+  /// The time of one call of `action`, in the best of three batches. `finish` waits for a batch to end.
+  double seconds(const Action &action, const Action &finish = [] {}) const;
   /// Fills in the samples, and shows progress. The likeliest settings should come first.
   Sweep sweep(Sweep sweep, const std::vector<Setting> &settings,
               const std::function<double(Setting)> &rateAt) const;

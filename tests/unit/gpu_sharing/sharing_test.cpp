@@ -6,7 +6,7 @@ namespace {
 
 class Sharing : public OnStandIn {
 protected:
-  void start() { restart({.mode = Mode::Gpu}); }
+  void start() { restart({.mode = TargetMode::Gpu}); }
 
   /// Runs a region on more arrays than the GPU holds.
   std::vector<HeapArray> fillGpu() {
@@ -44,7 +44,7 @@ TEST_F(Sharing, AGpuThatIsBusyOrFullIsPassedOver) {
 
 TEST_F(Sharing, AResetBeforeExitIsNoFailure) {
   const auto program = [&] {
-    restart({.mode = Mode::Gpu, .profileTable = true});
+    restart({.mode = TargetMode::Gpu, .profileTable = true});
     const HeapArray a = heapArray(1000);
     run(a.get(), 1000);
     callForeignCode();

@@ -37,7 +37,7 @@ TEST_F(Executions, AnEstimateMustLieInOneObject) {
 }
 
 TEST_F(Executions, AnUnboundedEndWithoutAnObjectOverlapsEverythingAbove) {
-  restart({.mode = Mode::Cpu});
+  restart({.mode = TargetMode::Cpu});
   int unknown[100];
   const Footprint rest{.reads = {addressOf(&unknown[50]), Span::unbounded}};
   EXPECT_EQ(choose({rest, updating(spanOf(&unknown[0], 10))}), Place::Cpu);
@@ -56,7 +56,7 @@ TEST_F(Executions, SerialWorkFollowsItsData) {
   EXPECT_EQ(choose({updating(spanOf(&a[3], 1))}, serial), Place::Original);
   ASSERT_TRUE(increment(a.get(), 100));
   EXPECT_EQ(choose({updating(spanOf(&a[3], 1))}, serial), Place::Sim);
-  restart({.mode = Mode::Cpu});
+  restart({.mode = TargetMode::Cpu});
   EXPECT_EQ(choose({updating(spanOf(&a[3], 1))}, serial), Place::Original);
 }
 
@@ -105,7 +105,7 @@ TEST_F(Executions, AStoredScalarReachesTheNextKernel) {
 }
 
 TEST_F(Executions, ACheckpointIsPutBackAndRepeatedAbandoningBacksOff) {
-  for (const Mode mode : {Mode::Sim, Mode::Cpu}) {
+  for (const TargetMode mode : {TargetMode::Sim, TargetMode::Cpu}) {
     restart({.mode = mode});
     const HeapArray a = heapArray(100);
     ASSERT_TRUE(increment(a.get(), 100));
@@ -125,7 +125,7 @@ TEST_F(Executions, ACheckpointIsPutBackAndRepeatedAbandoningBacksOff) {
 }
 
 TEST_F(Executions, AFullDeviceEvictsOrDeclines) {
-  restart({.mode = Mode::Sim, .simMemory = 10000});
+  restart({.mode = TargetMode::Sim, .simMemory = 10000});
   const HeapArray arrays[] = {heapArray(1000), heapArray(1000), heapArray(1000)};
   for (int step = 0; step < 9; ++step) ASSERT_TRUE(increment(arrays[step % 3].get(), 1000));
   const HeapArray large = heapArray(5000);
@@ -194,7 +194,7 @@ TEST_F(Executions, ARegionThatCanGainNowhereIsSeldomAskedHoweverLargeItSeems) {
 
 TEST_F(Executions, TheFlagsSayWhenLaunchersAreWanted) {
   EXPECT_EQ(f90cuda2_least_work, INT64_MIN);
-  restart({.mode = Mode::Serial});
+  restart({.mode = TargetMode::Serial});
   EXPECT_EQ(f90cuda2_least_work, INT64_MAX);
   EXPECT_FALSE(Execution(site, module).possible());
   restart({});

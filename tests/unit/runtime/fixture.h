@@ -1,4 +1,4 @@
-// A fresh runtime for each test, and small regions to run on it.
+// A new runtime for each test, and small regions to run on it.
 #pragma once
 
 #include "entry/runtime.h"
@@ -37,7 +37,7 @@ inline HeapArray heapArray(std::size_t count) {
 
 class RuntimeTest : public testing::Test {
 protected:
-  void SetUp() override { restart({.mode = Mode::Sim}); }
+  void SetUp() override { restart({.mode = TargetMode::Sim}); }
   void TearDown() override { restart({}); }
 
   void restart(const Settings &settings) {
@@ -45,7 +45,7 @@ protected:
     site.state = nullptr;
     f90cuda2_caller = static_cast<std::int32_t>(Caller::Foreign);
   }
-  static Profile profile() { return Runtime::instance().profile(); }
+  static RunProfile profile() { return Runtime::instance().profile(); }
 
   Place choose(std::vector<Footprint> footprints, const Work &work = parallelWork) {
     std::vector<Footprint *> pointers(footprints.size());

@@ -36,7 +36,7 @@ protected:
   void SetUp() override {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     if (std::string problem; !GpuTarget::start(0, problem)) GTEST_SKIP() << "no GPU: " << problem;
-    restart({.mode = Mode::Gpu});
+    restart({.mode = TargetMode::Gpu});
     module.image = ptx;
   }
 
@@ -123,7 +123,7 @@ TEST_F(Gpu, AutoStartsItForAHeavyRegionAndSurvivesCodeItCannotLoad) {
 
 TEST_F(Gpu, RegionsAreTimedAndAFailedKernelIsReportedAtExit) {
   const auto program = [&](bool fail) {
-    restart({.mode = Mode::Gpu, .profileTable = true});
+    restart({.mode = TargetMode::Gpu, .profileTable = true});
     const HeapArray a = heapArray(100000);
     for (int step = 0; step < 200; ++step) incrementOnGpu(a.get(), 100000);
     if (fail) {

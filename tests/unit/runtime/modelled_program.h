@@ -17,7 +17,7 @@ public:
     std::uint64_t bytes;
     bool onHost = true;
     bool onGpu = false;
-    Ledger *writer = nullptr;
+    RegionHistory *writer = nullptr;
   };
 
   /// The host's cores really are `hostSpeed` times as fast as the profile says.
@@ -34,7 +34,7 @@ public:
     const Decision decision = ask(regions_[number], input, output, work, overestimate);
     if (decision.gpu && !input.onGpu) copied_.addCopy(input.bytes);
     decision.gpu ? void(input.onGpu = true) : hostRead(input);
-    output = {output.bytes, !decision.gpu, decision.gpu, &regions_[number].ledger};
+    output = {output.bytes, !decision.gpu, decision.gpu, &regions_[number].history};
     const double host = decision.host == Place::Cpu ? cpuSeconds(machine, work, decision.threads)
                                                     : originalSeconds(machine, work);
     if (decision.gpu) elapsed_ = std::max(elapsed_, gpuIsReady_);
@@ -52,7 +52,7 @@ public:
   void hostRead(Array &data) {
     if (data.onHost) return;
     copied_.addCopy(data.bytes);
-    data.writer->pulledBack.addCopy(data.bytes);
+    data.writer->hostFetches.addCopy(data.bytes);
     data.onHost = true;
   }
   void hostWrite(Array &data) {
@@ -90,7 +90,7 @@ public:
 
 private:
   struct Region {
-    Ledger ledger;
+    RegionHistory history;
     BackOff backOff;
   };
 
@@ -109,12 +109,12 @@ private:
       return {};
     }
     leaveIfTold();
-    Demand demand{
+    PlacementRequest request{
         .work = work, .threadLimit = threads_, .gpuPossible = true, .residentBytes = residentBytes()};
-    if (!input.onGpu) demand.residency.upload.addCopy(input.bytes);
-    if (!input.onHost) demand.residency.download.addCopy(input.bytes);
-    if (output.onGpu) demand.residency.invalidated.addCopy(output.bytes);
-    const Decision decision = placement_.decide(region.ledger, demand);
+    if (!input.onGpu) request.residency.upload.addCopy(input.bytes);
+    if (!input.onHost) request.residency.download.addCopy(input.bytes);
+    if (output.onGpu) request.residency.invalidated.addCopy(output.bytes);
+    const Decision decision = placement_.decide(region.history, request);
     if (!started() && placement_.gpuStage() != GpuAccount::Stage::Unstarted)
       gpuIsReady_ = elapsed_ + placement_.machine.gpu.startUp;
     if (decision.gpu || decision.host == Place::Cpu) {
@@ -123,7 +123,7 @@ private:
     }
     elapsed_ += placement_.machine.cpu.launch;
     if (!placement_.isWorthAsking(work))
-      placement_.chargeLauncher(region.backOff.wasFruitless(), residentBytes() > 0);
+      placement_.chargeLauncher(region.backOff.callWasWasted(), residentBytes() > 0);
     return decision;
   }
 

@@ -28,8 +28,8 @@ TEST(Placement, OneHeavyRegionGoesAtOnceAndOneCheapPassDoesNot) {
   ModelledProgram heavy;
   auto &a = heavy.array(large);
   EXPECT_TRUE(heavy.run(0, a, a, {.operations = 1e11, .bytes = 2e8, .parallelism = 1e7}));
-  auto &fresh = heavy.array(large);
-  EXPECT_FALSE(heavy.sweep(1, fresh, fresh));
+  auto &untouched = heavy.array(large);
+  EXPECT_FALSE(heavy.sweep(1, untouched, untouched));
 
   ModelledProgram cheap;
   auto &huge = cheap.array(300 * large);
@@ -59,7 +59,7 @@ TEST(Placement, OccasionalOutputDoesNotSendALoopHome) {
   }
 }
 
-TEST(Placement, DataThatTheHostKeepsPullingBackGoesHome) {
+TEST(Placement, DataThatTheHostKeepsFetchingLeavesTheGpu) {
   const auto play = [](ModelledProgram &program) {
     auto &u = program.array(large);
     for (int step = 0; step < 5000; ++step) {
@@ -123,11 +123,11 @@ TEST(Placement, ASlowOrSmallGpuIsNotUsed) {
 TEST(Placement, SmallWorkGetsTheOriginalCodeOrFewThreads) {
   const auto settled = [](double bytes) {
     Placement placement(server);
-    Ledger ledger;
+    RegionHistory history;
     Decision decision;
     for (int step = 0; step < 1000; ++step)
       decision =
-          placement.decide(ledger, {.work = {.bytes = bytes, .parallelism = bytes / 8}, .threadLimit = 64});
+          placement.decide(history, {.work = {.bytes = bytes, .parallelism = bytes / 8}, .threadLimit = 64});
     return decision;
   };
   EXPECT_EQ(settled(1e3).host, Place::Original);
@@ -139,12 +139,12 @@ TEST(Placement, SmallWorkGetsTheOriginalCodeOrFewThreads) {
 
 TEST(Placement, SmallLoopsOverItsDataFollowALargeOneOntoThreadsWhileItsGainLasts) {
   Placement placement(server);
-  Ledger ledger;
+  RegionHistory history;
   const auto threadsFor = [&](Span written) {
     Footprint footprint{.writes = written};
     Footprint *const footprints[] = {&footprint};
     const Work work{.bytes = static_cast<double>(sizeOf(written)), .parallelism = 1e4};
-    return placement.decide(ledger, {.work = work, .footprints = footprints, .threadLimit = 8}).threads;
+    return placement.decide(history, {.work = work, .footprints = footprints, .threadLimit = 8}).threads;
   };
   const std::int64_t usual = placement.leastWork();
   EXPECT_EQ(threadsFor({0, 2 * large}), 8);
@@ -167,9 +167,9 @@ TEST(Placement, WithManyCoresATimeLoopLosesLittleToAnImmediateStart) {
 
 TEST(Placement, HugeNewArraysAreMadeOnTheGpu) {
   Placement placement(server);
-  Ledger ledger;
+  RegionHistory history;
   const Work work{.bytes = 4e9, .parallelism = 1e8, .untouchedBytes = 4e9};
-  EXPECT_TRUE(placement.decide(ledger, {.work = work, .threadLimit = 16, .gpuPossible = true}).gpu);
+  EXPECT_TRUE(placement.decide(history, {.work = work, .threadLimit = 16, .gpuPossible = true}).gpu);
 }
 
 TEST(WorkFilter, RisesWithWasteAndFallsAfterGains) {
@@ -185,19 +185,19 @@ TEST(WorkFilter, RisesWithWasteAndFallsAfterGains) {
 
 TEST(Placement, ThreadsAreNotCreatedForOneSmallRegion) {
   Placement placement(server);
-  Ledger ledger;
-  EXPECT_EQ(placement.decide(ledger, {.work = {.bytes = 1e6, .parallelism = 1e5}, .threadLimit = 64}).threads,
-            1);
+  RegionHistory history;
+  EXPECT_EQ(
+      placement.decide(history, {.work = {.bytes = 1e6, .parallelism = 1e5}, .threadLimit = 64}).threads, 1);
 }
 
 TEST(Placement, ArithmeticOnLittleDataTakesEvenTwoThreads) {
   const auto settled = [](double operations, int limit) {
     Placement placement(server);
-    Ledger ledger;
-    const Demand demand{.work = {.operations = operations, .bytes = 5e5, .parallelism = 1e4},
-                        .threadLimit = limit};
-    for (int step = 0; step < 1000; ++step) placement.decide(ledger, demand);
-    return placement.decide(ledger, demand).threads;
+    RegionHistory history;
+    const PlacementRequest request{.work = {.operations = operations, .bytes = 5e5, .parallelism = 1e4},
+                                   .threadLimit = limit};
+    for (int step = 0; step < 1000; ++step) placement.decide(history, request);
+    return placement.decide(history, request).threads;
   };
   EXPECT_EQ(settled(1e8, 2), 2);
   EXPECT_EQ(settled(5e5, 16), 1);
@@ -240,12 +240,12 @@ TEST(Estimates, ACheckpointSavesAllThatMayBeWritten) {
 
 TEST(OneCore, KeepsTheOriginalCodeUnlessTheKernelIsKnownToGain) {
   Placement placement(server);
-  Ledger ledger;
+  RegionHistory history;
   Work work{.operations = 1e8, .bytes = 1e6, .parallelism = 1e3};
-  EXPECT_EQ(placement.decide(ledger, {.work = work}).host, Place::Original);
-  EXPECT_EQ(placement.decide(ledger, {.work = work, .threadLimit = 2}).host, Place::Cpu);
+  EXPECT_EQ(placement.decide(history, {.work = work}).host, Place::Original);
+  EXPECT_EQ(placement.decide(history, {.work = work, .threadLimit = 2}).host, Place::Cpu);
   work.gainsOnOneCore = true;
-  EXPECT_EQ(placement.decide(ledger, {.work = work}).host, Place::Cpu);
+  EXPECT_EQ(placement.decide(history, {.work = work}).host, Place::Cpu);
 }
 
 } // namespace

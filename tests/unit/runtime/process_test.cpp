@@ -60,7 +60,7 @@ TEST_F(Process, BadSettingsAreNamed) {
 TEST_F(Process, TheGpuTargetNeedsAGpu) {
   const auto startWithoutGpu = [&] {
     setenv("CUDA_VISIBLE_DEVICES", "", 1);
-    restart({.mode = Mode::Gpu});
+    restart({.mode = TargetMode::Gpu});
   };
   EXPECT_EXIT(startWithoutGpu(), testing::ExitedWithCode(1), "no GPU can be used");
 }
@@ -87,7 +87,7 @@ TEST_F(Process, RanksComeFromTheLauncher) {
   const Settings slurm = settingsFrom(
       {{"SLURM_PROCID", "3"}, {"SLURM_STEP_NUM_TASKS", "8"}, {"SLURM_STEP_TASKS_PER_NODE", "2(x4)"}});
   EXPECT_EQ(slurm.rank->localCount, 2);
-  EXPECT_EQ(coreShare(Rank{.localCount = 100000}), 1);
+  EXPECT_EQ(coreShare(MpiRank{.localCount = 100000}), 1);
 }
 
 TEST_F(Process, TheTightestControlGroupLimitsTheCores) {
@@ -114,7 +114,7 @@ TEST_F(Process, TheProfileIsWrittenAtExit) {
     std::exit(0);
   };
   const auto success = testing::ExitedWithCode(0);
-  const Settings toFile{.mode = Mode::Sim, .profilePath = folder + "/p.json"};
+  const Settings toFile{.mode = TargetMode::Sim, .profilePath = folder + "/p.json"};
   EXPECT_EXIT(program(toFile, false), success, "^$");
   EXPECT_NE(get("/p.json").find(R"("regions": [])"), std::string::npos);
   EXPECT_EXIT(program(toFile, true), success, "^$");
@@ -124,7 +124,8 @@ TEST_F(Process, TheProfileIsWrittenAtExit) {
                            R"("declined": {"an array that it writes overlaps another": 1})"})
     EXPECT_NE(get("/p.json").find(part), std::string::npos) << part;
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}), 1);
-  EXPECT_EXIT(program({.mode = Mode::Sim, .profileTable = true}, true), success, "1 +0 +0 +1  test.f90:3-5");
+  EXPECT_EXIT(program({.mode = TargetMode::Sim, .profileTable = true}, true), success,
+              "1 +0 +0 +1  test.f90:3-5");
 }
 
 TEST(Json, AnyFileNameIsValidText) {

@@ -1,6 +1,6 @@
 // The table of F90CUDA_PROFILE=1. tests/lit/driver/profile.f90 has the host's lines.
 #include "fixture.h"
-#include "report/table.h"
+#include "report/profile_table.h"
 #include "targets/sim.h"
 
 namespace f90cuda::runtime {
@@ -21,7 +21,7 @@ TEST_F(Table, SaysWhyAutoKeptARegionOffTheGpu) {
 }
 
 TEST_F(Table, PutsTheCostliestTransfersFirstAndCountsTheRest) {
-  Profile profile;
+  RunProfile profile;
   for (int number = 1; number <= 23; ++number)
     profile.transfers.push_back(
         {"a" + std::to_string(number), Direction::ToHost, "the host", {2500000, 7}, number / 8.0});

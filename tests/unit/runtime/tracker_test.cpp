@@ -20,9 +20,9 @@ public:
     const Span span = randomSpan();
     switch (random_() % 8) {
     case 0:
-    case 1: hostAccess(span, Access::Read); break;
-    case 2: hostAccess(span, Access::Write); break;
-    case 3: hostAccess(span, Access::Overwrite); break;
+    case 1: hostAccess(span, HostUse::Read); break;
+    case 2: hostAccess(span, HostUse::Write); break;
+    case 3: hostAccess(span, HostUse::Overwrite); break;
     default: kernel(span, randomSpan());
     }
     if (!exact_) return;
@@ -72,24 +72,24 @@ private:
     return moved;
   }
 
-  void hostAccess(Span span, Access access) {
+  void hostAccess(Span span, HostUse access) {
     exact_ ? tracker_.hostAccess(span, access) : tracker_.hostAccessAhead(span, access);
-    if (access != Access::Overwrite) {
+    if (access != HostUse::Overwrite) {
       downloaded_ += share(span, Where::Device);
       ASSERT_TRUE(holdsTruth(span, 0));
     }
-    if (access != Access::Read) store(span, 0, Where::Host);
+    if (access != HostUse::Read) store(span, 0, Where::Host);
 
-    const Span quiet = intersection(tracker_.quietAround(span, access), {base(), base() + size});
-    ASSERT_TRUE(contains(quiet, span));
-    ASSERT_TRUE(holdsTruth(quiet, 0));
-    if (exact_ && access != Access::Read) {
-      ASSERT_EQ(share(quiet, Where::Both), 0U);
+    const Span noOp = intersection(tracker_.noOpSpanAround(span, access), {base(), base() + size});
+    ASSERT_TRUE(contains(noOp, span));
+    ASSERT_TRUE(holdsTruth(noOp, 0));
+    if (exact_ && access != HostUse::Read) {
+      ASSERT_EQ(share(noOp, Where::Both), 0U);
     }
   }
 
   bool reserve(Span span) {
-    const Object *object = objects_.holding(span.begin);
+    const KnownObject *object = objects_.holding(span.begin);
     return tracker_.use(span) || tracker_.reserve(span, object ? object->span : Span{});
   }
 
@@ -187,13 +187,13 @@ TEST(ObjectTable, ANewBlockReplacesOnesThatWereFreedUnseen) {
 TEST(Pool, ReusesBlocksAndReturnsThemWhenMemoryIsShort) {
   SimTarget device(4096);
   Pool pool(device);
-  const Block first = pool.take(2000);
+  const MemoryBlock first = pool.take(2000);
   pool.give(first);
-  const Block second = pool.take(1900);
+  const MemoryBlock second = pool.take(1900);
   EXPECT_EQ(second.memory, first.memory);
   EXPECT_FALSE(pool.take(3000));
   pool.give(second);
-  const Block whole = pool.take(4096);
+  const MemoryBlock whole = pool.take(4096);
   ASSERT_TRUE(whole);
   pool.give(whole);
 }

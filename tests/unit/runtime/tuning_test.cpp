@@ -1,8 +1,8 @@
-// The stored machine profile, the launch shapes that come from it, and crowded cores.
+// The stored machine profile, the launch shapes that come from it, and oversubscribed cores.
 #include "f90cuda/map.h"
 #include "fixture.h"
 #include "launch/shapes.h"
-#include "targets/crowding.h"
+#include "targets/oversubscription.h"
 #include "targets/threads.h"
 
 #include <regex>
@@ -132,40 +132,40 @@ TEST(Shapes, ALargeLaunchStartsWhereTheLastOneEnded) {
   EXPECT_TRUE(goesBackwards(large));
 }
 
-TEST(Crowding, StallsPauseTheTeamForLongerEachTime) {
-  Crowding crowding;
-  Crowding::Clock::time_point now;
+TEST(Oversubscription, StallsPauseTheTeamForLongerEachTime) {
+  Oversubscription oversubscription;
+  Oversubscription::Clock::time_point now;
   for (const auto pause : {100ms, 200ms, 400ms, 800ms, 1600ms, 1600ms}) {
-    crowding.teamRan(now, now + 4ms, 20us);
+    oversubscription.teamRan(now, now + 4ms, 20us);
     now += 4ms + pause;
-    EXPECT_TRUE(crowding.crowdedAt(now - 1us));
-    EXPECT_FALSE(crowding.crowdedAt(now));
+    EXPECT_TRUE(oversubscription.holdsAt(now - 1us));
+    EXPECT_FALSE(oversubscription.holdsAt(now));
   }
 }
 
-TEST(Crowding, GainsExcuseTheOddStall) {
-  Crowding crowding;
-  Crowding::Clock::time_point now;
+TEST(Oversubscription, GainsExcuseTheOddStall) {
+  Oversubscription oversubscription;
+  Oversubscription::Clock::time_point now;
   for (int loop = 1; loop <= 10000; ++loop) {
     const auto took = loop % 1000 == 0 ? 4000us : 12us;
-    crowding.teamRan(now, now + took, 20us);
+    oversubscription.teamRan(now, now + took, 20us);
     now += took;
-    ASSERT_FALSE(crowding.crowdedAt(now));
+    ASSERT_FALSE(oversubscription.holdsAt(now));
   }
 }
 
-TEST(Crowding, ThePartsAreTheSameWhoeverRunsThem) {
+TEST(Oversubscription, ThePartsAreTheSameWhoeverRunsThem) {
   const auto task = [](void *context, const Box &part, int number) {
     for (Index i = part.begin[0]; i < part.end[0]; ++i) static_cast<int *>(context)[i] += number + 1;
   };
   constexpr int threads = 7;
   const Box box{1, {0}, {1000}};
-  std::vector<int> expected(1000), alone(1000), unlessCrowded(1000);
+  std::vector<int> expected(1000), alone(1000), unlessOversubscribed(1000);
   runInParallel(box, threads, task, expected.data());
   runAlone(box, threads, task, alone.data());
-  runUnlessCrowded(box, threads, task, unlessCrowded.data());
+  runUnlessOversubscribed(box, threads, task, unlessOversubscribed.data());
   EXPECT_EQ(alone, expected);
-  EXPECT_EQ(unlessCrowded, expected);
+  EXPECT_EQ(unlessOversubscribed, expected);
 }
 
 } // namespace

@@ -12,11 +12,11 @@
 
 namespace f90cuda::runtime {
 
-class Crowding {
+class Oversubscription {
 public:
   using Clock = std::chrono::steady_clock;
 
-  bool crowdedAt(Clock::time_point time) const { return time < until_; }
+  bool holdsAt(Clock::time_point time) const { return time < until_; }
 
   /// `alone` is how long one thread would have taken.
   void teamRan(Clock::time_point start, Clock::time_point end, Clock::duration alone) {

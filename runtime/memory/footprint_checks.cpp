@@ -1,6 +1,6 @@
-#include "memory/footprints.h"
+#include "memory/footprint_checks.h"
 
-#include "support/process.h"
+#include "support/this_process.h"
 
 namespace f90cuda::runtime {
 namespace {
@@ -10,13 +10,13 @@ bool mayShare(const Footprint &one, const Footprint &other) {
 }
 
 /// What is known of the storage that an array's address lies in.
-struct Storage {
+struct EnclosingStorage {
   Span variable;
   Span block; ///< From there to the end of its COMMON block, if it is in one.
 };
 
-Storage storageAt(Address address, const Footprint &footprint, ObjectTable &objects) {
-  const Object *known = objects.holding(address);
+EnclosingStorage storageAt(Address address, const Footprint &footprint, ObjectTable &objects) {
+  const KnownObject *known = objects.holding(address);
   Span variable = known ? known->span : Span{};
   if (!known && footprint.wholeObject) variable = footprint.certain;
   const Address end = objects.endOfCommon(address);

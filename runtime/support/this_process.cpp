@@ -1,4 +1,4 @@
-#include "support/process.h"
+#include "support/this_process.h"
 
 #include "support/interval_set.h"
 #include "support/loaded_objects.h"

@@ -1,4 +1,4 @@
-#include "cost/estimates.h"
+#include "cost/time_model.h"
 
 #include "support/thresholds.h"
 
@@ -25,7 +25,7 @@ double untouchedBytes(Footprints footprints) {
   double total = 0;
   for (const Footprint *footprint : footprints)
     if (footprint->reads.empty() && footprint->writes.end != Span::unbounded &&
-        sizeOf(footprint->writes) >= threshold::freshArrayBytes)
+        sizeOf(footprint->writes) >= threshold::mappedArrayBytes)
       total += static_cast<double>(sizeOf(footprint->writes));
   return total;
 }
@@ -48,9 +48,9 @@ double originalSeconds(const MachineProfile &machine, const Work &work) {
          firstTouchSeconds(machine, work, 1);
 }
 
-double sureOriginalSeconds(const MachineProfile &machine, Work work) {
-  work.untouchedBytes *= threshold::sureShareOfFirstTouch;
-  return threshold::sureShare * originalSeconds(machine, work);
+double leastOriginalSeconds(const MachineProfile &machine, Work work) {
+  work.untouchedBytes *= threshold::conservativeShareOfFirstTouch;
+  return threshold::conservativeShare * originalSeconds(machine, work);
 }
 
 double cpuSeconds(const MachineProfile &machine, const Work &work, int threads) {

@@ -1,4 +1,4 @@
-#include "support/environment.h"
+#include "support/arithmetic_obstacles.h"
 
 #include "support/floating_point.h"
 #include "support/loaded_objects.h"
@@ -15,7 +15,7 @@ constinit bool readsFlags = false;
 
 } // namespace
 
-void noticeNewLibraries() {
+void rescanLibraries() {
   if (const std::uint64_t events = loaderEvents(); std::exchange(eventsSeen, events) == events) return;
   locked([] {
     openmp::findLoadedLibrary();
@@ -24,7 +24,7 @@ void noticeNewLibraries() {
   });
 }
 
-const char *environmentObstacle() {
+const char *arithmeticObstacle() {
   if (readsFlags) return "the program may read the floating-point exception flags";
   return trapsOrRoundsSpecially() ? "a floating-point trap or rounding mode is set" : nullptr;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cost/machine_profile.h"
-#include "memory/footprints.h"
+#include "memory/footprint_checks.h"
 #include "support/traffic.h"
 
 namespace f90cuda::runtime {
@@ -16,7 +16,7 @@ double untouchedBytes(Footprints footprints);
 double lanesOf(const Work &work);
 double originalSeconds(const MachineProfile &machine, const Work &work);
 /// A time that the original code is unlikely to beat.
-double sureOriginalSeconds(const MachineProfile &machine, Work work);
+double leastOriginalSeconds(const MachineProfile &machine, Work work);
 double cpuSeconds(const MachineProfile &machine, const Work &work, int threads);
 double gpuSeconds(const MachineProfile &machine, const Work &work);
 double copySeconds(const MachineProfile &machine, Traffic traffic);

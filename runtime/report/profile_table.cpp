@@ -1,4 +1,4 @@
-#include "report/table.h"
+#include "report/profile_table.h"
 
 #include <algorithm>
 #include <charconv>
@@ -63,7 +63,7 @@ std::string trafficLine(const char *direction, Traffic traffic) {
 
 } // namespace
 
-std::string toTable(Profile profile) {
+std::string toTable(RunProfile profile) {
   std::ranges::sort(profile.regions, [](const RegionRecord *a, const RegionRecord *b) {
     return a->seconds != b->seconds ? a->seconds > b->seconds : inSourceOrder(a, b);
   });
@@ -72,8 +72,9 @@ std::string toTable(Profile profile) {
   table += profile.tuned ? ", tuned\n" : ", not tuned\n";
   table += cells({"predicted", "seconds", "GB/s", "serial", "cpu", "gpu", "sim"}) + "region\n";
   for (const RegionRecord *region : profile.regions) table += regionRows(*region);
-  if (profile.crowdedRuns != 0)
-    table += std::to_string(profile.crowdedRuns) + " loops kept to one thread, because the cores were busy\n";
+  if (profile.oversubscribedRuns != 0)
+    table += std::to_string(profile.oversubscribedRuns) +
+             " loops kept to one thread, because the cores were busy\n";
   return table + "\n" + transferRows(std::move(profile.transfers)) +
          trafficLine("to the device: ", profile.toDevice) + trafficLine("to the host: ", profile.toHost);
 }

@@ -6,6 +6,6 @@
 namespace f90cuda::runtime {
 
 /// The regions and then the transfers, each with the costliest first.
-std::string toTable(Profile profile);
+std::string toTable(RunProfile profile);
 
 } // namespace f90cuda::runtime
