@@ -1,5 +1,5 @@
 // Nested reductions: an outer parallel loop over rows, round an inner reduction whose length may differ from
-// row to row. The sparse product y = A x is the model. docs/kernels.md describes the schedules.
+// row to row. The sparse product y = A x is the model. docs/internals/kernels.md describes the schedules.
 //
 // A Body is a struct of its arrays and scalars, with
 //   struct Totals;                                     of one row; see device/reduce.h
