@@ -16,38 +16,9 @@ namespace {
 
 constexpr const char *modeNames[] = {"auto", "serial", "cpu", "gpu", "sim"};
 
-std::string valueOf(const VariableLookup &environment, const char *name) {
-  const char *value = environment(name);
-  return value ? value : "";
-}
-
-/// The number at the start of the first of these variables that has one.
-std::optional<int> firstNumber(const VariableLookup &environment, std::initializer_list<const char *> names) {
-  for (const char *name : names) {
-    const std::string text = valueOf(environment, name);
-    int number = -1;
-    std::from_chars(text.data(), text.data() + text.size(), number);
-    if (number >= 0) return number;
-  }
-  return std::nullopt;
-}
-
 std::optional<int> positiveNumber(const VariableLookup &environment, const char *name) {
-  const std::optional<int> number = firstNumber(environment, {name});
+  const std::optional<int> number = numberOf(environment, name);
   return number > 0 ? number : std::nullopt;
-}
-
-std::optional<MpiRank> readRank(const VariableLookup &environment) {
-  auto global = firstNumber(environment, {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"});
-  // Slurm numbers a batch script too, and that is not a rank.
-  if (!global && firstNumber(environment, {"SLURM_STEP_NUM_TASKS"}).value_or(1) > 1)
-    global = firstNumber(environment, {"SLURM_PROCID"});
-  if (!global) return std::nullopt;
-  const auto local = firstNumber(
-      environment, {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PMI_LOCAL_RANK", "SLURM_LOCALID"});
-  const auto count = firstNumber(environment, {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
-                                               "PMI_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE", "PMI_SIZE"});
-  return MpiRank{*global, local.value_or(*global), std::max(1, count.value_or(1))};
 }
 
 std::string profilePath(std::string name, const std::optional<MpiRank> &rank) {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "support/line_list.h"
+#include "support/mpi_rank.h"
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,13 +16,6 @@ enum class TargetMode : std::uint8_t { Auto, Serial, Cpu, Gpu, Sim };
 
 std::optional<TargetMode> parseMode(std::string_view name);
 const char *nameOf(TargetMode mode);
-
-/// This process's place in an MPI job.
-struct MpiRank {
-  int global = 0;
-  int local = 0; ///< Among the ranks on this machine.
-  int localCount = 1;
-};
 
 struct Settings {
   TargetMode mode = TargetMode::Auto;
@@ -41,9 +34,6 @@ struct Settings {
 
   bool profiling() const { return profileTable || !profilePath.empty(); }
 };
-
-/// The value of a variable, or null.
-using VariableLookup = std::function<const char *(const char *name)>;
 
 /// Stops the program if a value makes no sense.
 Settings readSettings(const VariableLookup &environment);

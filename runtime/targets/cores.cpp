@@ -40,10 +40,11 @@ int coresOfProcess() {
 }
 
 /// A rank may be bound to a few cores. The launcher that started it has all of the job's.
-int coresOfLauncher() {
+int coresOfLauncher(const MpiRank &rank) {
   cpu_set_t mask;
-  const int parent = sched_getaffinity(getppid(), sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : 0;
-  return std::max(parent, coresOfProcess());
+  const int launcher =
+      sched_getaffinity(launcherOf(rank, getppid()), sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : 0;
+  return std::max(launcher, coresOfProcess());
 }
 
 } // namespace
@@ -77,7 +78,7 @@ std::optional<int> cgroupCores(const std::string &root) {
 
 int coreShare(const std::optional<MpiRank> &rank) {
   const int quota = cgroupCores().value_or(INT_MAX);
-  const int share = rank ? std::max(1, std::min(quota, coresOfLauncher()) / rank->localCount) : quota;
+  const int share = rank ? std::max(1, std::min(quota, coresOfLauncher(*rank)) / rank->localCount) : quota;
   return std::min(share, coresOfProcess());
 }
 

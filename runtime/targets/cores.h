@@ -1,7 +1,7 @@
 // How many cores this process may keep busy.
 #pragma once
 
-#include "support/settings.h"
+#include "support/mpi_rank.h"
 
 #include <sched.h>
 

@@ -42,6 +42,17 @@ TEST_F(Sharing, AGpuThatIsBusyOrFullIsPassedOver) {
   EXPECT_EXIT(start(), testing::ExitedWithCode(1), "no GPU can be used: busy");
 }
 
+TEST_F(Sharing, RanksTakeTheGpusInTurnAndPassOverABusyOne) {
+  const auto gpuOf = [&](int localRank) {
+    restart({.mode = TargetMode::Gpu, .rank = MpiRank{.global = 7, .local = localRank, .localCount = 4}});
+    return profile().gpu;
+  };
+  EXPECT_EQ(gpuOf(1), "stand-in 1");
+  EXPECT_EQ(gpuOf(2), "stand-in 0");
+  stand_in::machine.gpus[1].isHeldByAnother = true;
+  EXPECT_EQ(gpuOf(3), "stand-in 0");
+}
+
 TEST_F(Sharing, AResetBeforeExitIsNoFailure) {
   const auto program = [&] {
     restart({.mode = TargetMode::Gpu, .profileTable = true});

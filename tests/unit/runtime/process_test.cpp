@@ -90,6 +90,65 @@ TEST_F(Process, RanksComeFromTheLauncher) {
   EXPECT_EQ(coreShare(MpiRank{.localCount = 100000}), 1);
 }
 
+/// The global rank, the local one, and the number of ranks on the machine.
+std::array<int, 3> rankFrom(const std::map<std::string, std::string> &variables) {
+  const MpiRank rank = settingsFrom(variables).rank.value();
+  return {rank.global, rank.local, rank.localCount};
+}
+
+TEST_F(Process, EachLauncherGivesTheLocalRank) {
+  const std::map<std::string, std::string> jobs[] = {
+      {{"PMI_RANK", "5"}, {"PMI_SIZE", "8"}, {"MPI_LOCALRANKID", "1"}, {"MPI_LOCALNRANKS", "4"}},
+      {{"PMIX_RANK", "5"}, {"PALS_RANKID", "5"}, {"PALS_LOCAL_RANKID", "1"}, {"PALS_LOCAL_SIZE", "4"}},
+      {{"PALS_RANKID", "5"}, {"PALS_LOCAL_RANKID", "1"}, {"PMI_LOCAL_SIZE", "4"}, {"PMI_SIZE", "8"}},
+      {{"MV2_COMM_WORLD_RANK", "5"}, {"MV2_COMM_WORLD_LOCAL_RANK", "1"}, {"MV2_COMM_WORLD_LOCAL_SIZE", "4"}},
+      {{"MVP_COMM_WORLD_RANK", "5"}, {"MVP_COMM_WORLD_LOCAL_RANK", "1"}, {"MVP_COMM_WORLD_LOCAL_SIZE", "4"}},
+      {{"JSM_NAMESPACE_RANK", "5"}, {"JSM_NAMESPACE_LOCAL_RANK", "1"}, {"JSM_NAMESPACE_LOCAL_SIZE", "4"}},
+      {{"FLUX_TASK_RANK", "5"},
+       {"FLUX_TASK_LOCAL_ID", "1"},
+       {"FLUX_JOB_SIZE", "7"},
+       {"FLUX_JOB_NNODES", "2"},
+       {"PMI_RANK", "5"},
+       {"PMI_SIZE", "7"}},
+      {{"PMIX_RANK", "5"}, {"SLURM_LOCALID", "1"}, {"SLURM_STEP_TASKS_PER_NODE", "4(x2)"}},
+  };
+  for (const auto &job : jobs) EXPECT_EQ(rankFrom(job), (std::array{5, 1, 4})) << job.begin()->first;
+}
+
+TEST_F(Process, TheInnerOfTwoLaunchersCounts) {
+  EXPECT_EQ(rankFrom({{"PMI_RANK", "5"},
+                      {"MPI_LOCALRANKID", "1"},
+                      {"MPI_LOCALNRANKS", "4"},
+                      {"FLUX_TASK_RANK", "1"},
+                      {"FLUX_TASK_LOCAL_ID", "0"}}),
+            (std::array{5, 1, 4}));
+  EXPECT_EQ(rankFrom({{"MV2_COMM_WORLD_RANK", "5"},
+                      {"MV2_COMM_WORLD_LOCAL_RANK", "1"},
+                      {"MV2_COMM_WORLD_LOCAL_SIZE", "4"},
+                      {"SLURM_PROCID", "0"},
+                      {"SLURM_LOCALID", "0"}}),
+            (std::array{5, 1, 4}));
+}
+
+TEST_F(Process, WrapperScriptsAreNotTheLauncher) {
+  using namespace std::string_literals;
+  const auto process = [&](int id, int parent, const std::string &variables) {
+    put("/proc/" + std::to_string(id) + "/status",
+        "Name:\tsh\nPid:\t1\nPPid:\t" + std::to_string(parent) + "\n");
+    put("/proc/" + std::to_string(id) + "/environ", "LONG=" + std::string(10000, 'x') + '\0' + variables);
+  };
+  process(40, 30, "PALS_LOCAL_RANKID=1\0HOME=/\0"s);
+  process(30, 20, "HOME=/\0PALS_LOCAL_RANKID=1\0"s);
+  process(20, 10, "NOT_PALS_LOCAL_RANKID=1\0PALS_LOCAL_RANKID_TOO=1\0"s);
+  const MpiRank rank = settingsFrom({{"PALS_RANKID", "5"}, {"PALS_LOCAL_RANKID", "1"}}).rank.value();
+  EXPECT_EQ(launcherOf(rank, 40, folder), 20);
+  EXPECT_EQ(launcherOf(rank, 20, folder), 20);
+  EXPECT_EQ(launcherOf(rank, 10, folder), 10);
+  // A container shows no parent for its first process.
+  process(30, 0, "PALS_LOCAL_RANKID=1\0"s);
+  EXPECT_EQ(launcherOf(rank, 40, folder), 30);
+}
+
 TEST_F(Process, TheTightestControlGroupLimitsTheCores) {
   put("/proc/self/cgroup", "0::/job/step\n");
   put("/sys/fs/cgroup/job/step/cpu.max", "max 100000\n");
