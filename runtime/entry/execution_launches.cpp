@@ -45,6 +45,10 @@ bool Execution::hold(Kernel &kernel, const MapBody &body, const Grid &grid) {
   });
 }
 
+void Execution::countSimulatedLaunch() {
+  locked([&] { state().runtime.device()->countSimulatedLaunch(); });
+}
+
 void Execution::launch(Kernel &kernel, const LaunchShape &shape, void **arguments) {
   // Asking about a kernel loads it.
   if (!kernel.handle)

@@ -139,6 +139,8 @@ void Runtime::finishAtExit() {
       runtime->merger_->flush();
       runtime->gpu_->finish();
     }
+    // Launches that sim still holds count in the profile, as the GPU's do.
+    if (!runtime->gpu_ && runtime->merger_ && runtime->settings_.profiling()) runtime->merger_->flush();
     const Settings &settings = runtime->settings_;
     if (settings.profileTable) std::fputs(toTable(runtime->profile()).c_str(), stderr);
     if (!settings.profilePath.empty() && !writeAtomically(settings.profilePath, toJson(runtime->profile())))
@@ -206,6 +208,7 @@ RunProfile Runtime::profile() const {
   if (tracker_) {
     profile.toDevice = tracker_->toDevice;
     profile.toHost = tracker_->toHost;
+    profile.launches = merger_->launches();
   }
   profile.oversubscribedRuns = oversubscribedRuns();
   profile.tuned = !tuning_.cpu.empty();

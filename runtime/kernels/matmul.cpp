@@ -54,6 +54,7 @@ template <class T> void matmul(Execution &execution, MatrixView<T> c, MatrixView
     return;
   }
   if (!isColumnMajor(c)) product = product.transposed();
+  if (execution.place() == Place::Sim) execution.countSimulatedLaunch();
   if (execution.place() == Place::Gpu)
     multiplyOnGpu(execution, product);
   else

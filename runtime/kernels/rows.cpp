@@ -161,6 +161,7 @@ const RowPlan &planRows(Execution &execution, const RowsJob &job, std::uint64_t 
 }
 
 void launchRows(Execution &execution, const RowsJob &job, const RowPlan &plan) {
+  if (execution.place() == Place::Sim) return execution.countSimulatedLaunch();
   RowsState &state = stateOf(job.kernels);
   if (plan.shares.count > 0)
     launchBlocks(execution, state.share.kernel, partsNeeded(plan.shares.count, threadsPerBlock / 32), 0,

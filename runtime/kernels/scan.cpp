@@ -57,6 +57,7 @@ template <class T> void exclusiveScan(Execution &execution, T *data, Index count
   constexpr Index leastForAThread = 8192;
   constexpr Index partsOnSim = 7;
   count = std::max<Index>(count, 0);
+  if (execution.place() == Place::Sim) execution.countSimulatedLaunch();
   if (execution.place() == Place::Gpu)
     scanOnGpu(execution, data, count);
   else if (execution.place() == Place::Sim)

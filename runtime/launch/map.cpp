@@ -37,7 +37,10 @@ void launchMap(Execution &execution, Kernel &kernel, const MapBody &body, const 
     if (dimension >= 2) grid.outer *= counts[dimension];
   }
   if (kernel.merged && execution.hold(kernel, body, grid)) return;
-  if (execution.place() == Place::Sim) return runtime::simulate(body, grid, workers.count, totals);
+  if (execution.place() == Place::Sim) {
+    execution.countSimulatedLaunch();
+    return runtime::simulate(body, grid, workers.count, totals);
+  }
 
   Workspace space{};
   void *arguments[] = {body.value, &grid, &space};

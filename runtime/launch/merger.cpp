@@ -81,8 +81,11 @@ std::size_t LaunchMerger::launchTogether(std::span<HeldLaunch *const> launches) 
     // Backwards, so that sim shows up a missed conflict.
     for (std::size_t left = count; left > 0; --left) launchAlone(*launches[left - 1]);
   }
+  if (!gpu_) countSimulatedLaunch();
   return count;
 }
+
+std::uint64_t LaunchMerger::launches() const { return gpu_ ? gpu_->launches() : simulatedLaunches_; }
 
 void LaunchMerger::flush() {
   if (held_.empty()) return;

@@ -29,6 +29,10 @@ public:
   bool hold(Kernel &kernel, const MapBody &body, const Grid &grid, Footprints footprints);
   void flush();
 
+  /// The kernels started so far. Merged launches count as one.
+  std::uint64_t launches() const;
+  void countSimulatedLaunch() { ++simulatedLaunches_; }
+
   std::size_t capacity() const override { return device_.capacity(); }
   void *allocate(std::size_t bytes) override { return device_.allocate(bytes); }
   void release(void *block, std::size_t bytes) override { flushed().release(block, bytes); }
@@ -67,6 +71,7 @@ private:
 
   Target &device_;
   GpuTarget *gpu_;
+  std::uint64_t simulatedLaunches_ = 0;
   std::vector<HeldLaunch> held_;
   std::vector<Touch> touches_;
   std::vector<HeldLaunch *> order_;

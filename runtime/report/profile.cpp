@@ -46,6 +46,7 @@ std::string toJson(RunProfile profile) {
   if (!profile.gpu.empty()) json.string("gpu", profile.gpu);
   json.count("bytes_to_device", profile.toDevice.bytes).count("bytes_to_host", profile.toHost.bytes);
   json.count("copies_to_device", profile.toDevice.copies).count("copies_to_host", profile.toHost.copies);
+  json.count("launches", profile.launches);
   return json.raw("regions", "[" + regions + "]").text() + "\n";
 }
 

@@ -41,6 +41,7 @@ struct RunProfile {
   std::string gpu; ///< Its name, if one was started.
   Traffic toDevice;
   Traffic toHost;
+  std::uint64_t launches = 0;
   std::vector<const RegionRecord *> regions;
   std::vector<Transfer> transfers; ///< For the table only.
   std::uint64_t oversubscribedRuns = 0;

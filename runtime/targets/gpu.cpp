@@ -202,9 +202,12 @@ bool GpuTarget::tryLaunch(Kernel &kernel, const LaunchShape &shape, void **argum
       !load(kernel, block[0] * block[1] * block[2], sharedBytes))
     return false;
   queue_.markBusy();
-  return succeeds(driver_.launchKernel(entry()->function, grid[0], grid[1], grid[2], block[0], block[1],
-                                       block[2], sharedBytes, cuda::defaultStream, arguments, nullptr),
-                  "launching a kernel");
+  const bool started =
+      succeeds(driver_.launchKernel(entry()->function, grid[0], grid[1], grid[2], block[0], block[1],
+                                    block[2], sharedBytes, cuda::defaultStream, arguments, nullptr),
+               "launching a kernel");
+  if (started) ++launches_;
+  return started;
 }
 
 void GpuTarget::launch(Kernel &kernel, const LaunchShape &shape, void **arguments) {

@@ -22,6 +22,7 @@ public:
   const std::string &name() const { return name_; }
   const GpuProperties &properties() const { return properties_; }
   const Workspace &workspace() const { return workspace_; }
+  std::uint64_t launches() const { return launches_; }
   GpuQueue &queue() { return queue_; }
   GpuTimer &timer() { return timer_; }
 
@@ -76,6 +77,7 @@ private:
   GpuTimer timer_{queue_};
   int device_ = 0;
   bool isGone_ = false;
+  std::uint64_t launches_ = 0;
   unsigned long long workspaceId_ = 0;
   std::string name_;
   GpuProperties properties_;

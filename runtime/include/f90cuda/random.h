@@ -99,6 +99,7 @@ Totals drawOnHost(Execution &execution, Generator first, Index count, Index draw
     return runThreads<Totals>(execution, {count}, [run](Totals &totals, const Box &part, int) {
       run(totals, part.begin[0], part.end[0]);
     });
+  execution.countSimulatedLaunch();
   const Index runs = count < 61 ? count : 61;
   Totals totals;
   forEachScrambled(runs, [&](Index number) {

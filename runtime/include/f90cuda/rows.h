@@ -28,10 +28,8 @@ RowChoice runRows(Execution &execution, RowsKernels &kernels, Body body, Index r
   if (!execution.onDevice()) return runRowsOnThreads(execution, body, rows, schedule);
   const RowsJob job{kernels, &body, sizeof(typename Body::Totals), rows, schedule};
   const RowPlan &plan = planRows(execution, job, key, measureRowsOnSim<Body>);
-  if (execution.place() == Place::Sim)
-    simulateRows(body, plan);
-  else
-    launchRows(execution, job, plan);
+  launchRows(execution, job, plan);
+  if (execution.place() == Place::Sim) simulateRows(body, plan);
   return plan.choice();
 }
 
@@ -47,10 +45,8 @@ RowChoice runRows(Execution &execution, RowsKernels &kernels, Body body, Index r
                : runRowsOnThreads(execution, body, rows, schedule);
   const RowsJob job{kernels, &body, sizeof(typename Body::Totals), rows, schedule};
   const RowPlan plan = planUniformRows(execution, job, uniform);
-  if (execution.place() == Place::Sim)
-    simulateRows(body, plan);
-  else
-    launchRows(execution, job, plan);
+  launchRows(execution, job, plan);
+  if (execution.place() == Place::Sim) simulateRows(body, plan);
   return plan.choice();
 }
 

@@ -248,6 +248,7 @@ void runHistogram(Execution &execution, Kernel &kernel, Body body, Index count, 
   const Histogram histogram{count, bins, binCount > 0 ? binCount : 0, sizeof(T), fortran::Real<T>};
   if (execution.place() == Place::Gpu) return launchHistogram(execution, kernel, &body, histogram);
   if (execution.place() == Place::Cpu) return fillBinsOnThreads(execution, body, histogram, bins);
+  execution.countSimulatedLaunch();
   AtomicBins direct;
   forEachScrambled(count, [&](Index iteration) { body(direct, iteration); });
 }

@@ -26,6 +26,7 @@ TEST_F(Sharing, TheProgramKeepsItsCurrentContextOrItsLackOfOne) {
     ASSERT_EQ(run(a.get(), 1000), Place::Gpu);
     EXPECT_EQ(stand_in::currentDevice(), chosen);
     EXPECT_EQ(hostRead(&a[7]), 1);
+    EXPECT_EQ(profile().launches, 1U);
     EXPECT_EQ(stand_in::currentDevice(), chosen);
   }
   EXPECT_EQ(firstGpu.launches, 3);

@@ -42,6 +42,7 @@ TEST_F(Merger, OnlyAConflictKeepsTheOrder) {
   EXPECT_TRUE(merger.busy());
   merger.wait();
   EXPECT_EQ(order, "fbadce");
+  EXPECT_EQ(merger.launches(), 3U);
   EXPECT_FALSE(merger.busy());
 }
 

@@ -82,6 +82,10 @@ public:
   /// Part numbers rise with the iterations of the loop that was split.
   void parallel(const Box &box, Task task, void *context);
 
+  // Place::Sim
+  /// For the profile: a loop runs here in place of a kernel.
+  void countSimulatedLaunch();
+
   // Place::Gpu
   void launch(Kernel &kernel, const LaunchShape &shape, void **arguments);
   /// How many blocks of this size the whole GPU holds at once.

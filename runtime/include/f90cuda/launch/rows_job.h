@@ -30,6 +30,7 @@ using MeasureOnSim = RowStatistics (*)(const void *body, Index rows, Index *work
 const RowPlan &planRows(Execution &execution, const RowsJob &job, std::uint64_t key,
                         MeasureOnSim measureOnSim);
 RowPlan planUniformRows(Execution &execution, const RowsJob &job, UniformRows uniform);
+/// On sim it only counts the launch, and the caller runs the rows.
 void launchRows(Execution &execution, const RowsJob &job, const RowPlan &plan);
 
 } // namespace f90cuda
