@@ -87,6 +87,8 @@ public:
   void bringAllBack();
   /// Sets f90cuda2_resident and f90cuda2_least_work, after anything that may have changed them.
   void publish();
+  /// Clears f90cuda2_tracking, so that host code makes no more calls. Nothing may be resident.
+  static void stopTracking();
 
 private:
   Runtime(Settings settings, Tuning tuning);
@@ -96,8 +98,6 @@ private:
   void adopt(std::unique_ptr<Target> device);
   void startVerifying();
   void startTracking();
-  /// Clears f90cuda2_tracking, so that host code makes no more calls. Nothing may be resident.
-  static void stopTracking();
   void beginGpuStart();
   bool startGpu(std::string &problem);
   void leaveGpuIfItLoses();

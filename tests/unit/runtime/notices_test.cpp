@@ -186,7 +186,7 @@ TEST_F(Notices, AProcedureThatWasEnteredBeforeTrackingBringsEverythingBack) {
 
 TEST_F(Notices, EveryCallerIsForeignOnceTrackingHasStopped) {
   int onStack[100] = {};
-  locked(stopTracking);
+  locked(Runtime::stopTracking);
   notify(f90cuda2_declare, spanOf(onStack, 100));
   calling(Caller::Aware);
   EXPECT_EQ(caller(), Caller::Foreign);

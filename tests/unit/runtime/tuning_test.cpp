@@ -2,6 +2,7 @@
 #include "f90cuda/map.h"
 #include "fixture.h"
 #include "launch/shapes.h"
+#include "support/whole_files.h"
 #include "targets/oversubscription.h"
 #include "targets/threads.h"
 
