@@ -7,9 +7,12 @@
   FOLDER/compare.py --run FOLDER --target gpu           only run; this needs no compiler
 
 Marks in a source:
-  ... ! parallel        the line lies in a region that ran on the target (sim, cpu and gpu)
-  ... ! serial          it lies in none that ran on cpu
-  ! MOVES-AT-MOST: N    under sim, at most N bytes move between host and device
+  ... ! parallel           the line lies in a region that ran on the target (sim, cpu and gpu)
+  ... ! serial             it lies in none that ran on cpu
+  ! MOVES-AT-MOST: N       under sim, at most N bytes move between host and device
+  ! LAUNCHES-AT-MOST: N    under sim, at most N kernels start
+
+Some region must run on sim, or none after --as-written.
 """
 
 import argparse
@@ -23,13 +26,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 MARK = re.compile(r"\S.*! (parallel|serial)\s*$")
-MOVES = re.compile(r"^\s*! MOVES-AT-MOST: *(\d+)", re.MULTILINE)
+LIMIT = re.compile(r"^\s*! ([\w-]+)-AT-MOST:(.*)", re.MULTILINE)
 NUMBER = re.compile(r"([-+]?(?:\d+\.\d*|\.\d+)(?:[Ee][-+]?\d+)?)")
 TIME_LIMIT_SECONDS = 600
 # The ranks talk through shared memory only.
@@ -49,8 +53,9 @@ class Case:
     tolerance: float
     output: str = ""
     marks: list[tuple[str, int, str]] = field(default_factory=list)
-    most_bytes: int | None = None
+    limits: dict[str, int] = field(default_factory=dict)
     ranks: int = 0
+    as_written: bool = False
 
     def launcher(self) -> list[str]:
         return [*MPIRUN, "-np", str(self.ranks)] if self.ranks else []
@@ -97,14 +102,17 @@ def compile_program(compiler: list[str], options: argparse.Namespace, program: P
 
 def expect(options: argparse.Namespace) -> Case:
     """Return what the marks ask for, and what gfortran's build does."""
-    case = Case(shlex.split(" ".join(options.args)), options.status, options.tolerance, ranks=options.ranks)
+    arguments = shlex.split(" ".join(options.args))
+    case = Case(arguments, options.status, options.tolerance, ranks=options.ranks, as_written=options.as_written)
     for source in options.sources:
         text = source.read_text(errors="replace")
         for number, line in enumerate(text.split("\n"), 1):
             if mark := MARK.search(line):
                 case.marks.append((source.name, number, mark[1]))
-        if moves := MOVES.search(text):
-            case.most_bytes = int(moves[1])
+        for limit in LIMIT.finditer(text):
+            if limit[1] not in ("MOVES", "LAUNCHES") or not limit[2].strip().isdigit():
+                raise Mismatch(f"{source.name}: cannot read the mark '{limit[0].strip()}'")
+            case.limits[limit[1]] = int(limit[2])
 
     with tempfile.TemporaryDirectory() as scratch:
         reference = Path(scratch, "gfortran-build")
@@ -143,6 +151,17 @@ def check_output(case: Case, output: str) -> None:
             raise Mismatch(f"line {number} of the output differs\n  gfortran: {want!r}\n  f90cuda:  {got!r}")
 
 
+def faults_on_sim(case: Case, profile: dict[str, Any]) -> Iterator[str]:
+    # Right results say nothing of f90cuda if only the original code ran.
+    if any(region["runs"]["sim"] for region in profile["regions"]) == case.as_written:
+        yield "a region ran in spite of --as-written" if case.as_written else "no region ran"
+    moved = profile["bytes_to_device"] + profile["bytes_to_host"]
+    if moved > case.limits.get("MOVES", math.inf):
+        yield f"{moved} bytes moved, and the limit is {case.limits['MOVES']}"
+    if "LAUNCHES" in case.limits and profile["launches"] > case.limits["LAUNCHES"]:
+        yield f"{profile['launches']} launches, and the limit is {case.limits['LAUNCHES']}"
+
+
 def check_profile(case: Case, profile: dict[str, Any], target: str) -> None:
     ran = [region for region in profile["regions"] if region["runs"].get(target, 0) > 0]
     faults = []
@@ -152,9 +171,8 @@ def check_profile(case: Case, profile: dict[str, Any], target: str) -> None:
             faults.append(f"{file}:{line}: marked parallel, but in no region that ran")
         if mark == "serial" and inside and target == "cpu":
             faults.append(f"{file}:{line}: marked serial, but in a region that ran")
-    moved = profile["bytes_to_device"] + profile["bytes_to_host"]
-    if target == "sim" and case.most_bytes is not None and moved > case.most_bytes:
-        faults.append(f"{moved} bytes moved, and the limit is {case.most_bytes}")
+    if target == "sim":
+        faults += faults_on_sim(case, profile)
     if faults:
         raise Mismatch("\n".join(faults))
 
@@ -178,7 +196,7 @@ def check(case: Case, command: list[str], target: str) -> None:
     """First as a user runs it. The profile, which the marks need, keeps a GPU's launches from being merged."""
     try:
         check_run(case, command, target, is_profiled=False)
-        if target in ("sim", "cpu", "gpu") and (case.marks or case.most_bytes is not None):
+        if target == "sim" or (target in ("cpu", "gpu") and case.marks):
             check_run(case, command, target, is_profiled=True)
     except Mismatch as mismatch:
         raise Mismatch(f"on {target}: {mismatch}") from mismatch
@@ -234,6 +252,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--args", nargs="+", default=[], help="for the program")
     parser.add_argument("--status", type=int, default=0, help="the exit status that the program must have")
     parser.add_argument("--ranks", type=int, default=0, help="use mpif90 and mpirun; marks are for rank 0")
+    parser.add_argument("--as-written", action="store_true", help="no region may run on sim")
     parser.add_argument("--tolerance", type=float, default=1e-9, help="relative, for reals")
     parser.add_argument("--compiler", default="f90cuda", type=lambda name: os.path.abspath(shutil.which(name) or name))
     parser.add_argument("--cuda", action="store_true", help="build with CUDA, to see that nvcc takes it")
