@@ -1,129 +1,149 @@
 #include "analysis/cost.h"
 
 #include "analysis/polynomial.h"
-#include "ir/build.h"
-#include "ir/walk.h"
+#include "analysis/scalar_flow.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace f90cuda::analysis {
 
-using namespace ir;
+using namespace loops;
 
 namespace {
 
-constexpr int guessedTrips = 16;
-constexpr int mathsFunction = 20;
-
-int operationsOf(const Expr &node) {
-  static const std::set<std::string> cheap = {"abs", "max",  "min",  "merge", "sign",  "iand",
-                                              "ior", "ieor", "real", "aimag", "conjg", "cmplx"};
-  constexpr int division = 4;
+int costOf(const Expr &node) {
   switch (node.op) {
   case Op::Constant:
   case Op::Variable:
   case Op::Parentheses: return 0;
-  case Op::Divide: return division;
-  case Op::Power: return node.args[1]->type.isInteger() ? 2 : 2 * mathsFunction;
+  case Op::Divide: return divisionCost;
+  case Op::Power: return node.args[1]->type.isInteger() ? 2 : 2 * mathsFunctionCost;
   case Op::Intrinsic:
-    if (cheap.contains(node.name)) return 1;
-    return node.type.isFloating() && node.name != "sqrt" ? mathsFunction : division;
+    if (infoOf(node).isCheap) return 1;
+    return node.type.isFloating() && !calls(node, Intrinsic::Sqrt) ? mathsFunctionCost : divisionCost;
   case Op::Index: return 1;
   default: return node.type.isInteger() ? 0 : 1;
   }
 }
 
+/// How often the innermost statements run, if the bounds are constants.
+std::optional<std::int64_t> constantIterations(const Stmt &stmt) {
+  constexpr std::int64_t plenty = std::int64_t{1} << 30;
+  if (stmt.is<While>()) return std::nullopt;
+  std::int64_t inner = 1;
+  for (const Body &body : bodiesOf(stmt))
+    for (const Stmt &part : body) {
+      const auto own = constantIterations(part);
+      if (!own) return std::nullopt;
+      inner = std::max(inner, *own);
+    }
+  const auto *loop = stmt.as<Do>();
+  if (!loop) return inner;
+  const Range &range = loop->range;
+  const auto trips =
+      constantOf(tripCount({nullptr, integer(0), simplified(range.last - range.first), range.step}));
+  return trips ? std::optional(std::min(std::min(*trips, plenty) * inner, plenty)) : std::nullopt;
+}
+
+bool innermostLoopVectorizes(Loop loop) {
+  const Changes changes(loop);
+  const auto isPlain = [](const Stmt &stmt) {
+    const auto *assign = stmt.as<Assign>();
+    return assign &&
+           !contains(assign->value, [](const Expr &node) { return costOf(node) >= mathsFunctionCost; });
+  };
+  const auto isAlongMemory = [&](const Access &access) {
+    const auto subscripts = access.subscripts();
+    return (constantOf(slope(subscripts[0], loop.index())) == 1 ||
+            (!access.write && changes.isInvariant(subscripts[0]))) &&
+           changes.isInvariant(subscripts.subspan(1));
+  };
+  const Changes inBody(loop->body);
+  return !isShort(loop.stmt()) && std::ranges::all_of(loop->body, isPlain) &&
+         std::ranges::all_of(accessesIn(loop->body), isAlongMemory) &&
+         std::ranges::none_of(scalarFlow(loop->body).exposed,
+                              [&](const Variable *scalar) { return inBody.has(scalar); });
+}
+
+ExprPtr estimateTrips(const Stmt &stmt, const std::function<bool(const ExprPtr &)> &usable,
+                      Estimate estimate) {
+  ExprPtr trips = integer(guessedTrips);
+  const auto *loop = stmt.as<Do>();
+  if (!loop || (estimate == Estimate::Typical && mayEndEarly(stmt))) return trips;
+  const Range &range = loop->range;
+  const auto step = constantOf(range.step);
+  const ExprPtr span = simplified(step < 0 ? range.first - range.last : range.last - range.first);
+  if (usable(span))
+    trips = binary(Op::Divide, span, integer(std::max(std::abs(step.value_or(1)), 1L))) + integer(1);
+  return step ? trips : intrinsic(Intrinsic::Abs, indexType, {trips});
+}
+
 } // namespace
 
-int operationsOf(const Stmt &stmt) {
-  int total = stmt.kind == Kind::Assign || stmt.kind == Kind::If ? 1 : 0;
-  forEachRead(stmt, [&](const ExprPtr &read) {
-    walk(read, [&](const ExprPtr &node) { total += operationsOf(*node); });
-  });
+int ownOperationsOf(const Stmt &stmt) {
+  int total = match<int>(
+      stmt.node, [](const OneOf<Assign, Accumulate, If> auto &) { return 1; },
+      [](const OneOf<Do, While, Label, Goto, Abandon, DeclareTemporary, Reallocate, LibraryCall> auto &) {
+        return 0;
+      });
+  forEachRead(stmt,
+              [&](const ExprPtr &read) { walk(read, [&](const ExprPtr &node) { total += costOf(*node); }); });
   return total;
 }
 
-int operationsOf(const Body &body) {
+int operationsOf(Statements statements) {
   int total = 0;
-  walk(body, [&](const Stmt &stmt) { total += operationsOf(stmt); });
+  walk(statements, [&](const Stmt &stmt) { total += ownOperationsOf(stmt); });
   return total;
 }
 
 bool usesDoubles(const Body &body) {
-  bool found = false;
-  walkExprs(body,
-            [&](const ExprPtr &node) { found = found || (node->type.isFloating() && node->type.kind > 4); });
-  return found;
+  return containsExpr(body, [](const Expr &node) { return node.type.isFloating() && node.type.kind > 4; });
 }
 
 bool vectorizes(const Body &body) {
-  return !contains(body, [](const Stmt &loop) {
-    if (loop.kind == Kind::While || loop.kind == Kind::Block) return true;
-    if (loop.kind != Kind::Do || hasLoop(loop.body)) return false;
-    const Changes changes(loop);
-    const auto isPlain = [](const Stmt &stmt) {
-      return stmt.kind == Kind::Assign &&
-             !contains(stmt.value, [](const Expr &node) { return operationsOf(node) >= mathsFunction; });
-    };
-    const auto isAlongMemory = [&](const Access &access) {
-      const auto subscripts = access.subscripts();
-      return (constantOf(slope(subscripts[0], loop.ranges[0].index)) == 1 ||
-              (!access.write && changes.spare(subscripts[0]))) &&
-             std::ranges::all_of(subscripts.subspan(1), [&](const ExprPtr &s) { return changes.spare(s); });
-    };
-    const Changes inBody(loop.body);
-    const auto isCarried = [&](const Variable *scalar) { return scalar->rank() == 0 && inBody.has(scalar); };
-    return isShort(loop) || !std::ranges::all_of(loop.body, isPlain) ||
-           !std::ranges::all_of(accessesIn(loop.body), isAlongMemory) ||
-           std::ranges::any_of(scalarFlow(loop.body).exposed, isCarried);
+  return !contains(body, [](const Stmt &stmt) {
+    if (const auto *loop = stmt.as<Do>()) return !hasLoop(loop->body) && !innermostLoopVectorizes(Loop(stmt));
+    return stmt.is<While, LibraryCall>();
   });
 }
 
-std::optional<std::int64_t> constantIterations(const Stmt &loop) {
-  constexpr std::int64_t plenty = std::int64_t{1} << 30;
-  if (loop.kind == Kind::While) return std::nullopt;
-  std::optional<std::int64_t> inner = 1;
-  for (const Body *body : {&loop.body, &loop.otherwise})
-    for (const Stmt &stmt : *body) {
-      const auto own = constantIterations(stmt);
-      if (!own) return std::nullopt;
-      inner = std::max(inner, own);
-    }
-  if (loop.kind != Kind::Do) return inner;
-  const Range &range = loop.ranges[0];
-  const auto trips =
-      constantOf(tripCount({nullptr, integer(0), toExpr(expand(range.last - range.first)), range.step}));
-  return trips ? std::optional(std::min(std::min(*trips, plenty) * *inner, plenty)) : std::nullopt;
+bool isShort(const Stmt &stmt) { return constantIterations(stmt).value_or(fewIterations) < fewIterations; }
+
+bool hasFewTrips(const Range &range) {
+  return constantOf(tripCount(range)).value_or(fewIterations) < fewIterations;
 }
 
-bool isShort(const Stmt &loop) { return constantIterations(loop).value_or(fewIterations) < fewIterations; }
-
-bool hasLongLoop(const Body &body) { return !std::ranges::all_of(body, isShort); }
+bool hasLongLoop(Statements statements) { return !std::ranges::all_of(statements, isShort); }
 
 bool mayEndEarly(const Stmt &stmt) {
-  return stmt.kind == Kind::While || (stmt.kind == Kind::Do && !isShort(stmt) && jumpsOut(stmt.body));
+  if (const auto *loop = stmt.as<Do>()) return !isShort(stmt) && jumpsOut(loop->body);
+  return stmt.is<While>();
+}
+
+ExprPtr sizeOf(const std::vector<Bounds> &bounds) {
+  ExprPtr size = integer(1);
+  for (const auto &[lower, upper] : bounds) size = size * simplified(upper - lower + integer(1));
+  return size;
+}
+
+bool isLocalArray(const Variable *array) {
+  const bool isConstant = std::ranges::all_of(array->bounds, [](const Bounds &bounds) {
+    return constantOf(bounds.lower) && constantOf(bounds.upper) >= constantOf(bounds.lower);
+  });
+  return isConstant &&
+         constantOf(sizeOf(array->bounds)).value_or(largestLocalBytes + 1) * array->type.bytes() <=
+             largestLocalBytes;
 }
 
 ExprPtr estimateWork(const Body &body, const std::function<bool(const ExprPtr &)> &usable,
                      Estimate estimate) {
   ExprPtr total = integer(0);
   for (const Stmt &stmt : body) {
-    ExprPtr inner =
-        estimateWork(stmt.body, usable, estimate) + estimateWork(stmt.otherwise, usable, estimate);
-    if (stmt.kind == Kind::Do || stmt.kind == Kind::While) {
-      ExprPtr trips = integer(guessedTrips);
-      if (stmt.kind == Kind::Do && (estimate == Estimate::Most || !mayEndEarly(stmt))) {
-        const Range &range = stmt.ranges[0];
-        const auto step = constantOf(range.step);
-        const ExprPtr span = toExpr(expand(step < 0 ? range.first - range.last : range.last - range.first));
-        if (usable(span))
-          trips = binary(Op::Divide, span, integer(std::max(std::abs(step.value_or(1)), 1L))) + integer(1);
-        if (!step) trips = intrinsic("abs", indexType, {trips});
-      }
-      inner = trips * inner;
-    }
-    total = total + inner + integer(operationsOf(stmt));
+    ExprPtr inner = integer(0);
+    for (const Body &part : bodiesOf(stmt)) inner = inner + estimateWork(part, usable, estimate);
+    if (stmt.is<Do, While>()) inner = estimateTrips(stmt, usable, estimate) * inner;
+    total = total + inner + integer(ownOperationsOf(stmt));
   }
   return total;
 }

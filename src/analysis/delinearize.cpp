@@ -2,15 +2,13 @@
 
 #include "analysis/hull.h"
 #include "analysis/polynomial.h"
-#include "ir/build.h"
-#include "ir/walk.h"
 
 #include <algorithm>
 #include <numeric>
 
 namespace f90cuda::analysis {
 
-using namespace ir;
+using namespace loops;
 
 namespace {
 
@@ -21,7 +19,7 @@ constexpr std::size_t mostStrides = 4;
 
 /// A stride such as `n + 2` stays one factor.
 Polynomial termsOf(const ExprPtr &subscript, const Changes &nest) {
-  return expand(subscript, [&](const ExprPtr &factor) { return nest.spare(factor); });
+  return expand(subscript, [&](const ExprPtr &factor) { return nest.isInvariant(factor); });
 }
 
 /// `factors` less those of `stride`, if it has them all.
@@ -40,7 +38,7 @@ std::vector<Factors> stridesOf(const std::vector<Access> &accesses, std::size_t 
   std::vector<Factors> strides{{}};
   for (const Access &access : accesses)
     for (Term term : termsOf(access.subscripts()[dimension], nest)) {
-      if (std::erase_if(term.factors, [&](const ExprPtr &factor) { return !nest.spare(factor); }) == 0)
+      if (std::erase_if(term.factors, [&](const ExprPtr &factor) { return !nest.isInvariant(factor); }) == 0)
         continue;
       if (std::ranges::none_of(strides, [&](const Factors &old) { return sameFactors(old, term.factors); }))
         strides.push_back(term.factors);
@@ -72,7 +70,8 @@ struct Level {
 
 Level measure(const std::vector<Access> &accesses, std::size_t dimension, const Factors &stride,
               const Changes &region) {
-  const ExprPtr size = stride.empty() ? integer(1) : intrinsic("abs", indexType, {toExpr(Term{1, stride})});
+  const ExprPtr size =
+      stride.empty() ? integer(1) : intrinsic(Intrinsic::Abs, indexType, {toExpr(Term{1, stride})});
   std::int64_t divisor = 0;
   for (const Access &access : accesses)
     for (const Term &term : expand(access.subscripts()[dimension] - accesses[0].subscripts()[dimension]))
@@ -80,8 +79,8 @@ Level measure(const std::vector<Access> &accesses, std::size_t dimension, const 
   for (const Term &term : expand(accesses[0].subscripts()[dimension]))
     if (!term.factors.empty()) divisor = std::gcd(divisor, term.coefficient);
   const Bounds hull = hullOf(accesses, dimension);
-  const ExprPtr width = hull.lower ? maximum(toExpr(expand(hull.upper - hull.lower)), integer(0)) : nullptr;
-  return {width && region.precomputable(width) ? width * size : nullptr,
+  const ExprPtr width = hull.lower ? maximum(simplified(hull.upper - hull.lower), integer(0)) : nullptr;
+  return {width && region.isPrecomputable(width) ? width * size : nullptr,
           integer(std::max<std::int64_t>(divisor, 1)) * size};
 }
 
@@ -123,7 +122,7 @@ std::vector<ExprPtr> delinearize(std::vector<Access> &accesses, const Changes &n
     for (std::size_t level = 0; level < strides.size(); ++level)
       levels.push_back(measure(apart, dimension + level, strides[level], region));
     const ExprPtr fits = nested(levels);
-    if (!fits || !region.precomputable(fits)) continue;
+    if (!fits || !region.isPrecomputable(fits)) continue;
     conditions.push_back(fits);
     accesses = std::move(apart);
   }

@@ -3,19 +3,15 @@
 #include "analysis/delinearize.h"
 #include "analysis/integer_sets.h"
 #include "analysis/polynomial.h"
-#include "ir/build.h"
-#include "ir/walk.h"
+#include "analysis/thresholds.h"
 
 #include <algorithm>
 
 namespace f90cuda::analysis {
 
-using namespace ir;
+using namespace loops;
 
 namespace {
-
-/// A condition is worth testing only if it can hold for a loop at least this long.
-constexpr int worthwhileDistance = 32;
 
 /// The common case, which needs no isl: both have the same subscript, in which only the index varies.
 bool plainlySeparate(const Access &one, const Access &other, const Variable *index, const Changes &nest) {
@@ -30,13 +26,14 @@ bool plainlySeparate(const Access &one, const Access &other, const Variable *ind
 /// apart. Or null.
 ExprPtr interleaved(const Access &one, const Access &other, const Range &range, const Changes &nest,
                     const Changes &region) {
-  if (constantOf(range.step) || !nest.spare(range.first) || !region.precomputable(range.step)) return nullptr;
+  if (constantOf(range.step) || !nest.isInvariant(range.first) || !region.isPrecomputable(range.step))
+    return nullptr;
   for (std::size_t dimension = 0; dimension < one.subscripts().size(); ++dimension) {
-    const ExprPtr distance = toExpr(expand(one.subscripts()[dimension] - other.subscripts()[dimension]));
-    if (!movesOnlyWith(one.subscripts()[dimension], range.index, nest) || !region.precomputable(distance))
+    const ExprPtr distance = simplified(one.subscripts()[dimension] - other.subscripts()[dimension]);
+    if (!movesOnlyWith(one.subscripts()[dimension], range.index, nest) || !region.isPrecomputable(distance))
       continue;
     const ExprPtr stride = slope(one.subscripts()[dimension], range.index) * range.step;
-    return binary(Op::NotEqual, intrinsic("mod", indexType, {distance, stride}), integer(0));
+    return binary(Op::NotEqual, intrinsic(Intrinsic::Mod, indexType, {distance, stride}), integer(0));
   }
   return nullptr;
 }
@@ -45,7 +42,7 @@ std::vector<Access> distinct(const std::vector<Access> &accesses) {
   std::vector<Access> result;
   for (const Access &access : accesses)
     if (!access.implied && std::ranges::none_of(result, [&](const Access &old) {
-          return old.write >= access.write && old.guards == access.guards &&
+          return old.write >= access.write && old.enclosing == access.enclosing &&
                  equal(old.element, access.element);
         }))
       result.push_back(access);
@@ -54,7 +51,7 @@ std::vector<Access> distinct(const std::vector<Access> &accesses) {
 
 class PairTest {
 public:
-  PairTest(const Stmt &loop, const Access &write, const Access &other, const Changes &nest)
+  PairTest(Loop loop, const Access &write, const Access &other, const Changes &nest)
       : loop_(loop), write_(write), other_(other), sets_(nest) {
     Set same = both(sets_.domain(a()), sets_.domain(b()));
     for (std::size_t dimension = 0; dimension < write.subscripts().size(); ++dimension) {
@@ -82,7 +79,7 @@ public:
   }
 
   int delay() {
-    const auto step = constantOf(loop_.ranges[0].step);
+    const auto step = constantOf(loop_->range.step);
     if (!allAffine_ || !step) return 0;
     for (const int direction : {1, -1}) {
       const Affine next = isl_pw_aff_add(sets_.index(a(), loop_), sets_.constant(direction * *step));
@@ -92,17 +89,17 @@ public:
   }
 
 private:
-  Instance a() const { return {'a', write_.guards}; }
-  Instance b() const { return {'b', other_.guards}; }
+  Instance a() const { return {'a', write_.enclosing}; }
+  Instance b() const { return {'b', other_.enclosing}; }
 
   Set longLoops(int distance, const Changes &region) {
     const Affine far = isl_pw_aff_add(sets_.index(a(), loop_), sets_.constant(distance));
-    const Instance c{'c', write_.guards};
+    const Instance c{'c', write_.enclosing};
     const Set all = both(both(sets_.domain(a()), sets_.domain(b())), sets_.domain(c));
     return sets_.onlyPrecomputable(both(all, isl_pw_aff_ge_set(sets_.index(c, loop_), far)), region);
   }
 
-  const Stmt &loop_;
+  Loop loop_;
   const Access &write_;
   const Access &other_;
   IntegerSets sets_;
@@ -115,12 +112,12 @@ private:
 bool movesOnlyWith(const ExprPtr &subscript, const Variable *index, const Changes &nest) {
   const auto growth = constantOf(slope(subscript, index));
   return growth && *growth != 0 &&
-         nest.spare(toExpr(expand(subscript - integer(*growth) * reference(index))));
+         nest.isInvariant(simplified(subscript - integer(*growth) * reference(index)));
 }
 
-Independence independence(const Stmt &loop, std::vector<Access> accesses, const Changes &nest,
-                          const Changes &region, Conflicts conflicts) {
-  const Variable *index = loop.ranges[0].index;
+Independence independence(Loop loop, std::vector<Access> accesses, const Changes &nest, const Changes &region,
+                          Conflicts conflicts) {
+  const Variable *index = loop.index();
   if (conflicts == Conflicts::All) accesses = distinct(accesses);
   const std::vector<Access> asWritten = accesses;
   const bool plain = std::ranges::all_of(
@@ -134,19 +131,19 @@ Independence independence(const Stmt &loop, std::vector<Access> accesses, const 
       PairTest test(loop, accesses[one], accesses[other], nest);
       if (test.neverConflict()) continue;
       ExprPtr condition = test.safeWhen(region);
-      if (const ExprPtr apart = interleaved(accesses[one], accesses[other], loop.ranges[0], nest, region))
+      if (const ExprPtr apart = interleaved(accesses[one], accesses[other], loop->range, nest, region))
         condition = condition ? binary(Op::Or, condition, apart) : apart;
       if (!condition)
         return {.holds = false,
                 .conflict = {asWritten[one].element, asWritten[other].element, accesses[other].write,
-                             test.delay(), accesses[other].stmt->location.line}};
+                             test.delay(), accesses[other].stmt->location}};
       result.conditions.push_back(condition);
-      result.doubtful = true;
+      result.mayFail = true;
     }
   return result;
 }
 
-bool hasIndependentAccesses(const Stmt &loop) {
+bool hasIndependentAccesses(Loop loop) {
   const Changes changes(loop);
   const std::vector<Access> accesses = accessesIn(loop);
   return std::ranges::all_of(changes.variables(), [&](const Variable *array) {

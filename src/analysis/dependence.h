@@ -11,35 +11,29 @@ struct Conflict {
   ir::ExprPtr stored;
   ir::ExprPtr used;
   bool isStoredAgain = false;
-  int delay = 0; ///< 1 or -1 if the use always comes one iteration after the store, or before it.
-  int line = 0;  ///< Of the use.
+  int delay = 0;      ///< 1 or -1 if the use always comes one iteration after the store, or before it.
+  ir::Location place; ///< Of the use.
 };
 
 struct Independence {
   bool holds = true;
   std::vector<ir::ExprPtr> conditions; ///< Precomputable, and needed for it to hold.
-  bool doubtful = false;               ///< The conditions may well be false, as when an offset must be large.
+  bool mayFail = false;                ///< The conditions may well be false, as when an offset must be large.
   Conflict conflict;                   ///< Why it does not hold.
 };
 
-/// Whether it is a non-zero multiple of `index` plus something that `nest` spares.
-bool movesOnlyWith(const ir::ExprPtr &subscript, const ir::Variable *index, const Changes &nest);
+/// Whether it is a non-zero multiple of `index` plus something that is invariant in `nest`.
+bool movesOnlyWith(const ir::ExprPtr &subscript, const ir::Variable *index, const loops::Changes &nest);
 
 enum class Conflicts : std::uint8_t { All, ReadsOnly };
 
 /// Tests that no element is written with one value of `loop`'s index and used with another, whatever the
 /// other loops of the nest are doing. Such a loop can be moved outermost and run in parallel. `accesses` are
 /// those to one array in the nest.
-Independence independence(const ir::Stmt &loop, std::vector<Access> accesses, const Changes &nest,
-                          const Changes &region, Conflicts conflicts = Conflicts::All);
+Independence independence(loops::Loop loop, std::vector<Access> accesses, const loops::Changes &nest,
+                          const loops::Changes &region, Conflicts conflicts = Conflicts::All);
 
 /// Whether that holds for every array that `loop` writes, without conditions.
-bool hasIndependentAccesses(const ir::Stmt &loop);
-
-/// Tests that `body`, one iteration of a loop, writes each element of `array` before it reads it. With
-/// `keepLast`, also that every iteration writes the same elements, so that the last leaves the final values.
-/// `loops` is what the loops around `body` change.
-Independence privacy(const ir::Variable *array, const ir::Body &body, bool keepLast, const Changes &loops,
-                     const Changes &region);
+bool hasIndependentAccesses(loops::Loop loop);
 
 } // namespace f90cuda::analysis

@@ -1,45 +1,41 @@
 #include "analysis/hull.h"
 
 #include "analysis/polynomial.h"
-#include "ir/build.h"
-#include "ir/walk.h"
 
 #include <algorithm>
 #include <ranges>
 
 namespace f90cuda::analysis {
 
-using namespace ir;
+using namespace loops;
 
 namespace {
 
-/// The largest or smallest value over the loops among `guards`; null if it is not linear in them.
-ExprPtr extreme(ExprPtr expr, bool largest, const std::vector<Guard> &guards) {
-  for (const Guard &guard : guards | std::views::reverse) {
-    if (guard.stmt->kind != Kind::Do) continue;
-    const Range &range = guard.stmt->ranges[0];
+/// The largest or smallest value over the enclosing loops; null if it is not linear in them.
+ExprPtr extreme(ExprPtr expr, bool largest, const std::vector<Enclosing> &enclosing) {
+  for (const Enclosing &outer : enclosing | std::views::reverse) {
+    if (!outer.loop()) continue;
+    const Range &range = outer.loop()->range;
     const auto growth = constantOf(slope(expr, range.index));
     if (growth == 0) continue;
     const auto step = constantOf(range.step);
     if (!growth || !step) return nullptr;
     const ExprPtr &end = ((*growth > 0) == (*step > 0)) == largest ? range.last : range.first;
-    expr = rewrite(expr, [&](const ExprPtr &node) {
-      return node->op == Op::Variable && node->variable == range.index ? convert(end, node->type) : nullptr;
-    });
+    expr = substitute(expr, range.index, end);
   }
-  return toExpr(expand(expr));
+  return simplified(expr);
 }
 
 ExprPtr extreme(const std::vector<Access> &accesses, std::size_t dimension, bool largest) {
   std::vector<ExprPtr> ends;
   for (const Access &access : accesses) {
-    const ExprPtr end = extreme(access.subscripts()[dimension], largest, access.guards);
+    const ExprPtr end = extreme(access.subscripts()[dimension], largest, access.enclosing);
     if (!end) return nullptr;
     const auto like = std::ranges::find_if(
-        ends, [&](const ExprPtr &old) { return constantOf(toExpr(expand(end - old))).has_value(); });
+        ends, [&](const ExprPtr &old) { return constantOf(simplified(end - old)).has_value(); });
     if (like == ends.end())
       ends.push_back(end);
-    else if ((constantOf(toExpr(expand(end - *like))) > 0) == largest)
+    else if ((constantOf(simplified(end - *like)) > 0) == largest)
       *like = end;
   }
   ExprPtr result;
@@ -53,7 +49,7 @@ ExprPtr distributed(const ExprPtr &sum, int depth) {
   Polynomial terms = expand(sum);
   const auto found = std::ranges::find_if(terms, [](const Term &term) {
     return std::abs(term.coefficient) == 1 && term.factors.size() == 1 &&
-           (term.factors[0]->name == "min" || term.factors[0]->name == "max");
+           (calls(*term.factors[0], Intrinsic::Min, Intrinsic::Max));
   });
   if (found == terms.end() || depth == 0) return toExpr(terms);
   const Term extremum = std::move(*found);
@@ -62,7 +58,7 @@ ExprPtr distributed(const ExprPtr &sum, int depth) {
     return distributed(toExpr(terms) + integer(extremum.coefficient) * extremum.factors[0]->args[arg],
                        depth - 1);
   };
-  const bool largest = (extremum.factors[0]->name == "max") == (extremum.coefficient > 0);
+  const bool largest = (calls(*extremum.factors[0], Intrinsic::Max)) == (extremum.coefficient > 0);
   return (largest ? maximum : minimum)(with(0), with(1));
 }
 

@@ -5,7 +5,7 @@
 
 namespace f90cuda::analysis {
 
-/// Bounds on one subscript of all the accesses, over the DO loops among their guards. Conditions are ignored.
+/// Bounds on one subscript of all the accesses, over the DO loops around them. Conditions are ignored.
 /// Both are null if a subscript is not linear in those loops.
 ir::Bounds hullOf(const std::vector<Access> &accesses, std::size_t dimension);
 

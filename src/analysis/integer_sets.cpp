@@ -1,8 +1,6 @@
 #include "analysis/integer_sets.h"
 
 #include "analysis/polynomial.h"
-#include "ir/build.h"
-#include "ir/walk.h"
 
 #include <isl/constraint.h>
 #include <isl/id.h>
@@ -14,7 +12,7 @@
 
 namespace f90cuda::analysis {
 
-using namespace ir;
+using namespace loops;
 
 namespace {
 
@@ -93,9 +91,9 @@ Affine IntegerSets::unknown(const Instance &instance, const std::string &name) c
   return named(instance.name + name);
 }
 
-Affine IntegerSets::index(const Instance &instance, const Stmt &loop) const {
-  return unknown(instance,
-                 std::to_string(std::ranges::find(instance.guards, Guard{&loop}) - instance.guards.begin()));
+Affine IntegerSets::index(const Instance &instance, Loop loop) const {
+  return unknown(instance, std::to_string(std::ranges::find(instance.enclosing, Enclosing{&loop.stmt()}) -
+                                          instance.enclosing.begin()));
 }
 
 Affine IntegerSets::parameter(const ExprPtr &expr) {
@@ -113,21 +111,20 @@ ExprPtr IntegerSets::parameterNamed(const char *name) const {
 Affine IntegerSets::affine(const ExprPtr &expr, const Instance &instance) {
   if (const auto value = constantOf(expr)) return constant(*value);
   if (expr->op == Op::Variable)
-    for (const Guard &guard : instance.guards)
-      if (guard.stmt->kind == Kind::Do && guard.stmt->ranges[0].index == expr->variable)
-        return index(instance, *guard.stmt);
-  const bool spared = varying_.spare(expr);
+    for (const Enclosing &outer : instance.enclosing)
+      if (outer.index() == expr->variable) return index(instance, Loop(*outer.stmt));
+  const bool isInvariant = varying_.isInvariant(expr);
   // Taking apart a MAX or a quotient that never changes would only multiply the cases.
   const bool linear = expr->op == Op::Add || expr->op == Op::Subtract || expr->op == Op::Multiply ||
                       expr->op == Op::Negate || isTransparent(*expr);
-  if (linear || !spared)
+  if (linear || !isInvariant)
     if (Affine result = operation(expr, instance); result.get()) return result;
-  return spared ? parameter(expr) : Affine();
+  return isInvariant ? parameter(expr) : Affine();
 }
 
 Affine IntegerSets::operation(const ExprPtr &expr, const Instance &instance) {
   const auto arg = [&](int position) { return affine(expr->args[position], instance); };
-  const auto isConstant = [](const ExprPtr &operand) { return constantOf(toExpr(expand(operand))); };
+  const auto isConstant = [](const ExprPtr &operand) { return constantOf(simplified(operand)); };
   if (isTransparent(*expr)) return arg(0);
   if ((expr->op == Op::Intrinsic || expr->op == Op::Divide) && contains(expr, mayWrap)) return {};
   const bool isBinary = expr->args.size() == 2 && expr->op != Op::Index && expr->args[1]->type.isInteger();
@@ -142,11 +139,11 @@ Affine IntegerSets::operation(const ExprPtr &expr, const Instance &instance) {
     return {};
   case Op::Divide: return right > 0 ? isl_pw_aff_tdiv_q(arg(0), constant(right)) : nullptr;
   case Op::Intrinsic:
-    if (expr->name == "mod" && right > 0) return isl_pw_aff_tdiv_r(arg(0), constant(right));
-    if (expr->name == "modulo" && right > 0)
+    if (calls(*expr, Intrinsic::Mod) && right > 0) return isl_pw_aff_tdiv_r(arg(0), constant(right));
+    if (calls(*expr, Intrinsic::Modulo) && right > 0)
       return isl_pw_aff_mod_val(arg(0), isl_val_int_from_si(context(), right));
-    if (expr->name == "max") return isl_pw_aff_max(arg(0), arg(1));
-    if (expr->name == "min") return isl_pw_aff_min(arg(0), arg(1));
+    if (calls(*expr, Intrinsic::Max)) return isl_pw_aff_max(arg(0), arg(1));
+    if (calls(*expr, Intrinsic::Min)) return isl_pw_aff_min(arg(0), arg(1));
     return {};
   default: return {};
   }
@@ -161,18 +158,17 @@ Set IntegerSets::condition(const ExprPtr &expr, bool holds, const Instance &inst
     return (expr->op == Op::And) == holds ? both(left, right) : either(left, right);
   }
   Set whenTrue;
-  if (expr->op >= Op::Less && expr->op <= Op::Greater && expr->args[0]->type.isInteger() &&
-      !contains(expr, mayWrap))
+  if (isComparison(expr->op) && expr->args[0]->type.isInteger() && !contains(expr, mayWrap))
     whenTrue = compare(expr->op, affine(expr->args[0], instance), affine(expr->args[1], instance));
-  else if (varying_.spare(expr))
+  else if (varying_.isInvariant(expr))
     whenTrue = compare(Op::Greater, parameter(select(expr, integer(1), integer(0))), constant(0));
   if (whenTrue.get()) return holds ? whenTrue : Set(isl_set_complement(whenTrue));
   exact = false;
   return everything();
 }
 
-Set IntegerSets::iterations(const Stmt &loop, const Instance &instance, bool &exact) {
-  const Range &range = loop.ranges[0];
+Set IntegerSets::iterations(Loop loop, const Instance &instance, bool &exact) {
+  const Range &range = loop->range;
   const Affine value = index(instance, loop);
   const Affine first = affine(range.first, instance);
   const Affine last = affine(range.last, instance);
@@ -188,15 +184,16 @@ Set IntegerSets::iterations(const Stmt &loop, const Instance &instance, bool &ex
                           isl_pw_aff_sub(value, first), isl_val_int_from_si(context(), std::abs(*step)))));
 }
 
-Set IntegerSets::where(const Guard &guard, const Instance &instance, bool &exact) {
-  // The guard's own expressions see only the loops around it.
-  const std::vector<Guard> outer(instance.guards.begin(), std::ranges::find(instance.guards, guard) + 1);
-  const Instance scope{instance.name, outer};
-  if (guard.stmt->kind == Kind::If) return condition(guard.stmt->condition, guard.taken, scope, exact);
-  if (guard.stmt->kind == Kind::Do) {
-    const Range &range = guard.stmt->ranges[0];
+Set IntegerSets::where(const Enclosing &outer, const Instance &instance, bool &exact) {
+  // The construct's own expressions see only the loops around it.
+  const std::vector<Enclosing> around(instance.enclosing.begin(),
+                                      std::ranges::find(instance.enclosing, outer) + 1);
+  const Instance scope{instance.name, around};
+  if (const If *choice = outer.branch()) return condition(choice->condition, outer.taken, scope, exact);
+  if (const Do *loop = outer.loop()) {
+    const Range &range = loop->range;
     if (!mentions(range.first, range.index) && !mentions(range.last, range.index))
-      return iterations(*guard.stmt, scope, exact);
+      return iterations(Loop(*outer.stmt), scope, exact);
   }
   exact = false;
   return everything();
@@ -205,7 +202,7 @@ Set IntegerSets::where(const Guard &guard, const Instance &instance, bool &exact
 Set IntegerSets::domain(const Instance &instance) {
   Set result = everything();
   bool exact = true;
-  for (const Guard &guard : instance.guards) result = both(result, where(guard, instance, exact));
+  for (const Enclosing &outer : instance.enclosing) result = both(result, where(outer, instance, exact));
   return result;
 }
 
@@ -216,7 +213,7 @@ Set IntegerSets::exists(char instance, Set set) {
 Set IntegerSets::onlyPrecomputable(Set set, const Changes &region) const {
   return projectOut(std::move(set), [&](const char *name) {
     const ExprPtr meaning = parameterNamed(name);
-    return !meaning || !region.precomputable(meaning);
+    return !meaning || !region.isPrecomputable(meaning);
   });
 }
 

@@ -47,28 +47,28 @@ bool isEmpty(const Set &set);
 /// One execution of an access.
 struct Instance {
   char name;
-  const std::vector<Guard> &guards;
+  const std::vector<Enclosing> &enclosing;
 };
 
 class IntegerSets {
 public:
-  /// Whatever `varying` spares is a parameter.
-  explicit IntegerSets(Changes varying);
+  /// Whatever is invariant under `varying` is a parameter.
+  explicit IntegerSets(loops::Changes varying);
 
   Set everything() const;
   Set nothing() const;
   Affine constant(std::int64_t value) const;
   Affine unknown(const Instance &instance, const std::string &name) const;
-  Affine index(const Instance &instance, const ir::Stmt &loop) const;
+  Affine index(const Instance &instance, loops::Loop loop) const;
   Affine affine(const ir::ExprPtr &expr, const Instance &instance);
-  /// Where the guard holds; more than that if `exact` comes back false.
-  Set where(const Guard &guard, const Instance &instance, bool &exact);
-  /// Where all its guards may hold.
+  /// Where control enters the construct; more than that if `exact` comes back false.
+  Set where(const Enclosing &outer, const Instance &instance, bool &exact);
+  /// Where control may enter all the constructs around it.
   Set domain(const Instance &instance);
   /// Whether some values of the instance's unknowns put the others in `set`.
   static Set exists(char instance, Set set);
   /// Keeps only the parameters that `region` makes precomputable.
-  Set onlyPrecomputable(Set set, const Changes &region) const;
+  Set onlyPrecomputable(Set set, const loops::Changes &region) const;
   /// A test that is true at least throughout a set of such parameters. Null if it would be too long.
   ir::ExprPtr toCondition(const Set &set) const;
 
@@ -77,10 +77,10 @@ private:
   Affine named(const std::string &name) const;
   Affine operation(const ir::ExprPtr &expr, const Instance &instance);
   Set condition(const ir::ExprPtr &expr, bool holds, const Instance &instance, bool &exact);
-  Set iterations(const ir::Stmt &loop, const Instance &instance, bool &exact);
+  Set iterations(loops::Loop loop, const Instance &instance, bool &exact);
   ir::ExprPtr parameterNamed(const char *name) const;
 
-  Changes varying_;
+  loops::Changes varying_;
   std::vector<ir::ExprPtr> parameters_;
 };
 

@@ -1,13 +1,10 @@
 #include "analysis/polynomial.h"
 
-#include "ir/build.h"
-#include "ir/walk.h"
-
 #include <algorithm>
 
 namespace f90cuda::analysis {
 
-using namespace ir;
+using namespace loops;
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Integer expressions as sums of products.
 #pragma once
 
-#include "ir/stmt.h"
+#include "loops/expr.h"
 
 #include <functional>
 
@@ -18,6 +18,8 @@ using Polynomial = std::vector<Term>;
 Polynomial expand(const ir::ExprPtr &expr, const std::function<bool(const ir::ExprPtr &)> &keepWhole = {});
 ir::ExprPtr toExpr(const Term &term);
 ir::ExprPtr toExpr(const Polynomial &polynomial);
+/// Multiplied out, with like terms gathered.
+inline ir::ExprPtr simplified(const ir::ExprPtr &expr) { return toExpr(expand(expr)); }
 /// Whether two integer expressions are equal once they are multiplied out.
 bool areEqual(const ir::ExprPtr &one, const ir::ExprPtr &other);
 /// The same for all the subscripts of two elements of one array.

@@ -1,16 +1,14 @@
-// Array privatisation: takes from each read the elements that earlier stores of the same iteration surely
-// wrote.
-#include "analysis/dependence.h"
+#include "analysis/privacy.h"
+
 #include "analysis/integer_sets.h"
-#include "ir/build.h"
-#include "ir/walk.h"
+#include "analysis/scalar_flow.h"
 
 #include <algorithm>
 #include <map>
 
 namespace f90cuda::analysis {
 
-using namespace ir;
+using namespace loops;
 
 namespace {
 
@@ -22,23 +20,21 @@ Changes changingWithin(const Body &body) {
   walk(body, [&](const Stmt &stmt) { ++assignments[assignedBy(stmt)]; });
   const VariableSet exposed = scalarFlow(body).exposed;
   for (const Stmt &stmt : body)
-    if (stmt.kind == Kind::Assign && stmt.target->op == Op::Variable &&
-        assignments[stmt.target->variable] == 1 && !exposed.contains(stmt.target->variable))
-      variables.erase(stmt.target->variable);
+    if (const Variable *scalar = assignedBy(stmt);
+        asScalarAssign(stmt) && assignments[scalar] == 1 && !exposed.contains(scalar))
+      variables.erase(scalar);
   return Changes(variables);
 }
 
 /// Whether every iteration makes this store at the same elements.
-bool isUniform(const Access &access, const Changes &loops) {
-  VariableSet varying = loops.variables();
-  const auto uniform = [&](const ExprPtr &expr) { return Changes(varying).spare(expr); };
-  for (const Guard &guard : access.guards) {
-    bool same = guard.stmt->kind != Kind::While;
-    forEachRead(*guard.stmt, [&](const ExprPtr &read) { same = same && uniform(read); });
+bool isUniform(const Access &access, Changes varying) {
+  for (const Enclosing &outer : access.enclosing) {
+    bool same = !outer.stmt->is<While>();
+    forEachRead(*outer.stmt, [&](const ExprPtr &read) { same = same && varying.isInvariant(read); });
     if (!same) return false;
-    if (guard.stmt->kind == Kind::Do) varying.erase(guard.stmt->ranges[0].index);
+    if (outer.loop()) varying = varying.without(outer.index());
   }
-  return !access.skippable && std::ranges::all_of(access.subscripts(), uniform);
+  return !access.skippable && varying.isInvariant(access.subscripts());
 }
 
 class Coverage {
@@ -61,17 +57,18 @@ public:
   bool complete() const { return isEmpty(exposed_); }
 
   void subtract(const Access &store, bool comesFirst) {
-    const Instance b{'b', store.guards};
-    const std::size_t shared = std::ranges::mismatch(store.guards, use_.guards).in1 - store.guards.begin();
+    const Instance b{'b', store.enclosing};
+    const std::size_t shared =
+        std::ranges::mismatch(store.enclosing, use_.enclosing).in1 - store.enclosing.begin();
     // Within one trip of the loops that they share, a jump that passes the store by must pass the use by too.
     if (store.leavableDepth > shared || !std::ranges::includes(use_.bypasses, store.bypasses)) return;
     Set covering = sets_.everything();
     // A store under a condition that isl cannot express still precedes a use under the same one, in the same
     // trip of the loops around it.
     std::size_t sameTripUpTo = store.skippable ? shared : 0;
-    for (std::size_t depth = 0; depth < store.guards.size(); ++depth) {
+    for (std::size_t depth = 0; depth < store.enclosing.size(); ++depth) {
       bool exact = true;
-      covering = both(covering, sets_.where(store.guards[depth], b, exact));
+      covering = both(covering, sets_.where(store.enclosing[depth], b, exact));
       if (!exact && depth >= shared) return;
       if (!exact) sameTripUpTo = std::max(sameTripUpTo, depth + 1);
     }
@@ -83,14 +80,14 @@ public:
     Set earlier = sets_.nothing();
     Set sameTrip = sets_.everything();
     for (std::size_t depth = 0; depth < shared; ++depth) {
-      const Stmt &loop = *store.guards[depth].stmt;
-      if (loop.kind != Kind::Do) continue;
+      if (!store.enclosing[depth].loop()) continue;
+      const Loop loop(*store.enclosing[depth].stmt);
       const Affine stored = sets_.index(b, loop);
       const Affine used = sets_.index(a(), loop);
       if (depth >= sameTripUpTo)
-        earlier = either(earlier, both(sameTrip, constantOf(loop.ranges[0].step) > 0
-                                                     ? isl_pw_aff_lt_set(stored, used)
-                                                     : isl_pw_aff_gt_set(stored, used)));
+        earlier = either(earlier,
+                         both(sameTrip, constantOf(loop->range.step) > 0 ? isl_pw_aff_lt_set(stored, used)
+                                                                         : isl_pw_aff_gt_set(stored, used)));
       sameTrip = both(sameTrip, isl_pw_aff_eq_set(stored, used));
     }
     if (comesFirst) earlier = either(earlier, sameTrip);
@@ -106,7 +103,7 @@ public:
   }
 
 private:
-  Instance a() const { return {'a', use_.guards}; }
+  Instance a() const { return {'a', use_.enclosing}; }
 
   const Access &use_;
   IntegerSets sets_;
@@ -117,7 +114,7 @@ private:
 
 } // namespace
 
-Independence privacy(const Variable *array, const Body &body, bool keepLast, const Changes &loops,
+Independence privacy(const Variable *array, const Body &body, bool keepLast, const Changes &nest,
                      const Changes &region) {
   const std::vector<Access> accesses = accessesTo(array, accessesIn(body));
   const Changes within = changingWithin(body);
@@ -125,11 +122,11 @@ Independence privacy(const Variable *array, const Body &body, bool keepLast, con
   Independence result;
   for (std::size_t use = 0; use < accesses.size(); ++use) {
     const bool isStore = accesses[use].write;
-    if (isStore && (!keepLast || accesses[use].implied || isUniform(accesses[use], loops))) continue;
+    if (isStore && (!keepLast || accesses[use].implied || isUniform(accesses[use], nest))) continue;
     Coverage coverage(accesses[use], within);
     for (std::size_t store = 0; store < accesses.size() && !coverage.complete(); ++store)
       if (accesses[store].write && (onlyJumpsAhead || !accesses[store].skippable) &&
-          (!isStore || isUniform(accesses[store], loops)))
+          (!isStore || isUniform(accesses[store], nest)))
         coverage.subtract(accesses[store], isStore || store < use);
     if (coverage.complete()) continue;
     const ExprPtr condition = coverage.completeWhen(region);

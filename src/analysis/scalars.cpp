@@ -1,14 +1,13 @@
 #include "analysis/scalars.h"
 
-#include "ir/build.h"
-#include "ir/walk.h"
+#include "analysis/scalar_flow.h"
 
 #include <algorithm>
 #include <array>
 
 namespace f90cuda::analysis {
 
-using namespace ir;
+using namespace loops;
 
 namespace {
 
@@ -24,11 +23,11 @@ std::optional<Combine> reductionOf(const Variable *variable, const Body &body, b
   walk(body, [&](const Stmt &stmt) {
     if (const auto combine = assignedBy(stmt) == variable ? updateOf(stmt) : std::nullopt) {
       updates.push_back(*combine);
-    } else if (const auto contest = contestOf(stmt); contest && contest->best == variable) {
-      if (!contest->companions.empty()) return;
-      const bool largest = contest->comparison == Op::Greater || contest->comparison == Op::GreaterEqual;
+    } else if (const auto argMax = argMaxOf(stmt); argMax && argMax->best == variable) {
+      if (!argMax->companions.empty()) return;
+      const bool largest = argMax->comparison == Op::Greater || argMax->comparison == Op::GreaterEqual;
       updates.push_back(largest ? Combine::Max : Combine::Min);
-      takesNaN = takesNaN || contest->takesNaN;
+      takesNaN = takesNaN || argMax->takesNaN;
     }
   });
   const auto count = static_cast<int>(updates.size());
@@ -36,11 +35,11 @@ std::optional<Combine> reductionOf(const Variable *variable, const Body &body, b
   return std::ranges::count(updates, updates[0]) == count ? std::optional(updates[0]) : std::nullopt;
 }
 
-std::optional<Contest> contestFor(const Variable *variable, const Body &body) {
+std::optional<ArgMax> argMaxFor(const Variable *variable, const Body &body) {
   if (assignmentsOf(variable, body) != 1 || readsOf(variable, body) != 1) return std::nullopt;
-  std::optional<Contest> found;
+  std::optional<ArgMax> found;
   walk(body, [&](const Stmt &stmt) {
-    if (auto contest = contestOf(stmt); contest && contest->best == variable) found = std::move(contest);
+    if (auto argMax = argMaxOf(stmt); argMax && argMax->best == variable) found = std::move(argMax);
   });
   const auto isOnlyStored = [&](const Variable *companion) {
     return assignmentsOf(companion, body) == 1 && readsOf(companion, body) == 0;
@@ -52,8 +51,8 @@ std::optional<Contest> contestFor(const Variable *variable, const Body &body) {
 
 /// What decides whether the body of an If or a Do runs. Null for other statements.
 ExprPtr entryTest(const Stmt &stmt) {
-  if (stmt.kind == Kind::Do) return binary(Op::Greater, tripCount(stmt.ranges[0]), integer(0));
-  return stmt.kind == Kind::If ? stmt.condition : nullptr;
+  if (const auto *loop = stmt.as<Do>()) return binary(Op::Greater, tripCount(loop->range), integer(0));
+  return stmt.is<If>() ? stmt.get<If>().condition : nullptr;
 }
 
 /// `body` as far as the flow of scalars goes, if the test comes out as `holds`. A loop that runs does so
@@ -62,22 +61,23 @@ Body assuming(const Body &body, const ExprPtr &test, bool holds) {
   Body result;
   for (const Stmt &stmt : body) {
     const ExprPtr own = entryTest(stmt);
-    if (own && (equal(own, test) || equal(own, logicalNot(test)))) {
-      if (stmt.kind == Kind::Do) {
-        const Range &range = stmt.ranges[0];
-        result.push_back(assignment(stmt.location, reference(range.index), range.first));
-      }
-      append(result, assuming(holds == equal(own, test) ? stmt.body : stmt.otherwise, test, holds));
+    if (!own || (!equal(own, test) && !equal(own, logicalNot(test)))) {
+      for (Body &inner : bodiesOf(result.emplace_back(stmt))) inner = assuming(inner, test, holds);
+      continue;
+    }
+    const bool isEntered = holds == equal(own, test);
+    if (const auto *loop = stmt.as<Do>()) {
+      result.push_back(makeAssign(stmt.location, reference(loop->range.index), loop->range.first));
+      if (isEntered) append(result, assuming(loop->body, test, holds));
     } else {
-      Stmt &copy = result.emplace_back(stmt);
-      copy.body = assuming(stmt.body, test, holds);
-      copy.otherwise = assuming(stmt.otherwise, test, holds);
+      append(result, assuming(stmt.get<If>().branch(isEntered), test, holds));
     }
   }
   return result;
 }
 
-/// Tries both outcomes of the tests that `changes` spares and that guard an assignment of the variable.
+/// Tries both outcomes of the tests that are invariant under `changes` and that guard an assignment of the
+/// variable.
 bool isPrivateCaseByCase(const Variable *variable, const Body &body, const Changes &changes, bool orUntouched,
                          int splitsLeft = 4) {
   if ((orUntouched && !Changes(body).has(variable)) || !scalarFlow(body).exposed.contains(variable))
@@ -85,7 +85,7 @@ bool isPrivateCaseByCase(const Variable *variable, const Body &body, const Chang
   ExprPtr chosen;
   walk(body, [&](const Stmt &stmt) {
     if (const ExprPtr test = entryTest(stmt);
-        !chosen && test && changes.spare(test) && Changes(stmt).has(variable))
+        !chosen && test && changes.isInvariant(test) && Changes(stmt).has(variable))
       chosen = test;
   });
   return chosen && splitsLeft > 0 && std::ranges::all_of(std::array{true, false}, [&](bool holds) {
@@ -96,7 +96,7 @@ bool isPrivateCaseByCase(const Variable *variable, const Body &body, const Chang
 
 } // namespace
 
-int readsOf(const Variable *variable, const Body &body) {
+int readsOf(const Variable *variable, Statements body) {
   int count = 0;
   walk(body, [&](const Stmt &stmt) {
     forEachRead(stmt, [&](const ExprPtr &read) { count += mentions(read, variable) ? 1 : 0; });
@@ -104,7 +104,7 @@ int readsOf(const Variable *variable, const Body &body) {
   return count;
 }
 
-ScalarRoles classifyScalars(const Body &body, const Changes &nest, const VariableSet &fresh,
+ScalarRoles classifyScalars(const Body &body, const Changes &nest, const VariableSet &locals,
                             bool mayReorder) {
   const Changes assigned(body);
   const VariableSet exposed = scalarFlow(body).exposed;
@@ -112,7 +112,7 @@ ScalarRoles classifyScalars(const Body &body, const Changes &nest, const Variabl
   for (const Variable *variable : variablesIn(body)) {
     if (variable->rank() > 0 || !assigned.has(variable)) continue;
     bool takesNaN = false;
-    if (!exposed.contains(variable) || fresh.contains(variable) ||
+    if (!exposed.contains(variable) || locals.contains(variable) ||
         isPrivateCaseByCase(variable, body, assigned, false)) {
       roles.privates.push_back(variable);
     } else if (const auto combine = reductionOf(variable, body, takesNaN)) {
@@ -122,9 +122,9 @@ ScalarRoles classifyScalars(const Body &body, const Changes &nest, const Variabl
       else
         roles.reductions.push_back({variable, *combine});
       roles.mustWatchForNaN |= takesNaN;
-    } else if (const auto contest = contestFor(variable, body)) {
-      roles.contests.push_back(*contest);
-      roles.mustWatchForNaN |= contest->takesNaN;
+    } else if (const auto argMax = argMaxFor(variable, body)) {
+      roles.argMaxes.push_back(*argMax);
+      roles.mustWatchForNaN |= argMax->takesNaN;
     } else if (isPrivateCaseByCase(variable, body, nest, true)) {
       roles.privates.push_back(variable);
       roles.keepEntryValue.push_back(variable);
@@ -132,8 +132,8 @@ ScalarRoles classifyScalars(const Body &body, const Changes &nest, const Variabl
       roles.carried.push_back(variable);
     }
   }
-  for (const Contest &contest : roles.contests)
-    for (const Variable *companion : contest.companions) std::erase(roles.privates, companion);
+  for (const ArgMax &argMax : roles.argMaxes)
+    for (const Variable *companion : argMax.companions) std::erase(roles.privates, companion);
   return roles;
 }
 

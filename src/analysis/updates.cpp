@@ -1,23 +1,20 @@
 #include "analysis/updates.h"
 
-#include "ir/build.h"
-#include "ir/walk.h"
-
 #include <algorithm>
 #include <map>
 
 namespace f90cuda::analysis {
 
-using namespace ir;
+using namespace loops;
 
 namespace {
 
 std::optional<Combine> combineOf(const Expr &expr) {
-  static const std::map<std::string, Combine> functions = {{"max", Combine::Max},
-                                                           {"min", Combine::Min},
-                                                           {"iand", Combine::BitAnd},
-                                                           {"ior", Combine::BitOr},
-                                                           {"ieor", Combine::BitXor}};
+  static const std::map<Intrinsic, Combine> functions = {{Intrinsic::Max, Combine::Max},
+                                                         {Intrinsic::Min, Combine::Min},
+                                                         {Intrinsic::Iand, Combine::BitAnd},
+                                                         {Intrinsic::Ior, Combine::BitOr},
+                                                         {Intrinsic::Ieor, Combine::BitXor}};
   switch (expr.op) {
   case Op::Add:
   case Op::Subtract: return Combine::Sum;
@@ -26,7 +23,7 @@ std::optional<Combine> combineOf(const Expr &expr) {
   case Op::Or: return Combine::Or;
   case Op::NotEquivalent: return Combine::Xor;
   case Op::Intrinsic:
-    if (const auto found = functions.find(expr.name); found != functions.end()) return found->second;
+    if (const auto found = functions.find(intrinsicOf(expr)); found != functions.end()) return found->second;
     return std::nullopt;
   default: return std::nullopt;
   }
@@ -87,7 +84,7 @@ Op negated(Op op) {
 ExprPtr bare(const ExprPtr &expr) { return expr->op == Op::Parentheses ? bare(expr->args[0]) : expr; }
 
 /// Finds the comparison of what `update` assigns with its target, among the conjuncts of `condition`.
-std::optional<Contest> comparisonIn(ExprPtr condition, const Stmt &update, bool isWhole) {
+std::optional<ArgMax> comparisonIn(ExprPtr condition, const Assign &update, bool isWhole) {
   condition = bare(condition);
   if (condition->op == Op::And) {
     auto found = comparisonIn(condition->args[0], update, false);
@@ -96,7 +93,7 @@ std::optional<Contest> comparisonIn(ExprPtr condition, const Stmt &update, bool 
   const bool isNegated = condition->op == Op::Not;
   if (isNegated) condition = bare(condition->args[0]);
   Op op = condition->op;
-  if (op < Op::Less || op > Op::Greater || op == Op::Equal || op == Op::NotEqual) return std::nullopt;
+  if (!isComparison(op) || op == Op::Equal || op == Op::NotEqual) return std::nullopt;
   const bool bestIsLeft = equal(condition->args[0], update.target);
   if (!equal(condition->args[bestIsLeft ? 0 : 1], update.target) ||
       !equal(bare(condition->args[bestIsLeft ? 1 : 0]), bare(update.value)))
@@ -104,36 +101,41 @@ std::optional<Contest> comparisonIn(ExprPtr condition, const Stmt &update, bool 
   if (bestIsLeft) op = mirrored(op);
   const bool takesNaN = isNegated && update.target->type.isFloating();
   if (takesNaN && !isWhole) return std::nullopt;
-  return Contest{update.target->variable, update.value, isNegated ? negated(op) : op, takesNaN, {}};
+  return ArgMax{update.target->variable, update.value, isNegated ? negated(op) : op, takesNaN, {}};
 }
 
 } // namespace
 
 std::optional<Combine> updateOf(const Stmt &stmt) {
-  if (stmt.kind != Kind::Assign || usesOf(rootOf(stmt.target), stmt.value) != 1) return std::nullopt;
-  const auto combine = combineOf(onlyRounds(*stmt.value) ? *stmt.value->args[0] : *stmt.value);
-  return combine && isOperandOf(stmt.value, stmt.target, *combine) ? combine : std::nullopt;
+  const auto *assign = stmt.as<Assign>();
+  if (!assign || usesOf(rootOf(assign->target), assign->value) != 1) return std::nullopt;
+  const ExprPtr &value = assign->value;
+  const auto combine = combineOf(onlyRounds(*value) ? *value->args[0] : *value);
+  return combine && isOperandOf(value, assign->target, *combine) ? combine : std::nullopt;
 }
 
-ExprPtr incrementOf(const Stmt &stmt) { return withoutOperand(stmt.value, stmt.target); }
+ExprPtr incrementOf(const Stmt &stmt) {
+  const auto &[target, value] = stmt.get<Assign>();
+  return withoutOperand(value, target);
+}
 
-std::optional<Contest> contestOf(const Stmt &stmt) {
-  const auto assignsScalar = [](const Stmt &inner) {
-    return inner.kind == Kind::Assign && inner.target->op == Op::Variable;
-  };
-  if (stmt.kind != Kind::If || !stmt.otherwise.empty() || !std::ranges::all_of(stmt.body, assignsScalar))
+std::optional<ArgMax> argMaxOf(const Stmt &stmt) {
+  const auto *choice = stmt.as<If>();
+  if (!choice || !choice->otherwise().empty() || !std::ranges::all_of(choice->taken(), asScalarAssign))
     return std::nullopt;
-  for (const Stmt &update : stmt.body) {
-    std::optional<Contest> contest = comparisonIn(stmt.condition, update, true);
-    if (!contest || usesOf(contest->best, stmt.condition) != 1) continue;
-    for (const Stmt &other : stmt.body) {
-      const bool disturbs = mentions(other.value, contest->best) ||
+  for (const Stmt &candidate : choice->taken()) {
+    const auto &update = candidate.get<Assign>();
+    std::optional<ArgMax> found = comparisonIn(choice->condition, update, true);
+    if (!found || usesOf(found->best, choice->condition) != 1) continue;
+    for (const Stmt &neighbour : choice->taken()) {
+      const auto &other = neighbour.get<Assign>();
+      const bool disturbs = mentions(other.value, found->best) ||
                             mentions(update.value, other.target->variable) ||
-                            (&other != &update && other.target->variable == contest->best);
+                            (&other != &update && other.target->variable == found->best);
       if (disturbs) return std::nullopt;
-      if (&other != &update) contest->companions.push_back(other.target->variable);
+      if (&other != &update) found->companions.push_back(other.target->variable);
     }
-    return contest;
+    return found;
   }
   return std::nullopt;
 }

@@ -1,1 +1,1 @@
-f90cuda_library(f90cuda_codegen f90cuda_transform)
+f90cuda_library(f90cuda_codegen f90cuda_loops)

@@ -1,61 +1,44 @@
 #include "codegen/files.h"
 
-#include "codegen/launcher.h"
-#include "ir/walk.h"
-
-#include <algorithm>
+#include "codegen/launcher/launcher.h"
+#include "codegen/launcher/operands.h"
 
 namespace f90cuda::codegen {
 
-using namespace transform;
+using namespace loops;
 
 namespace {
 
-std::set<std::string> headersFor(const std::vector<PlannedRegion> &regions) {
-  static const std::map<std::string, std::string> ofRoutine = {
-      {"scan", "scan"}, {"matmul", "matmul"}, {"random_fill", "random"}};
+std::set<std::string> headersFor(std::span<const PlannedRegion> regions) {
   std::set<std::string> headers{"array", "map", "math", "small_launches"};
-  for (const PlannedRegion &region : regions) {
-    ir::walkExprs(region.draft->body, [&](const ir::ExprPtr &node) {
-      if (node->type.category == ir::Category::Complex) headers.insert("complex");
-    });
-    if (region.draft->speculates) headers.insert("speculation");
-    for (const Kernel &kernel : region.plan.kernels) {
-      if (kernel.schedule == Schedule::Rows) headers.insert("rows");
-      if (kernel.schedule == Schedule::Drawing) headers.insert("random");
-      if (kernel.isSearch || !region.draft->tripCounters.empty()) headers.insert("early_exit");
+  for (const PlannedRegion &planned : regions) {
+    const Plan &plan = planned.plan;
+    if (containsExpr(planned.region.body,
+                     [](const Expr &node) { return node.type.category == Category::Complex; }))
+      headers.insert("complex");
+    if (planned.region.speculates) headers.insert("speculation");
+    if (planned.forecast.hasSearch || !planned.tripCounters.empty()) headers.insert("early_exit");
+    if (plan.calls<ExclusiveScan>()) headers.insert("scan");
+    if (plan.calls<Matmul>()) headers.insert("matmul");
+    if (plan.drawsRandomNumbers()) headers.insert("random");
+    for (const Kernel &kernel : plan.kernels) {
+      if (kernel.schedule.is<Rows>()) headers.insert("rows");
       if (!kernel.scattered.empty()) headers.insert("scatter");
     }
-    ir::walk(region.plan.device, [&](const ir::Stmt &step) {
-      if (step.kind == ir::Kind::Block && ofRoutine.contains(step.value->name))
-        headers.insert(ofRoutine.at(step.value->name));
-    });
   }
   return headers;
 }
 
-void declareSymbols(const std::vector<PlannedRegion> &regions, CodeWriter &out) {
+void declareSymbols(std::span<const PlannedRegion> regions, CodeWriter &out) {
   std::map<std::string, bool> isWeak;
-  for (const PlannedRegion &region : regions) {
-    for (const std::string &symbol : region.draft->requiredSymbols) isWeak[symbol] = true;
-    for (const Argument &argument : region.interface.arguments)
-      if (argument.data->byAddress) isWeak[ir::rootOf(argument.data->designator)->commonSymbol] = false;
+  for (const PlannedRegion &planned : regions) {
+    for (const std::string &symbol : planned.region.host.requiredSymbols) isWeak[symbol] = true;
+    for (const Argument &argument : planned.interface.arguments)
+      if (argument.data->byAddress) isWeak[rootOf(argument.data->designator)->commonSymbol] = false;
   }
   for (const auto &[symbol, weak] : isWeak)
     out.line("extern \"C\" char " + symbolName(symbol) + "[] asm(" + quoted(symbol) +
              (weak ? ") __attribute__((weak));" : ");"));
-}
-
-/// The kernel that is all of the region's work on a device, or null.
-const Kernel *soleKernel(const Plan &plan) {
-  int launches = 0;
-  const Kernel *kernel = nullptr;
-  ir::walk(plan.device, [&](const ir::Stmt &step) {
-    if (step.kind != ir::Kind::Block) return;
-    ++launches;
-    kernel = launchedBy(plan, step);
-  });
-  return launches == 1 ? kernel : nullptr;
 }
 
 void writeMergedKernel(const std::vector<std::string> &bodies, CodeWriter &out) {
@@ -69,25 +52,57 @@ void writeMergedKernel(const std::vector<std::string> &bodies, CodeWriter &out) 
   out.line();
 }
 
-class Names {
+class RegionWriter {
 public:
+  RegionWriter(CodeWriter &cuda, CodeWriter &cpp) : cuda_(cuda), cpp_(cpp) {}
+
+  /// Returns the name of its launcher.
+  std::string write(const PlannedRegion &planned) {
+    std::vector<NamedKernel> kernels;
+    kernels.reserve(planned.plan.kernels.size());
+    for (const Kernel &kernel : planned.plan.kernels) kernels.push_back(write(kernel, planned.region));
+    const std::string launcher = newName("Launch", planned.region);
+    writeLauncher(planned, kernels, launcher, cpp_);
+    return launcher;
+  }
+
+  const std::vector<std::string> &mergeable() const { return mergeable_; }
+
+private:
+  NamedKernel write(const Kernel &kernel, const Region &region) {
+    NamedKernel named{kernel, region.host, newName(kernel.isForDevice() ? "Loop" : "Nest", region)};
+    writeStruct(named, kernel.isForDevice() ? cuda_ : cpp_);
+    if (kernel.isForDevice()) writeEntryPoints(named, cuda_);
+    if (const auto *map = kernel.schedule.as<DeviceMap>(); map && map->isMergeable) {
+      named.mergedNumber = mergeable_.size();
+      mergeable_.push_back(named.name);
+    }
+    return named;
+  }
+
   /// Capitalised, so that it is not the name of any Fortran variable.
-  std::string take(const std::string &kind, const PlannedRegion &region, int line) {
-    std::string procedure = region.region.procedure->name;
+  std::string newName(const std::string &kind, const Region &region) {
+    std::string procedure = region.procedure;
     std::ranges::replace_if(procedure, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
-    const std::string stem = kind + "_" + procedure + "_" + std::to_string(line);
+    const std::string stem = kind + "_" + procedure + "_" + std::to_string(region.location.line);
     const int uses = ++uses_[stem];
     return uses == 1 ? stem : stem + "n" + std::to_string(uses);
   }
 
-private:
+  CodeWriter &cuda_;
+  CodeWriter &cpp_;
   std::map<std::string, int> uses_;
+  std::vector<std::string> mergeable_;
 };
 
 } // namespace
 
-Files generateFiles(std::vector<PlannedRegion> &regions, const std::string &unit, const std::string &cudaName,
-                    bool withCuda) {
+std::string launcherSymbol(const std::string &unit, std::size_t position) {
+  return "f90cuda_" + unit + "_" + std::to_string(position + 1);
+}
+
+Files generateFiles(std::span<const PlannedRegion> regions, const std::string &unit,
+                    const std::string &cudaName, bool withCuda) {
   const std::string space = "f90cuda::" + unit;
   CodeWriter cuda, cpp, entries;
   cuda.line("// Generated by f90cuda: the CUDA kernels. The sim target runs the same bodies on the host.");
@@ -107,31 +122,14 @@ Files generateFiles(std::vector<PlannedRegion> &regions, const std::string &unit
   cpp.line("static Kernel mergedKernel{&module, \"Merged_kernel\"};");
   cpp.line();
 
-  Names names;
-  std::vector<std::string> mergeable;
-  for (PlannedRegion &region : regions) {
-    std::vector<KernelText> texts;
-    texts.reserve(region.plan.kernels.size());
-    const Kernel *sole = soleKernel(region.plan);
-    for (const Kernel &kernel : region.plan.kernels) {
-      const bool isCpuNest = kernel.forCpu && kernel.schedule == Schedule::Map;
-      KernelText &text = texts.emplace_back(
-          *region.draft, kernel, names.take(isCpuNest ? "Nest" : "Loop", region, region.location.line));
-      text.writeStruct(text.isForDevice() ? cuda : cpp);
-      if (text.isForDevice()) text.writeEntryPoints(cuda);
-      if (&kernel != sole || !text.suitsMerging()) continue;
-      text.mergedNumber = mergeable.size();
-      mergeable.push_back(text.name());
-    }
-    const std::string launcher = names.take("Launch", region, region.location.line);
-    writeLauncher(region, texts, launcher, cpp);
-    region.region.launcher = "f90cuda_" + unit + "_" + std::to_string(&region - regions.data() + 1);
-    entries.open("extern \"C\" void " + region.region.launcher +
+  RegionWriter writer(cuda, cpp);
+  for (std::size_t position = 0; position < regions.size(); ++position) {
+    entries.open("extern \"C\" void " + launcherSymbol(unit, position) +
                  "(std::int64_t *words, std::int32_t *status)");
-    entries.line("*status = " + space + "::" + launcher + "(words);");
+    entries.line("*status = " + space + "::" + writer.write(regions[position]) + "(words);");
     entries.close();
   }
-  writeMergedKernel(mergeable, cuda);
+  writeMergedKernel(writer.mergeable(), cuda);
   for (CodeWriter *file : {&cuda, &cpp}) file->line("} // namespace " + space);
   return {cuda.text(), cpp.text() + "\n" + entries.text()};
 }

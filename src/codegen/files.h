@@ -1,7 +1,7 @@
 // The generated C++ and CUDA files of one source.
 #pragma once
 
-#include "transform/regions.h"
+#include "loops/planned_region.h"
 
 namespace f90cuda::codegen {
 
@@ -10,8 +10,11 @@ struct Files {
   std::string cpp;
 };
 
-/// Gives each region its launcher's name. `cudaName` is how the C++ includes the CUDA.
-Files generateFiles(std::vector<transform::PlannedRegion> &regions, const std::string &unit,
+/// What the host program calls to run the region at `position`, counted from 0.
+std::string launcherSymbol(const std::string &unit, std::size_t position);
+
+/// `cudaName` is how the C++ includes the CUDA.
+Files generateFiles(std::span<const loops::PlannedRegion> regions, const std::string &unit,
                     const std::string &cudaName, bool withCuda);
 
 } // namespace f90cuda::codegen

@@ -64,8 +64,7 @@ public:
     case Kind::Allocate:
     case Kind::Deallocate:
     case Kind::Nullify: allocation(stmt); break;
-    case Kind::Unknown:
-    case Kind::Abandon: unknown(stmt.reads); break;
+    case Kind::Unknown: unknown(stmt.reads); break;
     default:
       values({stmt.value, stmt.condition});
       values(stmt.reads);

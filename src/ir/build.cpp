@@ -237,20 +237,4 @@ Stmt assignment(const Location &location, ExprPtr target, ExprPtr value) {
   return {.kind = Kind::Assign, .location = location, .target = std::move(target), .value = std::move(value)};
 }
 
-Stmt doLoop(const Location &location, Range range, Body body) {
-  return {.kind = Kind::Do, .location = location, .ranges = {std::move(range)}, .body = std::move(body)};
-}
-
-Stmt conditional(const Location &location, ExprPtr condition, Body body, Body otherwise) {
-  return {.kind = Kind::If,
-          .location = location,
-          .condition = std::move(condition),
-          .body = std::move(body),
-          .otherwise = std::move(otherwise)};
-}
-
-void append(Body &body, Body more) {
-  body.insert(body.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
-}
-
 } // namespace f90cuda::ir

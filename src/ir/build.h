@@ -43,8 +43,5 @@ inline ExprPtr operator*(const ExprPtr &left, const ExprPtr &right) {
 std::optional<std::int64_t> constantOf(const ExprPtr &expr);
 
 Stmt assignment(const Location &location, ExprPtr target, ExprPtr value);
-Stmt doLoop(const Location &location, Range range, Body body);
-Stmt conditional(const Location &location, ExprPtr condition, Body body, Body otherwise = {});
-void append(Body &body, Body more);
 
 } // namespace f90cuda::ir

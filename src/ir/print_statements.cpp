@@ -82,7 +82,6 @@ std::string headOf(const Stmt &stmt) {
   case Kind::Allocate: return "allocate (" + list(stmt.objects) + ")" + effects(stmt);
   case Kind::Deallocate: return "deallocate (" + list(stmt.objects) + ")" + effects(stmt);
   case Kind::Nullify: return "nullify (" + list(stmt.objects) + ")";
-  case Kind::Abandon: return "abandon";
   case Kind::Unknown: break;
   }
   return "unknown" + effects(stmt);

@@ -1,4 +1,4 @@
-// Statements. The front end's trees mirror the source one to one; passes work on copies.
+// The source's statements, one to one. Lowered code has its own, in loops/stmt.h.
 #pragma once
 
 #include "ir/expr.h"
@@ -35,7 +35,6 @@ enum class Kind : std::uint8_t {
   Deallocate,    ///< Of `objects`; `writes`.
   Nullify,       ///< Of `objects`.
   Unknown, ///< Not understood, and may do anything. `reads` has the designators seen, `jumps` the labels.
-  Abandon, ///< Only in kernels: undo the region and let the original code run.
 };
 
 /// How a statement is written, where that matters for splicing code around it.

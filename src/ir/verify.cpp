@@ -228,7 +228,6 @@ void verifyIdentities(const Body &body, const Source &source) {
   walk(body, [&](const Stmt &stmt) { labels.insert(stmt.label); });
   walk(body, [&](const Stmt &stmt) {
     if (stmt.id <= 0 || !ids.insert(stmt.id).second) reject(stmt, "an id is positive and unique");
-    if (stmt.kind == Kind::Abandon) reject(stmt, "only a kernel can be abandoned");
     for (const StatementId id : {stmt.head, stmt.middle, stmt.tail})
       if (id < noStatement || id >= static_cast<StatementId>(source.statements.size()))
         reject(stmt, "its source statements exist");

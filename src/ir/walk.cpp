@@ -106,14 +106,6 @@ void walk(const Body &body, const std::function<void(const Stmt &)> &visit) {
   for (const Stmt &stmt : body) walk(stmt, visit);
 }
 
-void modify(Body &body, const std::function<void(Stmt &)> &visit) {
-  for (Stmt &stmt : body) {
-    visit(stmt);
-    modify(stmt.body, visit);
-    modify(stmt.otherwise, visit);
-  }
-}
-
 bool contains(const Body &body, const std::function<bool(const Stmt &)> &matches) {
   return std::ranges::any_of(body, [&](const Stmt &stmt) {
     return matches(stmt) || contains(stmt.body, matches) || contains(stmt.otherwise, matches);
@@ -122,12 +114,6 @@ bool contains(const Body &body, const std::function<bool(const Stmt &)> &matches
 
 void walkExprs(const Body &body, const ExprVisitor &visit) {
   walk(body, [&](const Stmt &stmt) { forEachExpr(stmt, [&](const ExprPtr &expr) { walk(expr, visit); }); });
-}
-
-void rewrite(Body &body, const ExprRewriter &replace) {
-  modify(body, [&](Stmt &stmt) {
-    replaceEachExpr(stmt, [&](const ExprPtr &expr) { return rewrite(expr, replace); });
-  });
 }
 
 } // namespace f90cuda::ir

@@ -31,10 +31,8 @@ void replaceEachExpr(Stmt &stmt, const ExprRewriter &replace);
 /// Visits every statement at any depth, parents first.
 void walk(const Stmt &stmt, const std::function<void(const Stmt &)> &visit);
 void walk(const Body &body, const std::function<void(const Stmt &)> &visit);
-void modify(Body &body, const std::function<void(Stmt &)> &visit);
 bool contains(const Body &body, const std::function<bool(const Stmt &)> &matches);
 /// Visits every node of every expression at any depth.
 void walkExprs(const Body &body, const ExprVisitor &visit);
-void rewrite(Body &body, const ExprRewriter &replace);
 
 } // namespace f90cuda::ir

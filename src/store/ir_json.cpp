@@ -231,7 +231,7 @@ std::string unitLayout() {
   const auto add = [&](auto... numbers) {
     ((layout += "." + std::to_string(static_cast<int>(numbers))), ...);
   };
-  add(ir::Op::Unknown, ir::Kind::Abandon, ir::Category::Other, ir::Storage::Temporary, ir::Shape::AssumedRank,
+  add(ir::Op::Unknown, ir::Kind::Unknown, ir::Category::Other, ir::Storage::Temporary, ir::Shape::AssumedRank,
       ir::ProcedureKind::Interface);
   add(sizeof(ir::Expr), sizeof(ir::Stmt), sizeof(ir::Variable), sizeof(ir::DerivedType),
       sizeof(ir::Procedure));

@@ -8,4 +8,5 @@ list(FILTER sources EXCLUDE REGEX "/protocol\\.cpp$")
 add_executable(f90cuda-translate ${sources})
 set_target_properties(f90cuda-translate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${F90CUDA_PRIVATE_DIR})
 target_link_libraries(f90cuda-translate PRIVATE
-  f90cuda_protocol f90cuda_support f90cuda_ir llvm f90cuda_frontend f90cuda_store f90cuda_codegen f90cuda_host)
+  f90cuda_protocol f90cuda_support f90cuda_ir llvm f90cuda_frontend f90cuda_store f90cuda_regions f90cuda_codegen
+  f90cuda_host)

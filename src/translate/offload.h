@@ -21,7 +21,6 @@ struct Offload {
   std::vector<ir::Remark> remarks;
   /// Empty if there are no regions. `cpp` expects the fat binary made of `cuda` at the symbol
   /// f90cuda_image_UNIT.
-
   std::string cuda;
   std::string cpp;
 };

@@ -8,7 +8,7 @@
 
 Marks in a source:
   ... ! parallel           the line lies in a region that ran on the target (sim, cpu and gpu)
-  ... ! serial             it lies in none that ran on cpu
+  ... ! serial: CODE       it lies in none that ran on cpu, and the nearest loop above was refused with that code
   ! MOVES-AT-MOST: N       under sim, at most N bytes move between host and device
   ! LAUNCHES-AT-MOST: N    under sim, at most N kernels start
 
@@ -32,7 +32,8 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-MARK = re.compile(r"\S.*! (parallel|serial)\s*$")
+MARK = re.compile(r"\S.*! (parallel|serial)(?:: ([a-z-]+))?\s*$")
+REFUSAL = re.compile(r"^(\d+):\d+: ([a-z-]+): .*\[(?:in parallel|inside a region), at ", re.MULTILINE)
 LIMIT = re.compile(r"^\s*! ([\w-]+)-AT-MOST:(.*)", re.MULTILINE)
 NUMBER = re.compile(r"([-+]?(?:\d+\.\d*|\.\d+)(?:[Ee][-+]?\d+)?)")
 TIME_LIMIT_SECONDS = 600
@@ -123,12 +124,30 @@ def expect(options: argparse.Namespace) -> Case:
     return case
 
 
+def check_refusals(source: Path, listings: Path) -> None:
+    """A loop may also be serial for a reason that its test does not mean."""
+    listing = listings / f"{source.stem}.refusals.txt"
+    refusals = [(int(line), code) for line, code in REFUSAL.findall(listing.read_text() if listing.exists() else "")]
+    for number, line in enumerate(source.read_text(errors="replace").split("\n"), 1):
+        if (mark := MARK.search(line)) and mark[2]:
+            nearest = max((refused for refused, _ in refusals if refused <= number), default=0)
+            codes = [code for refused, code in refusals if refused == nearest]
+            if mark[2] not in codes:
+                raise Mismatch(f"{source.name}:{number}: marked {mark[2]}, but refused for {codes}")
+
+
 def build(options: argparse.Namespace, program: Path, cuda: bool) -> tuple[Case, str]:
     """Return what the program must do, and f90cuda's remarks."""
     case = expect(options)
-    remarks = compile_program([options.compiler, "--explain", *([] if cuda else ["--no-gpu"])], options, program)
-    if "f90cuda: warning:" in remarks:
-        raise Mismatch(f"f90cuda fell back after a fault of its own\n{remarks}")
+    with tempfile.TemporaryDirectory() as listings:
+        flags = ["--explain", *([] if cuda else ["--no-gpu"])]
+        if any(mark == "serial" for _, _, mark in case.marks):
+            flags.append(f"--emit-passes={listings}")
+        remarks = compile_program([options.compiler, *flags], options, program)
+        if "f90cuda: warning:" in remarks:
+            raise Mismatch(f"f90cuda fell back after a fault of its own\n{remarks}")
+        for source in options.sources:
+            check_refusals(source, Path(listings))
     return case, remarks
 
 

@@ -68,7 +68,7 @@ program hoisting
   call maybe(a, b)
   call refill(8)
   do i = 2, n
-    a(i) = mod(a(i - 1) + b(i), 1000) ! serial
+    a(i) = mod(a(i - 1) + b(i), 1000) ! serial: dependence
   end do
   print *, sum(a) ! parallel
   call refill(9)

@@ -100,7 +100,7 @@ program calls
   call show('private state', a)
   do i = 1, n
     seed = i
-    if (i > 100 .and. next(seed) > 9) a(i) = 0 ! serial
+    if (i > 100 .and. next(seed) > 9) a(i) = 0 ! serial: side-effects
     b(i) = seed
   end do
   call show('skipped call', a + b)
@@ -109,7 +109,7 @@ program calls
   end do
   call show('initial values', a)
   do i = 1, n
-    a(i) = counted() ! serial
+    a(i) = counted() ! serial: saved-state
   end do
   call show('hidden state', a)
 contains

@@ -60,7 +60,7 @@ program locals
     deallocate (scratch)
   end do
   do i = 1, n
-    last => a(1, i) ! serial
+    last => a(1, i) ! serial: allocation
     b(i) = last
   end do
   print *, last

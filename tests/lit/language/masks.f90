@@ -25,7 +25,7 @@ program masks
   call show('stores in order', c)
   where (a(2:) > a(:n - 1)) a(2:) = a(:n - 1) - a(1) ! parallel
   call show('own mask', a)
-  where (b /= 0) c = c(2) + 5 ! serial
+  where (b /= 0) c = c(2) + 5 ! serial: overlap
   call show('own element', c)
 
   forall (i = 1:n, j = 1:40) m(i, j) = i - 2*j ! parallel

@@ -15,7 +15,7 @@ program other_files
   end do
   ! CHECK: other_files.f90:[[@LINE+1]]:{{.*}} 'counted' keeps state in 'calls'
   do i = 1, 200
-    a(i) = a(i)*counted() ! serial
+    a(i) = a(i)*counted() ! serial: saved-state
   end do
   call report()
 contains

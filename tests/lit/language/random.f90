@@ -18,7 +18,7 @@ program random
   end do
   print *, x(::37), y(::37), m(:, ::67)
   do i = 1, n
-    if (y(i) > 0.5 .and. draw() > 0.5) x(i) = 0 ! serial
+    if (y(i) > 0.5 .and. draw() > 0.5) x(i) = 0 ! serial: side-effects
   end do
   print *, count(x == 0), draw()
 contains

@@ -71,7 +71,7 @@ contains
   subroutine refill
     x(1) = 1
     do i = 2, 2000
-      x(i) = mod(7*x(i - 1) + 3, 23d0) ! serial
+      x(i) = mod(7*x(i - 1) + 3, 23d0) ! serial: dependence
     end do
     y = 3
   end subroutine

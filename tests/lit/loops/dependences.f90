@@ -10,7 +10,7 @@ contains
     integer :: i
     hash = 0
     do i = 1, size(a)
-      hash = mod(31*hash + a(i), 1000003_8) ! serial
+      hash = mod(31*hash + a(i), 1000003_8) ! serial: carried-scalar
     end do
     print *, label, hash
   end subroutine
@@ -44,19 +44,19 @@ program dependences
   integer :: a(2*n), i, k, swap
   a = [(mod(i*i, 101), i=1, 2*n)]
   do i = 2, n
-    a(i) = mod(2*a(i - 1) + 1, 1009) ! serial
+    a(i) = mod(2*a(i - 1) + 1, 1009) ! serial: dependence
   end do
   do i = 1, n
-    a(i) = a(i + 1) + i ! serial
+    a(i) = a(i + 1) + i ! serial: dependence
   end do
   do i = 1, n
-    a(i + n - 1) = a(i) + 2 ! serial
+    a(i + n - 1) = a(i) + 2 ! serial: dependence
   end do
   do i = 1, n
-    a(i/2 + 1) = i ! serial
+    a(i/2 + 1) = i ! serial: dependence
   end do
   do i = 1, n
-    a(i) = a(n/2) + 1 ! serial
+    a(i) = a(n/2) + 1 ! serial: dependence
   end do
   call show('carried', a)
   do i = 1, n

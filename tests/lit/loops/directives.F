@@ -2,7 +2,7 @@ C RUN: %compare %s
       PROGRAM FIXED
       INTEGER A(100), P(100)
 CF90CUDA SERIAL
-      DO 10 I = 1, 100 ! serial
+      DO 10 I = 1, 100 ! serial: directive
    10 P(I) = 101 - I
 #ifdef NEVER
 *f90cuda serial

@@ -10,14 +10,14 @@ program directives
   end do
   ! CHECK: [[@LINE+2]]:3: remark: loop stays serial: a directive asks for that
   !f90cuda serial
-  do j = 1, n ! serial
-    do i = 1, n ! serial
+  do j = 1, n ! serial: directive
+    do i = 1, n ! serial: directive
       b(i, j) = i + j
       x(i, j) = 1.0/(i + j)
     end do
   end do
   !F90CUDA SERIAL ! Any statement with a loop in it may be marked.
-  total = sum(b) ! serial
+  total = sum(b) ! serial: directive
   ! CHECK: [[@LINE+1]]:3: remark: loop runs in parallel over 'j'{{$}}
   do j = 1, n ! parallel
     rows(j) = 0
@@ -43,12 +43,12 @@ program directives
   end do
   ! CHECK: [[@LINE+2]]:3: remark: loop stays serial: 't' carries its value
   !f90cuda parallel
-  do i = 1, n ! serial
+  do i = 1, n ! serial: carried-scalar
     t = mod(3*t + a(i), 101)
   end do
   ! CHECK: [[@LINE+2]]:3: remark: '!f90cuda paralel' is ignored: it is neither 'serial' nor 'parallel'
   !f90cuda paralel
-  do i = 1, n ! serial
+  do i = 1, n ! serial: dependence
     a(place(i)) = a(place(i)) - mod(a(place(i)), 2)
   end do
   ! CHECK: [[@LINE+2]]:3: remark: '!f90cuda parallel' is ignored: it does not stand before a loop

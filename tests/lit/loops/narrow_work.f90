@@ -25,7 +25,7 @@ program narrow_work
   do i = 1, 200
     shift = [i, 2, 3]
     j = 1 + mod(points(1, 1 + mod(i, n)), n)
-    points(:, j) = points(:, j) + shift ! serial
+    points(:, j) = points(:, j) + shift ! serial: too-short
   end do
   print *, sum(points)
 

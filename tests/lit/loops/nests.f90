@@ -23,14 +23,14 @@ program nests
     end do
   end do
   call show('recurrences')
-  do j = 1, n ! serial
+  do j = 1, n ! serial: dependence
     do i = 1, n
       a(i, j) = mod(a(i + 1, j - 1) + a(i, j), 101) ! parallel
     end do
   end do
   do j = 1, n
     do i = 1, n
-      a(i, j) = mod(a(i - 1, j) + a(i, j - 1), 101) ! serial
+      a(i, j) = mod(a(i - 1, j) + a(i, j - 1), 101) ! serial: dependence
     end do
   end do
   call show('skewed')
@@ -77,7 +77,7 @@ program nests
     end do
   end do
   call show('triangular and red-black')
-  do k = 1, n - 1 ! serial
+  do k = 1, n - 1 ! serial: dependence
     do j = k + 1, n ! parallel
       do i = k + 1, n
         a(i, j) = mod(a(i, j) - a(i, k)*a(k, j), 101)

@@ -80,15 +80,15 @@ program private_arrays
   end do
   print *, small
   do j = 1, n
-    small(1 + mod(j, 4)) = a(1, j) ! serial
+    small(1 + mod(j, 4)) = a(1, j) ! serial: dependence
     a(6, j) = sum(small)
   end do
-  do j = 1, n
+  do j = 1, n ! serial: dependence
     do k = 1, 4
       if (a(k, j) > 40) exit
       small(k) = j
     end do
-    a(7, j) = small(3) ! serial
+    a(7, j) = small(3)
   end do
   call show
 contains

@@ -80,17 +80,17 @@ program reductions
   call totals(n, x, f, .true., placeholder)
   print *, 'small arrays', f, stress, j, k, sums, placeholder
   do i = 1, n
-    count = a(i) - count ! serial
+    count = a(i) - count ! serial: carried-scalar
   end do
   do i = 1, n
-    s = 0.5d0*s + v(i) ! serial
+    s = 0.5d0*s + v(i) ! serial: carried-scalar
   end do
   do i = 1, n
-    best = max(best, a(i)) ! serial
+    best = max(best, a(i)) ! serial: carried-scalar
     best = best - 1
   end do
   do i = 1, n
-    sums(1) = sums(1) + v(i) ! serial
+    sums(1) = sums(1) + v(i) ! serial: dependence
     sums(2) = max(sums(2), sums(1))
   end do
   print *, 'not reductions', count, s, best, sums

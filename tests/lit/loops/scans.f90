@@ -52,19 +52,19 @@ program scans
   k = 0
   do i = 1, n
     if (a(i) > 50) k = k + 1
-    high(k + 1) = i ! serial
+    high(k + 1) = i ! serial: carried-scalar
   end do
   print *, 'stored again', k, sum(high)
   k = 0
   do i = 1, n
-    if (k < 100) k = k + a(i) ! serial
+    if (k < 100) k = k + a(i) ! serial: carried-scalar
     low(i) = k
   end do
   print *, 'capped', k, sum(low)
   r(1:) = a
   do i = 1, n
     r(i) = r(i) + 1
-    total = total + r(i - 1) ! serial
+    total = total + r(i - 1) ! serial: carried-scalar
     low(i) = total
   end do
   print *, 'reads what it stored', total, low(n/2)
@@ -72,7 +72,7 @@ program scans
   do i = 1, n
     if (a(i) < 50) cycle
     k = k + 1
-    a(k) = a(i) ! serial
+    a(k) = a(i) ! serial: carried-scalar
   end do
   print *, 'compacted in place', k, sum(a)
 end program

@@ -47,13 +47,13 @@ program scatter
   end do
   print *, 'exchanges', residual(1:4), sum(residual), pull(1:9)
   do i = 1, n
-    latest(from(i)) = i ! serial
+    latest(from(i)) = i ! serial: dependence
   end do
   do i = 1, n
-    load(from(i)) = load(from(i)) + 1d-2*load(to(i)) ! serial
+    load(from(i)) = load(from(i)) + 1d-2*load(to(i)) ! serial: dependence
   end do
   do i = 1, n
-    latest(to(i)) = latest(to(i)) + 1 ! serial
+    latest(to(i)) = latest(to(i)) + 1 ! serial: dependence
     from(i) = latest(to(i))
   end do
   print *, 'ordered', latest(1:9), load(1:9), sum(from)

@@ -25,7 +25,7 @@ program spellings
   end do
   print *, 'places', at, row, column
   do i = 1, n
-    if (a(i) > a(at) + 3) at = i ! serial
+    if (a(i) > a(at) + 3) at = i ! serial: carried-scalar
   end do
   best = 0; place = 0
   do i = 1, n
@@ -50,7 +50,7 @@ program spellings
   end do
   print *, 'trailing', at, before, b(1:4), sum(b)
   do i = 1, n
-    b(i) = b(i) + 2*mod(before, 9) ! serial
+    b(i) = b(i) + 2*mod(before, 9) ! serial: carried-scalar
     before = b(i)
   end do
   print *, 'truly carried', before, sum(b)

@@ -17,7 +17,7 @@ contains
     real(8) :: grid(:, :)
     integer :: j
     do j = 2, size(grid, 2)
-      grid(1, j) = 0.25d0*grid(1, j - 1) + grid(2, j) ! serial
+      grid(1, j) = 0.25d0*grid(1, j - 1) + grid(2, j) ! serial: dependence
     end do
   end subroutine
 end program

@@ -34,7 +34,7 @@ subroutine accumulate(from, to, m, n)
   real(8) :: from(m), to(m)
   do i = 1, m
     do k = 1, n
-      to(i) = 0.5d0*to(i) + 0.25d0*from(i) ! serial
+      to(i) = 0.5d0*to(i) + 0.25d0*from(i) ! serial: dependence
     end do
   end do
 end subroutine

@@ -1,4 +1,5 @@
 #include "analysis/dependence.h"
+#include "analysis/privacy.h"
 #include "sketch.h"
 
 #include <algorithm>
@@ -10,7 +11,7 @@ class Dependence : public Sketch {
 protected:
   Independence test(const Stmt &nest, std::size_t level = 0) const {
     const Changes changes(nest);
-    return independence(*perfectNest(nest)[level], accessesTo(a->variable, accessesIn(nest)), changes,
+    return independence(perfectNest(Loop(nest))[level], accessesTo(a->variable, accessesIn(nest)), changes,
                         changes);
   }
 
@@ -60,7 +61,7 @@ TEST_F(Dependence, AnIndexArrayMayRepeat) { EXPECT_FALSE(test(loop(i, n, {set(at
 
 TEST_F(Dependence, AnOffsetIsTestedAtRunTime) {
   const Independence result = test(loop(i, n, {set(at(a, i + m), at(a, i))}));
-  EXPECT_TRUE(result.doubtful);
+  EXPECT_TRUE(result.mayFail);
   for (const int offset : {-100, 0, 100}) EXPECT_TRUE(allows(result, offset, 100)) << offset;
   for (const int offset : {-99, -1, 1, 99}) EXPECT_FALSE(allows(result, offset, 100)) << offset;
 }
@@ -115,8 +116,8 @@ TEST_F(Privacy, AConditionalStoreCountsOnlyWithItsAlternative) {
 }
 
 TEST_F(Privacy, AJumpMayPassAStoreOnlyIfItPassesTheRead) {
-  const Stmt leave = when(above(at(b, j), one), {{.kind = Kind::Goto, .jumps = {7}}});
-  const Stmt label{.kind = Kind::Continue, .label = 7};
+  const Stmt leave = when(above(at(b, j), one), {makeGoto(7)});
+  const Stmt label = makeLabel(7);
   const Stmt store = set(at(a, one), j);
   const Stmt use = set(s, at(a, one));
   EXPECT_TRUE(always(own({leave, store, use, label})));

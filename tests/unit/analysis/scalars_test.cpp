@@ -33,15 +33,15 @@ TEST_F(Updates, OtherUsesOfTheTargetAreNone) {
   EXPECT_FALSE(updateOf(set(item, at(a, j) + one)));
 }
 
-TEST_F(Updates, AContestIsSeenFromItsCandidate) {
-  const Contest mirrored = contestOf(when(above(s, item), {set(t, i), set(s, item)})).value_or(Contest{});
+TEST_F(Updates, AnArgMaxIsSeenFromItsCandidate) {
+  const ArgMax mirrored = argMaxOf(when(above(s, item), {set(t, i), set(s, item)})).value_or(ArgMax{});
   EXPECT_EQ(mirrored.comparison, Op::Less);
   EXPECT_EQ(mirrored.companions, VariableList{t->variable});
-  const Contest negated = contestOf(when(logicalNot(above(x, y)), {set(x, y)})).value_or(Contest{});
+  const ArgMax negated = argMaxOf(when(logicalNot(above(x, y)), {set(x, y)})).value_or(ArgMax{});
   EXPECT_EQ(negated.comparison, Op::GreaterEqual);
   EXPECT_TRUE(negated.takesNaN);
-  EXPECT_FALSE(contestOf(when(above(item, s), {set(t, s), set(s, item)})));
-  EXPECT_FALSE(contestOf(when(above(item, s), {set(s, item + one)})));
+  EXPECT_FALSE(argMaxOf(when(above(item, s), {set(t, s), set(s, item)})));
+  EXPECT_FALSE(argMaxOf(when(above(item, s), {set(s, item + one)})));
 }
 
 TEST_F(Scalars, AReductionHasOneOperationAndNoOtherReader) {

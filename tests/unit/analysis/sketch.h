@@ -1,14 +1,14 @@
 // Short ways to write lowered code by hand.
 #pragma once
 
-#include "ir/build.h"
+#include "loops/changes.h"
 
 #include <deque>
 #include <gtest/gtest.h>
 
 namespace f90cuda::analysis {
 
-using namespace ir;
+using namespace loops;
 
 class Sketch : public testing::Test {
   std::deque<Variable> variables_;
@@ -21,12 +21,12 @@ protected:
 
   static ExprPtr at(const ExprPtr &array, const ExprPtr &subscript) { return element(array, {subscript}); }
   static ExprPtr above(const ExprPtr &left, const ExprPtr &right) { return binary(Op::Greater, left, right); }
-  static Stmt set(const ExprPtr &target, const ExprPtr &value) { return assignment({}, target, value); }
+  static Stmt set(const ExprPtr &target, const ExprPtr &value) { return makeAssign({}, target, value); }
   static Stmt when(const ExprPtr &test, Body body, Body otherwise = {}) {
-    return conditional({}, test, std::move(body), std::move(otherwise));
+    return makeIf({}, test, std::move(body), std::move(otherwise));
   }
   static Stmt loop(const ExprPtr &index, const ExprPtr &last, Body body, const ExprPtr &step = integer(1)) {
-    return doLoop({}, {index->variable, integer(1), last, step}, std::move(body));
+    return makeDo({}, {index->variable, integer(1), last, step}, std::move(body));
   }
 
   const ExprPtr one = integer(1), two = integer(2);

@@ -29,7 +29,15 @@ protected:
                                            .bounds = std::vector<Bounds>(rank)}));
   }
 
-  Stmt loop(Body body) { return doLoop({}, {i->variable, one, n, one}, std::move(body)); }
+  Stmt loop(Body body) {
+    return {.kind = Kind::Do, .ranges = {{i->variable, one, n, one}}, .body = std::move(body)};
+  }
+  static Stmt when(ExprPtr condition, Body body, Body otherwise = {}) {
+    return {.kind = Kind::If,
+            .condition = std::move(condition),
+            .body = std::move(body),
+            .otherwise = std::move(otherwise)};
+  }
 
   template <class Checked> static std::string complaintAbout(const Checked &checked) {
     try {
@@ -67,8 +75,8 @@ TEST_F(Ir, PrintsConstantsInTheirShortestForm) {
 }
 
 TEST_F(Ir, PrintsConstructsIndented) {
-  Stmt outer = loop({conditional({}, binary(Op::Less, i, n), {assignment({}, element(u, {i}), x)},
-                                 {{.kind = Kind::Exit, .construct = 7}})});
+  Stmt outer = loop({when(binary(Op::Less, i, n), {assignment({}, element(u, {i}), x)},
+                          {{.kind = Kind::Exit, .construct = 7}})});
   outer.id = 7;
   EXPECT_EQ(toString(Body{outer}), "#7: do i = 1, n\n"
                                    "  if (i<n) then\n"
@@ -139,7 +147,7 @@ TEST_F(Ir, VerifierChecksTypesAndRanks) {
   EXPECT_EQ(complaint(assignment({}, x, u)), "the right side is a scalar or has the left side's rank");
   EXPECT_EQ(complaint(assignment({}, x, element(grid, {i}))),
             "there is one subscript for each dimension, in 'grid(i)'");
-  EXPECT_EQ(complaint(conditional({}, i, {})), "a condition is logical");
+  EXPECT_EQ(complaint(when(i, {})), "a condition is logical");
 }
 
 TEST_F(Ir, VerifierQuotesMalformedTrees) {

@@ -1,0 +1,84 @@
+// The numbers by which the compiler chooses between versions that are all correct. They affect only speed.
+// The runtime's are in runtime/cost/tuning.h. Limits on the time to compile stand beside what they limit.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace f90cuda::analysis {
+
+// Sizes of loops and bodies.
+
+/// A warp. A loop with fewer iterations, known at compile time, is not worth spreading over threads.
+constexpr std::int64_t fewIterations = 32;
+/// What a loop is taken to make when the host cannot know its bounds: half of one that is worth threads.
+constexpr int guessedTrips = 16;
+/// In additions: about the latency of a division, and of a function such as EXP.
+constexpr int divisionCost = 4;
+constexpr int mathsFunctionCost = 20;
+/// A body with more operations than this keeps a GPU's memory busy without help.
+constexpr int lightBody = 48;
+
+// Whether to take a loop.
+
+/// A test at run time is worth making only if it can hold for a loop that is worth threads.
+constexpr int worthwhileDistance = fewIterations;
+/// More elements than this are the program's data, not one iteration's work space.
+constexpr std::int64_t largestPrivateArray = 1 << 16;
+/// So many threads keep a large GPU busy, however long each runs.
+constexpr std::int64_t threadsThatFillAGpu = 1 << 15;
+/// With fewer, a nest needs one thread for every so many inner trips, or its inner loops are the better
+/// kernels.
+constexpr std::int64_t innerTripsPerThread = 16;
+/// One GPU thread is slow, so work follows its data only up to this many operations.
+constexpr std::int64_t mostWorkForOneThread = 100000;
+/// A longer ragged row would hold up one thread, and is worth a launch of its own...
+constexpr std::int64_t longestRow = 1 << 16;
+/// ...unless there are so many rows that their launches would take longer still.
+constexpr std::int64_t entriesInALaunch = 128;
+
+// Fusion and merged launches.
+
+/// Beyond these, a fused kernel runs out of registers, and is no longer bound by memory.
+constexpr std::size_t mostFusedNests = 8;
+constexpr int mostFusedOperations = 300;
+/// A body as light as a boundary's. Merged kernels share the registers of the largest.
+constexpr int mostMergedOperations = 16;
+
+// A device's threads.
+
+/// A private array up to this size goes in registers or local memory, which every thread of the GPU reserves.
+constexpr std::int64_t largestLocalBytes = 1024;
+/// A loop of at most so many trips is over the components of a vector, which fit in registers.
+constexpr std::int64_t mostComponents = 4;
+/// The widest load that one thread can make.
+constexpr int widestAccessBytes = 16;
+/// Wide loads help only a body that is bound by memory.
+constexpr int mostStreamingOperations = 2 * lightBody;
+/// The iterations that a thread takes at once, so that a light body has enough loads in flight.
+constexpr int threadBatch = 4;
+/// A body in three dimensions with more accesses than this has nearly loads enough already, and its rows
+/// share cache lines. It gets smaller batches, and blocks that span several rows.
+constexpr std::size_t fewAccesses = 6;
+constexpr int denseBatch = 2;
+constexpr int denseBlockWidth = 64;
+/// A warp wide, so that a block's rows share the cache lines of an array that is read across.
+constexpr int transposingBlockWidth = 32;
+/// With so many accesses to arrays of several dimensions, a body spends enough on addresses to gain from
+/// 32-bit offsets.
+constexpr int manyAccesses = 5;
+/// Left alone, nvcc gives a reduction that is not light so many registers that too few threads hide its
+/// loads. One that is larger than this would spill if it were limited.
+constexpr int mostOperationsInFewRegisters = 400;
+constexpr std::size_t mostTotalsInFewRegisters = 8;
+
+// Loads that an inner loop starts ahead.
+
+/// Beyond these, a trip has work or loads enough of its own, and copies of it would cost registers.
+constexpr int mostPipelinedOperations = 150;
+constexpr std::size_t mostPipelinedLoads = 6;
+/// The trips whose loads start together; twice as many for one load and under `tinyTrip` operations.
+constexpr int pipelineDepth = 4;
+constexpr int tinyTrip = 8;
+
+} // namespace f90cuda::analysis

@@ -1,0 +1,20 @@
+// The work of a region's statements, for the runtime's cost model.
+#pragma once
+
+#include "analysis/accesses.h"
+#include "loops/footprints.h"
+#include "loops/region.h"
+
+namespace f90cuda::analysis {
+
+/// Of the statements themselves, and not of those in them. `accesses` are theirs.
+loops::AddWork workOf(const loops::Region &region, const loops::Body &body,
+                      const std::vector<const Access *> &accesses);
+
+loops::AddMatmulWork workOf(const loops::Matmul &call, const loops::Changes &inRegion);
+
+/// For `do i; do k = first(i), first(i+1) - 1`: the inner trips of all rows together. Null for other loops.
+ir::ExprPtr entriesOfAllRows(const loops::Region &region, loops::Loop rows, loops::Loop inner,
+                             bool surelyRuns);
+
+} // namespace f90cuda::analysis

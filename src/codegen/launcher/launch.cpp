@@ -1,0 +1,116 @@
+#include "codegen/launcher/launch.h"
+
+#include "codegen/kernel/totals.h"
+#include "codegen/launcher/intervals.h"
+
+namespace f90cuda::codegen {
+
+using namespace loops;
+
+namespace {
+
+std::string exactly(const ExprPtr &expr) { return ExprPrinter::forLauncher().expr(expr); }
+
+void declareTrips(const Launch &launch, const Kernel &kernel, CodeWriter &out) {
+  for (std::size_t level = 0; level < kernel.band.size(); ++level) {
+    const BandLoop &loop = kernel.band[level];
+    const auto most = launch.mostTrips.find(level);
+    out.line("const Index " + loop.trips->name + " = " +
+             (most == launch.mostTrips.end()
+                  ? exactly(tripCount(loop.range))
+                  : "fortran::min(interval::mostTrips(" + textOf(most->second.byBounds) +
+                        "), interval::mostTrips(" + textOf(most->second.bySpan) + "))") +
+             ";");
+  }
+}
+
+/// The names of the trips of the parallel loops among `levels`.
+std::vector<std::string> tripsOf(const std::vector<int> &levels, const Kernel &kernel) {
+  std::vector<std::string> names;
+  for (const int level : levels)
+    if (kernel.band[level].parallel) names.push_back(kernel.band[level].trips->name);
+  return names;
+}
+
+std::string shapeOf(const Rows &rows, const Kernel &kernel) {
+  if (rows.isUniform)
+    return "UniformRows{" + exactly(tripCount(kernel.body[rows.innerLoop].get<Do>().range)) +
+           (rows.areAdjacent ? ", Adjacent::Rows}" : "}");
+  // The runtime keeps what it has learnt of the rows' lengths under this number.
+  std::string key = "0";
+  for (const Variable *array : rows.lengthArrays)
+    key = "mixVersion(" + key + ", execution, " + array->name + "Operand)";
+  return key;
+}
+
+std::string writtenPart(const Variable &array) {
+  return array.name + "Operand.firstWritten(), " + array.name + "Operand.countWritten()";
+}
+
+/// Declares what the call needs, and returns the call.
+std::string prepareCall(const NamedKernel &named, CodeWriter &out) {
+  const Kernel &kernel = named.kernel;
+  const std::string body = construction(named);
+  const std::vector<std::string> trips = tripsOf(kernel.fastestFirst, kernel);
+  const std::string bodyAndCount = body + ", " + joined(trips, " * ");
+  const auto declareKernel = [&](const std::string &variable, const std::string &suffix) {
+    out.line("static Kernel " + variable + "{&module, " + quoted(named.name + suffix) +
+             (named.mergedNumber ? ", &mergedKernel, " + std::to_string(*named.mergedNumber) : "") + "};");
+  };
+  return match<std::string>(
+      kernel.schedule.node,
+      [&](const CpuNest &nest) {
+        const std::vector<std::string> nested = tripsOf(nest.order, kernel);
+        for (const Variable *array : nest.tallied)
+          out.line("const Tally " + array->name + "Tally(execution, " + writtenPart(*array) + ", " +
+                   joined(nested, " * ") + ");");
+        return (nest.isSearch ? "runSearch<" : "runThreads<") + named.name + "::Totals>(execution, {" +
+               joined(nested) + "}, " + body + (nest.isSearch ? ", searchedShare)" : ")");
+      },
+      [&](const DeviceMap &) {
+        const std::string isNarrow = narrowCondition(kernel);
+        declareKernel("theKernel", "_kernel");
+        if (!isNarrow.empty()) declareKernel("narrowKernel", "_narrow");
+        return "runMap(execution, " + (isNarrow.empty() ? "" : isNarrow + " ? narrowKernel : ") +
+               "theKernel, " + body + ", {" + joined(trips) + (kernel.usesWorkers() ? "}, workers)" : "})");
+      },
+      [&](const Rows &rows) {
+        out.line("static RowsKernels theKernel{&module, " + quoted(named.name) + "};");
+        return "runRows(execution, theKernel, " + bodyAndCount + ", " + shapeOf(rows, kernel) + ")";
+      },
+      [&](const Histogram &) {
+        declareKernel("theKernel", "_kernel");
+        return "runHistogram(execution, theKernel, " + bodyAndCount + ", " +
+               writtenPart(*kernel.scattered[0]) + ")";
+      },
+      [&](const Drawing &drawing) {
+        declareKernel("theKernel", "_kernel");
+        return "runDrawing(execution, theKernel, randomStream, " + bodyAndCount + ", " +
+               exactly(drawing.draws) + ")";
+      });
+}
+
+} // namespace
+
+void writeLaunch(const Launch &launch, const NamedKernel &named, CodeWriter &out) {
+  const Kernel &kernel = named.kernel;
+  out.open();
+  declareTrips(launch, kernel, out);
+  const std::string call = prepareCall(named, out);
+  const bool returnsTotals = kernel.hasTotals() && !kernel.schedule.is<Rows>();
+  if (launch.copyBack) {
+    std::vector<std::string> trips;
+    trips.reserve(kernel.band.size());
+    for (const BandLoop &loop : kernel.band) trips.push_back(loop.trips->name);
+    out.open("if (!exchangeMemory(execution, " + launch.copyBack->target->name + "Operand, " +
+             launch.copyBack->temporary->name + "Operand, " + joined(trips, " * ") + "))");
+  }
+  out.line((returnsTotals ? "const auto totals = " : "") + call + ";");
+  if (launch.copyBack) out.close();
+  if (const auto *nest = kernel.schedule.as<CpuNest>())
+    for (const Variable *array : nest->tallied) out.line(array->name + "Tally.addUp();");
+  if (returnsTotals) applyTotals(kernel, out);
+  out.close();
+}
+
+} // namespace f90cuda::codegen

@@ -1,0 +1,100 @@
+#include "codegen/launcher/launcher.h"
+
+#include "codegen/cpp/statements.h"
+#include "codegen/launcher/forecast.h"
+#include "codegen/launcher/operands.h"
+#include "codegen/launcher/steps.h"
+
+namespace f90cuda::codegen {
+
+using namespace loops;
+
+namespace {
+
+std::string operandOf(const Argument &argument) { return argument.data->variable->name + "Operand"; }
+bool passesArray(const Argument &argument) { return isArray(argument.data->variable); }
+
+void requireUsableArrays(const Interface &interface, CodeWriter &out) {
+  std::vector<std::string> tests;
+  for (const Argument &argument : interface.arguments)
+    if (passesArray(argument)) tests.push_back(operandOf(argument) + ".usable()");
+  for (const Argument &argument : interface.arguments)
+    if (argument.isConfined) tests.push_back("confineToMemory(" + operandOf(argument) + ")");
+  if (!tests.empty())
+    declineUnless(joined(tests, " && "), "an array is missing, or is used outside its bounds", out);
+}
+
+void writeBegin(const Interface &interface, CodeWriter &out) {
+  std::vector<std::string> footprints;
+  for (const Argument &argument : interface.arguments)
+    if (argument.hasFootprint) footprints.push_back("&" + operandOf(argument));
+  for (const auto &check : interface.checks)
+    if (const auto *read = check.as<HostRead>()) footprints.push_back("&" + read->scalar->name + "Operand");
+  out.line("if (!begin(execution, " + (footprints.empty() ? "" : "{" + joined(footprints) + "}, ") +
+           "work)) return declined;");
+}
+
+void writePlacement(const PlannedRegion &planned, CodeWriter &out) {
+  const Plan &plan = planned.plan;
+  out.line();
+  writeForecast(planned, out);
+  requireUsableArrays(planned.interface, out);
+  writeBegin(planned.interface, out);
+  const std::string withoutCuda = "the runtime was built without CUDA";
+  if (plan.calls<ExclusiveScan>()) declineUnless("scanAvailable(execution)", withoutCuda, out);
+  if (plan.calls<Matmul>()) declineUnless("matmulAvailable(execution)", withoutCuda, out);
+  if (plan.drawsRandomNumbers()) {
+    out.line("RandomStream randomStream;");
+    declineUnless("randomAvailable(execution) && randomStream.open()",
+                  "the random numbers cannot be reproduced", out);
+  }
+  if (planned.forecast.needsCheckpoint)
+    declineUnless("execution.checkpoint()", "there is no memory for a checkpoint", out);
+  out.line();
+  for (const Argument &argument : planned.interface.arguments)
+    if (passesArray(argument))
+      out.line("const auto " + argument.data->variable->name + " = " + operandOf(argument) + ".array();");
+}
+
+void writeCommit(const PlannedRegion &planned, CodeWriter &out) {
+  writeSetAside(planned, out);
+  if (planned.plan.drawsRandomNumbers()) out.line("randomStream.close();");
+  out.line("execution.commit();");
+  for (const Argument &argument : planned.interface.arguments)
+    if (argument.written && !passesArray(argument))
+      out.line(operandOf(argument) + ".store(" + argument.data->variable->name + ");");
+  out.line("return ran;");
+}
+
+} // namespace
+
+void writeLauncher(const PlannedRegion &planned, std::span<const NamedKernel> kernels,
+                   const std::string &name, CodeWriter &out) {
+  const Region &region = planned.region;
+  const Plan &plan = planned.plan;
+  out.open("F90CUDA_LAUNCHER std::int32_t " + name + "(Index *words)");
+  out.line("static Site theSite{" + quoted(region.location.file) + ", " +
+           std::to_string(region.location.line) + ", " + std::to_string(region.endLine) + "};");
+  out.line("Execution execution(theSite, module);");
+  out.line("if (!execution.possible()) return declined;");
+  for (const std::string &symbol : region.host.requiredSymbols)
+    declineUnless(symbolName(symbol) + " != nullptr",
+                  "a procedure that it inlines has changed since it was compiled", out);
+  writeOperands(planned, out);
+  StatementPrinter().write(plan.reallocations, out);
+  writePlacement(planned, out);
+  out.open("if (execution.onDevice())");
+  writeSequence(plan.device, kernels, out);
+  out.reopen("else");
+  if (plan.cpu.steps.empty()) out.line("return declined;");
+  writeSequence(plan.cpu, kernels, out);
+  for (const auto &[loop, counters] : planned.tripCounters)
+    out.line(counters.trips->name + "History.record(" + counters.starts->name + ", " + counters.trips->name +
+             ");");
+  out.close();
+  writeCommit(planned, out);
+  out.close();
+  out.line();
+}
+
+} // namespace f90cuda::codegen

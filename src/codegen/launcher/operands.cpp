@@ -1,0 +1,135 @@
+#include "codegen/launcher/operands.h"
+
+#include "codegen/cpp/expressions.h"
+#include "ir/print.h"
+
+namespace f90cuda::codegen {
+
+using namespace loops;
+
+namespace {
+
+void writeScalar(const Variable &scalar, const std::string &label, const std::string &address, bool isWritten,
+                 CodeWriter &out) {
+  out.line("ScalarOperand<" + typeName(scalar.type) + "> " + scalar.name + "Operand(execution, " +
+           quoted(label) + ", " + address + (isWritten ? ", true);" : ", false);"));
+  out.line(declared(scalar) + " = " + scalar.name + "Operand.load();");
+}
+
+void writeArgument(const Argument &argument, const HostView &host, CodeWriter &out) {
+  const HostData &data = *argument.data;
+  const Variable &variable = *data.variable;
+  const Variable &root = *rootOf(data.designator);
+  const std::string common =
+      "Index(" + symbolName(root.commonSymbol) + " + " + std::to_string(root.commonOffset) + ")";
+  if (isScalar(&variable))
+    return writeScalar(variable, host.describe(&variable),
+                       data.byAddress ? common : "words[" + std::to_string(argument.firstWord) + "]",
+                       argument.written, out);
+  std::string words = "words + " + std::to_string(argument.firstWord);
+  if (data.byAddress) {
+    words = variable.name + "Words";
+    out.line("const Index " + words + "[] = {" + common + ", " + boundsOf(variable) + "};");
+  }
+  const std::string operand = variable.name + "Operand";
+  out.line(arrayType("ArrayOperand", variable, strideOf(variable, host)) + " " + operand + "(" +
+           quoted(host.describe(&variable)) + ", Trust::" + spellingOf(data.trust) + ", " + words +
+           (data.contiguous ? ", true);" : ", false);"));
+  if (argument.family != 0) out.line(operand + ".family = " + std::to_string(argument.family) + ";");
+  if (data.reshaped) out.line(operand + ".markReshaped();");
+}
+
+std::string valueOf(const InquirySource &source) {
+  if (!source.array) return "words[" + std::to_string(source.word) + "]";
+  const Op op = source.inquiry.inquiry->op;
+  if (op == Op::Constant) return source.array->name + "Operand.exists()";
+  return source.array->name + (op == Op::Extent ? "Operand.extent(" : "Operand.lower(") +
+         std::to_string(source.dimension) + ")";
+}
+
+/// A prefix of the data's designator, as in `bodies({1})%position({0})`.
+std::string patternOf(const ExprPtr &designator, const HostData &data) {
+  if (designator->op == Op::Component)
+    return patternOf(designator->args[0], data) + "%" + designator->variable->name;
+  int faster = 0;
+  for (const ExprPtr &part : data.parts) {
+    std::vector<std::string> places(part->variable->rank());
+    for (std::string &place : places) place = "{" + std::to_string(faster++) + "}";
+    if (designator->op == Op::Index && equal(designator->args[0], part))
+      return patternOf(part, data) + "(" + joined(places) + ")";
+  }
+  return toString(designator);
+}
+
+std::string patternOf(const HostData &data, const HostView &host) {
+  std::string name = patternOf(data.designator, data);
+  if (rootOf(data.designator) != host.result) return name;
+  return name.replace(0, host.result->name.size(), host.resultName + "(...)");
+}
+
+} // namespace
+
+std::string symbolName(const std::string &symbol) {
+  std::string name = "Symbol_" + symbol;
+  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return name;
+}
+
+std::string boundsOf(const Variable &array) {
+  const ExprPrinter printer = ExprPrinter::forLauncher();
+  std::vector<std::string> texts;
+  for (const auto &[lower, upper] : array.bounds)
+    texts.insert(texts.end(), {printer.expr(lower), printer.expr(upper)});
+  return joined(texts);
+}
+
+void declineUnless(const std::string &condition, const std::string &reason, CodeWriter &out) {
+  out.line("if (!(" + condition + "))");
+  out.line("  return decline(execution, " + quoted(reason) + ");");
+}
+
+void writeOperands(const PlannedRegion &planned, CodeWriter &out) {
+  const Interface &interface = planned.interface;
+  const HostView &host = planned.region.host;
+  const ExprPrinter printer = ExprPrinter::forLauncher();
+  for (const Argument &argument : interface.arguments) writeArgument(argument, host, out);
+  for (const auto &[stored, read] : interface.exactAliases)
+    out.line(read->name + "Operand.mayBe(" + stored->name + "Operand);");
+  for (const InquirySource &source : interface.inquiries)
+    out.line("const Index " + source.inquiry.variable->name + " = " + valueOf(source) + ";");
+  for (const Variable *scalar : interface.locals) out.line(declared(*scalar) + "{};");
+  for (const auto &check : interface.checks)
+    match(
+        check.node,
+        [&](const Requirement &test) {
+          declineUnless(printer.expr(test.condition), "a run-time test of its loops failed", out);
+        },
+        [&](const HostRead &read) {
+          const Variable *array = rootOf(read.element);
+          writeScalar(*read.scalar, host.describe(array),
+                      array->name + "Operand.hostAddress({" + printer.subscripts(read.element) + "})", false,
+                      out);
+        });
+}
+
+void writeSetAside(const PlannedRegion &planned, CodeWriter &out) {
+  static const std::map<Category, std::string> categories = {{Category::Integer, "Integer"},
+                                                             {Category::Real, "Real"},
+                                                             {Category::Complex, "Complex"},
+                                                             {Category::Logical, "Logical"}};
+  std::vector<std::string> operands;
+  for (const Argument &argument : planned.interface.arguments) {
+    const Variable &variable = *argument.data->variable;
+    if (!argument.written && (isScalar(&variable) || !variable.type.isFloating())) continue;
+    std::vector<std::string> fields{quoted(patternOf(*argument.data, planned.region.host)),
+                                    "Category::" + categories.at(variable.type.category),
+                                    variable.name + "Operand"};
+    if (isScalar(&variable)) fields.push_back(variable.name);
+    if (argument.mayMove) fields.push_back(std::to_string(argument.firstWord));
+    operands.push_back("{" + joined(fields) + "}");
+  }
+  out.line("if (execution.verifying())");
+  out.line("  return setAside(execution" + (operands.empty() ? "" : ", {" + joined(operands) + "}") + ");");
+}
+
+} // namespace f90cuda::codegen

@@ -1,0 +1,62 @@
+#include "facts/error_branches.h"
+
+#include "ir/intrinsics.h"
+#include "ir/walk.h"
+
+#include <algorithm>
+
+namespace f90cuda::facts {
+
+using namespace ir;
+
+namespace {
+
+constexpr int deepestStop = 3; ///< How many calls down a STOP is looked for.
+
+bool surelyStops(std::span<const Stmt> body, int depth) {
+  return std::ranges::any_of(body, [&](const Stmt &stmt) {
+    if (stmt.kind != Kind::Call) return stmt.kind == Kind::Stop;
+    if (stmt.value->op == Op::Intrinsic) return calls(*stmt.value, Intrinsic::Abort, Intrinsic::Exit);
+    const Procedure *callee = stmt.value->procedure;
+    return callee && (callee->name == "mpi_abort" || (depth > 0 && surelyStops(callee->body, depth - 1)));
+  });
+}
+
+bool stopsAt(int label, const Body &body) {
+  const auto labelled = std::ranges::find(body, label, &Stmt::label);
+  if (labelled != body.end()) return leadsToStop({labelled, body.end()});
+  return std::ranges::any_of(
+      body, [&](const Stmt &stmt) { return stopsAt(label, stmt.body) || stopsAt(label, stmt.otherwise); });
+}
+
+} // namespace
+
+bool mayJump(const Stmt &stmt) {
+  bool jumps = false;
+  walk(stmt, [&](const Stmt &inner) {
+    jumps = jumps || !inner.jumps.empty() || inner.kind == Kind::Return || inner.kind == Kind::Exit ||
+            inner.kind == Kind::Cycle;
+  });
+  return jumps;
+}
+
+bool leadsToStop(std::span<const Stmt> statements) {
+  return surelyStops({statements.begin(), std::ranges::find_if(statements, mayJump)}, deepestStop);
+}
+
+bool isErrorBranch(const Body &body, const Procedure &procedure) {
+  const Stmt &last = body.back();
+  if (last.kind == Kind::Goto && !last.value && stopsAt(last.jumps[0], procedure.body)) return true;
+  const auto passesMessage = [](const Stmt &stmt) {
+    return stmt.kind == Kind::Call && stmt.value->op == Op::Call && stmt.value->procedure &&
+           !stmt.value->procedure->hasBody && std::ranges::any_of(stmt.value->args, [](const ExprPtr &arg) {
+             return arg && arg->type.category == Category::Character && arg->op == Op::Constant &&
+                    std::get<std::string>(arg->value).find(' ') != std::string::npos;
+           });
+  };
+  const bool printsAndLeaves = std::ranges::count(body, Kind::Io, &Stmt::kind) > 0 &&
+                               (last.kind == Kind::Return || last.kind == Kind::Goto);
+  return surelyStops(body, deepestStop) || printsAndLeaves || std::ranges::any_of(body, passesMessage);
+}
+
+} // namespace f90cuda::facts

@@ -1,0 +1,49 @@
+// Statements of the user's, lowered. A region is plain data: it refers to the program's variables and types,
+// but to none of its statements, and it holds no closures.
+#pragma once
+
+#include "loops/changes.h"
+#include "loops/host_view.h"
+#include "loops/symbols.h"
+
+namespace f90cuda::loops {
+
+/// An element that the launcher reads on the host before anything else.
+struct HostRead {
+  const Variable *scalar = nullptr;
+  ExprPtr element;
+};
+
+struct Preconditions {
+  std::vector<HostRead> reads;
+  /// What the launcher tests first. If one is false, the original code runs.
+  std::vector<ExprPtr> requirements;
+  /// Whether those may well fail, so that the original code deserves regions of its own.
+  bool mayFail = false;
+
+  void require(const ExprPtr &condition);
+  void require(std::span<const ExprPtr> conditions);
+};
+
+struct Region {
+  std::string procedure;
+  Location location;
+  int endLine = 0;
+  bool strictFp = false;
+
+  Symbols symbols;
+  HostView host;
+  Preconditions preconditions;
+  Body body;
+
+  /// Temporaries that stand for locals which gfortran keeps from one call to the next.
+  VariableList staticLocals;
+  /// The results of ANY, ALL and FINDLOC, which the first element that changes them decides.
+  VariableSet searches;
+  /// Reductions that only watch the order of others.
+  VariableSet watchers;
+  /// Whether the original code may leave a loop, so that kernels run iterations that it does not.
+  bool speculates = false;
+};
+
+} // namespace f90cuda::loops

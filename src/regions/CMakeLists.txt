@@ -1,0 +1,1 @@
+f90cuda_library(f90cuda_regions f90cuda_analysis f90cuda_facts)

@@ -1,0 +1,66 @@
+#include "regions/describe.h"
+
+#include "support/strings.h"
+
+namespace f90cuda::regions {
+
+using namespace loops;
+
+namespace {
+
+/// The names that are the user's own, each once.
+class NameList {
+public:
+  explicit NameList(const HostView &host) : host_(host) {}
+
+  void add(const Variable *variable) {
+    if (!host_.has(variable)) return;
+    const std::string name = host_.quote(variable);
+    if (std::ranges::count(names_, name) == 0) names_.push_back(name);
+  }
+
+  std::string between(const std::string &before, const std::string &after = "") const {
+    return names_.empty() ? "" : before + support::joined(names_) + after;
+  }
+
+private:
+  const HostView &host_;
+  std::vector<std::string> names_;
+};
+
+} // namespace
+
+std::string describe(const Region &region, const Plan &plan, bool hasInner) {
+  const HostView &host = region.host;
+  NameList parallel(host), serial(host), reduced(host), integerBins(host), realBins(host);
+  int kernels = 0;
+  const char *sharedRows = "";
+  bool draws = false;
+  bool abandons = false;
+  for (const Kernel *kernel : plan.launchesIn(plan.device.steps)) {
+    if (!kernel) continue;
+    ++kernels;
+    for (const BandLoop &loop : kernel->band) (loop.parallel ? parallel : serial).add(loop.range.index);
+    for (const Reduction &reduction : kernel->reductions) reduced.add(reduction.variable);
+    for (const Selection &selection : kernel->selections) reduced.add(selection.key);
+    for (const Variable *array : kernel->scattered)
+      (array->type.isFloating() ? realBins : integerBins).add(array);
+    if (kernel->schedule.is<Rows>())
+      sharedRows = kernel->reductions.empty() ? ", with threads sharing the inner loop"
+                                              : ", with threads sharing the inner reduction";
+    draws = draws || kernel->schedule.is<Drawing>();
+    abandons = abandons || hasAbandon(kernel->body);
+  }
+  std::string text = parallel.between(" over ") + serial.between(", with ", " in order inside each thread") +
+                     reduced.between(", reducing ") + integerBins.between(", adding into ") +
+                     realBins.between(", adding into ", " in an order that may differ from run to run");
+  text += sharedRows;
+  if (plan.calls<ExclusiveScan>()) text += ", as a prefix sum";
+  if (draws) text += ", each thread jumping ahead to its random numbers";
+  if (kernels > 1) text += ", as " + std::to_string(kernels) + " kernels";
+  if (abandons) text += "; if an error branch is taken, it is undone and runs as written";
+  if (hasInner) return text + "; if a test at run time rules that out, the loops inside it do";
+  return region.preconditions.mayFail ? text + ", if a test at run time allows" : text;
+}
+
+} // namespace f90cuda::regions

@@ -1,0 +1,12 @@
+// The words of a remark on how a region runs.
+#pragma once
+
+#include "loops/plan.h"
+#include "loops/region.h"
+
+namespace f90cuda::regions {
+
+/// Continues "loop runs in parallel". `hasInner` says that the original code has regions of its own.
+std::string describe(const loops::Region &region, const loops::Plan &plan, bool hasInner);
+
+} // namespace f90cuda::regions

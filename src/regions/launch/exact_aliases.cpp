@@ -1,0 +1,63 @@
+#include "regions/launch/exact_aliases.h"
+
+#include "analysis/accesses.h"
+#include "analysis/checkpoint.h"
+#include "analysis/polynomial.h"
+
+namespace f90cuda::regions {
+
+using namespace loops;
+using namespace analysis;
+
+namespace {
+
+/// Whether one statement makes all the accesses to both arrays, at one element that no other iteration has.
+bool mayBeOneArray(const Variable *stored, const Variable *read, const std::vector<Access> &accesses,
+                   const Changes &changes) {
+  const std::vector<Access> stores = accessesTo(stored, accesses);
+  const std::vector<Access> reads = accessesTo(read, accesses);
+  if (stored->type != read->type || stores.empty() || reads.empty()) return false;
+  const Access &store = stores.back();
+  const auto isAlike = [&](const Access &access) {
+    return access.stmt == store.stmt &&
+           std::ranges::equal(access.subscripts(), store.subscripts(),
+                              [](const ExprPtr &a, const ExprPtr &b) { return equal(a, b); });
+  };
+  const auto hasOwnDimension = [&](const Enclosing &outer) {
+    const Variable *index = outer.index();
+    if (!index) return outer.branch() != nullptr;
+    return std::ranges::any_of(store.subscripts(), [&](const ExprPtr &subscript) {
+      return changes.isPrecomputable(simplified(subscript - reference(index)));
+    });
+  };
+  return std::ranges::all_of(stores, isAlike) && std::ranges::all_of(reads, isAlike) &&
+         std::ranges::all_of(store.enclosing, hasOwnDimension);
+}
+
+/// Whether it is a plain array under a name that its owner does not know it by.
+bool isAnothersName(const Argument &argument) {
+  const Variable &root = *rootOf(argument.data->designator);
+  return argument.data->parts.size() == 1 && (root.storage == Storage::Dummy || root.pointer);
+}
+
+} // namespace
+
+std::vector<ExactAlias> findExactAliases(std::vector<Argument> &arguments, const Region &region) {
+  if (jumpsBack(region.body)) return {};
+  const std::vector<Access> accesses = accessesIn(region.body);
+  const Changes changes(region.body);
+  std::vector<ExactAlias> aliases;
+  for (Argument &stored : arguments)
+    for (const Argument &read : arguments) {
+      if (!stored.written || read.written || !isAnothersName(stored) || !isAnothersName(read) ||
+          !mayBeOneArray(stored.data->variable, read.data->variable, accesses, changes))
+        continue;
+      if (stored.family == 0) stored.family = static_cast<int>(&stored - arguments.data()) + 1;
+      aliases.push_back({stored.data->variable, read.data->variable});
+    }
+  // An array that is read under another name would not keep its old values for the original code.
+  if (hasAbandon(region.body) && !region.speculates && !needsCheckpoint(region)) return {};
+  return aliases;
+}
+
+} // namespace f90cuda::regions

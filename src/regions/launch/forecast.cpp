@@ -1,0 +1,33 @@
+#include "regions/launch/forecast.h"
+
+#include "analysis/checkpoint.h"
+#include "analysis/cost.h"
+#include "analysis/footprints.h"
+
+namespace f90cuda::regions {
+
+using namespace loops;
+using namespace analysis;
+
+Forecast forecastOf(const Region &region, const Plan &plan, const TripCounterTable &tripCounters) {
+  const std::vector<const Kernel *> onDevice = plan.launchesIn(plan.device.steps);
+  const std::vector<const Kernel *> onCpu = plan.launchesIn(plan.cpu.steps);
+  const bool sharesRows = std::ranges::any_of(
+      onDevice, [](const Kernel *kernel) { return kernel && kernel->schedule.is<Rows>(); });
+  const auto isMergeable = [](const Kernel &kernel) {
+    const auto *map = kernel.schedule.as<DeviceMap>();
+    return map && map->isMergeable;
+  };
+  const bool hasSearch = std::ranges::any_of(plan.kernels, &Kernel::isSearch);
+  return {.footprints = footprintsOf(region, tripCounters, sharesRows),
+          .launches = onDevice.size(),
+          .needsCheckpoint = needsCheckpoint(region),
+          .usesDoubles = usesDoubles(region.body),
+          .vectorizes = vectorizes(region.body),
+          .isMergeable = std::ranges::any_of(plan.kernels, isMergeable),
+          .gainsOnOneCore = std::ranges::any_of(plan.kernels, &Kernel::inLockstep),
+          .hasSearch = hasSearch,
+          .isAllSearch = hasSearch && onCpu.size() == 1};
+}
+
+} // namespace f90cuda::regions

@@ -1,0 +1,172 @@
+#include "regions/launch/interface.h"
+
+#include "analysis/scalar_flow.h"
+#include "regions/launch/exact_aliases.h"
+
+namespace f90cuda::regions {
+
+using namespace loops;
+using namespace analysis;
+
+namespace {
+
+/// `designator` with one subscript of `array` increased by one.
+ExprPtr stepped(const ExprPtr &designator, const ExprPtr &array, int dimension) {
+  std::vector<ExprPtr> args = designator->args;
+  if (designator->op == Op::Index && equal(args[0], array))
+    args[dimension + 1] = args[dimension + 1] + integer(1);
+  else
+    args[0] = stepped(args[0], array, dimension);
+  return withArgs(*designator, std::move(args));
+}
+
+bool isLocalScalar(const Expr &designator) {
+  if (designator.op != Op::Variable) return false;
+  const Variable &scalar = *designator.variable;
+  const bool isOwn = scalar.storage == Storage::Local || scalar.storage == Storage::Result ||
+                     scalar.storage == Storage::Index || scalar.storage == Storage::Temporary || scalar.value;
+  return isOwn && !scalar.target && !scalar.equivalenced && !scalar.isIndirect() && !scalar.optional;
+}
+
+ir::Operand operandFor(const HostData &data, bool written) {
+  ir::Operand operand{data.parts.empty() ? data.designator : data.parts.back(),
+                      {inquiry(Op::Address, data.designator)}};
+  std::vector<ExprPtr> neighbours;
+  std::size_t overall = 0;
+  for (const ExprPtr &part : data.parts)
+    for (int dimension = 0; dimension < part->variable->rank(); ++dimension) {
+      const Bounds &bounds = data.variable->bounds[overall++];
+      // With a constant lower bound, the extent is true even for an empty array, whose UBOUND is 0.
+      operand.words.push_back(constantOf(bounds.lower) ? bounds.lower
+                                                       : inquiry(Op::LowerBound, part, dimension));
+      if (!bounds.upper || constantOf(bounds.upper))
+        operand.words.push_back(bounds.upper ? bounds.upper : integer(noUpperBound));
+      else if (constantOf(bounds.lower).value_or(1) != 1)
+        operand.words.push_back(inquiry(Op::Extent, part, dimension) + (bounds.lower - integer(1)));
+      else
+        operand.words.push_back(inquiry(Op::UpperBound, part, dimension));
+      if (!data.contiguous)
+        neighbours.push_back(inquiry(Op::Address, stepped(data.designator, part, dimension)));
+    }
+  operand.words.insert(operand.words.end(), neighbours.begin(), neighbours.end());
+  operand.isCopied = isLocalScalar(*data.designator);
+  operand.isWritten = written;
+  operand.mayMove = written && (data.isAllocatable() || operand.isCopied);
+  return operand;
+}
+
+/// Whether an array, or another scalar, may share a scalar's storage.
+bool mayAlias(const HostData &data) {
+  const Variable &root = *rootOf(data.designator);
+  const bool isOwn =
+      root.storage == Storage::Local || root.storage == Storage::Saved || root.storage == Storage::Module;
+  return data.designator->op != Op::Variable || !isOwn || root.target || root.isIndirect() ||
+         root.equivalenced;
+}
+
+/// Everything that the launcher or a kernel evaluates.
+VariableList variablesUsed(const Region &region, const Plan &plan) {
+  VariableCollector used;
+  for (const HostRead &read : region.preconditions.reads) {
+    used.add(read.scalar);
+    used.add(read.element);
+  }
+  used.add(region.body);
+  for (const Kernel &kernel : plan.kernels) used.add(kernel.body);
+  const VariableList inCode = used.list();
+  for (const ExprPtr &requirement : region.preconditions.requirements) used.add(requirement);
+  used.add(plan.parallelism);
+  for (const Variable *variable : inCode)
+    if (variable->storage == Storage::Temporary)
+      for (const auto &[lower, upper] : variable->bounds) {
+        used.add(lower);
+        used.add(upper);
+      }
+  return used.list();
+}
+
+InquirySource sourceOf(const HostInquiry &asked, const std::vector<Argument> &arguments) {
+  for (const Argument &argument : arguments) {
+    int skipped = 0;
+    for (const ExprPtr &part : argument.data->parts) {
+      const int dimension = skipped + asked.inquiry->dimension;
+      const bool isKnown = asked.inquiry->op != Op::Extent || dimension >= argument.data->variable->rank() ||
+                           argument.data->variable->bounds[dimension].upper;
+      if (equal(part, asked.object) && isKnown) return {asked, argument.data->variable, dimension};
+      skipped += part->variable->rank();
+    }
+  }
+  return {asked};
+}
+
+/// Components of one array interleave in memory, so the runtime must not take them to overlap.
+void findFamilies(std::vector<Argument> &arguments) {
+  for (Argument &argument : arguments) {
+    if (argument.data->parts.empty() || argument.data->contiguous) continue;
+    const auto first = std::ranges::find_if(arguments, [&](const Argument &other) {
+      return !other.data->parts.empty() && equal(other.data->parts.back(), argument.data->parts.back());
+    });
+    argument.family = static_cast<int>(first - arguments.begin()) + 1;
+  }
+}
+
+void orderChecks(const Preconditions &preconditions, Interface &interface) {
+  std::vector<ExprPtr> untested = preconditions.requirements;
+  VariableSet unread;
+  for (const HostRead &read : preconditions.reads) unread.insert(read.scalar);
+  const auto testWhatCanBe = [&] {
+    const Changes unknown(unread);
+    const auto ready = std::ranges::stable_partition(
+        untested, [&](const ExprPtr &condition) { return !unknown.isInvariant(condition); });
+    for (const ExprPtr &condition : ready) interface.checks.push_back({Requirement{condition}});
+    untested.erase(ready.begin(), ready.end());
+  };
+  testWhatCanBe();
+  for (const HostRead &read : preconditions.reads) {
+    interface.checks.push_back({read});
+    unread.erase(read.scalar);
+    testWhatCanBe();
+  }
+}
+
+} // namespace
+
+Interface makeInterface(const Region &region, const Plan &plan) {
+  const VariableList used = variablesUsed(region, plan);
+  const Changes changes(region.body);
+  const VariableSet exposed = scalarFlow(region.body).exposed;
+  Interface interface;
+  int words = 0;
+  const auto pass = [&](ir::Operand operand) {
+    const int first = std::exchange(words, words + static_cast<int>(operand.words.size()));
+    interface.operands.push_back(std::move(operand));
+    return first;
+  };
+  for (const Variable *variable : used) {
+    const HostData *data = region.host.find(variable);
+    const bool written = data && changes.has(variable) && (isArray(variable) || data->isLiveAfter);
+    if (data && (written || !changes.has(variable) || exposed.contains(variable))) {
+      const int first = data->byAddress ? 0 : pass(operandFor(*data, written));
+      interface.arguments.push_back(
+          {.data = data,
+           .firstWord = first,
+           .written = written,
+           .mayMove = !data->byAddress && interface.operands.back().mayMove,
+           .hasFootprint = isArray(variable) || mayAlias(*data),
+           .isConfined = isArray(variable) && region.speculates && data->trust > Trust::True});
+    } else if (isScalar(variable) && (data || variable->storage == Storage::Temporary)) {
+      interface.locals.push_back(variable);
+    }
+  }
+  findFamilies(interface.arguments);
+  interface.exactAliases = findExactAliases(interface.arguments, region);
+  for (const HostInquiry &asked : region.host.inquiries) {
+    if (!has(used, asked.variable)) continue;
+    InquirySource &source = interface.inquiries.emplace_back(sourceOf(asked, interface.arguments));
+    if (!source.array) source.word = pass({asked.object, {asked.inquiry}});
+  }
+  orderChecks(region.preconditions, interface);
+  return interface;
+}
+
+} // namespace f90cuda::regions

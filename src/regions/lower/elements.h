@@ -1,0 +1,25 @@
+// Reading, making and looping over the elements of Values.
+#pragma once
+
+#include "regions/lower/state.h"
+
+namespace f90cuda::regions {
+
+ir::ExprPtr readElement(Lowering &state, const Value &value, const Subscripts &subscripts, loops::Body &out);
+/// Offsets count from 0. A scalar ignores them.
+ir::ExprPtr readAt(Lowering &state, const Value &value, const Subscripts &offsets, loops::Body &out);
+/// Whether it is present, allocated or associated.
+ir::ExprPtr exists(Lowering &state, const Value &value);
+/// The value as it is now, for a name that is being bound to it.
+ir::ExprPtr stable(Lowering &state, const ir::ExprPtr &lowered, loops::Body &out);
+Value temporary(Lowering &state, const std::string &name, ir::Type type,
+                const std::vector<ir::ExprPtr> &extents, loops::Body &out);
+/// A temporary that holds its elements.
+Value materialized(Lowering &state, const Value &value, loops::Body &out);
+/// Adds a nest of loops, the first extent innermost.
+void forEachElement(Lowering &state, const std::vector<ir::ExprPtr> &extents, bool independent,
+                    loops::Body &out, const Fill &fill);
+/// Of the first `depth` loops of the last statement: whether an iteration may read what another stores.
+bool readsOtherIterations(const Lowering &state, const loops::Body &code, std::size_t depth);
+
+} // namespace f90cuda::regions

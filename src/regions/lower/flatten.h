@@ -1,0 +1,58 @@
+// Turns designators into the plain scalars and arrays of lowered code.
+//
+// A *path* is a designator whose subscripts are lowered already, and whose root is a variable of the host
+// program's or a temporary. Subscripts that come before a descriptor, as `t` does in `tiles(t)%u(i,j)`, are
+// *fixed*: the host evaluates them, so the region must not change them. The others become the dimensions of
+// an array.
+#pragma once
+
+#include "ir/program.h"
+#include "loops/region.h"
+
+namespace f90cuda::regions {
+
+bool isKernelType(const ir::Type &type);
+
+class Flattener {
+public:
+  /// `procedure` holds the region. What the paths need is added to `symbols` and `host`.
+  Flattener(const ir::Procedure &procedure, loops::Symbols &symbols, loops::HostView &host)
+      : procedure_(procedure), symbols_(symbols), host_(host) {}
+
+  /// The variable or element that stands for a scalar path of intrinsic type.
+  ir::ExprPtr flatten(const ir::ExprPtr &path);
+  /// The lower bound and the extent of a path to a whole array.
+  std::pair<ir::ExprPtr, ir::ExprPtr> boundsOf(const ir::ExprPtr &array, int dimension);
+  /// PRESENT, ALLOCATED or ASSOCIATED.
+  ir::ExprPtr exists(const ir::ExprPtr &path);
+  /// Whether a polymorphic scalar's dynamic type is its declared one.
+  ir::ExprPtr hasDeclaredType(const ir::ExprPtr &path);
+  /// Whether a CHARACTER scalar equals a constant.
+  ir::ExprPtr holdsText(const ir::ExprPtr &path, const ir::ExprPtr &constant);
+  /// The variables that hold the numbers of a temporary, one for each component at any depth.
+  loops::VariableList leavesOf(const ir::ExprPtr &path);
+  /// The path in the host's terms. All its subscripts are fixed.
+  ir::ExprPtr toHost(const ir::ExprPtr &path);
+  /// A constant array, from a literal whose elements are constants.
+  const ir::Variable *table(const std::string &name, const ir::ExprPtr &literal,
+                            std::vector<ir::Bounds> bounds);
+  /// The scalars that fixed subscripts are made of.
+  const loops::VariableSet &fixedScalars() const { return fixedScalars_; }
+
+private:
+  bool canName(const ir::ExprPtr &designator) const;
+  ir::ExprPtr hostSubscript(const ir::ExprPtr &subscript);
+  ir::ExprPtr hostRoot(const ir::ExprPtr &root);
+  ir::ExprPtr ask(const ir::ExprPtr &object, const ir::ExprPtr &inquiry, const std::string &suffix);
+  ir::ExprPtr flattenTemporary(const ir::ExprPtr &path);
+  const ir::Variable *addHostData(loops::HostData data);
+
+  const ir::Procedure &procedure_;
+  loops::Symbols &symbols_;
+  loops::HostView &host_;
+  loops::VariableSet fixedScalars_;
+  std::map<std::vector<const ir::Variable *>, const ir::Variable *> temporaryLeaves_;
+  std::vector<const ir::Variable *> tables_;
+};
+
+} // namespace f90cuda::regions

@@ -1,0 +1,93 @@
+#include "regions/lower/library_calls.h"
+
+#include "analysis/thresholds.h"
+#include "regions/lower/assignments.h"
+#include "regions/lower/elements.h"
+#include "regions/lower/expressions.h"
+
+namespace f90cuda::regions {
+
+using namespace loops;
+
+namespace {
+
+/// Makes the last statement the loops that stand for `routine`.
+void handToLibrary(const Lowering &state, Routine routine, Body &out) {
+  LibraryCall call{std::move(routine)};
+  call.loops.push_back(std::move(out.back()));
+  out.back() = {{std::move(call)}, state.emit.location};
+}
+
+Matrix matrixOf(Lowering &state, const Value &matrix, Body &out) {
+  const auto at = [&](int row, int column) {
+    return readAt(state, matrix, {integer(row), integer(column)}, out);
+  };
+  return {matrix.extents[0], matrix.extents[1], at(0, 0), at(1, 0), at(0, 1)};
+}
+
+} // namespace
+
+Value lowerMatmul(Lowering &state, const Expr &call, Body &out) {
+  const bool isLogical = call.type.category == Category::Logical;
+  if (!isKernelType(call.type) || (call.type.isFloating() && state.region.strictFp))
+    throw Refusal(RefusalCode::UnsupportedIntrinsic, "this MATMUL cannot be matched in a kernel");
+  Value a = lowerValue(state, call.args[0], out);
+  Value b = lowerValue(state, call.args[1], out);
+  const bool isSmall = constantOf(sizeOf(a) * sizeOf(b)).value_or(INT64_MAX) <
+                       analysis::fewIterations * analysis::fewIterations;
+  const bool byLibrary =
+      !state.emit.isInLoop() && call.rank == 2 && !isSmall && !isLogical && call.type.kind >= 4;
+  // A table of constants is not in the device's memory.
+  const auto isInPlace = [&](const Value &factor) {
+    Body ignored;
+    return factor.strided && factor.type == call.type &&
+           rootOf(factor.at(factor.lowers, ignored))->storage != Storage::Constant;
+  };
+  for (Value *factor : {&a, &b})
+    if (factor->costly || (byLibrary && !isInPlace(*factor))) {
+      factor->type = call.type;
+      *factor = materialized(state, *factor, out);
+    }
+  std::vector<ExprPtr> extents;
+  if (a.rank() == 2) extents.push_back(a.extents[0]);
+  if (b.rank() == 2) extents.push_back(b.extents[1]);
+  Value product = fromOffsets(
+      call.type, extents, [&state, a, b, isLogical, type = call.type](const Subscripts &offsets, Body &body) {
+        ExprPtr sum = state.emit.saved(number(0, type), "product", body);
+        forEachElement(state, {b.extents[0]}, false, body, [&](const Subscripts &k, Body &inner) {
+          const ExprPtr left = readAt(state, a, a.rank() == 2 ? Subscripts{offsets[0], k[0]} : k, inner);
+          const ExprPtr right = readAt(state, b, b.rank() == 2 ? Subscripts{k[0], offsets.back()} : k, inner);
+          inner.push_back(state.emit.set(sum, binary(isLogical ? Op::Or : Op::Add, sum,
+                                                     binary(isLogical ? Op::And : Op::Multiply,
+                                                            convert(left, type), convert(right, type)))));
+        });
+        return sum;
+      });
+  product.costly = true;
+  if (!byLibrary) return product;
+
+  Value c = materialized(state, product, out);
+  handToLibrary(state, {Matmul{matrixOf(state, c, out), matrixOf(state, a, out), matrixOf(state, b, out)}},
+                out);
+  return c;
+}
+
+void lowerRandomNumber(Lowering &state, const ExprPtr &harvest, Body &out) {
+  const Value target = lowerValue(state, harvest, out);
+  if (!isKernelType(target.type))
+    throw Refusal(RefusalCode::UnsupportedType, "kernels have no such kind of REAL");
+  const Value draw = fromScalar(intrinsic(Intrinsic::RandomDraw, target.type, {}));
+  Body ignored;
+  const HostData *data = state.region.host.find(rootOf(readElement(state, target, target.lowers, ignored)));
+  const bool byLibrary = !state.emit.isInLoop() && target.rank() > 0;
+  const bool inPlace = !byLibrary || (target.whole && data && data->contiguous);
+  const Value filled = inPlace ? target : temporary(state, "drawn", target.type, target.extents, out);
+  forEachElement(state, filled.extents, false, out, [&](const Subscripts &offsets, Body &body) {
+    copyElement(state, filled, draw, offsets, body);
+  });
+  if (byLibrary)
+    handToLibrary(state, {RandomFill{readElement(state, filled, filled.lowers, out), sizeOf(filled)}}, out);
+  if (!inPlace) storeAll(state, target, filled, nullptr, out);
+}
+
+} // namespace f90cuda::regions

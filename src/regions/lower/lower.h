@@ -1,0 +1,26 @@
+// Lowers statements to scalar loops: inlines calls, turns array expressions, WHERE and FORALL into DO loops,
+// and all other control flow into If, While and Goto.
+//
+//     a(2:) = a(:n-1) + f(b)       do i = 0, extent-1;  <f's body>;  old(i) = a(1+i) + f;  end do
+//                            =>    do i = 0, extent-1;  a(2+i) = old(i);  end do
+#pragma once
+
+#include "facts/directives.h"
+#include "loops/region.h"
+
+namespace f90cuda::regions {
+
+struct SourceCode {
+  const ir::Procedure &procedure;
+  std::span<const ir::Stmt> statements;
+  const facts::Directives &directives;
+  /// If the statement only gives a reduction's value to a variable that stands for it: that variable.
+  const ir::Variable *result = nullptr;
+  std::string resultName; ///< Of that reduction's intrinsic, in capitals.
+  bool strictFp = false;
+};
+
+/// Throws a Refusal.
+loops::Region lower(const SourceCode &source);
+
+} // namespace f90cuda::regions

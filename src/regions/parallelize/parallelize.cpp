@@ -1,0 +1,129 @@
+#include "regions/parallelize/parallelize.h"
+
+#include "analysis/cost.h"
+#include "regions/parallelize/carried.h"
+#include "regions/parallelize/error_tests.h"
+#include "regions/parallelize/privatize.h"
+#include "regions/parallelize/promote.h"
+#include "regions/parallelize/row_ranges.h"
+#include "regions/parallelize/scans.h"
+
+namespace f90cuda::regions {
+
+using namespace loops;
+using namespace analysis;
+
+namespace {
+
+/// Evaluates the bounds beforehand if a kernel could not do it again.
+Body freezeBounds(Stmt &loop, Symbols &symbols) {
+  Body before;
+  const Changes changes(loop);
+  replaceEachExpr(loop, [&](const ExprPtr &bound) {
+    if (changes.isPrecomputable(bound)) return bound;
+    ExprPtr frozen = symbols.newScalar("bound", bound->type);
+    before.push_back(makeAssign(loop.location, frozen, bound));
+    return frozen;
+  });
+  return before;
+}
+
+Body withLoop(Body before, const Stmt &loop) {
+  before.push_back(loop);
+  return before;
+}
+
+class Parallelizer {
+public:
+  explicit Parallelizer(Region &region) : region_(region) {}
+
+  LoopReductions reductions;
+
+  void steps(Body &body) {
+    for (std::size_t position = 0; position < body.size();) {
+      Stmt &stmt = body[position];
+      if (stmt.is<While>()) throw unknownTrips(stmt.location);
+      if (auto *choice = stmt.as<If>())
+        for (Body &branch : choice->branches) steps(branch);
+      // Whatever replaces a loop is looked at in its turn.
+      const Body replacement = stmt.is<Do>() && !isShort(stmt) ? improve(stmt) : Body();
+      if (replacement.empty())
+        ++position;
+      else
+        body.insert(body.erase(body.begin() + position), replacement.begin(), replacement.end());
+    }
+  }
+
+private:
+  /// Returns what replaces the loop, or nothing if it is ready.
+  Body improve(Stmt &stmt) {
+    const Loop loop(stmt);
+    if (loop->mark == Mark::Serial) throw markedSerial(stmt.location);
+    if (Body before = freezeBounds(stmt, region_.symbols); !before.empty())
+      return withLoop(std::move(before), stmt);
+    const LiveTest isLive = liveOutside(region_, stmt);
+    const NestAnalysis nest = analyzeNest(region_, loop, isLive, Privatize::HostArraysToo);
+    if (nest.lacksParallelism()) {
+      if (!firstObstacle_) firstObstacle_ = nest.obstacle;
+      if (Body replacement = withoutObstacle(loop, nest); !replacement.empty() && --rewritesLeft_ >= 0)
+        return replacement;
+      if (nest.band.empty()) throw Refusal(*firstObstacle_);
+    }
+    region_.preconditions.require(nest.conditions);
+    region_.preconditions.mayFail |= nest.mayFail;
+    if (region_.speculates)
+      if (Body both = testErrorsFirst(nest, isLive, region_); !both.empty()) return both;
+    for (const Variable *array : nest.privateArrays)
+      if (region_.host.has(array)) privatize(array, stmt, nest, region_);
+    Body &body = bodyAtDepth(stmt, nest.band.size());
+    if (nest.scalars.mustWatchForNaN)
+      if (Body tests = watchForNaN(body, nest.scalars); !tests.empty())
+        return withLoop(std::move(tests), stmt);
+    const auto isShared = [&](const Variable *array) {
+      return !has(nest.scattered, array) && !region_.symbols.isLocalTo(array, loop->id);
+    };
+    if (nest.isAllParallel()) promoteAccumulators(body, isShared, region_.symbols);
+    reductions[loop->id] = nest.scalars.reductions;
+    return {};
+  }
+
+  Body withoutObstacle(Loop loop, const NestAnalysis &nest) {
+    Symbols &symbols = region_.symbols;
+    Body result;
+    const auto yields = [&](Body replacement) { return !(result = std::move(replacement)).empty(); };
+    for (const Variable *carried : nest.scalars.carried)
+      if (yields(splitScan(loop, carried, region_)) || yields(recomputePrevious(loop, carried, symbols)) ||
+          yields(keepBestValue(loop, carried, symbols)))
+        return result;
+    // A search may keep what it finds in a small array.
+    if (!nest.scalars.carried.empty())
+      for (const Variable *array : variablesIn(loop->body))
+        if (isArray(array) && Changes(loop).has(array) &&
+            yields(promoteCarriedElements(loop, array, region_.host, symbols)))
+          return result;
+    for (const Variable *array : nest.conflicting) {
+      if (yields(promoteCarriedElements(loop, array, region_.host, symbols))) return result;
+      if (yields(separateRows(loop, array, symbols))) {
+        region_.preconditions.mayFail = true;
+        return result;
+      }
+    }
+    return {};
+  }
+
+  Region &region_;
+  std::optional<Refusal> firstObstacle_; ///< It is in the user's terms, which a later one may not be.
+  int rewritesLeft_ = 12;                ///< One rewrite may undo another.
+};
+
+} // namespace
+
+LoopReductions parallelize(Region &region) {
+  if (jumpsBack(region.body) && std::ranges::any_of(region.body, &Stmt::is<Label>))
+    throw unknownTrips(region.location);
+  Parallelizer parallelizer(region);
+  parallelizer.steps(region.body);
+  return std::move(parallelizer.reductions);
+}
+
+} // namespace f90cuda::regions

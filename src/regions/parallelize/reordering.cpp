@@ -1,0 +1,209 @@
+#include "regions/parallelize/reordering.h"
+
+#include "analysis/checkpoint.h"
+
+#include <limits>
+
+namespace f90cuda::regions {
+
+using namespace loops;
+using namespace analysis;
+
+namespace {
+
+ExprPtr isNaN(const ExprPtr &x) { return binary(Op::NotEqual, x, x); }
+Type partType(Type type) { return {Category::Real, type.kind}; }
+
+/// The square of it, for a complex value.
+ExprPtr magnitude(const ExprPtr &value) {
+  if (value->type.category == Category::Real) return intrinsic(Intrinsic::Abs, value->type, {value});
+  const ExprPtr x = intrinsic(Intrinsic::Real, partType(value->type), {value});
+  const ExprPtr y = intrinsic(Intrinsic::Aimag, partType(value->type), {value});
+  return x * x + y * y;
+}
+
+bool isNeverNegative(const ExprPtr &term) {
+  if (term->type.category != Category::Real) return false;
+  switch (term->op) {
+  case Op::Parentheses:
+  case Op::Convert: return isNeverNegative(term->args[0]);
+  case Op::Power: return constantOf(term->args[1]).value_or(1) % 2 == 0;
+  case Op::Multiply:
+  case Op::Add:
+    return (term->op == Op::Multiply && equal(term->args[0], term->args[1])) ||
+           std::ranges::all_of(term->args, isNeverNegative);
+  default: return calls(*term, Intrinsic::Abs, Intrinsic::Sqrt);
+  }
+}
+
+class Watcher {
+public:
+  Watcher(Body &body, Symbols &symbols) : body_(body), symbols_(symbols) {}
+
+  Watch result;
+
+  /// gfortran's MAX keeps or drops a NaN as its optimiser pleases.
+  void extremum(const ExprPtr &best) {
+    ExprPtr sawNaN;
+    forEachOperand(best, [&](const ExprPtr &operand, Body &out) {
+      const ExprPtr one = number(1, best->type), zero = number(0, best->type);
+      if (!sawNaN) sawNaN = newTotal(best, "SawNaN", select(isNaN(best), one, zero), Combine::Max);
+      out.push_back(set(sawNaN, maximum(sawNaN, select(isNaN(operand), one, zero))));
+    });
+    if (sawNaN) failIf(binary(Op::Greater, sawNaN, number(0, best->type)));
+  }
+
+  /// Every partial product, in any order, lies between that of the factors below one and that of the rest.
+  void product(const ExprPtr &total) {
+    const Type type = partType(total->type);
+    const ExprPtr one = number(1, type);
+    const ExprPtr most = newTotal(total, "AtMost", maximum(magnitude(total), one), Combine::Product);
+    const ExprPtr least = newTotal(total, "AtLeast", minimum(magnitude(total), one), Combine::Product);
+    forEachOperand(total, [&](const ExprPtr &operand, Body &out) {
+      const ExprPtr size = convert(magnitude(operand), type);
+      out.push_back(set(most, most * maximum(size, one)));
+      out.push_back(set(least, least * minimum(size, one)));
+    });
+    const double tiny =
+        type.kind == 4 ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
+    failIf(binary(Op::Or, logicalNot(isFinite(most)), binary(Op::Less, least, real(tiny, type))));
+  }
+
+  void sum(const ExprPtr &total, bool canRedo) {
+    const bool mayCancel = contains(body_, [&](const Stmt &stmt) {
+      return isUpdate(stmt, total) && !isNeverNegative(incrementOf(stmt));
+    });
+    if (!canRedo && !mayCancel) return;
+    if (canRedo || total->type.category == Category::Complex) return failIf(logicalNot(isFinite(total)));
+    constexpr Type wide{Category::Real, 8};
+    const auto scaled = [&](const ExprPtr &value, double factor) {
+      return total->type == wide ? value * real(factor, wide) : value;
+    };
+    const ExprPtr backup = newTotal(total, "Scaled", scaled(convert(total, wide), 0x1p-64), Combine::Sum);
+    modify(body_, [&](Stmt &stmt) {
+      if (isUpdate(stmt, total)) stmt.get<Assign>().value = total + incrementOf(stmt);
+    });
+    forEachOperand(total, [&](const ExprPtr &operand, Body &out) {
+      out.push_back(set(backup, backup + scaled(convert(operand, wide), 0x1p-64)));
+    });
+    result.after.push_back(
+        makeIf({}, logicalNot(isFinite(total)), {set(total, convert(scaled(backup, 0x1p64), total->type))}));
+  }
+
+private:
+  using OperandVisitor = std::function<void(const ExprPtr &, Body &)>;
+
+  static Stmt set(const ExprPtr &target, const ExprPtr &value) { return makeAssign({}, target, value); }
+  static bool isUpdate(const Stmt &stmt, const ExprPtr &total) {
+    return assignedBy(stmt) == total->variable && updateOf(stmt);
+  }
+
+  void failIf(const ExprPtr &condition) {
+    result.failed = result.failed ? binary(Op::Or, result.failed, condition) : condition;
+  }
+
+  ExprPtr newTotal(const ExprPtr &watched, const std::string &suffix, const ExprPtr &start, Combine combine) {
+    ExprPtr total = symbols_.newScalar(watched->variable->name + suffix, start->type);
+    result.before.push_back(set(total, start));
+    result.added.push_back({total->variable, combine});
+    return total;
+  }
+
+  /// Puts each value that is combined with `total` in a scalar, and lets `visit` add statements after that.
+  void forEachOperand(const ExprPtr &total, const OperandVisitor &visit) { visitIn(body_, total, visit); }
+
+  void visitIn(Body &body, const ExprPtr &total, const OperandVisitor &visit) {
+    Body out;
+    for (Stmt &stmt : body) {
+      for (Body &inner : bodiesOf(stmt)) visitIn(inner, total, visit);
+      if (isUpdate(stmt, total)) {
+        ExprPtr &value = stmt.get<Assign>().value;
+        const bool isFunction = value->op == Op::Intrinsic;
+        value = rewrite(value, [&](const ExprPtr &node) -> ExprPtr {
+          // In max(max(a, b), total), the inner MAX could drop a NaN.
+          if (mentions(node, total->variable) || calls(*node, intrinsicOf(*value))) return nullptr;
+          if (node->op == Op::Constant && isFunction) return node;
+          ExprPtr operand = symbols_.newScalar("operand", node->type);
+          out.push_back(makeAssign(stmt.location, operand, node));
+          visit(operand, out);
+          return operand;
+        });
+      }
+      out.push_back(std::move(stmt));
+    }
+    body = std::move(out);
+  }
+
+  Body &body_;
+  Symbols &symbols_;
+};
+
+/// `stored` gathers what the region has changed so far.
+void watchSteps(Body &body, const LoopReductions &all, VariableSet &stored, Region &region) {
+  for (std::size_t position = 0; position < body.size(); ++position) {
+    Stmt &stmt = body[position];
+    if (auto *choice = stmt.as<If>()) {
+      for (Body &branch : choice->branches) watchSteps(branch, all, stored, region);
+      continue;
+    }
+    const Changes changes(stmt);
+    stored.insert(changes.variables().begin(), changes.variables().end());
+    auto *loop = stmt.as<Do>();
+    if (!loop || !all.contains(loop->id)) continue;
+    std::vector<Reduction> reductions = all.at(loop->id);
+    // Loops that were made from one share its id.
+    std::erase_if(reductions, [&](const Reduction &own) { return !changes.has(own.variable); });
+    if (reductions.empty()) continue;
+    const bool canRedo = hasAbandon(loop->body) || !losesOldValues(region, stored);
+    Watch watch = watchReductions(loop->body, reductions, canRedo, region);
+    if (watch.failed) watch.after.push_back(makeAbandonIf(stmt.location, watch.failed));
+    body.insert(body.begin() + position + 1, watch.after.begin(), watch.after.end());
+    body.insert(body.begin() + position, watch.before.begin(), watch.before.end());
+    position += watch.before.size() + watch.after.size();
+  }
+}
+
+} // namespace
+
+ExprPtr isFinite(const ExprPtr &value) {
+  if (value->type.category == Category::Real) return intrinsic(Intrinsic::IeeeIsFinite, logicalType, {value});
+  return binary(Op::And, isFinite(intrinsic(Intrinsic::Real, partType(value->type), {value})),
+                isFinite(intrinsic(Intrinsic::Aimag, partType(value->type), {value})));
+}
+
+Watch watchReductions(Body &body, const std::vector<Reduction> &reductions, bool canRedo, Region &region) {
+  Watcher watcher(body, region.symbols);
+  for (const auto &[variable, combine] : reductions) {
+    if (!variable->type.isFloating() || region.watchers.contains(variable)) continue;
+    if (combine == Combine::Sum)
+      watcher.sum(reference(variable), canRedo);
+    else if (combine == Combine::Product)
+      watcher.product(reference(variable));
+    else
+      watcher.extremum(reference(variable));
+  }
+  for (const Reduction &added : watcher.result.added) region.watchers.insert(added.variable);
+  return std::move(watcher.result);
+}
+
+void watchOrder(Region &region, const LoopReductions &reductions) {
+  VariableSet stored;
+  watchSteps(region.body, reductions, stored, region);
+}
+
+Body watchForNaN(Body &body, const ScalarRoles &scalars) {
+  Body tests;
+  for (std::size_t position = 0; position < body.size(); ++position) {
+    for (Body &inner : bodiesOf(body[position])) append(tests, watchForNaN(inner, scalars));
+    const auto argMax = argMaxOf(body[position]);
+    if (!argMax || !argMax->takesNaN || has(scalars.privates, argMax->best)) continue;
+    const Location location = body[position].location;
+    body[position].get<If>().condition =
+        binary(argMax->comparison, argMax->candidate, reference(argMax->best));
+    body.insert(body.begin() + position++, makeAbandonIf(location, isNaN(argMax->candidate)));
+    tests.push_back(makeAbandonIf(location, isNaN(reference(argMax->best))));
+  }
+  return tests;
+}
+
+} // namespace f90cuda::regions

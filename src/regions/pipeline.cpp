@@ -1,0 +1,181 @@
+#include "regions/pipeline.h"
+
+#include "analysis/cost.h"
+#include "regions/describe.h"
+#include "regions/launch/accumulate.h"
+#include "regions/launch/allocations.h"
+#include "regions/launch/captures.h"
+#include "regions/launch/forecast.h"
+#include "regions/launch/interface.h"
+#include "regions/launch/launches.h"
+#include "regions/launch/tuning.h"
+#include "regions/parallelize/fuse.h"
+#include "regions/parallelize/parallelize.h"
+#include "regions/schedule/choose.h"
+#include "regions/schedule/early_exits.h"
+#include "regions/schedule/flat_loads.h"
+#include "regions/schedule/inner_loops.h"
+#include "regions/schedule/layout.h"
+#include "regions/schedule/loads.h"
+#include "regions/schedule/lockstep.h"
+#include "regions/schedule/planner.h"
+#include "regions/schedule/speculation.h"
+#include "regions/schedule/vectorize.h"
+#include "regions/simplify/dead_code.h"
+#include "regions/simplify/host_reads.h"
+#include "regions/simplify/inductions.h"
+#include "regions/simplify/merges.h"
+#include "regions/simplify/requirements.h"
+#include "regions/simplify/settle.h"
+#include "regions/simplify/structure_jumps.h"
+#include "regions/simplify/temporary_sizes.h"
+
+namespace f90cuda::regions {
+
+using namespace loops;
+using namespace analysis;
+
+namespace {
+
+void markLiveness(Region &region, std::span<const ir::Stmt> original, facts::Liveness &liveness) {
+  const Changes changes(region.body);
+  for (HostData &data : region.host.data) {
+    const Variable *root = rootOf(data.designator);
+    if (!changes.has(data.variable) || root == region.host.result) continue;
+    data.isLiveAfter = liveness.isLiveAfter(original.back(), root);
+    if (isArray(data.variable)) data.isLiveElsewhere = liveness.isLiveElsewhere(original, root);
+  }
+}
+
+/// Whether every array of the host's is known to be tiny, whatever the loop's bounds say.
+bool hasOnlyTinyArrays(const Region &region) {
+  const Changes changes(region.body);
+  bool storesAny = false;
+  for (const Variable *variable : variablesIn(region.body)) {
+    if (isScalar(variable) || !region.host.has(variable)) continue;
+    if (!variable->bounds.back().upper ||
+        constantOf(sizeOf(variable->bounds)).value_or(INT64_MAX) >= fewIterations)
+      return false;
+    storesAny = storesAny || changes.has(variable);
+  }
+  return storesAny;
+}
+
+void refuseIfShort(const Region &region) {
+  if (!hasLongLoop(region.body) || (!region.host.result && hasOnlyTinyArrays(region)))
+    throw Refusal(RefusalCode::TooShort, "it is too short to gain from threads");
+}
+
+std::optional<SimpleNest> simpleNestOf(const Region &region, const Plan &plan) {
+  const Steps &steps = plan.device.steps;
+  if (region.preconditions.mayFail || std::ranges::count_if(steps, &Step::is<Launch, Routine>) != 1)
+    return std::nullopt;
+  const Kernel *kernel = plan.launchedBy(*std::ranges::find_if(steps, &Step::is<Launch, Routine>));
+  if (!kernel || !kernel->schedule.is<DeviceMap>() || !kernel->selections.empty() ||
+      !kernel->scattered.empty() || !kernel->isAllParallel() || hasLongLoop(kernel->body))
+    return std::nullopt;
+  return SimpleNest{kernel->band.size(), operationsOf(kernel->body)};
+}
+
+/// The last look at a parallel plan, before later passes take its loops apart.
+void conclude(const Candidate &candidate, CompiledRegion &compiled) {
+  Region &region = compiled.planned.region;
+  const Plan &plan = compiled.planned.plan;
+  compiled.simpleNest = simpleNestOf(region, plan);
+  if (candidate.goal == Goal::Fused && !compiled.simpleNest)
+    throw Refusal(RefusalCode::NotFusible, "they do not make one simple kernel");
+  compiled.estimate = hostEstimateOf(region);
+  const bool mayDecline = region.preconditions.mayFail || constantOf(plan.wideEnough) != 1;
+  const bool hasInner = mayDecline && candidate.searchInside && candidate.searchInside();
+  // A narrow execution is better left to the inner regions.
+  if (hasInner) region.preconditions.require(plan.wideEnough);
+  compiled.description = describe(region, plan, hasInner);
+}
+
+} // namespace
+
+const char *nameOf(Goal goal) {
+  return goal == Goal::Parallel ? "in parallel" : goal == Goal::Fused ? "fused" : "on one thread";
+}
+
+CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, PassLog &log) {
+  CompiledRegion compiled;
+  PlannedRegion &planned = compiled.planned;
+  Region &region = planned.region;
+  Plan &plan = planned.plan;
+  Symbols &symbols = region.symbols;
+  const HostView &host = region.host;
+  const Goal goal = candidate.goal;
+  PassRunner pass(log, planned,
+                  "line " + std::to_string(candidate.original[0].location.line) + ", " + nameOf(goal));
+
+  pass("lower", [&] { region = lower(candidate.source); });
+  region.endLine = candidate.endLine;
+  pass("liveness", [&] { markLiveness(region, candidate.original, liveness); });
+
+  pass("temporary-sizes", [&] { boundTemporaries(region.body); });
+  pass("merges", [&] { spellMergesAsIfs(region.body); });
+  pass("structure-jumps", [&] { structureJumps(region.body); });
+  pass("known-values", [&] { substituteKnownValues(region); });
+  pass("inductions", [&] { replaceInductions(region.body, symbols); });
+  pass.stage = Stage::Settled;
+  pass("settle", [&] { settle(region); });
+  pass("dead-code", [&] {
+    removeDeadCode(region.body, [&](const Variable *scalar) { return host.isLiveAfter(scalar); });
+    structureJumps(region.body);
+  });
+  pass("static-locals", [&] { requireStaticLocalsAreScratch(region); });
+  pass("countable-trips", [&] { requireCountableTrips(region); });
+
+  if (goal == Goal::Parallel) refuseIfShort(region);
+  if (goal == Goal::Fused) pass("fuse", [&] { fuse(region); });
+  if (goal != Goal::OneThread) {
+    LoopReductions reductions;
+    pass("parallelize", [&] { reductions = parallelize(region); });
+    pass("watch-order", [&] { watchOrder(region, reductions); });
+  }
+
+  // The planner calls this for each nest, once for a device and once for the CPU.
+  const KernelPasses kernelPasses = [&](const KernelRequest &request) {
+    Kernel kernel;
+    const Changes nest(request.nest);
+    pass("make-kernel", kernel, [&] { kernel = request.make(); });
+    pass("flatten-loads", kernel, [&] { flattenLoads(kernel.body, nest, host); });
+    pass("choose-schedule", kernel, [&] { chooseSchedule(kernel, nest, region); });
+    if (kernel.schedule.is<CpuNest>()) {
+      pass("stop-searches", kernel, [&] { stopSearchesEarly(kernel, region); });
+      pass("count-trips", kernel, [&] { countTrips(kernel, planned.tripCounters, symbols); });
+      pass("vectorize", kernel, [&] { markVectorLoops(kernel); });
+      pass("lockstep", kernel, [&] { tryLockstep(kernel, nest, region); });
+    }
+    const DeviceMap *map = kernel.schedule.as<DeviceMap>();
+    if (map) pass("layout", kernel, [&] { chooseLayout(kernel, nest); });
+    if (map && !hasJump(kernel.body)) {
+      pass("hoist-loads", kernel, [&] { loadOutsideLoops(kernel, host, symbols); });
+      if (map->streams.empty()) {
+        pass("share-loads", kernel, [&] { loadOutsideShortLoops(kernel, host, symbols); });
+        pass("load-early", kernel, [&] { loadEarly(kernel, symbols); });
+        pass("prefetch", kernel, [&] { choosePrefetches(kernel); });
+      }
+      pass("align", kernel, [&] { alignOnStore(kernel, nest); });
+    }
+    if (region.speculates && request.isWholeNest && hasAbandon(kernel.body))
+      pass("speculate", kernel, [&] { checkSpeculation(kernel, request.nest, region); });
+    return kernel;
+  };
+  pass("plan",
+       [&] { plan = goal == Goal::OneThread ? planOneThread(region) : planKernels(region, kernelPasses); });
+  if (goal != Goal::OneThread) conclude(candidate, compiled);
+
+  pass("interface", [&] { planned.interface = makeInterface(region, plan); });
+  pass("pipeline-loops", [&] { pipelineInnerLoops(plan, symbols); });
+  pass("captures", [&] { findCaptures(plan); });
+  pass("tune", [&] { tuneDeviceMaps(plan, host); });
+  pass("allocations", [&] { planAllocations(plan); });
+  pass("launches", [&] { completeLaunches(plan, host); });
+  pass("accumulate", [&] { accumulateScatteredSums(plan, host); });
+  pass("forecast", [&] { planned.forecast = forecastOf(region, plan, planned.tripCounters); });
+  return compiled;
+}
+
+} // namespace f90cuda::regions

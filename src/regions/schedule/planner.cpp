@@ -1,0 +1,209 @@
+#include "regions/schedule/planner.h"
+
+#include "analysis/cost.h"
+#include "regions/parallelize/promote.h"
+#include "regions/schedule/distribute.h"
+#include "regions/schedule/early_exits.h"
+#include "regions/schedule/make_kernel.h"
+#include "regions/schedule/width.h"
+
+namespace f90cuda::regions {
+
+using namespace loops;
+using namespace analysis;
+
+namespace {
+
+/// How often a nest is split again. Each level tries its parts anew.
+constexpr int deepestSplit = 4;
+
+Step launchOf(Kernel kernel, Plan &plan) {
+  plan.kernels.push_back(std::move(kernel));
+  return {{Launch{plan.kernels.size() - 1}}};
+}
+
+/// Whether the launcher can do it itself, reading an element or two at most.
+bool suitsLauncher(const Stmt &stmt) {
+  if (stmt.is<Do>()) return std::ranges::none_of(variablesIn(stmt), isArray);
+  return !stmt.is<Assign>() || asScalarAssign(stmt);
+}
+
+void append(Steps &steps, const Steps &more) { steps.insert(steps.end(), more.begin(), more.end()); }
+
+class Planner {
+public:
+  Planner(Region &region, const KernelPasses &passes)
+      : region_(region), passes_(passes), changes_(region.body) {}
+
+  Plan run() {
+    for (const Target target : {Target::Device, Target::Cpu})
+      for (const Stmt &stmt : region_.body)
+        if (!isForeseenReallocation(stmt))
+          add(stmt, target, (target == Target::Cpu ? plan_.cpu : plan_.device).steps);
+    std::ranges::copy_if(region_.body, std::back_inserter(plan_.reallocations),
+                         [&](const Stmt &stmt) { return isForeseenReallocation(stmt); });
+    measureWidth(plan_, region_.body);
+    return std::move(plan_);
+  }
+
+private:
+  bool isForeseenReallocation(const Stmt &stmt) const {
+    const auto *choice = stmt.as<If>();
+    return choice && !choice->taken().empty() && choice->taken()[0].is<Reallocate>() &&
+           changes_.isPrecomputable(choice->condition);
+  }
+
+  void add(const Stmt &stmt, Target target, Steps &out) {
+    if (stmt.is<Do>() && !isShort(stmt)) {
+      append(out, stepsOfNest(Loop(stmt), target));
+    } else if (!suitsLauncher(stmt)) {
+      if (jumpsOut(stmt)) throw Refusal(RefusalCode::EarlyExit, "a jump leaves a loop early", stmt.location);
+      out.push_back(
+          launchOf(makeSerialKernel(stmt, liveOutside(region_, stmt), target, region_.symbols), plan_));
+    } else if (const auto *choice = stmt.as<If>()) {
+      Branch branch{choice->condition};
+      for (const Stmt &inner : choice->otherwise()) add(inner, target, branch.otherwise);
+      for (const Stmt &inner : choice->taken()) add(inner, target, branch.taken);
+      out.push_back({{std::move(branch)}});
+    } else if (const auto *call = stmt.as<LibraryCall>()) {
+      out.push_back({{call->routine}});
+    } else {
+      refuseLoneDraws(stmt);
+      out.push_back({{stmt}});
+    }
+  }
+
+  Steps stepsOfNest(Loop loop, Target target) {
+    if (const auto shared = sharedSteps_.find(&loop.stmt()); shared != sharedSteps_.end())
+      return shared->second;
+    const LiveTest isLive = liveOutside(region_, loop.stmt());
+    const NestAnalysis nest = analyzeNest(region_, loop, isLive, Privatize::TemporariesOnly);
+    if (nest.band.empty()) throw Refusal(*nest.obstacle);
+    Steps result = schedule(nest, isLive, target, 0);
+    // The runtime runs the other schedules on any target. Only a CpuNest stops a search early, though.
+    const Kernel *kernel = plan_.launchedBy(result[0]);
+    if (kernel == &plan_.kernels.back() && !kernel->schedule.is<DeviceMap, CpuNest>() &&
+        !holdsSearch(loop->body, region_.searches))
+      sharedSteps_[&loop.stmt()] = result;
+    return result;
+  }
+
+  Steps schedule(const NestAnalysis &nest, const LiveTest &isLive, Target target, int depth) {
+    region_.preconditions.require(nest.conditions);
+    Kernel kernel = passes_(
+        {[&] { return makeKernel(nest, isLive, target, region_.symbols); }, nest.band[0], depth == 0});
+    // A part that came before the error branch would have no way to abandon.
+    const bool mayImprove =
+        kernel.schedule.is<DeviceMap>() && !kernel.speculation && depth < deepestSplit &&
+        nest.isAllParallel() && nest.scattered.empty() &&
+        std::ranges::any_of(nest.body(), [&](const Stmt &stmt) { return hidesBetterLoop(nest, stmt); });
+    if (mayImprove)
+      if (Steps better = trySplit(nest, isLive, depth); !better.empty()) return better;
+    Steps result{launchOf(std::move(kernel), plan_)};
+    for (Stmt &stmt : finalIndices(nest.band, isLive)) result.push_back({{std::move(stmt)}});
+    return result;
+  }
+
+  /// Keeps the parts only if threads share one more long loop in one of them.
+  Steps trySplit(const NestAnalysis &nest, const LiveTest &isLive, int depth) {
+    const std::size_t kernels = plan_.kernels.size();
+    const Preconditions preconditions = region_.preconditions;
+    Steps steps = split(nest, isLive, depth);
+    const bool gains =
+        std::any_of(plan_.kernels.begin() + kernels, plan_.kernels.end(), [&](const Kernel &part) {
+          const auto isLongNewcomer = [&](int level) {
+            return level >= std::ssize(nest.band) && !hasFewTrips(part.band[level].range);
+          };
+          return part.schedule.is<Rows>() || std::ranges::any_of(part.fastestFirst, isLongNewcomer);
+        });
+    if (!steps.empty() && gains) return steps;
+    plan_.kernels.resize(kernels);
+    region_.preconditions = preconditions;
+    return {};
+  }
+
+  /// Schedules a nest that has the band of `whole` around part of its body.
+  Steps stepsOfPart(const Stmt &part, const NestAnalysis &whole, const LiveTest &isLive, int depth) {
+    const NestAnalysis nest = analyzeNest(region_, Loop(part), isLive, Privatize::TemporariesOnly);
+    const std::size_t levels = whole.band.size();
+    if (nest.band.size() < levels || nest.mayFail || !nest.scattered.empty() ||
+        std::count(nest.parallel.begin(), nest.parallel.begin() + levels, false) != 0)
+      return {};
+    const auto isTemporary = [&](const Variable *array) { return !region_.host.has(array); };
+    if (Body body = nest.body();
+        nest.isAllParallel() && promoteAccumulators(body, isTemporary, region_.symbols))
+      return stepsOfPart(nest.around(std::move(body)), whole, isLive, depth);
+    return schedule(nest, isLive, Target::Device, depth + 1);
+  }
+
+  Steps split(const NestAnalysis &nest, const LiveTest &isLive, int depth) {
+    const Body parts = distribute(nest, isLive, region_);
+    if (parts.empty()) return loopOfLaunches(nest, isLive, depth);
+    Steps result;
+    for (const Stmt &part : parts) {
+      // An array that another part uses cannot become private to this one.
+      const LiveTest isLiveAfterPart = [&](const Variable *variable) {
+        const auto uses = [&](const Stmt &other) {
+          return &other != &part && has(variablesIn(other), variable);
+        };
+        return isLive(variable) || (isArray(variable) && std::ranges::any_of(parts, uses));
+      };
+      const Steps own = stepsOfPart(part, nest, isLiveAfterPart, depth);
+      if (own.empty()) return {};
+      append(result, own);
+    }
+    return result;
+  }
+
+  /// For a recurrence between the band and the good loops.
+  Steps loopOfLaunches(const NestAnalysis &nest, const LiveTest &isLive, int depth) {
+    const auto *inner = nest.body().size() == 1 ? nest.body()[0].as<Do>() : nullptr;
+    const Changes changes(nest.band[0]);
+    if (!inner || !changes.isPrecomputable(tripCount(inner->range)) || !nest.scalars.argMaxes.empty() ||
+        !nest.privateArrays.empty() || jumpsOut(inner->body) ||
+        std::ranges::any_of(changes.variables(), [&](const Variable *v) { return isScalar(v) && isLive(v); }))
+      return {};
+    Steps own = stepsOfPart(nest.around(inner->body), nest, isLive, depth);
+    if (own.empty()) return {};
+    return {Step{{Repeat{inner->range, std::move(own)}}}};
+  }
+
+  Region &region_;
+  const KernelPasses &passes_;
+  const Changes changes_;
+  Plan plan_;
+  std::map<const Stmt *, Steps> sharedSteps_;
+};
+
+/// A precomputable test that one thread has little to do.
+ExprPtr isLittleWork(const Body &body) {
+  const Changes changes(body);
+  bool isBounded = !body.empty() && !holds<Abandon, While, LibraryCall, Reallocate>(body) && !jumpsBack(body);
+  const ExprPtr work = estimateWork(
+      body, [&](const ExprPtr &span) { return isBounded = isBounded && changes.isPrecomputable(span); },
+      Estimate::Most);
+  return isBounded ? binary(Op::LessEqual, work, integer(mostWorkForOneThread)) : logical(false);
+}
+
+} // namespace
+
+Plan planKernels(Region &region, const KernelPasses &passes) {
+  Plan plan = Planner(region, passes).run();
+  if (std::ranges::any_of(region.preconditions.requirements,
+                          [](const ExprPtr &condition) { return constantOf(condition) == 0; }))
+    throw Refusal(RefusalCode::NeverHolds, "what it needs to run in parallel never holds");
+  return plan;
+}
+
+Plan planOneThread(Region &region) {
+  const ExprPtr isLittle = isLittleWork(region.body);
+  if (constantOf(isLittle) == 0)
+    throw Refusal(RefusalCode::NotShort, "it is not a little work on scalars and elements");
+  region.preconditions.require(isLittle);
+  Plan plan{.parallelism = integer(1), .wideEnough = logical(true)};
+  const LiveTest isLive = [&](const Variable *variable) { return region.host.isLiveAfter(variable); };
+  plan.device.steps = {launchOf(makeSerialKernel(region.body, isLive, Target::Device, region.symbols), plan)};
+  return plan;
+}
+
+} // namespace f90cuda::regions

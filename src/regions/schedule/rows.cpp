@@ -1,0 +1,134 @@
+#include "regions/schedule/rows.h"
+
+#include "analysis/cost.h"
+#include "analysis/dependence.h"
+#include "analysis/scalar_flow.h"
+#include "analysis/scalar_values.h"
+#include "regions/parallelize/reordering.h"
+#include "regions/schedule/early_exits.h"
+
+namespace f90cuda::regions {
+
+using namespace loops;
+using namespace analysis;
+
+namespace {
+
+/// A kernel's body, around its first long loop.
+struct Row {
+  Statements before;
+  Loop entries;
+  Statements after;
+
+  Statements throughLoop() const { return Statements(before.data(), &entries.stmt() + 1); }
+  /// What a thread runs before it knows the row's length.
+  Body heading() const {
+    Body statements(before.begin(), before.end());
+    statements.push_back(withBody(entries, {}));
+    return statements;
+  }
+};
+
+std::optional<Row> rowOf(const Body &body) {
+  const auto inner = std::ranges::find_if_not(body, isShort);
+  if (inner == body.end() || !inner->is<Do>()) return std::nullopt;
+  const Row row{Statements(body.begin(), inner), Loop(*inner), Statements(inner + 1, body.end())};
+  const bool isPlain = row.entries->mark != Mark::Serial && !hasLongLoop(row.entries->body) &&
+                       !hasLongLoop(row.after) && !hasJump(body);
+  return isPlain ? std::optional(row) : std::nullopt;
+}
+
+/// Whether rows share nothing, and have only scalars of their own.
+bool hasPlainRows(const Kernel &kernel) {
+  return !kernel.hasTotals() && kernel.privateArrays.empty() && kernel.scattered.empty() &&
+         kernel.keepEntryValue.empty() && kernel.isAllParallel() && kernel.isRectangular();
+}
+
+/// Whether nothing but its reductions passes between the entries, or from them to the end of the row.
+bool hasPlainEntries(const Row &row, const ScalarRoles &roles) {
+  const VariableSet usedAfter = scalarFlow(row.after).exposed;
+  return roles.carried.empty() && roles.argMaxes.empty() && !roles.mustWatchForNaN &&
+         roles.keepEntryValue.empty() && !usedAfter.contains(row.entries.index()) &&
+         Changes(row.entries).isInvariant(tripCount(row.entries->range)) &&
+         std::ranges::none_of(roles.privates,
+                              [&](const Variable *variable) { return usedAfter.contains(variable); });
+}
+
+/// Whether `stmt` gives a total its first value, which only the end of the row uses.
+bool onlyStartsTotal(const Stmt &stmt, const Row &row) {
+  const Variable *total = assignedBy(stmt);
+  return std::ranges::any_of(row.before, [&](const Stmt &own) { return &own == &stmt; }) &&
+         stmt.is<Assign>() && Changes(row.entries).has(total) && readsOf(total, row.before) == 0;
+}
+
+/// A thread may start a row, and run entries of it, after another thread has finished that row.
+bool onlyReduces(const Row &row, const Changes &nest) {
+  return std::ranges::none_of(Changes(row.throughLoop()).variables(), isArray) &&
+         std::ranges::all_of(accessesIn(row.throughLoop()), [&](const Access &access) {
+           return !nest.has(access.array()) || onlyStartsTotal(*access.stmt, row);
+         });
+}
+
+/// Whether the row ends with its entries, and those may be stored in any order.
+bool onlyStoresEntries(const Row &row, const Changes &nest) {
+  const Body heading = row.heading();
+  // Rows of known lengths are better served by a grid of two dimensions.
+  const Body spelledOut = withScalarsSpelledOut(heading);
+  return row.after.empty() && readsArray(tripCount(spelledOut.back().get<Do>().range)) &&
+         hasIndependentAccesses(row.entries) &&
+         std::ranges::none_of(accessesIn(heading),
+                              [&](const Access &access) { return nest.has(access.array()); });
+}
+
+/// A row whose order may have mattered is done again by one thread.
+void watchRows(Kernel &kernel, Rows &rows, Region &region) {
+  Body &body = kernel.body;
+  const Watch watch = watchReductions(body[rows.innerLoop].get<Do>().body, kernel.reductions, true, region);
+  rows.redoIf = watch.failed;
+  kernel.reductions.insert(kernel.reductions.end(), watch.added.begin(), watch.added.end());
+  body.insert(body.begin() + rows.innerLoop, watch.before.begin(), watch.before.end());
+  rows.innerLoop += watch.before.size();
+  const Changes changes(body);
+  for (const Variable *variable : variablesIn(body))
+    if (isScalar(variable) && changes.has(variable) && !has(kernel.privates, variable))
+      kernel.privates.push_back(variable);
+}
+
+void findRowState(const Kernel &kernel, Rows &rows, const HostView &host) {
+  const Row row{
+      Statements(kernel.body.data(), &kernel.body[rows.innerLoop]), Loop(kernel.body[rows.innerLoop]), {}};
+  for (const BandLoop &loop : kernel.band) rows.state.push_back(loop.range.index);
+  const Changes before(row.before);
+  std::ranges::copy_if(kernel.privates, std::back_inserter(rows.state),
+                       [&](const Variable *scalar) { return before.has(scalar); });
+  if (rows.isUniform) return;
+  for (const Variable *array : variablesIn(row.heading()))
+    if (isArray(array) && array->type.isInteger() && host.has(array)) rows.lengthArrays.push_back(array);
+}
+
+} // namespace
+
+void tryRows(Kernel &kernel, const Changes &nest, Region &region) {
+  const std::optional<Row> row = rowOf(kernel.body);
+  if (!row || !hasPlainRows(kernel)) return;
+  const Loop entries = row->entries;
+  if (!kernel.isForDevice() && holdsSearch(entries->body, region.searches)) return;
+  const ScalarRoles roles = classifyScalars(entries->body, Changes(entries), {}, !region.strictFp);
+  if (!hasPlainEntries(*row, roles) ||
+      !(roles.reductions.empty() ? onlyStoresEntries(*row, nest) : onlyReduces(*row, nest)))
+    return;
+  const double along = localityOf(entries.index(), entries->body);
+  Rows rows{.innerLoop = row->before.size(),
+            .isUniform = nest.isPrecomputable(tripCount(entries->range)),
+            .areAdjacent =
+                localityOf(kernel.band[kernel.fastestFirst[0]].range.index, entries->body) > along};
+  // Work that is not bound by memory, or whose entries all threads share, is best left to a thread for each
+  // row.
+  if (rows.isUniform && (operationsOf(entries->body) > lightBody || along == 0)) return;
+  kernel.reductions = roles.reductions;
+  watchRows(kernel, rows, region);
+  findRowState(kernel, rows, region.host);
+  kernel.schedule = {std::move(rows)};
+}
+
+} // namespace f90cuda::regions

@@ -1,1 +1,0 @@
-f90cuda_library(f90cuda_transform f90cuda_analysis f90cuda_facts)
