@@ -25,8 +25,11 @@ bool isUniform(const Body &body, const Changes &varying) {
 }
 
 bool isPossible(const Kernel &kernel, const BandLoop &across, const Changes &nest, const Region &region) {
+  // Some privates stand for elements, and are not among the nest's variables.
+  VariableSet varying = nest.variables();
+  varying.insert(kernel.privates.begin(), kernel.privates.end());
   if (!across.parallel || holds<Goto, Label>(kernel.body) || !kernel.selections.empty() ||
-      !kernel.scattered.empty() || !kernel.keepEntryValue.empty() || !isUniform(kernel.body, nest))
+      !kernel.scattered.empty() || !kernel.keepEntryValue.empty() || !isUniform(kernel.body, Changes(varying)))
     return false;
   // A small vector is better off in registers, and the launcher lays out work arrays for one kernel only.
   const auto isSmall = [](const Variable *array) {

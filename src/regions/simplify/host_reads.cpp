@@ -25,6 +25,16 @@ bool requireReached(Region &region, const Access &access, const Changes &changes
   return true;
 }
 
+/// Whether a routine of the library takes the element's address.
+bool locatesOperand(const ExprPtr &element, const Body &body) {
+  bool found = false;
+  walk(body, [&](const Stmt &stmt) {
+    if (const auto *call = stmt.as<LibraryCall>())
+      forEachExpr(call->routine, [&](const ExprPtr &operand) { found = found || equal(operand, element); });
+  });
+  return found;
+}
+
 /// Returns whether it found any more.
 bool readElementsOnHost(Region &region) {
   std::vector<HostRead> &reads = region.preconditions.reads;
@@ -38,7 +48,7 @@ bool readElementsOnHost(Region &region) {
   for (const Access &access : accessesIn(region.body)) {
     if (access.element->type.isFloating() || !region.host.has(access.array()) ||
         changes.has(access.array()) || !changes.isPrecomputable(access.subscripts()) ||
-        scalarFor(access.element))
+        scalarFor(access.element) || locatesOperand(access.element, region.body))
       continue;
     const bool isFixed = std::ranges::all_of(
         access.subscripts(), [](const ExprPtr &subscript) { return constantOf(subscript).has_value(); });
