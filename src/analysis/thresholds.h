@@ -1,5 +1,6 @@
 // The numbers by which the compiler chooses between versions that are all correct. They affect only speed.
-// The runtime's are in runtime/cost/tuning.h. Limits on the time to compile stand beside what they limit.
+// The runtime's are in runtime/support/thresholds.h. Limits on the time to compile stand beside what they
+// limit.
 #pragma once
 
 #include <cstddef>

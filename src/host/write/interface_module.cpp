@@ -33,24 +33,12 @@ ModuleEntity routine(const std::string &name, const std::string &dummies = "",
                                       "end subroutine"};
 }
 
-/// For an array whose strides may be negative: `corners` holds the first element's address, and then the
-/// address of the last element along each dimension.
+/// TARGET tells gfortran that the addresses among the corners escape.
 ModuleEntity strided(const std::string &name, const std::string &more = "") {
-  // With no intrinsics: gfortran leaves one that a module's procedure uses out of the module's file.
-  return {ModulePart::Procedures,
-          "pure subroutine f90cuda_" + name + "_strided(bytes, n, corners" + more +
-              ")\n  integer(8), value :: bytes, n" + more + R"(
-  integer(8), intent(in) :: corners(0:n)
-  integer(8) :: first, last, d
-  first = corners(0)
-  last = corners(0) + bytes
-  do d = 1_8, n
-    if (corners(d) < corners(0)) first = first + (corners(d) - corners(0))
-    if (corners(d) > corners(0)) last = last + (corners(d) - corners(0))
-  end do
-  call f90cuda_)" +
-              name + "(first, last" + more + ")\nend subroutine",
-          {name}};
+  return {ModulePart::Interfaces, "pure subroutine f90cuda_" + name + "_strided(bytes, n, corners" + more +
+                                      ") " + boundTo(name + "_strided") +
+                                      "\n  integer(8), value :: bytes, n" + more +
+                                      "\n  integer(8), target, intent(in) :: corners(*)\nend subroutine"};
 }
 
 const std::map<std::string, ModuleEntity> &entities() {

@@ -29,7 +29,8 @@ bool isPossible(const Kernel &kernel, const BandLoop &across, const Changes &nes
   VariableSet varying = nest.variables();
   varying.insert(kernel.privates.begin(), kernel.privates.end());
   if (!across.parallel || holds<Goto, Label>(kernel.body) || !kernel.selections.empty() ||
-      !kernel.scattered.empty() || !kernel.keepEntryValue.empty() || !isUniform(kernel.body, Changes(varying)))
+      !kernel.scattered.empty() || !kernel.keepEntryValue.empty() ||
+      !isUniform(kernel.body, Changes(varying)))
     return false;
   // A small vector is better off in registers, and the launcher lays out work arrays for one kernel only.
   const auto isSmall = [](const Variable *array) {

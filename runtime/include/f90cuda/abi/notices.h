@@ -71,6 +71,16 @@ void f90cuda2_hold(std::int64_t begin, std::int64_t end, std::int64_t how);
 void f90cuda2_may_store(std::int64_t begin, std::int64_t end);
 /// After it too, for a sealed callee's scalar: the call is foreign if that holds an address.
 void f90cuda2_may_be_handle(std::int64_t begin, std::int64_t end);
+
+// The same calls for an array whose strides may be negative. `corners` holds the address of its first
+// element, which has so many `bytes`, and then that of the last element along each of its dimensions.
+void f90cuda2_read_strided(std::int64_t bytes, std::int64_t rank, const std::int64_t *corners);
+void f90cuda2_write_strided(std::int64_t bytes, std::int64_t rank, const std::int64_t *corners);
+void f90cuda2_may_store_strided(std::int64_t bytes, std::int64_t rank, const std::int64_t *corners);
+void f90cuda2_lend_strided(std::int64_t bytes, std::int64_t rank, const std::int64_t *corners);
+void f90cuda2_hold_strided(std::int64_t bytes, std::int64_t rank, const std::int64_t *corners,
+                           std::int64_t how);
+
 /// On entry to a procedure that may offload, when f90cuda2_caller is not Aware: sets f90cuda2_token.
 void f90cuda2_enter();
 /// On the way out with that token: brings back what the caller cannot look after, and restores
