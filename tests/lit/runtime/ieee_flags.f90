@@ -1,5 +1,5 @@
 ! A program that reads the exception flags sees those of its original code, in any file: none lost, none added.
-! RUN: %compare %S/Inputs/guarded_loops.f90 %s
+! RUN: %compare %S/Inputs/guarded_loops.f90 %s --as-written
 program ieee_flags
   use, intrinsic :: ieee_exceptions
   implicit none
