@@ -25,7 +25,8 @@ bool GpuAccount::begins(const MachineProfile &machine, const Costs &costs) {
 bool GpuAccount::awaitsStart(const Costs &costs) {
   // New arrays that the host fills will have to be uploaded.
   if (startLeft_ <= 0 || startLeft_ + costs.upload < costs.gain() + costs.newData) return true;
-  startLeft_ -= costs.host;
+  // The more the GPU gains, the less a wait for it loses, and the more it costs to leave it idle.
+  startLeft_ -= costs.host + (threshold::hostUnderestimate - 1) * std::max(0.0, costs.gain());
   return false;
 }
 

@@ -88,6 +88,9 @@ constexpr double startPrice = 1.5;
 /// The start overlaps with work on the host, so it begins once this share of its time has been lost without
 /// it.
 constexpr double lossBeforeStart = 0.5;
+/// A region may take this many times its estimate on the host, as a transposed sweep does on 16 cores. The
+/// start is taken to have ended that much sooner, if the GPU is far faster: a wait is already paid for.
+constexpr double hostUnderestimate = 3;
 /// A call from host code that finds nothing to do, with the optimisations that it prevents.
 constexpr double hostCall = 5e-9;
 /// They are added up in batches, which take long enough that the accounting is lost in them.

@@ -79,6 +79,8 @@ public:
   bool started() const { return gpuIsReady_ > 0; }
   std::uint64_t copies() const { return copied_.copies; }
   std::uint64_t launcherCalls() const { return launcherCalls_; }
+  /// Without the copies.
+  double elapsed() const { return elapsed_; }
   /// If it ended now, when it would wait for the start, and end the context.
   double seconds() const {
     const MachineProfile &machine = placement_.machine;

@@ -165,6 +165,18 @@ TEST(Placement, WithManyCoresATimeLoopLosesLittleToAnImmediateStart) {
   }
 }
 
+TEST(Placement, AHostThatIsSlowerThanItsEstimatesDoesNotKeepAStartedGpuIdle) {
+  const Work work = ModelledProgram::sweepOver(5e8);
+  const double hostSpeed = 1.0 / 3;
+  ModelledProgram program(16, hostSpeed);
+  auto &u = program.array(large);
+  double begun = 0;
+  for (int step = 0; step < 100 && !program.run(0, u, u, work); ++step)
+    if (!program.started()) begun = program.elapsed();
+  ASSERT_GT(program.residentBytes(), 0U);
+  EXPECT_LT(program.elapsed() - begun, server.gpu.startUp + 2 * cpuSeconds(server, work, 16) / hostSpeed);
+}
+
 TEST(Placement, HugeNewArraysAreMadeOnTheGpu) {
   Placement placement(server);
   RegionHistory history;
