@@ -47,6 +47,8 @@ bool Execution::possible() const { return state().possible; }
 
 void Execution::decline(const char *reason) { state().reasons.decline(reason); }
 
+void Execution::postpone() { state().isPostponed = true; }
+
 Choice Execution::State::choose() {
   if (conflict(transaction->footprints())) return {.reason = "an array that it writes overlaps another"};
   return runtime.choose(*site, module, transaction->footprints(), work, transaction->copyable());

@@ -15,6 +15,7 @@ void Execution::State::recordTimes(Place place) {
 
 void Execution::State::recordOutcome(Place place) const {
   if (TransferLog *log = runtime.transferLog(); log && possible) log->endRegion();
+  if (isPostponed) return;
   RegionRecord &record = site->record;
   if (!committed) record.countOriginalRun(reasons.whyDeclined());
   if (!runtime.settings().profileTable) return;

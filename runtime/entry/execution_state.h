@@ -24,6 +24,7 @@ struct Execution::State {
   bool possible = false;
   bool prepared = false;
   bool committed = false;
+  bool isPostponed = false;
   bool boundContext = false;
   runtime::RunReasons reasons;
   runtime::RunTimer timer;

@@ -56,6 +56,15 @@ void ScalarFootprint::storeBytes(const void *value) const {
   if (std::memcmp(value_, value, bytes) != 0) std::memcpy(const_cast<void *>(value_), value, bytes);
 }
 
+void ArrayLayout::markViews() {
+  joinsViews_ = true;
+  const int last = rank_ - 1;
+  if (declared_.empty() || extent(last) == 1) return;
+  period = std::max(stride_[last], Index{0});
+  slice = {declared_.begin, declared_.end - period * (extent(last) - 1)};
+  usable_ = usable_ && runtime::sizeOf(slice) <= period;
+}
+
 Index ArrayLayout::extent(int dimension) const {
   return std::max(upper_[dimension] - lower_[dimension] + 1, Index{0});
 }
@@ -108,7 +117,7 @@ void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {
     return;
   }
   if (!sure && (trust_ == Trust::Whole || mayPassEnd())) noteBeyond(use, subscripts);
-  if (sure && trust_ == Trust::Pointee) certain = declared_;
+  if (sure && trust_ == Trust::Pointee && !joinsViews_) certain = declared_;
   Span hull{first_, first_ + elementBytes_};
   Index touchedBytes = elementBytes_;
   bool openEnded = false;

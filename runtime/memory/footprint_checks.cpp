@@ -5,8 +5,15 @@
 namespace f90cuda::runtime {
 namespace {
 
+/// Whether each keeps to its own part of every period.
+bool areInterleaved(const Footprint &one, const Footprint &other) {
+  if (one.period == 0 || one.period != other.period) return false;
+  const Address lead = (other.slice.begin % one.period + one.period - one.slice.begin % one.period) % one.period;
+  return sizeOf(one.slice) <= lead && lead + sizeOf(other.slice) <= one.period;
+}
+
 bool mayShare(const Footprint &one, const Footprint &other) {
-  return &one == &other || (one.family != 0 && one.family == other.family);
+  return &one == &other || (one.family != 0 && one.family == other.family) || areInterleaved(one, other);
 }
 
 /// What is known of the storage that an array's address lies in.

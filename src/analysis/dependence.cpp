@@ -22,6 +22,18 @@ bool plainlySeparate(const Access &one, const Access &other, const Variable *ind
   return false;
 }
 
+/// The same for all pairs at once, which keeps the time linear for a large body.
+bool shareASeparatingSubscript(const std::vector<Access> &accesses, const Variable *index,
+                               const Changes &nest) {
+  for (std::size_t dimension = 0; !accesses.empty() && dimension < accesses[0].subscripts().size();
+       ++dimension) {
+    const ExprPtr &first = accesses[0].subscripts()[dimension];
+    const auto hasIt = [&](const Access &access) { return equal(access.subscripts()[dimension], first); };
+    if (movesOnlyWith(first, index, nest) && std::ranges::all_of(accesses, hasIt)) return true;
+  }
+  return false;
+}
+
 /// For a step that is known only at run time, as in a butterfly: that the two lie no whole number of steps
 /// apart. Or null.
 ExprPtr interleaved(const Access &one, const Access &other, const Range &range, const Changes &nest,
@@ -52,7 +64,8 @@ std::vector<Access> distinct(const std::vector<Access> &accesses) {
 class PairTest {
 public:
   PairTest(Loop loop, const Access &write, const Access &other, const Changes &nest)
-      : loop_(loop), write_(write), other_(other), sets_(nest) {
+      : loop_(loop), write_(write), other_(other), sets_(nest),
+ isStepFixed_(nest.isInvariant(loop->range.first) && nest.isInvariant(loop->range.step)) {
     Set same = both(sets_.domain(a()), sets_.domain(b()));
     for (std::size_t dimension = 0; dimension < write.subscripts().size(); ++dimension) {
       const Affine left = sets_.affine(write.subscripts()[dimension], a());
@@ -62,7 +75,7 @@ public:
       else
         allAffine_ = false;
     }
-    conflicts_ = both(same, isl_pw_aff_ne_set(sets_.index(a(), loop), sets_.index(b(), loop)));
+    conflicts_ = both(same, differentIterations());
   }
 
   bool neverConflict() const { return isEmpty(conflicts_); }
@@ -92,10 +105,28 @@ private:
   Instance a() const { return {'a', write_.enclosing}; }
   Instance b() const { return {'b', other_.enclosing}; }
 
+  /// isl has no strides that are parameters, but can be told that two iterations lie at least a step apart.
+  Set differentIterations() {
+    const Affine one = sets_.index(a(), loop_);
+    const Affine other = sets_.index(b(), loop_);
+    const ExprPtr &step = loop_->range.step;
+    const Affine gap = constantOf(step) || !isStepFixed_ ? Affine() : sets_.affine(step, a());
+    if (!gap.get()) return isl_pw_aff_ne_set(one, other);
+    const Affine least = isl_pw_aff_max(gap, sets_.constant(1));
+    return either(isl_pw_aff_ge_set(one, isl_pw_aff_add(other, least)),
+                  isl_pw_aff_ge_set(other, isl_pw_aff_add(one, least)));
+  }
+
   Set longLoops(int distance, const Changes &region) {
     const Affine far = isl_pw_aff_add(sets_.index(a(), loop_), sets_.constant(distance));
     const Instance c{'c', write_.enclosing};
-    const Set all = both(both(sets_.domain(a()), sets_.domain(b())), sets_.domain(c));
+    Set all = both(both(sets_.domain(a()), sets_.domain(b())), sets_.domain(c));
+    // A test that holds only if a loop around this one has a single trip is of no use either.
+    for (const Enclosing &outer : write_.enclosing) {
+      if (outer.stmt == &loop_.stmt()) break;
+      if (outer.loop() && constantOf(tripCount(outer.loop()->range)) != 1)
+        all = both(all, isl_pw_aff_ne_set(sets_.index(a(), Loop(*outer.stmt)), sets_.index(c, Loop(*outer.stmt))));
+    }
     return sets_.onlyPrecomputable(both(all, isl_pw_aff_ge_set(sets_.index(c, loop_), far)), region);
   }
 
@@ -103,6 +134,7 @@ private:
   const Access &write_;
   const Access &other_;
   IntegerSets sets_;
+  bool isStepFixed_; ///< Every run of the loop takes its values from one sequence.
   Set conflicts_;
   bool allAffine_ = true;
 };
@@ -118,6 +150,7 @@ bool movesOnlyWith(const ExprPtr &subscript, const Variable *index, const Change
 Independence independence(Loop loop, std::vector<Access> accesses, const Changes &nest, const Changes &region,
                           Conflicts conflicts) {
   const Variable *index = loop.index();
+  if (shareASeparatingSubscript(accesses, index, nest)) return {};
   if (conflicts == Conflicts::All) accesses = distinct(accesses);
   const std::vector<Access> asWritten = accesses;
   const bool plain = std::ranges::all_of(

@@ -55,8 +55,8 @@ Changes changesOfBoth(const Body &region, const Changes &nest) {
 
 class NestAnalyzer {
 public:
-  NestAnalyzer(const Region &region, Loop loop, const LiveTest &isLive, Privatize privatize)
-      : region_(region), loop_(loop), isLive_(isLive), privatize_(privatize), inNest_(loop),
+  NestAnalyzer(const Region &region, Loop loop, const LiveTest &isLive, Privatize privatize, const VariableList &scattered)
+      : scattered_(scattered), region_(region), loop_(loop), isLive_(isLive), privatize_(privatize), inNest_(loop),
         inRegion_(changesOfBoth(region.body, inNest_)), accesses_(accessesIn(loop)) {}
 
   NestAnalysis run(std::size_t depth) {
@@ -137,6 +137,33 @@ private:
     });
   }
 
+  bool requirePrivate(const Variable *scalar) {
+    const ExprPtr condition = isPrivateWhen(scalar, result_.body(), inRegion_);
+    if (constantOf(condition) == 0) return false;
+    result_.scalars.privates.push_back(scalar);
+    result_.conditions.push_back(condition);
+    result_.mayFail = true;
+    return true;
+  }
+
+  /// False for a loop that only repeats the same work, as one that times it does.
+  bool iterationsDiffer() const {
+    return movesThroughArrays(loop_) ||
+           (!result_.scalars.reductions.empty() && readsOf(loop_.index(), loop_->body) > 0);
+  }
+
+  /// A larger array is better shared by the threads of inner loops, unless a recurrence fills it.
+  std::int64_t mostPrivateElements(const Variable *array) const {
+    const auto isInRecurrence = [&](const Access &access) {
+      if (!access.write || access.array() != array || access.enclosing.size() <= result_.band.size())
+        return false;
+      const Stmt &inner = *access.enclosing.back().stmt;
+      return inner.is<Do>() && !isShort(inner) &&
+             !analysis::classifyScalars(inner.get<Do>().body, Changes(inner), {}, true).carried.empty();
+    };
+    return std::ranges::any_of(accesses_, isInRecurrence) ? largestRecurrenceArray : largestPrivateArray;
+  }
+
   /// Returns a refusal if one is carried.
   std::optional<Refusal> classifyScalars() {
     VariableSet locals;
@@ -144,6 +171,7 @@ private:
       if (isLocalTo(variable, result_.band.back())) locals.insert(variable);
     result_.scalars = analysis::classifyScalars(result_.body(), inNest_, locals, !region_.strictFp);
     if (loop_->mark == Mark::Parallel) assumePrivate();
+    std::erase_if(result_.scalars.carried, [&](const Variable *scalar) { return requirePrivate(scalar); });
     if (result_.scalars.carried.empty()) return std::nullopt;
     const Variable *carried = result_.scalars.carried[0];
     const std::string name = region_.host.quote(carried);
@@ -156,11 +184,11 @@ private:
 
   bool tryPrivate(const Variable *array) {
     const HostData *host = region_.host.find(array);
-    if ((host && privatize_ == Privatize::TemporariesOnly) || !movesThroughArrays(loop_)) return false;
+    if ((host && privatize_ == Privatize::TemporariesOnly) || !iterationsDiffer()) return false;
     const std::vector<Bounds> bounds = privateBounds(region_, array, loop_);
     if (!bounds.back().upper || !inRegion_.isPrecomputable(sizeOf(bounds))) return false;
     const bool isLocal = std::ranges::any_of(result_.band, [&](Loop loop) { return isLocalTo(array, loop); });
-    const ExprPtr isSmall = binary(Op::LessEqual, sizeOf(bounds), integer(largestPrivateArray));
+    const ExprPtr isSmall = binary(Op::LessEqual, sizeOf(bounds), integer(mostPrivateElements(array)));
     if (!isLocal && (constantOf(isSmall) == 0 || (!host && isLive_(array)))) return false;
     bool keepLast = host && isLive_(array);
     Independence own = privacy(array, result_.body(), keepLast, inNest_, inRegion_);
@@ -174,6 +202,7 @@ private:
     if (!own.holds || (keepLast && !std::ranges::all_of(result_.band, isRectangular))) return false;
     result_.privateArrays.push_back(array);
     if (keepLast) result_.keepLast.insert(array);
+    if (!own.conditions.empty()) result_.mayConflict.push_back(array);
     // The footprint of the last iteration's stores is then an estimate, which ends where the declaration
     // does.
     const bool skips = !std::ranges::all_of(result_.band, [](Loop loop) { return hasUnitStep(loop->range); });
@@ -216,6 +245,7 @@ private:
         if (result_.band[level]->mark == Mark::Parallel && (results[level].holds || !canScatter(array)))
           results[level] = {};
       if (!results[0].holds) result_.conflicting.push_back(array);
+      if (results[0].mayFail) result_.mayConflict.push_back(array);
       tests_.emplace_back(array, std::move(results));
     }
   }
@@ -232,7 +262,7 @@ private:
   bool canScatter(const Variable *array) const {
     const Type type = array->type;
     const bool isReal = type.category == Category::Real && !region_.strictFp;
-    if ((!isReal && (!type.isInteger() || type.kind < 4)) || !movesThroughArrays(loop_)) return false;
+    if ((!isReal && (!type.isInteger() || type.kind < 4)) || !iterationsDiffer()) return false;
     const std::vector<Access> own = accessesTo(array, accesses_);
     const bool onlyAdds = std::ranges::all_of(own, [&](const Access &access) {
       return access.implied || (updateOf(*access.stmt) == Combine::Sum && assignedBy(*access.stmt) == array);
@@ -256,11 +286,13 @@ private:
     result_.parallel.assign(result_.band.size(), false);
     for (std::size_t level = 0; level < result_.band.size(); ++level) {
       bool parallel = Changes(serialIndices).isInvariant(result_.band[level]->range);
+      // A few threads are not worth the risk that the loops inside lose their regions' place.
+      const bool takesDoubtful = allowed == Tests::Any && !hasFewTrips(result_.band[level]->range);
       std::vector<ExprPtr> conditions;
       for (const auto &[array, results] : tests_) {
         if (has(excused, array)) continue;
         const Independence &test = results[level];
-        parallel = parallel && test.holds && (allowed == Tests::Any || !test.mayFail);
+        parallel = parallel && test.holds && (takesDoubtful || !test.mayFail);
         conditions.insert(conditions.end(), test.conditions.begin(), test.conditions.end());
         if (level == 0 && !result_.obstacle && !test.holds)
           result_.obstacle = refusalFor(test.conflict, region_.host);
@@ -278,7 +310,8 @@ private:
   /// Prefers loops that need no doubtful test, then those that need sums into shared elements.
   void chooseLoops() {
     const std::vector<ExprPtr> conditions = result_.conditions;
-    const bool any = markLoops(Tests::LikelyToHold, {});
+    result_.scattered = scattered_;
+    const bool any = markLoops(Tests::LikelyToHold, scattered_);
     if (any && !result_.lacksParallelism()) return;
     VariableList addedTo;
     std::ranges::copy_if(result_.conflicting, std::back_inserter(addedTo),
@@ -290,6 +323,7 @@ private:
       result_.mayFail |= markLoops(Tests::Any, addedTo);
   }
 
+  const VariableList &scattered_;
   const Region &region_;
   Loop loop_;
   const LiveTest &isLive_;
@@ -317,8 +351,8 @@ Stmt NestAnalysis::around(Body statements) const {
   return nest;
 }
 
-NestAnalysis analyzeNest(const Region &region, Loop loop, const LiveTest &isLive, Privatize privatize) {
-  return NestAnalyzer(region, loop, isLive, privatize).run(deepestBand);
+NestAnalysis analyzeNest(const Region &region, Loop loop, const LiveTest &isLive, Privatize privatize, const VariableList &scattered) {
+  return NestAnalyzer(region, loop, isLive, privatize, scattered).run(deepestBand);
 }
 
 std::vector<Bounds> privateBounds(const Region &region, const Variable *array, Loop loop) {

@@ -19,6 +19,7 @@ struct NestAnalysis {
   std::vector<ir::ExprPtr> conditions; ///< Precomputable, and needed for all this to hold.
   bool mayFail = false;                ///< Those may well be false.
   loops::VariableList conflicting;     ///< The arrays that keep the outermost loop serial.
+  loops::VariableList mayConflict;     ///< Those that do so unless a test holds.
   /// Why the outermost loop is not parallel. Always set if the band is empty.
   std::optional<loops::Refusal> obstacle;
 
@@ -32,9 +33,10 @@ struct NestAnalysis {
 
 enum class Privatize : std::uint8_t { TemporariesOnly, HostArraysToo };
 
-/// `loop` is one of the region's statements, or was made from one.
+/// `loop` is one of the region's statements, or was made from one. If it was, `scattered` are the arrays that
+/// the older nest only added to, which then keep none of its loops serial.
 NestAnalysis analyzeNest(const loops::Region &region, loops::Loop loop, const LiveTest &isLive,
-                         Privatize privatize);
+                         Privatize privatize, const loops::VariableList &scattered = {});
 
 /// The bounds that an iteration's own copy of `array` needs in `loop`. The last is null if that is not known.
 std::vector<ir::Bounds> privateBounds(const loops::Region &region, const ir::Variable *array,

@@ -1,7 +1,10 @@
 #include "analysis/privacy.h"
 
+#include "analysis/delinearize.h"
+#include "analysis/filled_prefix.h"
 #include "analysis/integer_sets.h"
 #include "analysis/scalar_flow.h"
+#include "ir/print.h"
 
 #include <algorithm>
 #include <map>
@@ -44,8 +47,10 @@ public:
     for (std::size_t dimension = 0; dimension < use.subscripts().size(); ++dimension) {
       Affine subscript = sets_.affine(use.subscripts()[dimension], a());
       if (!subscript.get()) subscript = sets_.unknown(a(), "any" + std::to_string(dimension));
-      const Bounds &bounds = use.array()->bounds[dimension];
-      if (const Affine lower = sets_.affine(bounds.lower, a()); lower.get())
+      // A subscript that has been taken apart has no bounds of its own.
+      const bool isAsDeclared = std::ssize(use.subscripts()) == use.array()->rank();
+      const Bounds bounds = isAsDeclared ? use.array()->bounds[dimension] : Bounds{};
+      if (const Affine lower = bounds.lower ? sets_.affine(bounds.lower, a()) : Affine(); lower.get())
         reached_ = both(reached_, isl_pw_aff_ge_set(subscript, lower));
       if (const Affine upper = bounds.upper ? sets_.affine(bounds.upper, a()) : Affine(); upper.get())
         reached_ = both(reached_, isl_pw_aff_le_set(subscript, upper));
@@ -112,27 +117,91 @@ private:
   Set exposed_;
 };
 
-} // namespace
+bool hasSamePlace(const Access &one, const Access &other) {
+  return one.write == other.write && one.skippable == other.skippable && one.implied == other.implied &&
+         one.leavableDepth == other.leavableDepth && one.enclosing == other.enclosing &&
+         one.bypasses == other.bypasses && equal(one.element, other.element);
+}
 
-Independence privacy(const Variable *array, const Body &body, bool keepLast, const Changes &nest,
-                     const Changes &region) {
-  const std::vector<Access> accesses = accessesTo(array, accessesIn(body));
+/// An access that repeats an earlier one neither covers more, nor is covered less. Large bodies have many.
+std::vector<Access> withoutRepeats(const std::vector<Access> &accesses) {
+  std::vector<Access> result;
+  std::map<std::pair<const Stmt *, std::string>, std::vector<std::size_t>> alike;
+  for (const Access &access : accesses) {
+    auto &earlier =
+        alike[{access.enclosing.empty() ? nullptr : access.enclosing.back().stmt, toString(access.element)}];
+    if (std::ranges::any_of(earlier, [&](std::size_t old) { return hasSamePlace(result[old], access); }))
+      continue;
+    earlier.push_back(result.size());
+    result.push_back(access);
+  }
+  return result;
+}
+
+bool differInAConstant(const Access &one, const Access &other) {
+  return !std::ranges::equal(
+      one.subscripts(), other.subscripts(), [](const ExprPtr &left, const ExprPtr &right) {
+        return !constantOf(left) || !constantOf(right) || constantOf(left) == constantOf(right);
+      });
+}
+
+/// A callee steps by its dummy's extent, which is never negative, where its caller steps by a plain number.
+/// Returns what must hold for the two to be the same.
+std::vector<ExprPtr> dropClamps(std::vector<Access> &accesses, const Changes &region) {
+  std::vector<ExprPtr> conditions;
+  for (Access &access : accesses)
+    access.element = rewrite(access.element, [&](const ExprPtr &node) -> ExprPtr {
+      if (!calls(*node, Intrinsic::Max) || node->args.size() != 2 || constantOf(node->args[1]) != 0 ||
+          !region.isPrecomputable(node))
+        return nullptr;
+      conditions.push_back(binary(Op::GreaterEqual, node->args[0], integer(0)));
+      return node->args[0];
+    });
+  return conditions;
+}
+
+Independence coverReads(const std::vector<Access> &accesses, const Body &body, bool keepLast,
+                        const Changes &nest, const Changes &region) {
   const Changes within = changingWithin(body);
   const bool onlyJumpsAhead = !jumpsBack(body);
+  std::vector<bool> uniform;
+  uniform.reserve(accesses.size());
+  for (const Access &access : accesses)
+    uniform.push_back(keepLast && access.write && isUniform(access, nest));
   Independence result;
   for (std::size_t use = 0; use < accesses.size(); ++use) {
     const bool isStore = accesses[use].write;
-    if (isStore && (!keepLast || accesses[use].implied || isUniform(accesses[use], nest))) continue;
+    if (isStore && (!keepLast || accesses[use].implied || uniform[use])) continue;
     Coverage coverage(accesses[use], within);
-    for (std::size_t store = 0; store < accesses.size() && !coverage.complete(); ++store)
-      if (accesses[store].write && (onlyJumpsAhead || !accesses[store].skippable) &&
-          (!isStore || isUniform(accesses[store], nest)))
-        coverage.subtract(accesses[store], isStore || store < use);
-    if (coverage.complete()) continue;
+    bool isComplete = coverage.complete();
+    for (std::size_t store = 0; store < accesses.size() && !isComplete; ++store) {
+      if (!accesses[store].write || (!onlyJumpsAhead && accesses[store].skippable) ||
+          (isStore && !uniform[store]) || differInAConstant(accesses[store], accesses[use]))
+        continue;
+      coverage.subtract(accesses[store], isStore || store < use);
+      isComplete = coverage.complete();
+    }
+    if (isComplete) continue;
     const ExprPtr condition = coverage.completeWhen(region);
     if (!condition) return {.holds = false};
     result.conditions.push_back(condition);
   }
+  return result;
+}
+
+} // namespace
+
+Independence privacy(const Variable *array, const Body &body, bool keepLast, const Changes &nest,
+                     const Changes &region) {
+  std::vector<Access> accesses = withoutRepeats(accessesTo(array, accessesIn(body)));
+  Independence result = coverReads(accesses, body, keepLast, nest, region);
+  if (result.holds) return result;
+  if (!keepLast && readsOnlyFilledPrefix(array, body)) return {};
+  // Equal parts make equal subscripts, so it does not matter whether the parts overlap.
+  const std::vector<ExprPtr> unclamped = dropClamps(accesses, region);
+  if (delinearize(accesses, nest, region).empty()) return result;
+  result = coverReads(accesses, body, keepLast, nest, region);
+  result.conditions.insert(result.conditions.end(), unclamped.begin(), unclamped.end());
   return result;
 }
 

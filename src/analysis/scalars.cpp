@@ -94,7 +94,40 @@ bool isPrivateCaseByCase(const Variable *variable, const Body &body, const Chang
          });
 }
 
+/// Whatever the options are. Such a scalar is meant to be carried.
+bool feedsItself(const Variable *scalar, const Body &body, const Changes &region) {
+  return std::ranges::any_of(body, [&](const Stmt &stmt) {
+    if (const auto *choice = stmt.as<If>(); choice && region.isPrecomputable(choice->condition)) return false;
+    if (const Assign *assign = asScalarAssign(stmt))
+      return assign->target->variable == scalar && mentions(assign->value, scalar);
+    return std::ranges::any_of(bodiesOf(stmt), [&](const Body &inner) { return feedsItself(scalar, inner, region); });
+  });
+}
+
+ExprPtr isPrivateWhen(const Variable *scalar, const Body &body, const Changes &region, int &splitsLeft) {
+  if (!Changes(body).has(scalar)) return logical(false);
+  if (!scalarFlow(body).exposed.contains(scalar)) return logical(true);
+  ExprPtr chosen;
+  walk(body, [&](const Stmt &stmt) {
+    const auto *choice = stmt.as<If>();
+    if (!chosen && choice && region.isPrecomputable(choice->condition) && Changes(stmt).has(scalar))
+      chosen = choice->condition;
+  });
+  if (!chosen || --splitsLeft < 0) return logical(false);
+  ExprPtr any = logical(false);
+  for (const bool holds : {true, false})
+    any = binary(Op::Or, any,
+                 binary(Op::And, holds ? chosen : logicalNot(chosen),
+                        isPrivateWhen(scalar, assuming(body, chosen, holds), region, splitsLeft)));
+  return any;
+}
+
 } // namespace
+
+ExprPtr isPrivateWhen(const Variable *scalar, const Body &body, const Changes &region) {
+  int splitsLeft = 12;
+  return feedsItself(scalar, body, region) ? logical(false) : isPrivateWhen(scalar, body, region, splitsLeft);
+}
 
 int readsOf(const Variable *variable, Statements body) {
   int count = 0;

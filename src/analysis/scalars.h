@@ -19,6 +19,10 @@ struct ScalarRoles {
 ScalarRoles classifyScalars(const loops::Body &body, const loops::Changes &nest,
                             const loops::VariableSet &locals, bool mayReorder);
 
+/// For a carried scalar that an IF chain sets, with no ELSE: a test, which `region` can precompute, that some
+/// branch is taken and makes it private. It is false where there is no such chain.
+ir::ExprPtr isPrivateWhen(const ir::Variable *scalar, const loops::Body &body, const loops::Changes &region);
+
 /// How many expressions of `body` read `variable`.
 int readsOf(const ir::Variable *variable, loops::Statements body);
 

@@ -26,6 +26,12 @@ constexpr int lightBody = 48;
 constexpr int worthwhileDistance = fewIterations;
 /// More elements than this are the program's data, not one iteration's work space.
 constexpr std::int64_t largestPrivateArray = 1 << 16;
+/// The same for an array that a recurrence fills, which no inner loop could do in parallel.
+constexpr std::int64_t largestRecurrenceArray = 1 << 22;
+/// A shorter loop is over components, and not over a block of columns.
+constexpr std::int64_t fewestColumns = 8;
+/// With more stores than this, a private array is copied for the last iteration, which saves repeating each.
+constexpr std::size_t mostMirroredStores = 12;
 /// So many threads keep a large GPU busy, however long each runs.
 constexpr std::int64_t threadsThatFillAGpu = 1 << 15;
 /// With fewer, a nest needs one thread for every so many inner trips, or its inner loops are the better

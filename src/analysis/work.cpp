@@ -14,7 +14,7 @@ namespace {
 int AddWork::*accountOf(const Region &region, const Variable *array) {
   if (region.host.has(array)) return &AddWork::bytes;
   if (array->storage == Storage::Constant || isLocalArray(array)) return nullptr;
-  return region.symbols.hasScopes(array) ? &AddWork::privateBytes : &AddWork::temporaryBytes;
+  return region.symbols.isLocal(array) ? &AddWork::privateBytes : &AddWork::temporaryBytes;
 }
 
 /// Multiplied out, in its subscripts too, so that equal elements cancel.

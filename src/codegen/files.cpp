@@ -2,6 +2,7 @@
 
 #include "codegen/launcher/launcher.h"
 #include "codegen/launcher/operands.h"
+#include "f90cuda/abi/symbols.h"
 
 namespace f90cuda::codegen {
 
@@ -9,9 +10,10 @@ using namespace loops;
 
 namespace {
 
-std::set<std::string> headersFor(std::span<const PlannedRegion> regions) {
+std::set<std::string> headersFor(std::span<const NamedRegion> regions) {
   std::set<std::string> headers{"array", "map", "math", "small_launches"};
-  for (const PlannedRegion &planned : regions) {
+  for (const NamedRegion &named : regions) {
+    const PlannedRegion &planned = named.planned;
     const Plan &plan = planned.plan;
     if (containsExpr(planned.region.body,
                      [](const Expr &node) { return node.type.category == Category::Complex; }))
@@ -29,16 +31,19 @@ std::set<std::string> headersFor(std::span<const PlannedRegion> regions) {
   return headers;
 }
 
-void declareSymbols(std::span<const PlannedRegion> regions, CodeWriter &out) {
-  std::map<std::string, bool> isWeak;
-  for (const PlannedRegion &planned : regions) {
-    for (const std::string &symbol : planned.region.host.requiredSymbols) isWeak[symbol] = true;
-    for (const Argument &argument : planned.interface.arguments)
-      if (argument.data->byAddress) isWeak[rootOf(argument.data->designator)->commonSymbol] = false;
+void declareSymbols(std::span<const NamedRegion> regions, CodeWriter &out) {
+  std::set<std::string> symbols;
+  for (const NamedRegion &named : regions) {
+    const PlannedRegion &planned = named.planned;
+    symbols.insert(planned.region.host.requiredSymbols.begin(), planned.region.host.requiredSymbols.end());
+    symbols.merge(storageSymbolsOf(planned.interface));
+    for (const InquirySource &source : planned.interface.inquiries)
+      symbols.insert(source.inquiry.procedureSymbol);
   }
-  for (const auto &[symbol, weak] : isWeak)
+  symbols.erase("");
+  for (const std::string &symbol : symbols)
     out.line("extern \"C\" char " + symbolName(symbol) + "[] asm(" + quoted(symbol) +
-             (weak ? ") __attribute__((weak));" : ");"));
+             ") __attribute__((weak));");
 }
 
 void writeMergedKernel(const std::vector<std::string> &bodies, CodeWriter &out) {
@@ -97,11 +102,7 @@ private:
 
 } // namespace
 
-std::string launcherSymbol(const std::string &unit, std::size_t position) {
-  return "f90cuda_" + unit + "_" + std::to_string(position + 1);
-}
-
-Files generateFiles(std::span<const PlannedRegion> regions, const std::string &unit,
+Files generateFiles(std::span<const NamedRegion> regions, const std::string &unit,
                     const std::string &cudaName, bool withCuda) {
   const std::string space = "f90cuda::" + unit;
   CodeWriter cuda, cpp, entries;
@@ -123,11 +124,12 @@ Files generateFiles(std::span<const PlannedRegion> regions, const std::string &u
   cpp.line();
 
   RegionWriter writer(cuda, cpp);
-  for (std::size_t position = 0; position < regions.size(); ++position) {
-    entries.open("extern \"C\" void " + launcherSymbol(unit, position) +
-                 "(std::int64_t *words, std::int32_t *status)");
-    entries.line("*status = " + space + "::" + writer.write(regions[position]) + "(words);");
+  for (const auto &[launcher, planned, weight] : regions) {
+    entries.open("extern \"C\" void " + launcher + "(std::int64_t *words, std::int32_t *status)");
+    entries.line("*status = " + space + "::" + writer.write(planned) + "(words);");
     entries.close();
+    if (weight != 0)
+      entries.line("std::int32_t " + weightSymbol(launcher) + " = " + std::to_string(weight) + ";");
   }
   writeMergedKernel(writer.mergeable(), cuda);
   for (CodeWriter *file : {&cuda, &cpp}) file->line("} // namespace " + space);

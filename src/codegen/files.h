@@ -10,11 +10,14 @@ struct Files {
   std::string cpp;
 };
 
-/// What the host program calls to run the region at `position`, counted from 0.
-std::string launcherSymbol(const std::string &unit, std::size_t position);
+struct NamedRegion {
+  std::string launcher; ///< What the host program calls.
+  loops::PlannedRegion planned;
+  int weight = 0; ///< Only for a loop that has waited for the link.
+};
 
 /// `cudaName` is how the C++ includes the CUDA.
-Files generateFiles(std::span<const loops::PlannedRegion> regions, const std::string &unit,
+Files generateFiles(std::span<const NamedRegion> regions, const std::string &unit,
                     const std::string &cudaName, bool withCuda);
 
 } // namespace f90cuda::codegen

@@ -22,14 +22,6 @@ namespace f90cuda::driver {
 namespace fs = std::filesystem;
 namespace {
 
-/// The file's name without its extension, in characters that are safe in an #include and for nvcc.
-std::string stemOf(const std::string &path) {
-  std::string stem = fs::path(path).stem();
-  std::ranges::replace_if(
-      stem, [](unsigned char c) { return !std::isalnum(c) && c != '-' && c != '.'; }, '_');
-  return stem;
-}
-
 /// gfortran writes to a file here, and cannot see that its messages will reach a terminal.
 Arguments colourFlags() {
   const char *terminal = std::getenv("TERM");
@@ -40,12 +32,6 @@ Arguments colourFlags() {
 void show(const Completion &completion) {
   std::cout << completion.output << std::flush;
   std::cerr << completion.errors;
-}
-
-std::string firstLines(const std::string &text, int count) {
-  std::size_t end = 0;
-  while (count-- > 0 && end < text.size()) end = std::min(text.find('\n', end), text.size() - 1) + 1;
-  return text.substr(0, end);
 }
 
 /// When gfortran compiles and links at once, it names files such as those of --coverage after the program,
@@ -107,7 +93,7 @@ public:
       if (generated_) {
         const std::string bytes = generated_->join();
         show(verdict_);
-        if (generated_->deviceFailure()) warnOfDeviceCode(*generated_->deviceFailure());
+        if (generated_->deviceFailure()) warnOfDeviceCode(source_.path, *generated_->deviceFailure());
         support::replaceFile(object_, bytes);
         remarks_ = reply_.remarks;
         return 0;
@@ -316,16 +302,6 @@ private:
   void warn(const InternalFailure &failure) const {
     std::cerr << "f90cuda: warning: '" << source_.path << "' is left to gfortran, because " << failure.what()
               << "\n"
-              << firstLines(failure.details, 20);
-  }
-
-  /// An nvcc that fails on one source mostly fails on all, in the same words.
-  void warnOfDeviceCode(const InternalFailure &failure) const {
-    static std::set<std::string> shown;
-    if (!shown.insert(failure.what() + failure.details).second) return;
-    std::cerr << "f90cuda: warning: '" << source_.path
-              << "' will run on CPU threads but not on a GPU, because " << failure.what()
-              << "; set F90CUDA_NVCC to another nvcc, or give --no-gpu\n"
               << firstLines(failure.details, 20);
   }
 

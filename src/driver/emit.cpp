@@ -38,4 +38,11 @@ void emitFiles(const std::vector<fs::path> &files, const fs::path &folder, const
   }
 }
 
+std::string stemOf(const std::string &path) {
+  std::string stem = fs::path(path).stem();
+  std::ranges::replace_if(
+      stem, [](unsigned char c) { return !std::isalnum(c) && c != '-' && c != '.'; }, '_');
+  return stem;
+}
+
 } // namespace f90cuda::driver

@@ -12,4 +12,7 @@ namespace f90cuda::driver {
 void emitFiles(const std::vector<std::filesystem::path> &files, const std::filesystem::path &folder,
                const std::string &option);
 
+/// The file's name without its extension, in characters that are safe in an #include and for nvcc.
+std::string stemOf(const std::string &path);
+
 } // namespace f90cuda::driver

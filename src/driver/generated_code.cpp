@@ -1,20 +1,33 @@
 #include "driver/generated_code.h"
 
 #include "driver/assembly.h"
-#include "driver/cuda.h"
 #include "driver/link.h"
 #include "driver/lto.h"
 #include "driver/object_file.h"
-#include "driver/ptx.h"
+#include "driver/stored_sections.h"
 #include "driver/tool_flags.h"
 #include "f90cuda/abi/symbols.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace f90cuda::driver {
 namespace fs = std::filesystem;
 namespace {
 
-void require(const Completion &completion, const std::string &failure) {
-  if (completion.status != 0) throw InternalFailure(failure, completion.errors + completion.output);
+/// The stored IR goes in by a file of its own, which keeps it out of what --emit shows.
+KernelFiles kernelFilesOf(const CommandLine &line, const Flags &effective, const Input &source,
+                          const translate::Request &request, const translate::Reply &reply) {
+  const fs::path folder = request.outputFolder;
+  const bool vectorMath = !line.strictFp && hasVectorMath(effective);
+  KernelFiles files{folder, request.stem, reply.unit, reply.hasRegions && request.cuda,
+                    vectorMathFlags(vectorMath)};
+  const std::string stored = translate::GeneratedFiles(request).stored;
+  if (!fs::exists(folder / stored)) return files;
+  std::optional<KernelSettings> settings;
+  if (reply.hasWaitingLoops) settings = {source.path, line, vectorMath};
+  support::writeFile(folder / "stored.inc", storingCode(folder, stored, settings));
+  files.cxxFlags = files.cxxFlags + Arguments{"-include", "stored.inc"};
+  return files;
 }
 
 /// gfortran makes the runtime's flags common symbols, of which a shared library would get its own.
@@ -29,27 +42,10 @@ std::string withExternalFlags(const fs::path &path) {
 GeneratedCode::GeneratedCode(const CommandLine &line, const Flags &effective, const Toolchain &tools,
                              const Input &source, const translate::Request &request,
                              const translate::Reply &reply)
-    : tools_(tools), folder_(request.outputFolder), unit_(reply.unit), lto_(wantsLto(effective)) {
+    : tools_(tools), folder_(request.outputFolder), unit_(reply.unit), lto_(wantsLto(effective)),
+      kernels_(line, tools, kernelFilesOf(line, effective, source, request, reply)) {
   const translate::GeneratedFiles names(request);
-  fs::create_directory_symlink(Toolchain::privateFile("include"), folder_ / "include");
   fs::create_directory(folder_ / "host-modules");
-
-  if (reply.hasRegions && request.cuda) {
-    try {
-      const CudaCommands commands = cudaCommands(line, tools);
-      nvcc_.emplace(inFolder("nvcc: CUDA to PTX",
-                             commands.toPtx + Arguments{"-Iinclude", "./" + names.cuda, "-o", "image.ptx"}));
-      toImage_ = commands.toImage + Arguments{"image.ptx", "-o", "image.fatbin"};
-    } catch (const UnusableNvcc &error) {
-      deviceFailure_.emplace(error.what(), "");
-    }
-  }
-  if (!fs::is_empty(folder_ / names.cpp))
-    cxx_.emplace(inFolder("g++: launchers and CPU kernels",
-                          Arguments{Toolchain::cxx()} + cxxFlags(line) +
-                              (line.strictFp ? Arguments{} : vectorMathFlags(effective)) +
-                              Arguments{"-ffile-prefix-map=" + fs::canonical(folder_).string() + "=.",
-                                        "-Iinclude", "-c", "./" + names.cpp, "-o", "kernels.o"}));
   const fs::path host = folder_ / names.host;
   if (lto_) support::writeFile(host, support::readFile(host) + anchorProcedure(unit_));
   require(run(tools.quiet(
@@ -58,33 +54,20 @@ GeneratedCode::GeneratedCode(const CommandLine &line, const Flags &effective, co
                   (lto_ ? Arguments{"-ffat-lto-objects", "-frandom-seed=" + unit_} : Arguments{}) +
                   Arguments{"-J", folder_ / "host-modules", "-c", host, "-o", folder_ / "host.o"})),
           "gfortran could not compile the generated Fortran");
+  if (!reply.privateSymbols.empty() && !lto_) exposeSymbols(reply.privateSymbols);
 }
 
-void GeneratedCode::finishDeviceCode() {
-  try {
-    require(nvcc_->wait(), "nvcc could not compile the generated CUDA");
-    support::writeFile(folder_ / "image.ptx", separateExtrema(support::readFile(folder_ / "image.ptx")));
-    require(run(inFolder("nvcc: PTX to image", toImage_)), "nvcc could not assemble the generated PTX");
-    embedFile(tools_, folder_ / "image.fatbin", "f90cuda_image_" + unit_, folder_ / "image.o");
-  } catch (const InternalFailure &failure) {
-    deviceFailure_ = failure;
-  }
+/// Without objcopy the symbols stay local, and the regions that need them decline.
+void GeneratedCode::exposeSymbols(const std::vector<std::string> &symbols) const {
+  const std::optional<std::string> objcopy = findProgram("objcopy");
+  if (!objcopy) return;
+  support::writeFile(folder_ / "private.txt", llvm::join(symbols, "\n") + "\n");
+  require(run(inFolder(tools_, folder_, "objcopy", {*objcopy, "--globalize-symbols=private.txt", "host.o"})),
+          "objcopy could not edit the generated object");
 }
 
 std::string GeneratedCode::join() {
-  if (nvcc_) finishDeviceCode();
-  Arguments rest;
-  if (cxx_) {
-    require(cxx_->wait(), "g++ could not compile the generated C++");
-    rest.emplace_back("kernels.o");
-    if (deviceFailure_) {
-      // The runtime then finds a null image, as it does after --no-gpu.
-      std::string kernels = support::readFile(folder_ / "kernels.o");
-      makeWeak(kernels, "f90cuda_image_" + unit_);
-      support::writeFile(folder_ / "kernels.o", kernels);
-    }
-  }
-  if (nvcc_ && !deviceFailure_) rest.emplace_back("image.o");
+  const Arguments rest = kernels_.finish();
   if (lto_) {
     defineBytes(tools_, {{anchorSymbol(unit_), 0}}, folder_ / "anchor.o");
     joinParts(rest + Arguments{"anchor.o"}, "rest.o");
@@ -99,17 +82,9 @@ std::string GeneratedCode::join() {
 
 void GeneratedCode::joinParts(const Arguments &parts, const std::string &object) const {
   // Wrapped here, the object reports its heap blocks whichever compiler links it.
-  require(
-      run(inFolder("ld: join", Arguments{Toolchain::linker(), "-r", "-o", object} + heapWrapping() + parts)),
-      "ld could not join the generated objects");
-}
-
-/// nvcc hands paths to a shell, so it must see only plain, relative ones.
-Command GeneratedCode::inFolder(std::string purpose, Arguments arguments) const {
-  Command command = tools_.quiet(std::move(purpose), std::move(arguments));
-  command.scratch = folder_;
-  command.runInScratch = true;
-  return command;
+  require(run(inFolder(tools_, folder_, "ld: join",
+                       Arguments{Toolchain::linker(), "-r", "-o", object} + heapWrapping() + parts)),
+          "ld could not join the generated objects");
 }
 
 } // namespace f90cuda::driver

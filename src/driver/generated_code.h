@@ -1,20 +1,10 @@
 // The translator's files to one object file.
 #pragma once
 
-#include "driver/command_line.h"
-#include "driver/toolchain.h"
+#include "driver/kernel_code.h"
 #include "translate/protocol.h"
 
-#include <stdexcept>
-
 namespace f90cuda::driver {
-
-/// A fault of f90cuda's own, after which gfortran can still compile the file.
-struct InternalFailure : std::runtime_error {
-  InternalFailure(const std::string &what, std::string toolOutput)
-      : std::runtime_error(what), details(std::move(toolOutput)) {}
-  std::string details;
-};
 
 /// Compiles the host Fortran, the C++ and the CUDA side by side, and joins them. Throws InternalFailure.
 class GeneratedCode {
@@ -26,20 +16,17 @@ public:
   /// The bytes of the object file.
   std::string join();
   /// Why the object has no code for a GPU, though that was wanted. Its kernels still run on the CPU.
-  const std::optional<InternalFailure> &deviceFailure() const { return deviceFailure_; }
+  const std::optional<InternalFailure> &deviceFailure() const { return kernels_.deviceFailure(); }
 
 private:
-  void finishDeviceCode();
+  void exposeSymbols(const std::vector<std::string> &symbols) const;
   void joinParts(const Arguments &parts, const std::string &object) const;
-  Command inFolder(std::string purpose, Arguments arguments) const;
 
   const Toolchain &tools_;
   std::filesystem::path folder_;
   std::string unit_;
   bool lto_;
-  std::optional<Process> cxx_, nvcc_;
-  Arguments toImage_;
-  std::optional<InternalFailure> deviceFailure_;
+  KernelCode kernels_;
 };
 
 } // namespace f90cuda::driver

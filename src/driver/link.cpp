@@ -111,7 +111,7 @@ Arguments commandFor(const CommandLine &line, const std::vector<Input> &inputs, 
 
 Arguments heapWrapping() { return {"--wrap=malloc", "--wrap=calloc", "--wrap=realloc", "--wrap=free"}; }
 
-int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools) {
+int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools, Report &report) {
   const Arguments command = commandFor(line, inputs, tools);
   // The runtime has no use in a partial link, or in a program of another word size, which has no regions.
   if (line.has("-r") || line.has("-m32") || line.has("-mx32"))
@@ -129,6 +129,7 @@ int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolch
   const LinkSurvey survey(line, inputs);
   const Arguments sharing =
       line.has("-static") || line.has("-static-pie") ? staticThreadFunctions() : lendingFlags();
+  if (survey.canFinishLoops()) ending = ending + finishWaitingLoops(line, inputs, tools, report);
   ending = ending + staticRuntime(survey, tools) + sharing + finishingObjects(survey, tools);
   const std::optional<std::vector<Input>> halves = inputsForLto(line, inputs, survey, tools);
   if (!halves) return run(tools.loud("gfortran: link", command + ending)).status;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/command_line.h"
-#include "driver/toolchain.h"
+#include "driver/waiting_loops.h"
 
 namespace f90cuda::driver {
 
@@ -10,6 +10,6 @@ namespace f90cuda::driver {
 Arguments heapWrapping();
 
 /// `inputs` are those of the command line, with each source replaced by its object. Returns the exit status.
-int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools);
+int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolchain &tools, Report &report);
 
 } // namespace f90cuda::driver

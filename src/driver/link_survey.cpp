@@ -120,6 +120,11 @@ bool LinkSurvey::hasTranslatedMain() const {
       [](const ObjectSummary &object) { return object.undefined.contains(runtimeSymbol("start")); });
 }
 
+bool LinkSurvey::canFinishLoops() const {
+  return redirections_.empty() &&
+         anyObject([](const ObjectSummary &object) { return object.hasWaitingLoops; });
+}
+
 bool LinkSurvey::hasLtoHalves() const {
   return anyObject([](const ObjectSummary &object) { return object.carriesHalves; });
 }

@@ -24,6 +24,8 @@ public:
   bool mayReplaceRoutine() const;
   bool hasTranslatedMain() const;
   bool hasLtoHalves() const;
+  /// Whether some loop waits for the link, and the linker's options leave each name its meaning.
+  bool canFinishLoops() const;
   /// Whether there is a library that it cannot look into, other than the system's and BLAS.
   bool hasUnknownLibrary() const { return hasUnknownLibrary_; }
 

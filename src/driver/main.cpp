@@ -92,12 +92,13 @@ int build(const CommandLine &line) {
     linkerInputs.push_back({InputKind::LinkerFile, object});
   }
   int status = compiler.finish();
-  if (line.explain == Explain::Text) std::cerr << remarksAsText(compiler.remarks());
-  if (line.explain == Explain::Json && !(std::cout << remarksAsJson(compiler.remarks()) << std::flush))
+  Report report{compiler.remarks(), compiler.passTimings()};
+  if (status == 0 && line.action == Action::Link) status = link(line, linkerInputs, tools, report);
+  if (line.explain == Explain::Text) std::cerr << remarksAsText(report.remarks);
+  if (line.explain == Explain::Json && !(std::cout << remarksAsJson(report.remarks) << std::flush))
     throw std::runtime_error("cannot write the remarks to the standard output");
-  if (status == 0 && line.action == Action::Link) status = link(line, linkerInputs, tools);
   std::cerr << support::asTable("CPU seconds of the tools:", tools.timings())
-            << support::asTable("CPU seconds within the translator:", compiler.passTimings());
+            << support::asTable("CPU seconds within the translator:", report.passTimings);
   return status;
 }
 

@@ -56,6 +56,8 @@ ObjectSummary summarize(llvm::StringRef contents) {
     const llvm::StringRef name = checked(file.getSectionName(section));
     if (name.starts_with(".gnu.lto_")) throw Unreadable{};
     summary.carriesHalves |= name.starts_with(halvesPrefix);
+    summary.hasWaitingLoops |= name.starts_with(waitingPrefix);
+    if (name.starts_with(storedPrefix)) summary.storedTags.emplace_back(name.substr(storedPrefix.size()));
     summary.runsAtStart |=
         name.starts_with(".init") || name.starts_with(".preinit") || name.starts_with(".ctors");
     summary.runsAtExit |= name.starts_with(".fini") || name.starts_with(".dtors");

@@ -12,6 +12,10 @@ namespace f90cuda::driver {
 /// How the sections that hold an object's halves are named, with the version of that layout.
 constexpr std::string_view halvesPrefix = ".f90cuda.lto1.";
 
+/// The same for those of stored_sections.h.
+constexpr std::string_view storedPrefix = ".f90cuda.ir1.";
+constexpr std::string_view waitingPrefix = ".f90cuda.waiting1.";
+
 struct ObjectSummary {
   std::set<std::string> functions; ///< Defined, and visible to other objects.
   std::set<std::string> data;      ///< Likewise.
@@ -22,6 +26,8 @@ struct ObjectSummary {
   bool runsAtStart = false;
   bool runsAtExit = false;
   bool carriesHalves = false; ///< See lto.h.
+  bool hasWaitingLoops = false;
+  std::vector<std::string> storedTags;
   bool inArchive = false;
 };
 

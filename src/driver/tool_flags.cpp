@@ -162,18 +162,24 @@ Arguments cxxFlags(const CommandLine &line) {
           });
   // Which iterations run in SIMD lanes decides their rounding, and must not depend on addresses.
   flags.emplace_back("--param=vect-max-peeling-for-alignment=0");
+  // With these passes, g++ 12 to 14 miscompile SIMD reductions whose totals are updated in branches.
+  flags = flags + Arguments{"-fno-code-hoisting", "-fno-tree-pre"};
   flags.emplace_back(wantsDebugInformation(line.flags) ? "-g" : "-g0");
   flags.emplace_back(forbidsContraction(line) ? "-ffp-contract=off" : "-ffp-contract=fast");
   return flags + fastMathFlags(line) + sanitizerFlags();
 }
 
-Arguments vectorMathFlags(const Flags &effective) {
+bool hasVectorMath(const Flags &effective) {
   constexpr std::string_view option = "-fpre-include=";
   for (const Flag &flag : effective)
     if (flag.name.starts_with(option) &&
         support::readFile(flag.name.substr(option.size())).find("(tanh)") != std::string::npos)
-      return {"-DF90CUDA_LIBMVEC_2_35"};
-  return {};
+      return true;
+  return false;
+}
+
+Arguments vectorMathFlags(bool isWanted) {
+  return isWanted ? Arguments{"-DF90CUDA_LIBMVEC_2_35"} : Arguments{};
 }
 
 Arguments nvccFlags(const CommandLine &line) {

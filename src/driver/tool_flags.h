@@ -17,8 +17,10 @@ Arguments probeFlags(const CommandLine &line, const Input &source);
 Arguments hostFlags(const CommandLine &line, const Input &source, bool fixedForm, bool diagnostics);
 /// For g++ on the CPU kernels.
 Arguments cxxFlags(const CommandLine &line);
-/// Also for g++: the kernels use glibc's SIMD functions if gfortran does. `effective` are f951's flags.
-Arguments vectorMathFlags(const Flags &effective);
+/// Whether gfortran uses glibc's SIMD functions. `effective` are f951's flags.
+bool hasVectorMath(const Flags &effective);
+/// For g++, so that kernels do the same.
+Arguments vectorMathFlags(bool isWanted);
 /// Empty, unless f90cuda itself was built with sanitizers.
 Arguments sanitizerFlags();
 /// For nvcc, but for the architectures.

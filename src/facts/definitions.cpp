@@ -100,4 +100,15 @@ bool mayUseTargetFrom(const Stmt &setter, const Variable *pointer) {
   return usesOldTarget(pointer->owner->body, pointer, &setter, false);
 }
 
+std::vector<const Procedure *> proceduresWithAddressTaken(const Program &program) {
+  std::vector<const Procedure *> taken;
+  for (const Procedure &procedure : program.procedures)
+    walkExprs(procedure.body, [&](const ExprPtr &node) {
+      const Procedure *named = node->op == Op::ProcedureName ? node->procedure : nullptr;
+      if (named && !isOpaque(named) && !named->symbol.empty() && std::ranges::count(taken, named) == 0)
+        taken.push_back(named);
+    });
+  return taken;
+}
+
 } // namespace f90cuda::facts

@@ -14,4 +14,7 @@ bool isSeenByInternalProcedures(const ir::Variable *variable);
 /// Whether a statement of the pointer's owner, outside `setter`, may use the target that `setter` gave it.
 bool mayUseTargetFrom(const ir::Stmt &setter, const ir::Variable *pointer);
 
+/// The procedures with a body and a symbol that the file passes as arguments, or points pointers at.
+std::vector<const ir::Procedure *> proceduresWithAddressTaken(const ir::Program &program);
+
 } // namespace f90cuda::facts

@@ -67,6 +67,13 @@ Directives::Directives(const Program &program, std::vector<Remark> &remarks) {
                                                      : "it is neither 'serial' nor 'parallel'")});
 }
 
+Directives::Directives(const Stmt &stmt, const WaitingLoop &loop) {
+  walk(stmt, [&](const Stmt &inner) {
+    if (std::ranges::count(loop.markedSerial, inner.id) != 0) found_[&inner] = Directive::Serial;
+    if (std::ranges::count(loop.markedParallel, inner.id) != 0) found_[&inner] = Directive::Parallel;
+  });
+}
+
 Directive Directives::before(const Stmt &stmt) const {
   const auto found = found_.find(&stmt);
   return found == found_.end() ? Directive::None : found->second;

@@ -3,6 +3,7 @@
 
 #include "ir/program.h"
 #include "ir/remark.h"
+#include "ir/waiting_loop.h"
 
 namespace f90cuda::facts {
 
@@ -16,6 +17,8 @@ class Directives {
 public:
   /// Adds a remark for each one that means nothing.
   Directives(const ir::Program &program, std::vector<ir::Remark> &remarks);
+  /// Those that were stored with a loop.
+  Directives(const ir::Stmt &stmt, const ir::WaitingLoop &loop);
   Directive before(const ir::Stmt &stmt) const;
 
 private:

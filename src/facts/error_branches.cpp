@@ -59,4 +59,19 @@ bool isErrorBranch(const Body &body, const Procedure &procedure) {
   return surelyStops(body, deepestStop) || printsAndLeaves || std::ranges::any_of(body, passesMessage);
 }
 
+bool printsWarning(const Body &body) {
+  const auto isMessage = [](const Expr &node) {
+    if (node.op != Op::Constant || node.type.category != Category::Character) return false;
+    const auto &text = std::get<std::string>(node.value);
+    // A format counts if it has words of its own.
+    return text.starts_with('(')
+               ? text.find_first_of("'\"") != std::string::npos
+               : std::ranges::any_of(text, [](unsigned char letter) { return std::isalpha(letter); });
+  };
+  return std::ranges::any_of(body, [&](const Stmt &stmt) {
+    return stmt.kind == Kind::Io &&
+           std::ranges::any_of(stmt.reads, [&](const ExprPtr &item) { return contains(item, isMessage); });
+  });
+}
+
 } // namespace f90cuda::facts

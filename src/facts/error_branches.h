@@ -17,4 +17,7 @@ bool leadsToStop(std::span<const ir::Stmt> statements);
 /// Whether a branch of the procedure's stops, or gives up with a message.
 bool isErrorBranch(const ir::Body &body, const ir::Procedure &procedure);
 
+/// Whether a branch prints a message, and so is likely to be rare, though the program goes on.
+bool printsWarning(const ir::Body &body);
+
 } // namespace f90cuda::facts

@@ -1,5 +1,6 @@
 #include "facts/liveness.h"
 
+#include "facts/definitions.h"
 #include "facts/escapes.h"
 #include "ir/walk.h"
 
@@ -183,6 +184,17 @@ bool Liveness::isLiveElsewhere(std::span<const Stmt> statements, const Variable 
   const Stmt *last = &statements.back();
   return known.liveAfter.contains(last) &&
          Trace(procedure_.body, variable, known.readers, known.isKept, statements).liveAfter.contains(last);
+}
+
+bool isOwnersAlone(const Variable &saved) {
+  return saved.owner && !saved.owner->recursive && !saved.target && !saved.isIndirect() &&
+         !saved.equivalenced && !saved.inNamelist && !saved.isVolatile &&
+         !isSeenByInternalProcedures(&saved) && !mayLeakAddress(*saved.owner, &saved);
+}
+
+bool isLiveOnEntry(const Variable &saved) {
+  const Body &body = saved.owner->body;
+  return Trace(body, &saved, readersOf(&saved, body, false), true, {}).liveOnEntry;
 }
 
 } // namespace f90cuda::facts

@@ -36,4 +36,9 @@ private:
   mutable std::map<const ir::Variable *, bool> leaked_;
 };
 
+/// Whether only the statements of its owner can reach a saved local, and only one call at a time.
+bool isOwnersAlone(const ir::Variable &saved);
+/// For such a local: whether a call may read it before assigning all of it.
+bool isLiveOnEntry(const ir::Variable &saved);
+
 } // namespace f90cuda::facts

@@ -14,8 +14,8 @@ struct HostCode {
   std::vector<ir::Remark> remarks;
 };
 
-/// `unit` is an identifier that no other object file of a program has. `regions` are in source order, an
-/// outer one before any in its original code.
+/// `unit` is an identifier that no other object file of a program has. Of the `regions` that start at
+/// one statement, an outer one comes before those in its original code.
 HostCode generateHostCode(const ir::Program &program, const std::vector<ir::LaunchSite> &regions,
                           const std::string &unit);
 

@@ -41,6 +41,9 @@ struct LaunchSite {
   /// this reaches f90cuda2_least_work. Null if it is to be called only while data is on the device.
   ExprPtr work;
   bool workIsGuessed = false; ///< The trips of some of its loops are not known beforehand.
+  /// Its launcher declines, unless the link replaces it. `work` then counts iterations, which the link
+  /// weighs.
+  bool waitsForLink = false;
 };
 
 } // namespace f90cuda::ir

@@ -80,7 +80,7 @@ struct Variable {
   std::string module;               ///< That declares it, or its type; for Common, only if declared there.
   std::string commonSymbol;         ///< The linker's name of its COMMON block.
   std::int64_t commonOffset = 0;
-  ExprPtr initial; ///< The value of a Constant; a component's default.
+  ExprPtr initial; ///< The value of a Constant; a component's default; a small saved local's first value.
 
   int rank() const { return static_cast<int>(bounds.size()); }
   bool isIndirect() const { return allocatable || pointer; }

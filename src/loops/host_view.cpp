@@ -10,7 +10,24 @@ template <class Entries> auto *entryOf(Entries &entries, const Variable *variabl
   return found == entries.end() ? nullptr : &*found;
 }
 
+/// Two variables of one name may both be in reach.
+std::string qualified(const ExprPtr &expr) {
+  std::string text = toString(expr);
+  walk(expr, [&](const ExprPtr &node) {
+    if (node->op == Op::Variable)
+      text += " " + (node->variable->owner ? node->variable->owner->name : "") + "/" + node->variable->module;
+  });
+  return text;
+}
+
 } // namespace
+
+std::string keyOf(const HostData &data) {
+  return std::to_string(data.parts.size()) + " " + qualified(data.designator);
+}
+std::string keyOf(const HostInquiry &asked) {
+  return toString(asked.inquiry) + " of " + qualified(asked.object);
+}
 
 HostData *HostView::find(const Variable *variable) { return entryOf(data, variable); }
 const HostData *HostView::find(const Variable *variable) const { return entryOf(data, variable); }

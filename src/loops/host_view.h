@@ -2,9 +2,11 @@
 #pragma once
 
 #include "f90cuda/abi/trust.h"
+#include "ir/waiting_loop.h"
 #include "loops/expr.h"
 
 #include <deque>
+#include <optional>
 
 namespace f90cuda::loops {
 
@@ -16,15 +18,19 @@ struct HostData {
   std::vector<ExprPtr> parts;         ///< The arrays that give the dimensions, the fastest first.
   Trust trust = Trust::True;
   bool contiguous = false;
-  bool dense = false;     ///< Its first stride is one element.
-  bool reshaped = false;  ///< A callee sees it in another shape.
-  bool byAddress = false; ///< In a callee's COMMON block, which the host procedure has no name for.
+  bool dense = false;      ///< Its first stride is one element.
+  bool reshaped = false;   ///< A callee sees it in another shape.
+  bool joinsViews = false; ///< Its last dimension steps from one pointer's target to the next, as in `a(i)%p`.
+  bool isPassedOn = false; ///< To a callee that is not known yet, which may change it.
+  /// Set if the guard does not pass it: the linker's name for its COMMON block, or for it.
+  std::string symbol;
 
   // These are worked out only for what the region changes.
   bool isLiveAfter = true; ///< The host may use its value after the region.
   /// The same for an array, if the region does not read what it left there on an earlier run.
   bool isLiveElsewhere = true;
 
+  bool byAddress() const { return !symbol.empty(); }
   bool isAllocatable() const { return !parts.empty() && parts.back()->variable->allocatable; }
 };
 
@@ -32,8 +38,15 @@ struct HostData {
 struct HostInquiry {
   const Variable *variable = nullptr;
   ExprPtr object;
-  ExprPtr inquiry; ///< The constant 1 for existence.
+  ExprPtr inquiry;        ///< The constant 1 for existence.
+  bool byAddress = false; ///< It is about an array that the guard does not pass.
+  /// If set, `inquiry` is a procedure's address, and the variable says whether it is that of this symbol.
+  std::string procedureSymbol;
 };
+
+/// What stands for it in an Offer.
+std::string keyOf(const HostData &data);
+std::string keyOf(const HostInquiry &asked);
 
 struct HostView {
   std::deque<HostData> data;
@@ -43,7 +56,8 @@ struct HostView {
   const Variable *result = nullptr;
   std::string resultName;                ///< Of that reduction's intrinsic, in capitals.
   ExprPtr reallocated;                   ///< The array that a Reallocate is about.
-  std::set<std::string> requiredSymbols; ///< Markers of the bodies that were taken from side files.
+  std::set<std::string> requiredSymbols; ///< Markers of the bodies that were taken from other files.
+  std::optional<ir::Offer> offer;        ///< At the link: what the guard passes.
 
   /// Null for the region's own variables.
   HostData *find(const Variable *variable);

@@ -156,7 +156,7 @@ void listPlan(const Plan &plan, Listing &out) {
 void listInterface(const Interface &interface, Listing &out) {
   for (const Argument &argument : interface.arguments)
     out.line(argument.data->variable->name +
-             (argument.data->byAddress ? " by address" : " at word " + std::to_string(argument.firstWord)) +
+             (argument.data->byAddress() ? " by address" : " at word " + std::to_string(argument.firstWord)) +
              notes({{argument.written, "written"},
                     {argument.mayMove, "may move"},
                     {argument.family != 0, "family " + std::to_string(argument.family)},
@@ -198,6 +198,9 @@ std::string toString(const PlannedRegion &planned) {
   Listing out;
   list(planned.region, out);
   if (planned.plan.parallelism) listPlan(planned.plan, out);
+  if (!planned.plan.parallelism)
+    for (const ir::Operand &operand : planned.interface.operands)
+      out.line("offer " + toString(operand.words[0]) + notes({{operand.isWritten, "written"}}));
   if (!planned.interface.arguments.empty())
     out.under("interface", [&] { listInterface(planned.interface, out); });
   if (const Forecast &forecast = planned.forecast; !forecast.footprints.empty())

@@ -76,13 +76,15 @@ void listVariables(const Region &region, Listing &out) {
              (original == data.variable->name ? "" : " = " + original) +
              notes({{isArray(data.variable) && !data.contiguous, "strided"},
                     {data.reshaped, "reshaped"},
-                    {data.byAddress, "by address"},
+{data.joinsViews, "views"},
+                    {data.byAddress(), "by address"},
                     {changes.has(data.variable) && data.isLiveAfter, "live after"}}));
   }
   for (const HostInquiry &asked : region.host.inquiries)
     out.line("inquiry " + asked.variable->name + " = " +
              (asked.inquiry->op == Op::Constant ? "exists(" + toString(asked.object) + ")"
-                                                : toString(asked.inquiry)));
+                                                : toString(asked.inquiry)) +
+             (asked.procedureSymbol.empty() ? "" : " is " + asked.procedureSymbol));
   for (const Variable *variable : used)
     if (isArray(variable) && !region.host.has(variable))
       out.line((variable->storage == Storage::Constant ? "table " : "temporary ") + declarationOf(*variable));

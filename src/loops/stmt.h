@@ -74,6 +74,7 @@ struct Abandon {
   /// Unless the branch is surely rare: why the region is refused if the launcher cannot test for the branch
   /// beforehand. Simplification resolves these.
   std::optional<Refusal> refusal;
+  bool isWarning = false; ///< The branch prints a message. It is taken to be rare if data decides it.
 };
 
 /// The extents of a temporary, which are final only once scalars have been substituted. Simplification moves

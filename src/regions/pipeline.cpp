@@ -1,6 +1,7 @@
 #include "regions/pipeline.h"
 
 #include "analysis/cost.h"
+#include "analysis/scalars.h"
 #include "regions/describe.h"
 #include "regions/launch/accumulate.h"
 #include "regions/launch/allocations.h"
@@ -8,6 +9,7 @@
 #include "regions/launch/forecast.h"
 #include "regions/launch/interface.h"
 #include "regions/launch/launches.h"
+#include "regions/launch/offer.h"
 #include "regions/launch/tuning.h"
 #include "regions/parallelize/fuse.h"
 #include "regions/parallelize/parallelize.h"
@@ -21,6 +23,8 @@
 #include "regions/schedule/planner.h"
 #include "regions/schedule/speculation.h"
 #include "regions/schedule/vectorize.h"
+#include "regions/simplify/block_numbers.h"
+#include "regions/simplify/copies.h"
 #include "regions/simplify/dead_code.h"
 #include "regions/simplify/host_reads.h"
 #include "regions/simplify/inductions.h"
@@ -66,6 +70,13 @@ void refuseIfShort(const Region &region) {
     throw Refusal(RefusalCode::TooShort, "it is too short to gain from threads");
 }
 
+/// A loop that never uses its index, such as one over time, is not parallel whatever its callees do.
+void refuseIfNotWorthWaiting(const Region &region) {
+  const auto loop = std::ranges::find_if(region.body, &Stmt::is<Do>);
+  if (loop == region.body.end() || isShort(*loop) || readsOf(assignedBy(*loop), loop->get<Do>().body) == 0)
+    throw Refusal(RefusalCode::TooShort, "it is short, or its iterations are all alike");
+}
+
 std::optional<SimpleNest> simpleNestOf(const Region &region, const Plan &plan) {
   const Steps &steps = plan.device.steps;
   if (region.preconditions.mayFail || std::ranges::count_if(steps, &Step::is<Launch, Routine>) != 1)
@@ -95,7 +106,13 @@ void conclude(const Candidate &candidate, CompiledRegion &compiled) {
 } // namespace
 
 const char *nameOf(Goal goal) {
-  return goal == Goal::Parallel ? "in parallel" : goal == Goal::Fused ? "fused" : "on one thread";
+  switch (goal) {
+  case Goal::Parallel: return "in parallel";
+  case Goal::Fused: return "fused";
+  case Goal::OneThread: return "on one thread";
+  case Goal::Waiting: return "for the link";
+  }
+  return "";
 }
 
 CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, PassLog &log) {
@@ -118,12 +135,19 @@ CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, Pa
   pass("structure-jumps", [&] { structureJumps(region.body); });
   pass("known-values", [&] { substituteKnownValues(region); });
   pass("inductions", [&] { replaceInductions(region.body, symbols); });
+  pass("block-numbers", [&] { countBlocks(region.body, symbols); });
   pass.stage = Stage::Settled;
   pass("settle", [&] { settle(region); });
+  if (goal == Goal::Waiting) {
+    refuseIfNotWorthWaiting(region);
+    pass("offer", [&] { compiled.offer = makeOffer(region, candidate.indicesAround, planned.interface); });
+    return compiled;
+  }
   pass("dead-code", [&] {
     removeDeadCode(region.body, [&](const Variable *scalar) { return host.isLiveAfter(scalar); });
     structureJumps(region.body);
   });
+  pass("copies", [&] { foldCopies(region); });
   pass("static-locals", [&] { requireStaticLocalsAreScratch(region); });
   pass("countable-trips", [&] { requireCountableTrips(region); });
 

@@ -12,6 +12,7 @@ enum class Goal : std::uint8_t {
   Parallel,
   Fused,     ///< Neighbouring statements, as one parallel nest.
   OneThread, ///< A little work, on one thread of the device that has its data.
+  Waiting,   ///< Only a guard, for a loop that the link will compile.
 };
 
 /// As in "in parallel".
@@ -26,6 +27,7 @@ struct Candidate {
   /// If set, it is called when the region may well decline. It looks for regions in the original code, and
   /// returns whether it found any.
   std::function<bool()> searchInside;
+  loops::VariableSet indicesAround; ///< For a waiting loop.
 };
 
 /// A region of one kernel, in which every loop is parallel and every iteration is alike.
@@ -39,6 +41,7 @@ struct CompiledRegion {
   HostEstimate estimate;   ///< None for one thread.
   std::string description; ///< Continues "loop runs in parallel".
   std::optional<SimpleNest> simpleNest;
+  ir::Offer offer; ///< For a waiting loop.
 };
 
 /// Throws a Refusal.

@@ -3,6 +3,7 @@
 #include "analysis/nests.h"
 #include "regions/candidates.h"
 #include "regions/neighbours.h"
+#include "regions/waiting.h"
 
 namespace f90cuda::regions {
 
@@ -28,7 +29,7 @@ public:
       : program_(program), procedure_(procedure), options_(options), remarks_(remarks),
         liveness_(program, procedure) {}
 
-  std::vector<FoundRegion> run() {
+  Found run() {
     if (procedure_.elemental) return {};
     search(procedure_.body, 0, true);
     for (const FoundRegion &found : regions_)
@@ -40,7 +41,7 @@ public:
     std::ranges::stable_sort(regions_, {}, [&](const FoundRegion &found) {
       return std::pair(order[found.site.first], !found.isFused);
     });
-    return std::move(regions_);
+    return {std::move(regions_), std::move(waiting_)};
   }
 
 private:
@@ -50,7 +51,8 @@ private:
             .source = {.procedure = procedure_,
                        .statements = statements,
                        .directives = options_.directives,
-                       .strictFp = options_.strictFp},
+                       .strictFp = options_.strictFp,
+                       .addressTaken = options_.addressTaken},
             .original = statements,
             .endLine = program_.source.statements[last.tail != noStatement ? last.tail : last.head].endLine};
   }
@@ -135,18 +137,35 @@ private:
     });
   }
 
+  /// Returns its place among the waiting loops.
+  std::optional<std::size_t> waitForLink(const Stmt &stmt) {
+    if (stmt.kind != Kind::Do || waiting_.size() >= mostRegions || ++attempts_ > mostAttempts)
+      return std::nullopt;
+    try {
+      waiting_.push_back(prepareForLink(candidateFor(Goal::Waiting, {&stmt, 1}), liveness_, options_.log));
+      return waiting_.size() - 1;
+    } catch (const Refusal &refusal) {
+      options_.log.record(stmt.location, nameOf(Goal::Waiting), refusal);
+      return std::nullopt;
+    }
+  }
+
   void search(const Body &body, std::size_t depth, bool explain) {
     for (const Stmt &stmt : body) {
       if (isMarkedSerial(stmt)) {
         staysSerial(stmt, nounFor(stmt), analysis::markedSerial(stmt.location), explain);
         continue;
       }
+      std::optional<std::size_t> waiting;
+      const std::size_t found = regions_.size();
       if (isCandidate(stmt)) {
         try {
           take(stmt, depth, explain);
           continue;
         } catch (const Refusal &refusal) {
           staysSerial(stmt, nounFor(stmt), refusal, explain);
+          if (refusal.code == RefusalCode::MissingBody) waiting = waitForLink(stmt);
+          if (waiting && explain) remarks_.back().message += "; the link will try again";
         }
       } else if (stmt.kind == Kind::While) {
         staysSerial(stmt, nounFor(stmt), analysis::unknownTrips(stmt.location), explain);
@@ -155,6 +174,7 @@ private:
       for (const ReductionReference &reduction : stmt.reductions) takeReduction(stmt, reduction, explain);
       search(stmt.body, depth + (stmt.kind == Kind::Do ? 1 : 0), explain);
       search(stmt.otherwise, depth, explain);
+      if (waiting) waiting_[*waiting].loop.hasInnerRegions = regions_.size() > found;
     }
     for (std::span<const Stmt> rest = body; !rest.empty();) rest = rest.subspan(takeNeighbours(rest));
   }
@@ -248,6 +268,7 @@ private:
   std::vector<Remark> &remarks_;
   facts::Liveness liveness_;
   std::vector<FoundRegion> regions_;
+  std::vector<WaitingSite> waiting_;
   int attempts_ = 0;
   loops::VariableSet offloaded_;
   std::map<const Stmt *, std::size_t> remarkOf_;
@@ -255,8 +276,8 @@ private:
 
 } // namespace
 
-std::vector<FoundRegion> findRegions(Program &program, const Procedure &procedure,
-                                     const SearchOptions &options, std::vector<Remark> &remarks) {
+Found findRegions(Program &program, const Procedure &procedure, const SearchOptions &options,
+                  std::vector<Remark> &remarks) {
   return Search(program, procedure, options, remarks).run();
 }
 

@@ -1,4 +1,5 @@
 // f90cuda-translate: one Fortran file to host Fortran, C++ and CUDA. Only the driver runs it; see protocol.h.
+#include "facts/visibility.h"
 #include "host/host.h"
 #include "ir/intrinsics.h"
 #include "ir/print.h"
@@ -8,6 +9,7 @@
 #include "store/paths.h"
 #include "store/side_file.h"
 #include "support/files.h"
+#include "translate/finish.h"
 #include "translate/offload.h"
 #include "translate/protocol.h"
 
@@ -52,6 +54,16 @@ bool usesMatmul(const ir::Program &program) {
   return found;
 }
 
+std::vector<std::string> privateSymbolsOf(const ir::Program &program) {
+  std::vector<std::string> symbols;
+  for (const ir::Variable &variable : program.variables)
+    if (variable.storage == ir::Storage::Module && variable.isPrivate &&
+        std::ranges::count(program.definedModules, variable.module) != 0)
+      if (std::string symbol = facts::storageSymbolOf(variable); !symbol.empty())
+        symbols.push_back(std::move(symbol));
+  return symbols;
+}
+
 std::vector<SideFileDraft> draftSideFiles(const Request &request, const ir::Program &program) {
   if (std::string message;
       program.definedModules.empty() || !(std::cin >> message) || message != modFilesReady)
@@ -86,7 +98,11 @@ void generate(const Request &request, ir::Program &program, Reply &reply, suppor
   const host::HostCode hostCode = timings.time(
       "host code", [&] { return host::generateHostCode(program, offloaded.regions, reply.unit); });
 
-  reply.hasRegions = !offloaded.regions.empty();
+  reply.hasRegions = !offloaded.cpp.empty();
+  reply.hasWaitingLoops = !offloaded.stored.loops.empty();
+  reply.privateSymbols = privateSymbolsOf(program);
+  if (!offloaded.stored.procedures.empty())
+    write(names.stored, timings.time("store procedures", [&] { return store::encode(offloaded.stored); }));
   write(names.host, hostCode.fortran);
   write(names.cpp, offloaded.cpp + (reply.hasRegions ? "\n" : "") + hostCode.linkage);
   if (reply.hasRegions) write(names.cuda, offloaded.cuda);
@@ -133,9 +149,10 @@ void translateFile(Request request, const std::string &replyPath) {
 
 int main(int argc, char **argv) {
   using namespace f90cuda;
-  if (argc != 3) {
-    std::cerr
-        << "usage: f90cuda-translate REQUEST REPLY\nThis program is a part of f90cuda, which runs it.\n";
+  const bool isLink = argc == 4 && std::string_view(argv[1]) == "--link";
+  if (argc != 3 && !isLink) {
+    std::cerr << "usage: f90cuda-translate [--link] REQUEST REPLY\nThis program is a part of f90cuda, which "
+                 "runs it.\n";
     return 2;
   }
   // A thread's own arena grows a page at a time, by a system call each.
@@ -146,7 +163,12 @@ int main(int argc, char **argv) {
   constexpr std::optional<unsigned> stackBytes = 512U << 20;
   llvm::thread(stackBytes, [&] {
     try {
-      translate::translateFile(translate::decodeRequest(support::readFile(argv[1])), argv[2]);
+      const std::string request = support::readFile(argv[argc - 2]);
+      if (isLink)
+        support::writeFile(argv[3],
+                           encode(translate::finishWaitingLoops(translate::decodeLinkRequest(request))));
+      else
+        translate::translateFile(translate::decodeRequest(request), argv[2]);
     } catch (const std::exception &error) {
       std::cerr << error.what() << '\n';
       status = 1;

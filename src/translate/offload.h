@@ -3,6 +3,7 @@
 
 #include "ir/launch_site.h"
 #include "ir/remark.h"
+#include "store/stored_file.h"
 #include "support/timings.h"
 
 namespace f90cuda::translate {
@@ -19,8 +20,9 @@ struct OffloadOptions {
 struct Offload {
   std::vector<ir::LaunchSite> regions;
   std::vector<ir::Remark> remarks;
-  /// Empty if there are no regions. `cpp` expects the fat binary made of `cuda` at the symbol
-  /// f90cuda_image_UNIT.
+  store::StoredFile stored;
+  /// Empty if there are no regions, other than waiting loops. `cpp` expects the fat binary made of `cuda` at
+  /// the symbol f90cuda_image_UNIT.
   std::string cuda;
   std::string cpp;
 };

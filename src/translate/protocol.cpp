@@ -44,6 +44,23 @@ void forEachField(Request &request, auto field) {
   field("cuda", request.cuda);
 }
 
+void forEachField(StoredObject &object, auto field) {
+  field("path", object.path);
+  field("tag", object.tag);
+  field("symbols", object.symbols);
+}
+
+void forEachField(LinkRequest &request, auto field) {
+  field("own", request.own);
+  field("files", request.files);
+  field("output_folder", request.outputFolder);
+  field("pass_folder", request.passFolder);
+  field("stem", request.stem);
+  field("time_passes", request.timePasses);
+  field("strict_fp", request.strictFp);
+  field("cuda", request.cuda);
+}
+
 void forEachField(SideFileDraft &file, auto field) {
   field("draft", file.draft);
   field("destination", file.destination);
@@ -69,7 +86,9 @@ void forEachField(Reply &reply, auto field) {
   field("uses_matmul", reply.usesMatmul);
   field("host_code_writes_modules", reply.hostCodeWritesModules);
   field("has_regions", reply.hasRegions);
+  field("has_waiting_loops", reply.hasWaitingLoops);
   field("unit", reply.unit);
+  field("private_symbols", reply.privateSymbols);
   field("side_files", reply.sideFiles);
   field("remarks", reply.remarks);
   field("timings", reply.timings);
@@ -140,14 +159,16 @@ template <class T> T decode(const std::string &text) {
 
 GeneratedFiles::GeneratedFiles(const Request &request)
     : host(request.stem + (request.frontend.fixedForm ? ".host.f" : ".host.f90")), cuda(request.stem + ".cu"),
-      cpp(request.stem + ".cpp"), ir(request.stem + ".ir") {}
+      cpp(request.stem + ".cpp"), ir(request.stem + ".ir"), stored("stored.bin") {}
 
 std::string encode(const Request &request) { return print(toJson(request)); }
+std::string encode(const LinkRequest &request) { return print(toJson(request)); }
 std::string encode(const Reply &reply) { return print(toJson(reply)); }
 std::string encode(const std::vector<ir::Remark> &remarks) {
   return print(json::Object{{"remarks", toJson(remarks)}});
 }
 Request decodeRequest(const std::string &json) { return decode<Request>(json); }
+LinkRequest decodeLinkRequest(const std::string &json) { return decode<LinkRequest>(json); }
 Reply decodeReply(const std::string &json) { return decode<Reply>(json); }
 
 } // namespace f90cuda::translate

@@ -28,6 +28,25 @@ struct Request {
   bool cuda = true;
 };
 
+/// The stored IR of one object of a link.
+struct StoredObject {
+  std::string path;
+  std::string tag;
+  std::vector<std::string> symbols; ///< The routines that the object defines, and nothing can replace.
+};
+
+/// For `f90cuda-translate --link`.
+struct LinkRequest {
+  std::string own; ///< The path of the file whose waiting loops are to be finished.
+  std::vector<StoredObject> files;
+  std::string outputFolder;
+  std::string passFolder;
+  std::string stem;
+  bool timePasses = false;
+  bool strictFp = false;
+  bool cuda = true;
+};
+
 struct SideFileDraft {
   std::string draft; ///< Where the translator left it; empty if there is to be none.
   std::string destination;
@@ -39,12 +58,15 @@ struct Reply {
   bool generated = false;
   bool hasLocalitySpecifiers = false; ///< gfortran 12 refuses these; the host code has none.
   bool hasRegions = false;
+  bool hasWaitingLoops = false;
   bool usesMatmul = false;
   /// The original's .mod files would differ from the host code's: in a constant made from COMPILER_OPTIONS(),
   /// or in the order of a type's bindings. gfortran orders those by pseudo-random numbers that any added name
   /// disturbs.
   bool hostCodeWritesModules = false;
   std::string unit;
+  /// Of its modules' PRIVATE variables, which the kernels of other files may reach through inlined callees.
+  std::vector<std::string> privateSymbols;
   std::vector<SideFileDraft> sideFiles;
   std::vector<ir::Remark> remarks;
   std::vector<support::Timings::Entry> timings;
@@ -53,15 +75,17 @@ struct Reply {
 /// The names of the generated files. There is CUDA only if there are regions.
 struct GeneratedFiles {
   explicit GeneratedFiles(const Request &request);
-  std::string host, cuda, cpp, ir;
+  std::string host, cuda, cpp, ir, stored;
 };
 
 std::string encode(const Request &request);
+std::string encode(const LinkRequest &request);
 std::string encode(const Reply &reply);
 /// The document that --explain=json prints.
 std::string encode(const std::vector<ir::Remark> &remarks);
-/// Both throw std::runtime_error if the text is not what `encode` writes.
+/// These throw std::runtime_error if the text is not what `encode` writes.
 Request decodeRequest(const std::string &json);
+LinkRequest decodeLinkRequest(const std::string &json);
 Reply decodeReply(const std::string &json);
 
 } // namespace f90cuda::translate

@@ -13,6 +13,7 @@ import host_code
 import mismatches
 from expressions import condition, expression, small, stored
 from loops import loop_nest
+from outer_loops import outer_loop
 from program import Case, Home, Procedure, Statement
 from scope import AXES, NUMERIC, Index, Scalar, Scope
 from storage import named, populate
@@ -182,4 +183,5 @@ def generate(seed: int, number: int) -> Case:
     case = Case(number, [procedure], may_read_flags=seed % 8 == 4)
     scope = populate(Scope(random.Random(f"{seed} {number}"), case, procedure))
     procedure.body = body(scope, 3, 6)
+    procedure.body += [outer_loop(scope) for _ in range(scope.pick([0, 0, 1, 2]))]
     return case

@@ -30,6 +30,11 @@ inline std::int32_t decline(Execution &execution, const char *reason) {
   return declined;
 }
 
+inline std::int32_t askToReshape(Execution &execution) {
+  execution.postpone();
+  return reshape;
+}
+
 inline std::int32_t abandonRegion(Execution &execution) { return decline(execution, "it was abandoned"); }
 
 template <int Count> std::int32_t setAside(Execution &execution, const Compared (&operands)[Count]) {

@@ -144,7 +144,7 @@ void StatementPrinter::writeReallocate(const Reallocate &request, CodeWriter &ou
   for (const auto &[lower, upper] : request.bounds)
     for (const ExprPtr &bound : {lower, upper})
       out.line("words[" + std::to_string(word++) + "] = " + exprs.expr(bound) + ";");
-  out.line("return reshape;");
+  out.line("return askToReshape(execution);");
 }
 
 } // namespace f90cuda::codegen

@@ -21,13 +21,17 @@ void writeArgument(const Argument &argument, const HostView &host, CodeWriter &o
   const Variable &variable = *data.variable;
   const Variable &root = *rootOf(data.designator);
   const std::string common =
-      "Index(" + symbolName(root.commonSymbol) + " + " + std::to_string(root.commonOffset) + ")";
+      "Index(" + symbolName(data.symbol) + " + " + std::to_string(root.commonOffset) + ")";
   if (isScalar(&variable))
     return writeScalar(variable, host.describe(&variable),
-                       data.byAddress ? common : "words[" + std::to_string(argument.firstWord) + "]",
+                       data.byAddress() ? common : "words[" + std::to_string(argument.firstWord) + "]",
                        argument.written, out);
   std::string words = "words + " + std::to_string(argument.firstWord);
-  if (data.byAddress) {
+  if (data.byAddress() && root.allocatable) {
+    out.line("const AllocatableWords<" + std::to_string(root.rank()) + "> " + variable.name + "Words(" +
+             common + ");");
+    words = variable.name + "Words.words";
+  } else if (data.byAddress()) {
     words = variable.name + "Words";
     out.line("const Index " + words + "[] = {" + common + ", " + boundsOf(variable) + "};");
   }
@@ -36,11 +40,15 @@ void writeArgument(const Argument &argument, const HostView &host, CodeWriter &o
            quoted(host.describe(&variable)) + ", Trust::" + spellingOf(data.trust) + ", " + words +
            (data.contiguous ? ", true);" : ", false);"));
   if (argument.family != 0) out.line(operand + ".family = " + std::to_string(argument.family) + ";");
+  if (data.joinsViews) out.line(operand + ".markViews();");
   if (data.reshaped) out.line(operand + ".markReshaped();");
 }
 
 std::string valueOf(const InquirySource &source) {
-  if (!source.array) return "words[" + std::to_string(source.word) + "]";
+  const std::string word = "words[" + std::to_string(source.word) + "]";
+  if (const std::string &symbol = source.inquiry.procedureSymbol; !symbol.empty())
+    return word + " != 0 && " + word + " == Index(" + symbolName(symbol) + ")";
+  if (!source.array) return word;
   const Op op = source.inquiry.inquiry->op;
   if (op == Op::Constant) return source.array->name + "Operand.exists()";
   return source.array->name + (op == Op::Extent ? "Operand.extent(" : "Operand.lower(") +
@@ -67,12 +75,31 @@ std::string patternOf(const HostData &data, const HostView &host) {
   return name.replace(0, host.result->name.size(), host.resultName + "(...)");
 }
 
+/// For the profile, in the program's own terms.
+std::string failureOf(const ExprPtr &condition, const HostView &host) {
+  constexpr std::size_t longest = 160;
+  const std::string text = toString(rewrite(condition, [&](const ExprPtr &node) -> ExprPtr {
+    if (node->op != Op::Variable) return nullptr;
+    if (const HostData *data = host.find(node->variable)) return data->designator;
+    const HostInquiry *asked = host.findInquiry(node->variable);
+    return asked && asked->inquiry->op != Op::Constant && asked->procedureSymbol.empty() ? asked->inquiry : nullptr;
+  }));
+  return "this test failed: " + (text.size() > longest ? text.substr(0, longest) + "..." : text);
+}
+
 } // namespace
 
 std::string symbolName(const std::string &symbol) {
   std::string name = "Symbol_" + symbol;
   std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
   return name;
+}
+
+std::set<std::string> storageSymbolsOf(const Interface &interface) {
+  std::set<std::string> symbols;
+  for (const Argument &argument : interface.arguments)
+    if (argument.data->byAddress()) symbols.insert(argument.data->symbol);
+  return symbols;
 }
 
 std::string boundsOf(const Variable &array) {
@@ -92,6 +119,8 @@ void writeOperands(const PlannedRegion &planned, CodeWriter &out) {
   const Interface &interface = planned.interface;
   const HostView &host = planned.region.host;
   const ExprPrinter printer = ExprPrinter::forLauncher();
+  for (const std::string &symbol : storageSymbolsOf(interface))
+    declineUnless(symbolName(symbol) + " != nullptr", "a callee's variable has no symbol", out);
   for (const Argument &argument : interface.arguments) writeArgument(argument, host, out);
   for (const auto &[stored, read] : interface.exactAliases)
     out.line(read->name + "Operand.mayBe(" + stored->name + "Operand);");
@@ -102,7 +131,7 @@ void writeOperands(const PlannedRegion &planned, CodeWriter &out) {
     match(
         check.node,
         [&](const Requirement &test) {
-          declineUnless(printer.expr(test.condition), "a run-time test of its loops failed", out);
+          declineUnless(printer.expr(test.condition), failureOf(test.condition, host), out);
         },
         [&](const HostRead &read) {
           const Variable *array = rootOf(read.element);

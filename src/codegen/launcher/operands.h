@@ -8,6 +8,8 @@ namespace f90cuda::codegen {
 
 /// What the launcher calls a symbol of the linker's.
 std::string symbolName(const std::string &symbol);
+/// Those through which it reaches data.
+std::set<std::string> storageSymbolsOf(const loops::Interface &interface);
 /// `lower, upper` for each dimension.
 std::string boundsOf(const ir::Variable &array);
 void declineUnless(const std::string &condition, const std::string &reason, CodeWriter &out);

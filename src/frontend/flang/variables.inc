@@ -172,8 +172,13 @@ void Entities::describeObject(ir::Variable &variable, const Symbol &symbol) {
 void Entities::describeShape(ir::Variable &variable, const Symbol &symbol) {
   const auto *object = symbol.detailsIf<semantics::ObjectEntityDetails>();
   Expressions expressions{*this};
+  // A kernel carries a callee's initialised variable with it, if nothing stores that.
+  constexpr std::size_t largestTable = 65536;
+  const bool mayBeTable = variable.storage == ir::Storage::Saved && variable.type.isArithmeticOrLogical() &&
+                          !variable.pointer && symbol.size() <= largestTable &&
+                          symbol.owner().kind() == Scope::Kind::Subprogram;
   const bool hasInitial =
-      variable.storage == ir::Storage::Constant || variable.storage == ir::Storage::Component;
+      variable.storage == ir::Storage::Constant || variable.storage == ir::Storage::Component || mayBeTable;
   if (hasInitial && object && object->init()) variable.initial = expressions.lower(*object->init());
 
   if (semantics::IsAssumedRank(symbol)) {

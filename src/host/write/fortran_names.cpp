@@ -45,6 +45,10 @@ std::string FortranNames::launcher(const std::string &symbol) {
   return *imports_[interfaces_.moduleName()].insert(interfaces_.requireLauncher(symbol)).first;
 }
 
+std::string FortranNames::weight(const std::string &launcher) {
+  return *imports_[interfaces_.moduleName()].insert(interfaces_.requireWeight(launcher)).first;
+}
+
 std::string FortranNames::marker(const MarkerKey &callee) {
   return entity("markers") + "(" + std::to_string(interfaces_.markerIndex(callee)) + ")";
 }

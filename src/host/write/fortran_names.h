@@ -20,6 +20,7 @@ public:
   std::string actuals(const std::string &letters) {
     return std::to_string(interfaces_.actualsIndex(letters)) + "_8";
   }
+  std::string weight(const std::string &launcher);
   /// A flag of the file's, which starts at 0.
   std::string newFlag() { return entity("declared") + "(" + std::to_string(interfaces_.newFlag()) + ")"; }
   /// Whether only its first use declares it. In a BLOCK, gfortran would make that a variable of the BLOCK's.

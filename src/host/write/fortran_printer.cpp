@@ -165,7 +165,37 @@ std::string FortranPrinter::conversion(const Expr &expr) {
   return names_.intrinsic(name) + "(" + print(expr.args[0]) + ", " + std::to_string(expr.type.kind) + ")";
 }
 
+std::string FortranPrinter::evenlySpaced(const ExprPtr &first) {
+  static const Variable index{.type = indexType};
+  names_.adopt(index, names_.local("view", "integer(8)"));
+  const ExprPtr &holders = first->args[0]->args[0];
+  const ExprPtr &lower = first->args[0]->args[1];
+  const ExprPtr upper = ir::inquiry(Op::UpperBound, holders, 0);
+  const auto viewAt = [&](const ExprPtr &place) { return component(element(holders, {place}), first->variable); };
+  // How far a view's first element lies from that of `first`, or their neighbours along one dimension.
+  const auto distance = [&](const ExprPtr &view, int along) {
+    std::vector<ExprPtr> subscripts(first->rank);
+    for (int d = 0; d < first->rank; ++d)
+      subscripts[d] = ir::inquiry(Op::LowerBound, first, d) + integer(d == along ? 1 : 0);
+    return ir::inquiry(Op::Address, element(view, subscripts)) -
+           ir::inquiry(Op::Address, element(first, subscripts));
+  };
+  const ExprPtr view = viewAt(reference(&index));
+  const ExprPtr expected = (reference(&index) - lower) * distance(viewAt(minimum(lower + integer(1), upper)), -1);
+  ExprPtr isAlike = binary(Op::Equal, distance(view, -1), expected);
+  for (int d = 0; d < first->rank; ++d) {
+    isAlike = binary(Op::And, isAlike, binary(Op::Equal, distance(view, d), distance(view, -1)));
+    for (const Op bound : {Op::LowerBound, Op::UpperBound})
+      isAlike = binary(Op::And, isAlike,
+                       binary(Op::Equal, ir::inquiry(bound, view, d), ir::inquiry(bound, first, d)));
+  }
+  return names_.intrinsic("merge") + "(1_8, 0_8, " + names_.intrinsic("all") + "([(" +
+         names_.intrinsic("associated") + "(" + print(view) + ") .and. " + print(isAlike) + ", " +
+         names_.variable(index) + " = " + print(convert(lower, indexType)) + ", " + print(upper) + ")]))";
+}
+
 std::string FortranPrinter::intrinsic(const Expr &expr) {
+  if (calls(expr, Intrinsic::EvenlySpaced)) return evenlySpaced(expr.args[0]);
   if (calls(expr, Intrinsic::SameTypeAs))
     return names_.intrinsic("merge") + "(1_8, 0_8, " + names_.intrinsic(expr.name) + "(" +
            print(expr.args[0]) + ", " + names_.mold(*expr.args[0]->type.derived) + "))";

@@ -33,6 +33,7 @@ private:
   std::string designator(const ir::Expr &expr);
   std::string inquiry(const ir::Expr &expr, bool exactKind);
   std::string conversion(const ir::Expr &expr);
+  std::string evenlySpaced(const ir::ExprPtr &first);
   std::string intrinsic(const ir::Expr &expr);
   std::string operand(const ir::ExprPtr &expr, int precedence, bool exactKind);
   std::string operation(const ir::Expr &expr, bool exactKind);

@@ -159,6 +159,10 @@ std::string InterfaceModule::requireLauncher(const std::string &symbol) {
   return "f90cuda_region" + std::to_string(indexIn(launchers_, symbol));
 }
 
+std::string InterfaceModule::requireWeight(const std::string &launcher) {
+  return "f90cuda_weight" + std::to_string(indexIn(needs_.waitingLaunchers, launcher));
+}
+
 int InterfaceModule::markerIndex(const MarkerKey &callee) { return indexIn(needs_.callees, callee); }
 
 int InterfaceModule::actualsIndex(const std::string &letters) { return indexIn(needs_.actuals, letters); }
@@ -179,6 +183,9 @@ Lines InterfaceModule::module() const {
   if (needs_.flags > 0)
     lines.push_back("  integer(4), bind(c, name='" + needs_.flagsSymbol() + "') :: f90cuda_declared(" +
                     std::to_string(needs_.flags) + ")");
+  for (std::size_t i = 0; i < needs_.waitingLaunchers.size(); ++i)
+    lines.push_back("  integer(4), bind(c, name='" + weightSymbol(needs_.waitingLaunchers[i]) +
+                    "') :: f90cuda_weight" + std::to_string(i + 1));
   lines.emplace_back("  interface");
   appendPart(ModulePart::Interfaces, "    ");
   for (std::size_t i = 0; i < launchers_.size(); ++i)

@@ -18,6 +18,8 @@ public:
   void requireIntrinsic(const std::string &name) { intrinsics_.insert(name); }
   /// Returns the Fortran name of a launcher.
   std::string requireLauncher(const std::string &symbol);
+  /// Returns the Fortran name of the weight of a launcher that waits for the link.
+  std::string requireWeight(const std::string &launcher);
   /// Where in `f90cuda_markers` a procedure's marker is, counting from 1.
   int markerIndex(const MarkerKey &callee);
   /// What `f90cuda_is_aware` takes for the letters of a call's arguments.

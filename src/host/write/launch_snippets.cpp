@@ -90,16 +90,20 @@ std::string Snippets::status(std::size_t depth) {
   return names_.local("status" + (depth > 1 ? std::to_string(depth) : ""), "integer(4)");
 }
 
+std::string Snippets::workOf(const LaunchSite &region) {
+  if (!region.waitsForLink) return printer_.anyKind(region.work);
+  return "(" + printer_.print(region.work) + ")*" + names_.weight(region.launcher);
+}
+
 Lines Snippets::launch(const LaunchGuard &launch, const Notices &first, bool hasPlainCopy) {
   const LaunchSite &region = *launch.region;
   const bool isCovered = !open_.empty() && open_.back()->coversInside;
   open_.push_back(&launch);
   const std::string status = this->status();
   Lines lines{status + " = " + std::to_string(tooSmall) + implicitNames(region)};
-  const std::string worthwhile = region.work
-                                     ? names_.intrinsic("transfer") + "(" + printer_.anyKind(region.work) +
-                                           " >= " + names_.entity("least_work") + ", 0_4)"
-                                     : names_.entity("resident");
+  const std::string worthwhile = region.work ? names_.intrinsic("transfer") + "(" + workOf(region) +
+                                                   " >= " + names_.entity("least_work") + ", 0_4)"
+                                             : names_.entity("resident");
   const bool needsOuterScope = names_.hasBorrowed();
 
   Lines attempt = noticesIf(flagIsSet("resident"), launch.forOperands);

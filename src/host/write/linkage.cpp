@@ -1,5 +1,6 @@
 #include "host/write/linkage.h"
 
+#include "f90cuda/abi/launch_status.h"
 #include "f90cuda/abi/units.h"
 #include "facts/library_table.h"
 #include "facts/type_properties.h"
@@ -48,6 +49,9 @@ public:
          << ", " << spelled(hasRecursion_) << ", nullptr};\n";
     writeLoading();
     writeLookUps();
+    for (const std::string &launcher : needs_.waitingLaunchers)
+      out_ << "extern \"C\" __attribute__((weak)) void " << launcher
+           << "(long *, int *status) { *status = " << declined << "; }\n";
     return "#include \"f90cuda/units.h\"\n\nnamespace " + needs_.module + " {\nusing namespace f90cuda;\n" +
            out_.str() + "} // namespace " + needs_.module + "\n";
   }
@@ -85,7 +89,7 @@ private:
       walkExprs(procedure->body, [&](const ExprPtr &node) {
         const Procedure *named = node->procedure;
         if (!named || node->callee) return;
-        if (node->op == Op::Call && isDefinedHere(*named)) calledHere_.insert(named);
+        if (isDefinedHere(*named)) calledHere_.insert(named);
         if (isDefinedHere(*named) || named->symbol.empty()) return;
         if (std::ranges::find(callees_, named->symbol, &MarkerKey::symbol) == callees_.end())
           callees_.push_back({named->symbol, ""});

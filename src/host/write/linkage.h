@@ -23,6 +23,7 @@ struct LinkageNeeds {
   std::vector<std::string> actuals; ///< Of the calls whose callees are chosen at run time.
   int flags = 0;                    ///< The size of `f90cuda_declared`.
   std::set<std::string> entities;   ///< Of the interface module.
+  std::vector<std::string> waitingLaunchers;
 
   std::string markersSymbol() const { return runtimeSymbol("markers_" + unit); }
   std::string flagsSymbol() const { return runtimeSymbol("declared_" + unit); }

@@ -74,6 +74,7 @@ private:
   };
   Words wordsOf(const ir::LaunchSite &region, bool onlyMoved);
   Lines noticesIf(const std::string &condition, const Notices &notices);
+  std::string workOf(const ir::LaunchSite &region);
   std::string implicitNames(const ir::LaunchSite &region);
   std::string status(std::size_t depth);
   std::string status() { return status(open_.size()); }

@@ -40,11 +40,13 @@ HostEstimate hostEstimateOf(const Region &region) {
   const Changes changes(region.body);
   const auto inHostTerms = [&](const Variable *variable) -> ExprPtr {
     if (const HostData *data = region.host.find(variable))
-      return !data->byAddress && (mentions(surely, variable) || isAlwaysThere(data->designator, false))
+      return !data->byAddress() && (mentions(surely, variable) || isAlwaysThere(data->designator, false))
                  ? data->designator
                  : nullptr;
     const HostInquiry *asked = region.host.findInquiry(variable);
-    if (!asked || asked->inquiry->op == Op::Constant || rootOf(asked->object)->optional) return nullptr;
+    if (!asked || asked->byAddress || !asked->procedureSymbol.empty() || asked->inquiry->op == Op::Constant ||
+        rootOf(asked->object)->optional)
+      return nullptr;
     return mentions(surely, variable) || isAlwaysThere(asked->object, true) ? asked->inquiry : nullptr;
   };
   const auto isUsable = [&](const ExprPtr &expr) {

@@ -1,6 +1,7 @@
 #include "regions/launch/interface.h"
 
 #include "analysis/scalar_flow.h"
+#include "facts/declarations.h"
 #include "regions/launch/exact_aliases.h"
 
 namespace f90cuda::regions {
@@ -13,10 +14,13 @@ namespace {
 /// `designator` with one subscript of `array` increased by one.
 ExprPtr stepped(const ExprPtr &designator, const ExprPtr &array, int dimension) {
   std::vector<ExprPtr> args = designator->args;
-  if (designator->op == Op::Index && equal(args[0], array))
-    args[dimension + 1] = args[dimension + 1] + integer(1);
-  else
+  if (designator->op != Op::Index || !equal(args[0], array)) {
     args[0] = stepped(args[0], array, dimension);
+  } else {
+    ExprPtr &subscript = args[dimension + 1] = args[dimension + 1] + integer(1);
+    // The host reads a descriptor there, which must exist.
+    if (!facts::isPlain(array->type)) subscript = minimum(subscript, inquiry(Op::UpperBound, array, dimension));
+  }
   return withArgs(*designator, std::move(args));
 }
 
@@ -26,33 +30,6 @@ bool isLocalScalar(const Expr &designator) {
   const bool isOwn = scalar.storage == Storage::Local || scalar.storage == Storage::Result ||
                      scalar.storage == Storage::Index || scalar.storage == Storage::Temporary || scalar.value;
   return isOwn && !scalar.target && !scalar.equivalenced && !scalar.isIndirect() && !scalar.optional;
-}
-
-ir::Operand operandFor(const HostData &data, bool written) {
-  ir::Operand operand{data.parts.empty() ? data.designator : data.parts.back(),
-                      {inquiry(Op::Address, data.designator)}};
-  std::vector<ExprPtr> neighbours;
-  std::size_t overall = 0;
-  for (const ExprPtr &part : data.parts)
-    for (int dimension = 0; dimension < part->variable->rank(); ++dimension) {
-      const Bounds &bounds = data.variable->bounds[overall++];
-      // With a constant lower bound, the extent is true even for an empty array, whose UBOUND is 0.
-      operand.words.push_back(constantOf(bounds.lower) ? bounds.lower
-                                                       : inquiry(Op::LowerBound, part, dimension));
-      if (!bounds.upper || constantOf(bounds.upper))
-        operand.words.push_back(bounds.upper ? bounds.upper : integer(noUpperBound));
-      else if (constantOf(bounds.lower).value_or(1) != 1)
-        operand.words.push_back(inquiry(Op::Extent, part, dimension) + (bounds.lower - integer(1)));
-      else
-        operand.words.push_back(inquiry(Op::UpperBound, part, dimension));
-      if (!data.contiguous)
-        neighbours.push_back(inquiry(Op::Address, stepped(data.designator, part, dimension)));
-    }
-  operand.words.insert(operand.words.end(), neighbours.begin(), neighbours.end());
-  operand.isCopied = isLocalScalar(*data.designator);
-  operand.isWritten = written;
-  operand.mayMove = written && (data.isAllocatable() || operand.isCopied);
-  return operand;
 }
 
 /// Whether an array, or another scalar, may share a scalar's storage.
@@ -86,6 +63,7 @@ VariableList variablesUsed(const Region &region, const Plan &plan) {
 }
 
 InquirySource sourceOf(const HostInquiry &asked, const std::vector<Argument> &arguments) {
+  if (asked.inquiry->op == Op::Intrinsic) return {asked};
   for (const Argument &argument : arguments) {
     int skipped = 0;
     for (const ExprPtr &part : argument.data->parts) {
@@ -102,7 +80,7 @@ InquirySource sourceOf(const HostInquiry &asked, const std::vector<Argument> &ar
 /// Components of one array interleave in memory, so the runtime must not take them to overlap.
 void findFamilies(std::vector<Argument> &arguments) {
   for (Argument &argument : arguments) {
-    if (argument.data->parts.empty() || argument.data->contiguous) continue;
+    if (argument.data->parts.empty() || argument.data->contiguous || argument.data->joinsViews) continue;
     const auto first = std::ranges::find_if(arguments, [&](const Argument &other) {
       return !other.data->parts.empty() && equal(other.data->parts.back(), argument.data->parts.back());
     });
@@ -131,27 +109,59 @@ void orderChecks(const Preconditions &preconditions, Interface &interface) {
 
 } // namespace
 
+ir::Operand operandFor(const HostData &data, bool written) {
+  ir::Operand operand{data.designator, {inquiry(Op::Address, data.designator)}};
+  if (!data.parts.empty()) operand.object = data.joinsViews ? data.parts.front() : data.parts.back();
+  std::vector<ExprPtr> neighbours;
+  std::size_t overall = 0;
+  for (const ExprPtr &part : data.parts)
+    for (int dimension = 0; dimension < part->variable->rank(); ++dimension) {
+      const Bounds &bounds = data.variable->bounds[overall++];
+      // With a constant lower bound, the extent is true even for an empty array, whose UBOUND is 0.
+      operand.words.push_back(constantOf(bounds.lower) ? bounds.lower
+                                                       : inquiry(Op::LowerBound, part, dimension));
+      if (!bounds.upper || constantOf(bounds.upper))
+        operand.words.push_back(bounds.upper ? bounds.upper : integer(noUpperBound));
+      else if (constantOf(bounds.lower).value_or(1) != 1)
+        operand.words.push_back(inquiry(Op::Extent, part, dimension) + (bounds.lower - integer(1)));
+      else
+        operand.words.push_back(inquiry(Op::UpperBound, part, dimension));
+      if (!data.contiguous)
+        neighbours.push_back(inquiry(Op::Address, stepped(data.designator, part, dimension)));
+    }
+  operand.words.insert(operand.words.end(), neighbours.begin(), neighbours.end());
+  operand.isCopied = isLocalScalar(*data.designator);
+  operand.isWritten = written;
+  operand.mayMove = written && (data.isAllocatable() || operand.isCopied);
+  return operand;
+}
+
 Interface makeInterface(const Region &region, const Plan &plan) {
   const VariableList used = variablesUsed(region, plan);
   const Changes changes(region.body);
   const VariableSet exposed = scalarFlow(region.body).exposed;
   Interface interface;
   int words = 0;
-  const auto pass = [&](ir::Operand operand) {
-    const int first = std::exchange(words, words + static_cast<int>(operand.words.size()));
-    interface.operands.push_back(std::move(operand));
-    return first;
+  const auto pass = [&](const std::string &key, const ir::Operand &operand) {
+    if (region.host.offer) return region.host.offer->at(key);
+    interface.operands.push_back(operand);
+    return ir::Offered{std::exchange(words, words + static_cast<int>(operand.words.size())),
+                       operand.isWritten, operand.mayMove};
   };
   for (const Variable *variable : used) {
     const HostData *data = region.host.find(variable);
     const bool written = data && changes.has(variable) && (isArray(variable) || data->isLiveAfter);
     if (data && (written || !changes.has(variable) || exposed.contains(variable))) {
-      const int first = data->byAddress ? 0 : pass(operandFor(*data, written));
+      const ir::Offered place =
+          data->byAddress() ? ir::Offered{0, true} : pass(keyOf(*data), operandFor(*data, written));
+      if (written && !place.mayBeWritten)
+        throw Refusal(RefusalCode::ArgumentMismatch,
+                      "a callee changes " + region.host.quote(variable) + ", which it may not");
       interface.arguments.push_back(
           {.data = data,
-           .firstWord = first,
+           .firstWord = place.firstWord,
            .written = written,
-           .mayMove = !data->byAddress && interface.operands.back().mayMove,
+           .mayMove = written && place.mayMove,
            .hasFootprint = isArray(variable) || mayAlias(*data),
            .isConfined = isArray(variable) && region.speculates && data->trust > Trust::True});
     } else if (isScalar(variable) && (data || variable->storage == Storage::Temporary)) {
@@ -163,7 +173,11 @@ Interface makeInterface(const Region &region, const Plan &plan) {
   for (const HostInquiry &asked : region.host.inquiries) {
     if (!has(used, asked.variable)) continue;
     InquirySource &source = interface.inquiries.emplace_back(sourceOf(asked, interface.arguments));
-    if (!source.array) source.word = pass({asked.object, {asked.inquiry}});
+    if (source.array) continue;
+    if (asked.byAddress)
+      throw Refusal(RefusalCode::HiddenVariable,
+                    "'" + rootOf(asked.object)->name + "' cannot be reached from here");
+    source.word = pass(keyOf(asked), {asked.object, {asked.inquiry}}).firstWord;
   }
   orderChecks(region.preconditions, interface);
   return interface;

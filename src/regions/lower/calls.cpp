@@ -1,11 +1,15 @@
 #include "regions/lower/calls.h"
 
 #include "f90cuda/abi/symbols.h"
+#include "facts/library_table.h"
 #include "regions/lower/arguments.h"
 #include "regions/lower/designators.h"
 #include "regions/lower/elements.h"
 #include "regions/lower/expressions.h"
+#include "regions/lower/indirect_calls.h"
 #include "regions/lower/locals.h"
+#include "regions/lower/opaque_calls.h"
+#include "regions/lower/saved_scratch.h"
 #include "regions/lower/statements.h"
 
 namespace f90cuda::regions {
@@ -35,18 +39,18 @@ const ir::Procedure &calleeOf(Lowering &state, const Expr &call, Body &out) {
   }
   if (!callee)
     throw Refusal(RefusalCode::IndirectCall, "it calls a procedure that is known only at run time");
+  return *callee;
+}
+
+void checkCallee(const ir::Procedure *callee, const Expr &call) {
   if (!callee->hasBody || !callee->obstacle.empty())
     throw Refusal(RefusalCode::MissingBody,
-                  "it calls '" + callee->name + "', whose statements are not available here" +
-                      (!callee->hasBody && callee->kind == ir::ProcedureKind::Module
-                           ? ": its module was not compiled by f90cuda, or it is too long to inline"
-                           : ""));
+                  "it calls '" + callee->name + "', whose statements are not available here");
   if (callee->dummies.size() < call.args.size() || std::ranges::count(callee->dummies, nullptr) != 0)
     throw Refusal(RefusalCode::ArgumentMismatch,
                   "the arguments of '" + callee->name + "' do not match its dummies");
   if (callee->result ? callee->result->type != call.type : call.type.category != Category::Other)
     throw Refusal(RefusalCode::ArgumentMismatch, "'" + callee->name + "' is declared with another type");
-  return *callee;
 }
 
 Value inlineCall(Lowering &state, const ir::Procedure &callee, int id,
@@ -56,8 +60,10 @@ Value inlineCall(Lowering &state, const ir::Procedure &callee, int id,
   if (state.scopes.callDepth() >= deepestCall)
     throw Refusal(RefusalCode::TooLarge, "it reaches '" + callee.name + "' through more than " +
                                              std::to_string(deepestCall) + " calls");
-  if (!callee.fingerprint.empty() && callee.kind == ir::ProcedureKind::Module)
-    state.region.host.requiredSymbols.insert(bodySymbol(callee.symbol, callee.fingerprint));
+  if (!callee.fingerprint.empty() && !callee.symbol.empty() && !callee.host)
+    state.region.host.requiredSymbols.insert(state.source.offer
+                                                 ? storedSymbol(callee.fingerprint)
+                                                 : bodySymbol(callee.symbol, callee.fingerprint));
   const Scoped notBinding(state.isBinding, false);
   const Scoped notAssigning(state.beingAssigned, nullptr);
   const auto deeper = state.scopes.enterConstruct();
@@ -66,8 +72,9 @@ Value inlineCall(Lowering &state, const ir::Procedure &callee, int id,
   bindDummies(state, actuals, out);
   for (const bool isArray : {false, true})
     for (const Variable *local : callee.locals)
-      if (local->storage == Storage::Local && local->type.category < Category::Other &&
-          local->type.category != Category::Character && (local->rank() > 0) == isArray)
+      if ((local->storage == Storage::Local || savedScratchOf(state, callee).contains(local)) &&
+          local->type.category < Category::Other && local->type.category != Category::Character &&
+          (local->rank() > 0) == isArray)
         declare(state, *local, out);
   if (callee.result) declare(state, *callee.result, out);
 
@@ -85,7 +92,17 @@ Value inlineCall(Lowering &state, const ir::Procedure &callee, int id,
 } // namespace
 
 Value lowerCall(Lowering &state, const Expr &expr, Body &out) {
+  if (expr.callee && expr.name.empty() && !state.scopes.binding(expr.callee->variable))
+    return lowerIndirectCall(state, expr, out);
   const ir::Procedure &callee = calleeOf(state, expr, out);
+  if (state.source.hasOpaqueCalls && !callee.hasBody && callee.obstacle.empty() && !callee.symbol.empty() &&
+      !facts::findRoutine(callee.symbol))
+    return lowerOpaqueCall(state, expr, out);
+  return lowerCallOf(state, expr, callee, out);
+}
+
+Value lowerCallOf(Lowering &state, const Expr &expr, const ir::Procedure &callee, Body &out) {
+  checkCallee(&callee, expr);
   const Scoped ownInvariants(state.scopes.frame().invariants, {});
   std::vector<std::optional<Value>> actuals;
   std::vector<ExprPtr> extents;

@@ -8,5 +8,7 @@ namespace f90cuda::regions {
 
 /// Returns a function's result.
 Value lowerCall(Lowering &state, const ir::Expr &expr, loops::Body &out);
+/// The same for a callee that has been chosen.
+Value lowerCallOf(Lowering &state, const ir::Expr &expr, const ir::Procedure &callee, loops::Body &out);
 
 } // namespace f90cuda::regions

@@ -7,6 +7,8 @@
 #include "regions/lower/elements.h"
 #include "regions/lower/expressions.h"
 
+#include <ranges>
+
 namespace f90cuda::regions {
 
 using namespace loops;
@@ -22,6 +24,17 @@ bool isInherited(const ir::DerivedType &type, const Variable *member) {
 bool standsForItsInitialValue(const Lowering &state, const Variable *variable) {
   return variable->initial && !facts::canName(state.source.procedure, reference(variable)) &&
          facts::keepsInitialValue(*variable);
+}
+
+/// Sections with the same bounds then have the same subscripts, as in `a(lo(b):hi(b)) = a(lo(b):hi(b)) + 1`.
+ExprPtr savedBound(Lowering &state, const ExprPtr &bound, Body &out) {
+  for (const Stmt &earlier : out | std::views::reverse) {
+    if (!state.savedBounds.contains(assignedBy(earlier)) || contains(bound, isRandomDraw)) break;
+    if (const auto &[saved, value] = earlier.get<Assign>(); equal(value, bound)) return saved;
+  }
+  const ExprPtr saved = state.emit.saved(bound, "bound", out);
+  state.savedBounds.insert(saved->variable);
+  return saved;
 }
 
 } // namespace
@@ -99,7 +112,7 @@ Value lowerSection(Lowering &state, const Expr &expr, Body &out) {
   std::vector<Value> selectors;
   const auto fixedBound = [&](const ExprPtr &bound) {
     const ExprPtr lowered = lowerSubscript(state, bound, out);
-    return isUnstable(lowered) && expr.rank > 0 ? state.emit.saved(lowered, "bound", out) : lowered;
+    return isUnstable(lowered) && expr.rank > 0 ? savedBound(state, lowered, out) : lowered;
   };
   for (int dimension = 0; dimension < array.rank(); ++dimension) {
     const std::size_t arg = dimension + 1;

@@ -37,6 +37,7 @@ bool hasDescriptor(const Variable &array) {
 }
 
 Trust trustOf(const HostData &data) {
+  if (data.joinsViews) return Trust::Pointee;
   const ExprPtr &outermost = data.parts.back();
   const Trust own = facts::trustOf(*outermost->variable);
   if (own == Trust::Whole) return data.contiguous ? own : Trust::True;
@@ -78,6 +79,7 @@ bool sameStorage(const Variable &one, const Variable &other) {
   };
   return other.storage == Storage::Common && one.commonSymbol == other.commonSymbol &&
          one.commonOffset == other.commonOffset && one.type == other.type && one.pointer == other.pointer &&
+         one.type.category != Category::Character && one.isVolatile == other.isVolatile &&
          std::ranges::equal(one.bounds, other.bounds, sameBounds);
 }
 
@@ -87,8 +89,22 @@ bool isKernelType(const Type &type) {
   return type.isArithmeticOrLogical() && type.kind <= 8 && (!type.isFloating() || type.kind >= 4);
 }
 
-bool Flattener::canName(const ExprPtr &designator) const {
-  return (host_.result && rootOf(designator) == host_.result) || facts::canName(procedure_, designator);
+Flattener::Flattener(const SourceCode &source, Region &region)
+    : procedure_(source.procedure), symbols_(region.symbols), host_(region.host),
+      commonBySymbol_(source.hasOpaqueCalls || source.offer) {
+  for (const ir::Stmt &outer : source.statements)
+    walk(outer, [&](const ir::Stmt &stmt) {
+      if (stmt.target && stmt.target->op == Op::Variable) assigned_.insert(stmt.target->variable);
+      for (const Range &range : stmt.ranges) assigned_.insert(range.index);
+    });
+}
+
+bool Flattener::guardCanPass(const ExprPtr &designator, const std::string &key) const {
+  const Variable *root = rootOf(designator);
+  if (commonBySymbol_ && root->storage == Storage::Common && !facts::storageSymbolOf(*root).empty())
+    return false;
+  if (host_.offer) return host_.offer->contains(key);
+  return (host_.result && root == host_.result) || facts::canName(procedure_, designator);
 }
 
 ExprPtr Flattener::hostRoot(const ExprPtr &root) {
@@ -98,18 +114,20 @@ ExprPtr Flattener::hostRoot(const ExprPtr &root) {
   if (variable.storage == Storage::Temporary || variable.storage == Storage::Constant)
     throw Refusal(RefusalCode::UnsupportedType,
                   "'" + variable.name + "' has allocatable or pointer components");
-  if (variable.storage == Storage::Common && !canName(root))
-    for (const Variable *own : procedure_.locals)
-      if (sameStorage(variable, *own)) return reference(own);
-  return root;
+  if (variable.storage != Storage::Common) return root;
+  const auto isSame = [&](const Variable *other) { return sameStorage(variable, *other); };
+  if (const auto known = std::ranges::find_if(commonRoots_, isSame); known != commonRoots_.end())
+    return reference(*known);
+  const auto own = std::ranges::find_if(procedure_.locals, isSame);
+  return reference(commonRoots_.emplace_back(own != procedure_.locals.end() ? *own : &variable));
 }
 
 ExprPtr Flattener::hostSubscript(const ExprPtr &subscript) {
-  if (subscript->op == Op::Constant) return subscript;
+  if (subscript->op == Op::Constant || subscript->op == Op::LowerBound) return subscript;
   const auto isInHostTerms = [&](const HostData &data) { return equal(data.designator, subscript); };
   if (std::ranges::any_of(host_.data, isInHostTerms)) return subscript;
   if (const HostData *data = subscript->op == Op::Variable ? host_.find(subscript->variable) : nullptr) {
-    if (isAlwaysThere(data->designator) && !data->byAddress) {
+    if (isAlwaysThere(data->designator) && !data->byAddress()) {
       fixedScalars_.insert(subscript->variable);
       return data->designator;
     }
@@ -123,20 +141,52 @@ ExprPtr Flattener::hostSubscript(const ExprPtr &subscript) {
   return withArgs(*subscript, std::move(args));
 }
 
+bool Flattener::isMovingView(const Expr &path) const {
+  if (path.op != Op::Component || !path.variable->pointer || path.rank == 0 || !isKernelType(path.type))
+    return false;
+  const Expr &holder = *path.args[0];
+  if (holder.op != Op::Index || holder.args.size() != 2 || holder.type.polymorphic ||
+      facts::trustOf(*holder.args[0]->variable) == Trust::AssumedSize)
+    return false;
+  return contains(holder.args[1], [&](const Expr &node) {
+    if (node.op != Op::Variable) return false;
+    const HostData *data = host_.find(node.variable);
+    return data ? assigned_.contains(data->designator->variable) : node.variable->storage == Storage::Temporary;
+  });
+}
+
+ExprPtr Flattener::firstSubscript(const ExprPtr &array, int dimension) {
+  const ExprPtr lower = boundsOf(array, dimension).first;
+  return constantOf(lower) ? lower : inquiry(Op::LowerBound, array, dimension);
+}
+
+ExprPtr Flattener::firstView(const Expr &path) {
+  const ExprPtr holders = toHost(path.args[0]->args[0]);
+  const ExprPtr first = component(element(holders, {firstSubscript(holders, 0)}), path.variable);
+  const ExprPtr test = ask(first, intrinsic(Intrinsic::EvenlySpaced, indexType, {first}), "IsEven");
+  if (!has(viewTests_, test->variable)) viewTests_.push_back(test->variable);
+  return first;
+}
+
 ExprPtr Flattener::toHost(const ExprPtr &path) {
   if (path->op == Op::Variable) return hostRoot(path);
+  if (isMovingView(*path)) return firstView(*path);
   std::vector<ExprPtr> args{toHost(path->args[0])};
   for (std::size_t arg = 1; arg < path->args.size(); ++arg) args.push_back(hostSubscript(path->args[arg]));
   return withArgs(*path, std::move(args));
 }
 
-ExprPtr Flattener::ask(const ExprPtr &object, const ExprPtr &inquiry, const std::string &suffix) {
+ExprPtr Flattener::ask(const ExprPtr &object, const ExprPtr &inquiry, const std::string &suffix,
+                       const std::string &procedureSymbol) {
   for (const HostInquiry &old : host_.inquiries)
-    if (equal(old.object, object) && equal(old.inquiry, inquiry)) return reference(old.variable);
-  if (!canName(object)) throw whyUnreachable(object);
-  const Variable &variable = symbols_.newVariable(nameOf(object) + suffix, inquiry->type, Storage::Dummy);
-  host_.inquiries.push_back({&variable, object, inquiry});
-  return reference(&variable);
+    if (equal(old.object, object) && equal(old.inquiry, inquiry) && old.procedureSymbol == procedureSymbol)
+      return reference(old.variable);
+  HostInquiry asked{.object = object, .inquiry = inquiry, .procedureSymbol = procedureSymbol};
+  asked.byAddress = !guardCanPass(object, keyOf(asked));
+  if (asked.byAddress && (object->op != Op::Variable || facts::storageSymbolOf(*object->variable).empty()))
+    throw whyUnreachable(object);
+  asked.variable = &symbols_.newVariable(nameOf(object) + suffix, inquiry->type, Storage::Dummy);
+  return reference(host_.inquiries.emplace_back(std::move(asked)).variable);
 }
 
 std::pair<ExprPtr, ExprPtr> Flattener::boundsOf(const ExprPtr &array, int dimension) {
@@ -162,10 +212,14 @@ ExprPtr Flattener::exists(const ExprPtr &path) {
 ExprPtr Flattener::hasDeclaredType(const ExprPtr &path) {
   const ExprPtr object = toHost(path);
   const ExprPtr test = intrinsic(Intrinsic::SameTypeAs, indexType, {object});
-  if (!canName(test))
+  if (!host_.offer && !facts::canName(procedure_, test))
     throw Refusal(RefusalCode::IndirectCall,
                   "it calls a binding of '" + toString(object) + "', whose type is known only at run time");
   return binary(Op::NotEqual, ask(object, test, "HasDeclaredType"), integer(0));
+}
+
+ExprPtr Flattener::isProcedure(const ExprPtr &callee, const std::string &symbol) {
+  return binary(Op::NotEqual, ask(callee, inquiry(Op::Address, callee), "Matches", symbol), integer(0));
 }
 
 ExprPtr Flattener::holdsText(const ExprPtr &path, const ExprPtr &constant) {
@@ -218,9 +272,9 @@ const Variable *Flattener::addHostData(HostData data) {
   for (const HostData &old : host_.data)
     if (equal(old.designator, data.designator) && old.parts.size() == data.parts.size()) return old.variable;
   const Variable *root = rootOf(data.designator);
-  if (!canName(data.designator)) {
-    data.byAddress = root->storage == Storage::Common && root->type.isArithmeticOrLogical() && !root->pointer;
-    if (!data.byAddress) throw whyUnreachable(data.designator);
+  if (!guardCanPass(data.designator, keyOf(data))) {
+    data.symbol = facts::storageSymbolOf(*root);
+    if (!data.byAddress()) throw whyUnreachable(data.designator);
   }
   Variable &variable = symbols_.newVariable(nameOf(data.designator), data.designator->type, Storage::Dummy);
   for (const ExprPtr &part : data.parts)
@@ -258,6 +312,11 @@ ExprPtr Flattener::flatten(const ExprPtr &path) {
   }
   HostData data{.designator = toHost(steps[lastFixed])};
   std::vector<ExprPtr> subscripts;
+  if (isMovingView(*steps[lastFixed])) {
+    data.joinsViews = true;
+    data.parts = {data.designator->args[0]->args[0]};
+    subscripts = {steps[lastFixed - 1]->args[1]};
+  }
   for (std::size_t number = lastFixed + 1; number < steps.size(); ++number) {
     const Expr &step = *steps[number];
     if (step.op == Op::Component) {
@@ -265,11 +324,8 @@ ExprPtr Flattener::flatten(const ExprPtr &path) {
       continue;
     }
     std::vector<ExprPtr> firsts;
-    for (std::size_t dimension = 0; dimension + 1 < step.args.size(); ++dimension) {
-      const ExprPtr lower = boundsOf(data.designator, static_cast<int>(dimension)).first;
-      firsts.push_back(
-          constantOf(lower) ? lower : inquiry(Op::LowerBound, data.designator, static_cast<int>(dimension)));
-    }
+    for (std::size_t dimension = 0; dimension + 1 < step.args.size(); ++dimension)
+      firsts.push_back(firstSubscript(data.designator, static_cast<int>(dimension)));
     data.parts.insert(data.parts.begin(), data.designator);
     data.designator = element(data.designator, firsts);
     subscripts.insert(subscripts.begin(), step.args.begin() + 1, step.args.end());

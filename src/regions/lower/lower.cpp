@@ -33,6 +33,7 @@ Region lower(const SourceCode &source) {
                 .strictFp = source.strictFp};
   region.host.result = source.result;
   region.host.resultName = source.resultName;
+  if (source.offer) region.host.offer = *source.offer;
   Lowering state(source, region);
   try {
     for (const ir::Stmt &stmt : source.statements) {
@@ -45,6 +46,10 @@ Region lower(const SourceCode &source) {
     throw;
   }
   checkHostObjectsStay(state);
+  for (const Variable *test : state.flattener.viewTests()) {
+    region.preconditions.require(binary(Op::NotEqual, reference(test), integer(0)));
+    region.preconditions.mayFail = true;
+  }
   return region;
 }
 

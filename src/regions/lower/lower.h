@@ -18,6 +18,9 @@ struct SourceCode {
   const ir::Variable *result = nullptr;
   std::string resultName; ///< Of that reduction's intrinsic, in capitals.
   bool strictFp = false;
+  std::span<const ir::Procedure *const> addressTaken; ///< What an indirect call may reach.
+  bool hasOpaqueCalls = false;      ///< A callee without a body is no obstacle: see opaque_calls.h.
+  const ir::Offer *offer = nullptr; ///< At the link.
 };
 
 /// Throws a Refusal.

@@ -12,8 +12,7 @@ namespace f90cuda::regions {
 
 struct Lowering {
   Lowering(const SourceCode &code, loops::Region &result)
-      : source(code), region(result), emit(result.symbols),
-        flattener(code.procedure, result.symbols, result.host) {}
+      : source(code), region(result), emit(result.symbols), flattener(code, result) {}
 
   const SourceCode &source;
   loops::Region &region;
@@ -28,6 +27,12 @@ struct Lowering {
   bool isBinding = false;
   /// A limit on the time to compile, which counts callees' statements too.
   int statementsLeft = 4000;
+
+  /// By callee. The lowerings that work it out share it.
+  using SavedScratch = std::map<const ir::Procedure *, loops::VariableSet>;
+  std::shared_ptr<SavedScratch> savedScratch = std::make_shared<SavedScratch>();
+  /// The temporaries that hold the bounds of sections. Each is assigned once.
+  loops::VariableSet savedBounds;
 
   /// The region's statement, if it has just one.
   const ir::Stmt *onlyStatement() const {

@@ -84,7 +84,7 @@ Body lowerBranch(Lowering &state, const ir::Body &body) {
     state.scopes.targets = targets;
     const ir::Procedure *callee = state.scopes.frame().procedure;
     if (facts::isErrorBranch(body, callee ? *callee : state.source.procedure)) return {makeAbandon()};
-    return {makeAbandon(refusal)};
+    return {Stmt{{Abandon{refusal, facts::printsWarning(body)}}}};
   }
 }
 
@@ -199,6 +199,32 @@ void lowerCallStatement(Lowering &state, const ir::Stmt &stmt, Body &out) {
                   "it calls the intrinsic '" + call.name + "'" + state.emit.line());
 }
 
+/// Whether a branch aims a pointer, which is then known only inside that branch.
+bool aimsPointer(const ir::Stmt &choice) {
+  const auto aims = [](const ir::Stmt &stmt) {
+    return stmt.kind == Kind::PointerAssign || aimsPointer(stmt);
+  };
+  return choice.kind == Kind::If &&
+         (std::ranges::any_of(choice.body, aims) || std::ranges::any_of(choice.otherwise, aims));
+}
+
+/// Such an IF, with the statements after it in both its branches. Nothing if they cannot stand twice.
+std::optional<ir::Stmt> withRestInside(const Lowering &state, std::span<const ir::Stmt> statements) {
+  if (statements.size() == 1 || !aimsPointer(statements[0])) return std::nullopt;
+  bool isPlain = true;
+  for (const ir::Stmt &stmt : statements)
+    walk(stmt, [&](const ir::Stmt &inner) {
+      isPlain = isPlain && inner.label == 0 &&
+                state.source.directives.before(inner) == facts::Directive::None &&
+                (inner.kind != Kind::Exit || inner.construct != statements[0].id);
+    });
+  if (!isPlain) return std::nullopt;
+  ir::Stmt choice = statements[0];
+  for (ir::Body *branch : {&choice.body, &choice.otherwise})
+    branch->insert(branch->end(), statements.begin() + 1, statements.end());
+  return choice;
+}
+
 void lowerByKind(Lowering &state, const ir::Stmt &stmt, Body &out) {
   const Frame &frame = state.scopes.frame();
   switch (stmt.kind) {
@@ -280,10 +306,12 @@ void lowerStatements(Lowering &state, const ir::Body &body, Body &out) {
     for (const auto &[variable, target] : state.scopes.targets)
       invariants.insert(target.invariants.begin(), target.invariants.end());
     Body code;
-    lowerStatement(state, *stmt, code);
+    const std::optional<ir::Stmt> whole = withRestInside(state, {stmt, body.end()});
+    lowerStatement(state, whole ? *whole : *stmt, code);
     checkInvariants(invariants, code, state.region.host);
     isUnreachable = !code.empty() && code.back().is<Goto>();
     append(out, std::move(code));
+    if (whole) return;
     hasJumped = hasJumped || facts::mayJump(*stmt);
   }
 }

@@ -1,5 +1,6 @@
 #include "regions/lower/texts.h"
 
+#include "facts/declarations.h"
 #include "regions/lower/expressions.h"
 
 namespace f90cuda::regions {
@@ -28,7 +29,8 @@ Value lowerText(Lowering &state, const ExprPtr &expr, Body &out) {
   if (expr->op == Op::Constant) result.whole = expr;
   const bool mayBeAbsent = expr->variable && (expr->variable->optional || expr->variable->isIndirect());
   const bool isHosts = root && !isCallees && root->storage != Storage::Constant;
-  const bool isPlainPath = expr->variable && !readsArray(expr);
+  // An object with allocatable components is never on a device.
+  const bool isPlainPath = expr->variable && (!readsArray(expr) || !facts::isPlain(expr->args[0]->type));
   if (!mayBeAbsent && expr->rank == 0 && !(isHosts && isPlainPath)) return result;
   // A callee can ask for its shape, and whether it is there.
   if (!isHosts) throw Refusal(RefusalCode::UnsupportedType, noCharacters);

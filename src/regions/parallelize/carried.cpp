@@ -1,6 +1,6 @@
 #include "regions/parallelize/carried.h"
 
-#include "loops/changes.h"
+#include "analysis/scalars.h"
 
 namespace f90cuda::regions {
 
@@ -26,7 +26,59 @@ ExprPtr after(const Body &branch, ExprPtr expr) {
   return expr;
 }
 
+/// A search's result, or a value that goes with a flag. A value that is kept from one iteration to the next is
+/// read first, or set under a test and then always read.
+bool looksSetFirst(const Variable *scalar, const Body &body) {
+  const auto reads = [&](const Stmt &stmt) {
+    bool found = false;
+    forEachRead(stmt, [&](const ExprPtr &read) { found = found || mentions(read, scalar); });
+    return found;
+  };
+  const Stmt *first = nullptr;
+  bool isPlain = true;
+  walk(body, [&](const Stmt &stmt) {
+    const bool sets = assignedBy(stmt) == scalar;
+    if (!first && (sets || reads(stmt))) first = &stmt;
+    isPlain = isPlain && !(sets && (reads(stmt) || !stmt.is<Assign>())) && !(stmt.is<While>() && reads(stmt));
+  });
+  const auto setsInLoop = [&](const Stmt &stmt) { return stmt.is<Do, While>() && Changes(stmt).has(scalar); };
+  return isPlain && first && !reads(*first) && (contains(body, setsInLoop) || std::ranges::none_of(body, reads));
+}
+
+Body withCheckedReads(const Body &body, const Variable *scalar, const ExprPtr &own, const ExprPtr &isSet) {
+  Body result;
+  for (Stmt stmt : body) {
+    if (assignedBy(stmt) == scalar) {
+      result.push_back(makeAssign(stmt.location, own, stmt.get<Assign>().value));
+      result.push_back(makeAssign(stmt.location, isSet, logical(true)));
+      result.push_back(makeAssign(stmt.location, reference(scalar), own));
+      continue;
+    }
+    bool reads = false;
+    replaceEachExpr(stmt, [&](const ExprPtr &expr) {
+      reads = reads || mentions(expr, scalar);
+      return substitute(expr, scalar, own);
+    });
+    if (reads) result.push_back(makeAbandonIf(stmt.location, logicalNot(isSet)));
+    for (Body &inner : bodiesOf(stmt)) inner = withCheckedReads(inner, scalar, own, isSet);
+    result.push_back(std::move(stmt));
+  }
+  return result;
+}
+
 } // namespace
+
+Body assumeSetFirst(Loop loop, const Variable *carried, Symbols &symbols) {
+  Stmt nest = loop.stmt();
+  Body &iteration = bodyAtDepth(nest, perfectNest(loop).size());
+  if (!looksSetFirst(carried, iteration) || analysis::readsOf(carried, loop) != analysis::readsOf(carried, iteration)) return {};
+  const ExprPtr own = symbols.newScalar(carried->name, carried->type);
+  const ExprPtr isSet = symbols.newScalar(carried->name + "IsSet", logicalType);
+  iteration = withCheckedReads(iteration, carried, own, isSet);
+  iteration.insert(iteration.begin(), {makeAssign(loop.location(), own, number(0, own->type)),
+                                         makeAssign(loop.location(), isSet, logical(false))});
+  return {nest};
+}
 
 Body recomputePrevious(Loop loop, const Variable *carried, Symbols &symbols) {
   const Range &range = loop->range;

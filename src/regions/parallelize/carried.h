@@ -16,4 +16,10 @@ loops::Body recomputePrevious(loops::Loop loop, const ir::Variable *carried, loo
 ///     if (x(i) > x(at)) at = i   =>   if (x(i) > best) then;  best = x(i);  at = i;  end if
 loops::Body keepBestValue(loops::Loop loop, const ir::Variable *carried, loops::Symbols &symbols);
 
+/// For a scalar that an iteration sets only under conditions, but seemingly whenever it goes on to read it:
+///
+///     do k;  if (c) at = k;  end do;  y = at   =>   ... if (c) own = k; isSet = .true. ...;
+///                                                    if (.not. isSet) abandon;  y = own
+loops::Body assumeSetFirst(loops::Loop loop, const ir::Variable *carried, loops::Symbols &symbols);
+
 } // namespace f90cuda::regions

@@ -1,7 +1,9 @@
 #include "regions/parallelize/parallelize.h"
 
 #include "analysis/cost.h"
+#include "regions/parallelize/borrowed_element.h"
 #include "regions/parallelize/carried.h"
+#include "regions/parallelize/columns.h"
 #include "regions/parallelize/error_tests.h"
 #include "regions/parallelize/privatize.h"
 #include "regions/parallelize/promote.h"
@@ -65,10 +67,13 @@ private:
     const NestAnalysis nest = analyzeNest(region_, loop, isLive, Privatize::HostArraysToo);
     if (nest.lacksParallelism()) {
       if (!firstObstacle_) firstObstacle_ = nest.obstacle;
-      if (Body replacement = withoutObstacle(loop, nest); !replacement.empty() && --rewritesLeft_ >= 0)
+      if (Body replacement = withoutObstacle(loop, nest, isLive);
+          !replacement.empty() && --rewritesLeft_ >= 0)
         return replacement;
       if (nest.band.empty()) throw Refusal(*firstObstacle_);
     }
+    for (const Variable *array : nest.mayConflict)
+      if (Body replacement = privatizeElement(loop, array, region_); !replacement.empty()) return replacement;
     region_.preconditions.require(nest.conditions);
     region_.preconditions.mayFail |= nest.mayFail;
     if (region_.speculates)
@@ -87,7 +92,7 @@ private:
     return {};
   }
 
-  Body withoutObstacle(Loop loop, const NestAnalysis &nest) {
+  Body withoutObstacle(Loop loop, const NestAnalysis &nest, const LiveTest &isLive) {
     Symbols &symbols = region_.symbols;
     Body result;
     const auto yields = [&](Body replacement) { return !(result = std::move(replacement)).empty(); };
@@ -107,8 +112,15 @@ private:
         region_.preconditions.mayFail = true;
         return result;
       }
+      if (yields(privatizeElement(loop, array, region_))) return result;
     }
-    return {};
+    if (yields(withColumnsOutermost(loop, isLive, region_))) return result;
+    for (const Variable *carried : nest.scalars.carried)
+      if (yields(assumeSetFirst(loop, carried, symbols))) {
+        region_.preconditions.mayFail = true;
+        break;
+      }
+    return result;
   }
 
   Region &region_;

@@ -1,5 +1,7 @@
 #include "regions/parallelize/privatize.h"
 
+#include "analysis/cost.h"
+
 namespace f90cuda::regions {
 
 using namespace loops;
@@ -31,6 +33,28 @@ void mirrorStores(Body &body, const Variable *copy, const Variable *array, const
   }
 }
 
+Stmt copyOfAll(const Variable *to, const Variable *from, const std::vector<Bounds> &bounds,
+               const Location &location, Symbols &symbols) {
+  std::vector<ExprPtr> indices;
+  for (std::size_t dimension = 0; dimension < bounds.size(); ++dimension)
+    indices.push_back(symbols.newScalar("copied", indexType));
+  Stmt nest = makeAssign(location, element(reference(to), indices), element(reference(from), indices));
+  for (std::size_t dimension = 0; dimension < bounds.size(); ++dimension) {
+    const Range range{indices[dimension]->variable, convert(bounds[dimension].lower, indexType),
+                      convert(bounds[dimension].upper, indexType), integer(1)};
+    nest = makeDo(location, range, {std::move(nest)}, symbols.newId());
+    nest.get<Do>().mark = Mark::Serial;
+  }
+  return nest;
+}
+
+bool isBetterCopied(const Variable *copy, const HostData &data, const Body &body) {
+  std::size_t stores = 0;
+  walk(body, [&](const Stmt &stmt) { stores += assignedBy(stmt) == copy ? 1 : 0; });
+  return stores > mostMirroredStores && data.trust == Trust::Whole && !holds<Goto>(body) &&
+         constantOf(sizeOf(data.variable->bounds)).value_or(INT64_MAX) <= largestPrivateArray;
+}
+
 } // namespace
 
 void privatize(const Variable *array, Stmt &loop, const NestAnalysis &nest, Region &region) {
@@ -45,7 +69,13 @@ void privatize(const Variable *array, Stmt &loop, const NestAnalysis &nest, Regi
       throw Refusal(RefusalCode::RandomNumbers,
                     region.host.quote(array) + " keeps the last iteration's random numbers", stmt.location);
   });
-  mirrorStores(body, copy, array, isLastIteration(nest.band));
+  const ExprPtr isLast = isLastIteration(nest.band);
+  if (!isBetterCopied(copy, *region.host.find(array), body)) return mirrorStores(body, copy, array, isLast);
+  const auto copyIfLast = [&](const Variable *to, const Variable *from) {
+    return makeIf(loop.location, isLast, {copyOfAll(to, from, copy->bounds, loop.location, region.symbols)});
+  };
+  body.insert(body.begin(), copyIfLast(copy, array));
+  body.push_back(copyIfLast(array, copy));
 }
 
 } // namespace f90cuda::regions

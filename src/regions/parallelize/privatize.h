@@ -1,5 +1,5 @@
 // Gives each iteration its own copy of a host array. If the host needs the final values, the last iteration
-// stores them in the array as well.
+// stores them in the array as well. If there are many stores, it copies the array in and out instead.
 //
 //     do j;  w(i) = e;  ...    =>    do j;  if (j == last) w(i) = e;  own(i) = e;  ...
 #pragma once

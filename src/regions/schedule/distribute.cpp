@@ -125,6 +125,18 @@ bool canExpand(const Variable *variable, const NestAnalysis &nest, const Changes
   return !isIndex && isBox && !has(nest.scalars.keepEntryValue, variable);
 }
 
+/// Whether the loop stores along memory, and suits neighbouring threads far better than the band does. What
+/// the band's own statements use, such as a level's coefficient, does not count.
+bool storesAlongMemory(const Do &loop, const NestAnalysis &nest) {
+  std::vector<Access> moved = accessesIn(loop.body);
+  std::erase_if(moved, [&](const Access &access) {
+    return !mentions(access.element, loop.range.index) || has(nest.privateArrays, access.array());
+  });
+  const double along = localityOf(loop.range.index, moved);
+  return along >= 1 && std::ranges::any_of(moved, &Access::write) &&
+         std::ranges::all_of(nest.band, [&](Loop level) { return 2 * localityOf(level.index(), moved) < along; });
+}
+
 } // namespace
 
 bool hidesBetterLoop(const NestAnalysis &nest, const Stmt &stmt) {
@@ -136,8 +148,9 @@ bool hidesBetterLoop(const NestAnalysis &nest, const Stmt &stmt) {
   const bool isNarrow = std::ranges::all_of(nest.band, [](Loop level) { return hasFewTrips(level->range); });
   return contains(stmt, [&](const Stmt &inner) {
     const auto *loop = inner.as<Do>();
-    return loop && !hasFewTrips(loop->range) &&
-           (isNarrow || (best < 1 && localityOf(loop->range.index, loop->body) > best));
+    return loop && loop->mark != Mark::Serial && !hasFewTrips(loop->range) &&
+           (isNarrow || (best < 1 ? localityOf(loop->range.index, loop->body) > best
+                                  : storesAlongMemory(*loop, nest)));
   });
 }
 

@@ -1,10 +1,12 @@
 #include "regions/schedule/planner.h"
 
 #include "analysis/cost.h"
+#include "regions/parallelize/columns.h"
 #include "regions/parallelize/promote.h"
 #include "regions/schedule/distribute.h"
 #include "regions/schedule/early_exits.h"
 #include "regions/schedule/make_kernel.h"
+#include "regions/schedule/untile.h"
 #include "regions/schedule/width.h"
 
 namespace f90cuda::regions {
@@ -77,6 +79,8 @@ private:
     if (const auto shared = sharedSteps_.find(&loop.stmt()); shared != sharedSteps_.end())
       return shared->second;
     const LiveTest isLive = liveOutside(region_, loop.stmt());
+    if (const std::optional<Stmt> flat = target == Target::Device ? untiled(loop, isLive, region_) : std::nullopt)
+      return schedule(analyzeNest(region_, Loop(*flat), isLive, Privatize::TemporariesOnly), isLive, target, 0);
     const NestAnalysis nest = analyzeNest(region_, loop, isLive, Privatize::TemporariesOnly);
     if (nest.band.empty()) throw Refusal(*nest.obstacle);
     Steps result = schedule(nest, isLive, target, 0);
@@ -95,13 +99,25 @@ private:
     // A part that came before the error branch would have no way to abandon.
     const bool mayImprove =
         kernel.schedule.is<DeviceMap>() && !kernel.speculation && depth < deepestSplit &&
-        nest.isAllParallel() && nest.scattered.empty() &&
+        nest.isAllParallel() &&
         std::ranges::any_of(nest.body(), [&](const Stmt &stmt) { return hidesBetterLoop(nest, stmt); });
     if (mayImprove)
-      if (Steps better = trySplit(nest, isLive, depth); !better.empty()) return better;
+      if (Steps better = tryWider(nest, isLive, depth); !better.empty()) return better;
     Steps result{launchOf(std::move(kernel), plan_)};
     for (Stmt &stmt : finalIndices(nest.band, isLive)) result.push_back({{std::move(stmt)}});
     return result;
+  }
+
+  /// Splitting gives the most threads, but sweeps within levels would take launches for each level.
+  Steps tryWider(const NestAnalysis &nest, const LiveTest &isLive, int depth) {
+    const std::optional<BlocksAndColumns> columns = withColumnsInBand(nest, isLive, region_);
+    if (nest.scattered.empty() && !(columns && columns->sweepsEachLevel))
+      if (Steps parts = trySplit(nest, isLive, depth); !parts.empty()) return parts;
+    if (!columns) return {};
+    region_.preconditions.require(columns->conditions);
+    region_.preconditions.mayFail |= !columns->conditions.empty();
+    return schedule(analyzeNest(region_, Loop(columns->nest), isLive, Privatize::TemporariesOnly, nest.scattered), isLive,
+                    Target::Device, deepestSplit);
   }
 
   /// Keeps the parts only if threads share one more long loop in one of them.

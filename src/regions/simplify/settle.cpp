@@ -24,6 +24,7 @@ public:
         else
           result.push_back(std::move(stmt));
       } else {
+        if (choice) acceptWarnings(*choice);
         for (Body &inner : bodiesOf(stmt)) settle(inner, reached);
         result.push_back(std::move(stmt));
       }
@@ -32,6 +33,17 @@ public:
   }
 
 private:
+  /// A test of the index alone, as for a report of progress, holds in every execution.
+  void acceptWarnings(If &choice) {
+    const auto isData = [](const Expr &node) { return node.op == Op::Index || node.type.isFloating(); };
+    for (Body &branch : choice.branches) {
+      auto *abandon = branch.size() == 1 ? branch[0].as<Abandon>() : nullptr;
+      if (!abandon || !abandon->isWarning || !contains(choice.condition, isData)) continue;
+      abandon->refusal.reset();
+      region_.preconditions.mayFail = true;
+    }
+  }
+
   void fixSize(const DeclareTemporary &declaration, const Location &location) {
     Variable &array = region_.symbols.edit(declaration.array);
     if (!changes_.isPrecomputable(declaration.extents))

@@ -38,6 +38,8 @@ public:
   void fetch(const void *address, std::size_t bytes);
   /// Records, for the profile, why the launcher gives up. The first reason counts, and must outlive this.
   void decline(const char *reason);
+  /// Says that the host will call the launcher again, so that the profile counts no run of the original code.
+  void postpone();
 
   /// Chooses where to run: Original if a written footprint overlaps another. Moves no data.
   /// The footprints must last until commit(). Ends that may be cut at an object's end are cut in place.

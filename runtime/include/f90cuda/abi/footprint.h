@@ -31,6 +31,9 @@ struct Footprint {
   bool hostOnly = false;    ///< A scalar, which the launcher itself reads or writes on the host.
   int family =
       0; ///< Footprints of one non-zero family are different components, however their hulls overlap.
+  /// If `period` is not zero, it touches only `slice`, and the same bytes of each later period.
+  Span slice;
+  std::uintptr_t period = 0;
   std::intptr_t shift = 0; ///< Set by Execution::prepare: what to add to a host address on the chosen target.
 };
 

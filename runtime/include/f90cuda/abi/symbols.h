@@ -16,4 +16,11 @@ inline std::string bodySymbol(const std::string &procedure, const std::string &f
   return runtimeSymbol("body_" + procedure + "_" + fingerprint);
 }
 
+/// Defined only if the object whose stored IR has that tag is linked.
+inline std::string storedSymbol(const std::string &tag) { return runtimeSymbol("stored_" + tag); }
+
+/// The work of one iteration of a waiting loop. It is a common symbol, and so zero, unless the link defines
+/// it.
+inline std::string weightSymbol(const std::string &launcher) { return launcher + "_weight"; }
+
 } // namespace f90cuda

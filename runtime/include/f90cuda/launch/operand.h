@@ -43,6 +43,9 @@ public:
   Index placeInSharedMemory(Index offset, Index copies);
   /// Says that a callee sees it in another shape, and so may rightly run from one column into the next.
   void markReshaped() { reshaped_ = true; }
+  /// Says that its last dimension steps from one pointer's target to the next. Those may overlap, and what
+  /// lies between them may be anything.
+  void markViews();
 
   /// Lets it overlap `stored` if the two are one array, with the same subscripts.
   void mayBe(const ArrayLayout &stored) {
@@ -82,6 +85,7 @@ private:
   Trust trust_;
   bool usable_ = true;
   bool reshaped_ = false;
+  bool joinsViews_ = false;
   bool isShared_ = false;
 };
 
@@ -114,6 +118,23 @@ public:
   T *firstWritten() const { return reinterpret_cast<T *>(writes.begin + shift); }
   Index countWritten() const { return writes.empty() ? 0 : (writes.end - writes.begin) / sizeof(T); }
   WorkerArray<T, Rank, Step> perWorker() const { return {array(), spacing(), isShared()}; }
+};
+
+/// The words of a contiguous array, from the descriptor that gfortran has kept since version 8.
+template <int Rank> struct AllocatableWords {
+  explicit AllocatableWords(std::int64_t descriptor) {
+    constexpr int dimensionsAt = 5; // After the address, an offset, two words of type and a span.
+    const auto *fields = reinterpret_cast<const std::int64_t *>(descriptor);
+    words[0] = fields[0];
+    for (int dimension = 0; dimension < Rank && words[0] != 0; ++dimension) {
+      const std::int64_t *strideAndBounds = fields + dimensionsAt + 3 * dimension;
+      const bool isEmpty = strideAndBounds[2] < strideAndBounds[1];
+      words[1 + 2 * dimension] = isEmpty ? 1 : strideAndBounds[1];
+      words[2 + 2 * dimension] = isEmpty ? 0 : strideAndBounds[2];
+    }
+  }
+
+  std::int64_t words[1 + 2 * Rank] = {};
 };
 
 /// A scalar that the launcher reads on entry and may store on exit. One that is not readable does not exist:

@@ -1,0 +1,200 @@
+"""Outer loops with callees and scratch. Each shape often has a flaw, which forbids running it in parallel."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from program import Home, Procedure, Statement, Variable
+from scope import Scope
+
+ROWS, COLUMNS = 40, 36
+CALLEE_HOMES = [Home.ELSEWHERE] * 3 + [Home.LEGACY] * 2 + [Home.EXTERNAL, Home.LIBRARY, Home.FOREIGN]
+
+
+@dataclass
+class Sketch:
+    """The procedure has `a` and `b`, of 0:ROWS+1 by 0:COLUMNS+1, the scratch `w`, and some integers."""
+
+    scope: Scope
+    declarations: list[str]
+    scratch: str = "w"
+    common: str = ""
+
+    def usually(self, right: str, *flawed: str) -> str:
+        return right if self.scope.chance(0.8) else self.scope.pick(flawed)
+
+    def callee(self, dummies: str, declarations: list[str], lines: list[str], home: Home | None = None) -> str:
+        name, home = self.scope.name("callee", is_global=True), home or self.scope.pick(CALLEE_HOMES)
+        body = [Statement([line for line in lines if line])]
+        self.scope.case.procedures.append(
+            Procedure(name, home, f"subroutine {name}({dummies})", declarations, body=body)
+        )
+        return name
+
+
+def scratch_in_callee(sketch: Sketch) -> list[str]:
+    scope, w = sketch.scope, sketch.scratch
+    is_passed = (w == "w" and not sketch.common) or scope.chance(0.4)
+    own = "v" if is_passed else w
+    declarations = ["integer :: rows, j, x(0:*), i"]
+    declarations += [f"integer :: v(0:{scope.pick(['*', 'rows'])})"] if is_passed else []
+    declarations += [f"integer :: w(0:{ROWS + 1})", sketch.common] if sketch.common and not is_passed else []
+    first = sketch.usually(f"{own}(0) = j", "", f"if (x(1) > 0) {own}(0) = j", f"{own}(0) = mod({own}(0) + j, 97)")
+    fill = [
+        f"do i = 1, {sketch.usually('rows', 'rows - 1', 'rows - mod(j, 2)')}",
+        f"{own}(i) = mod({own}(i - 1) + x(i), 97)",
+        "end do",
+    ]
+    many = [f"{own}({at}) = mod({own}({at}) + {at}, 97)" for at in range(1, scope.pick([1, 15]))]
+    last = sketch.usually("", "x(0) = x(rows + 2)", "x(rows + 3) = j")
+    callee = sketch.callee("rows, j, x" + ", v" * is_passed, declarations, [first, *fill, *many, last])
+    return [
+        "do j = 1, m",
+        f"call {callee}(n, j, a(0, j){f', {w}' * is_passed})",
+        *["do i = 1, n", f"b(i, j) = mod(b(i, j) + {w}(n + 1 - i), 97)", "end do"],
+        scope.pick(["", f"total = total + {w}(n)"]),
+        "end do",
+    ]
+
+
+def flat_scratch(sketch: Sketch) -> list[str]:
+    declarations = ["integer :: pitch, lanes, v(pitch, 6), l, t"]
+    fold = f"v(l, t) = mod(v(l, t) + 3*v({sketch.usually('l', 'l + 1')}, t - 1), 97)"
+    callee = sketch.callee("v, pitch, lanes", declarations, ["do t = 2, 6", "do l = 1, lanes", fold, "end do", "end do"])
+    place = f"{sketch.scratch}(i + pitch*(k - 1))"
+    return [
+        f"pitch = hidden({sketch.scope.between(4, 6)}); lanes = hidden(4)",
+        "do j = 1, m",
+        *[f"do k = 1, {sketch.usually('6', '5')}", "do i = 1, lanes", f"{place} = a(i + k, j)", "end do", "end do"],
+        f"call {callee}({sketch.scratch}(1), {sketch.usually('pitch', 'pitch - 1', '4')}, lanes)",
+        *["do k = 1, 6", "do i = 1, lanes", f"b(i + 4*k, j) = {place}", "end do", "end do"],
+        "end do",
+    ]
+
+
+def list_or_stack(sketch: Sketch) -> list[str]:
+    w = sketch.scratch
+    push = sketch.usually(f"{w}(top) = i", f"if (a(i, j) > 40) {w}(top) = i", f"{w}(top + 1) = i")
+    walk = [f"do k = 0, {sketch.usually('top', 'top + 1')}", f"b(1, j) = mod(3*b(1, j) + {w}(k), 97)", "end do"]
+    pop = [
+        "do while (top > 0)",
+        f"t = {w}({sketch.usually('top', 'top + 1')})",
+        "top = top - 1",
+        "b(2, j) = mod(3*b(2, j) + t, 97)",
+        "if (t <= 20 .or. t > 40) cycle",
+        sketch.usually(f"{w}(top + 1) = t - 20", f"if (t > 30) {w}(top + 1) = t - 20; if (t <= 30) cycle"),
+        "top = top + 1",
+        "end do",
+    ]
+    return [
+        *["do j = 1, m", sketch.usually(f"top = 0; {w}(0) = j", "top = 0", f"top = 1; {w}(0) = j")],
+        *["do i = 1, n - 2", "if (a(i, j) > 0) then", "top = top + 1", push, "end if", "end do"],
+        *sketch.scope.pick([walk, pop]),
+        "end do",
+    ]
+
+
+def levels(sketch: Sketch) -> list[str]:
+    w, usually = sketch.scratch, sketch.usually
+    between = usually("top = 2*k", "top = mod(top + 1, 7)", "top = a(1, k - 1)", "top = t")
+    return [
+        *["do k = 1, m", f"{w}(1:n) = a(1:n, k - 1) + b(1:n, k)", between],
+        *[f"do i = {usually('1, n', '2, n', '2, n + 1')}", f"t = {w}({usually('i', 'i - 1', '1')})"],
+        *["if (t > 30) b(i, 0) = mod(b(i, 0) + t + top, 97)", usually("", "total = total + t"), "end do"],
+        f"if (k > 2) {w}(1:n) = {w}(1:n) - a({usually('1:n', '2:n + 1')}, k - 2)",
+        *["do i = 1, n", f"a(i, k) = mod({w}(i) + {usually('b(i, 0)', 't', 'b(i - 1, 0)')}, 97)", "end do"],
+        "end do",
+    ]
+
+
+def option_chain(sketch: Sketch) -> list[str]:
+    second = sketch.usually("t = 2*a(i, j)", "t = mod(t + a(i, j), 97)", "if (b(i, j) > 0) t = 5")
+    return [
+        *["do j = 1, m", "do i = 1, n", "if (option == 0) then", "t = a(i, j)", "else if (option == 1) then", second],
+        *["end if", "b(i, j) = t + 1", "end do"],
+        *["do i = 1, n", "t = b(i, j) - a(i, j)", "a(i, j) = mod(t*t, 97)", "end do", "end do"],
+    ]
+
+
+def borrowed_element(sketch: Sketch) -> list[str]:
+    w = sketch.scratch
+    store = f"if ({sketch.usually('option > 0 .and. k > 1', 'a(i, k) > 0')}) {w}(2) = a(i, k)"
+    use = f"b(i, k) = {w}({sketch.scope.pick(['k', '1 + mod(i, 3)'])})"
+    return ["do k = 1, 3", "do i = 1, n", *([store, use] if sketch.scope.chance(0.8) else [use, store]), "end do", "end do"]
+
+
+def aimed_pointer(sketch: Sketch) -> list[str]:
+    sketch.declarations += ["integer, pointer :: p(:)", "target :: a, b"]
+    other = sketch.usually("else", "else if (j < 9) then")
+    return [
+        *["do j = 1, m", f"if ({sketch.scope.pick(['option == 0', 'a(1, j) > 0'])}) then", "p => a(1:, j)", other],
+        *[f"p => b(1:, {sketch.usually('j', 'j - 1')})", "end if"],
+        *["do i = 1, n", "b(i, j) = mod(3*p(i) + j, 97)", "end do", "end do"],
+    ]
+
+
+def warning(sketch: Sketch) -> list[str]:
+    test = f"if (a(i, j) + b(i, j) > {sketch.scope.pick([150, 185, 300])}) then"
+    branch = [test, "print *, 'too large at', i, j, a(i, j)", "a(i, j) = 0", "end if"]
+    return ["do j = 1, m", "do i = 1, n", "a(i, j) = mod(a(i, j) + 7, 100)", *branch, "end do", "end do"]
+
+
+def procedure_pointer(sketch: Sketch) -> list[str]:
+    changes = ["x = mod(x + y, 97)", sketch.usually("x = mod(x*y, 97)", "y = x")]
+    first, second = (sketch.callee("x, y", ["integer :: x, y"], [line], Home.MODULE) for line in changes)
+    sketch.declarations.append(f"procedure({first}), pointer :: change")
+    return [
+        *[f"change => {first}", f"if (option + step > 2) change => {second}"],
+        *["do j = 1, m", "do i = 1, n", "call change(a(i, j), b(i, j))", "end do", "end do"],
+    ]
+
+
+def batches(sketch: Sketch) -> list[str]:
+    lines = ["do k = 1, many", "seed = mod(seed*75 + 74, 65537)", "v(k) = seed", "end do"]
+    callee = sketch.callee("many, seed, v", ["integer :: many, seed, v(*), k"], lines)
+    w = sketch.scratch
+    return [
+        *["do j = 1, 2*m", sketch.usually("t = j", "t = abs(t)"), f"call {callee}(n, t, {w}(1))"],
+        *[f"do i = {sketch.usually('1', '0')}, n", f"total = total + mod({w}(i), 7)"],
+        *[f"b(modulo({w}(i), 9), 0) = b(modulo({w}(i), 9), 0) + 1", "end do", "end do"],
+    ]
+
+
+SHAPES: list[Callable[[Sketch], list[str]]] = [
+    *[scratch_in_callee] * 4,
+    *[list_or_stack, levels] * 2,
+    *[flat_scratch, option_chain, borrowed_element, aimed_pointer, warning, procedure_pointer, batches],
+]
+
+
+def declare_scratch(sketch: Sketch, procedure: Procedure) -> list[str]:
+    """Returns the statements that give it its first values."""
+    scope, bounds = sketch.scope, f"(0:{ROWS + 1})"
+    home = scope.pick(["local", "local", "common", "module", "allocatable"])
+    if home in ("local", "common"):
+        sketch.common = f"common /{scope.name('pad', is_global=True)}/ w" if home == "common" else ""
+        sketch.declarations += [f"integer :: w{bounds}", *[sketch.common] * bool(sketch.common)]
+        return ["w = 3"]
+    w = sketch.scratch = scope.name("w", is_global=True)
+    declaration = f"integer :: {w}{bounds}" if home == "module" else f"integer, allocatable :: {w}(:)"
+    procedure.variables.append(Variable(w, in_module=[declaration]))
+    return [*[f"allocate ({w}{bounds})"] * (home == "allocatable"), f"{w} = 3"]
+
+
+def outer_loop(scope: Scope) -> Statement:
+    """A call of a procedure that shares nothing with the rest of its case."""
+    name, size = scope.name("outer", is_global=True), (ROWS + 2) * (COLUMNS + 2)
+    arrays = ", ".join(f"{array}(0:{ROWS + 1}, 0:{COLUMNS + 1})" for array in "ab")
+    integers = "n, m, i, j, k, t, top, step, total, option, pitch, lanes"
+    procedure = Procedure(name, Home.MODULE, f"subroutine {name}", [f"integer :: {arrays}, {integers}"])
+    scope.case.procedures.append(procedure)
+    sketch = Sketch(scope, procedure.dummies)
+    setup = declare_scratch(sketch, procedure)
+    setup += [f"{array} = reshape(noise({size}, {scope.between(1, 9999)}), shape({array}))" for array in "ab"]
+    setup += [f"n = {scope.pick([str(ROWS), f'hidden({ROWS})'])}; m = hidden({scope.pick([COLUMNS] * 5 + [1, 0])})"]
+    setup += [f"option = hidden({scope.between(0, 2)}); t = 1; top = 0; total = 0"]
+    loop = [line for line in scope.pick(SHAPES)(sketch) if line]
+    report = [f"call show('{array}', {array}, {size})" for array in "ab"] + ["print *, total"]
+    report += [f"call show('w', {sketch.scratch}, {ROWS + 2})"] * scope.chance(0.3) + ["print *, t"] * scope.chance(0.2)
+    # The second step finds what the first has left.
+    procedure.body = [Statement([*setup, "do step = 1, 2", *loop, "flush (6)", "end do", *report])]
+    return Statement([f"call {name}"])
