@@ -80,7 +80,8 @@ public:
     const std::size_t kept = parallel.rend() - std::find(parallel.rbegin(), parallel.rend(), true);
     if (kept > 0 && kept < result_.band.size()) return run(kept);
     for (std::size_t level = 0; level < kept; ++level)
-      if (!parallel[level] && !movesThroughArrays(result_.band[level])) return refuse(result_.obstacle);
+      if (!parallel[level] && !movesThroughArrays(result_.band[level]))
+        return parallel[0] ? run(level) : refuse(result_.obstacle);
     return kept == 0 ? refuse(result_.obstacle) : result_;
   }
 

@@ -37,6 +37,8 @@ constexpr std::int64_t threadsThatFillAGpu = 1 << 15;
 /// With fewer, a nest needs one thread for every so many inner trips, or its inner loops are the better
 /// kernels.
 constexpr std::int64_t innerTripsPerThread = 16;
+/// That is not so if recurrences would keep those from gaining this much.
+constexpr std::int64_t leastInnerGain = 16;
 /// One GPU thread is slow, so work follows its data only up to this many operations.
 constexpr std::int64_t mostWorkForOneThread = 100000;
 /// A longer ragged row would hold up one thread, and is worth a launch of its own...
@@ -56,6 +58,8 @@ constexpr int mostMergedOperations = 16;
 
 /// A private array up to this size goes in registers or local memory, which every thread of the GPU reserves.
 constexpr std::int64_t largestLocalBytes = 1024;
+/// So few bins are worth a copy for each thread, since all threads would wait for each other at the shared ones.
+constexpr std::int64_t mostLocalBins = 64;
 /// A loop of at most so many trips is over the components of a vector, which fit in registers.
 constexpr std::int64_t mostComponents = 4;
 /// The widest load that one thread can make.

@@ -1,6 +1,7 @@
 #include "driver/linked_objects.h"
 
 #include "driver/link_survey.h"
+#include "f90cuda/abi/symbols.h"
 
 #include <algorithm>
 #include <map>
@@ -42,6 +43,8 @@ void takeMembers(std::vector<Object> &objects) {
   for (const Object &object : objects)
     if (object.isLinked) unread.push_back(&object);
   const auto need = [&](const std::string &name) {
+    // Markers are weak references, which take no member.
+    if (name.starts_with(runtimeSymbol(""))) return;
     const auto definer = definers.find(name);
     if (definer != definers.end() && !std::exchange(definer->second->isLinked, true))
       unread.push_back(definer->second);

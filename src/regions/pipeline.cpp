@@ -1,6 +1,7 @@
 #include "regions/pipeline.h"
 
 #include "analysis/cost.h"
+#include "analysis/polynomial.h"
 #include "analysis/scalars.h"
 #include "regions/describe.h"
 #include "regions/launch/accumulate.h"
@@ -19,6 +20,7 @@
 #include "regions/schedule/inner_loops.h"
 #include "regions/schedule/layout.h"
 #include "regions/schedule/loads.h"
+#include "regions/schedule/local_bins.h"
 #include "regions/schedule/lockstep.h"
 #include "regions/schedule/planner.h"
 #include "regions/schedule/speculation.h"
@@ -51,7 +53,14 @@ void markLiveness(Region &region, std::span<const ir::Stmt> original, facts::Liv
   }
 }
 
-/// Whether every array of the host's is known to be tiny, whatever the loop's bounds say.
+bool walksAlongArray(const Access &access) {
+  return std::ranges::any_of(access.enclosing, [&](const Enclosing &outer) {
+    const auto moves = [&](const ExprPtr &subscript) { return constantOf(slope(subscript, outer.index())).value_or(0) != 0; };
+    return outer.loop() && !hasFewTrips(outer.loop()->range) && std::ranges::any_of(access.subscripts(), moves);
+  });
+}
+
+/// Whether every array of the host's is known to be tiny, and so the loops along them, whatever their bounds say.
 bool hasOnlyTinyArrays(const Region &region) {
   const Changes changes(region.body);
   bool storesAny = false;
@@ -62,7 +71,9 @@ bool hasOnlyTinyArrays(const Region &region) {
       return false;
     storesAny = storesAny || changes.has(variable);
   }
-  return storesAny;
+  return storesAny && std::ranges::any_of(accessesIn(region.body), [&](const Access &access) {
+    return region.host.has(access.array()) && walksAlongArray(access);
+  });
 }
 
 void refuseIfShort(const Region &region) {
@@ -173,6 +184,7 @@ CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, Pa
       pass("lockstep", kernel, [&] { tryLockstep(kernel, nest, region); });
     }
     const DeviceMap *map = kernel.schedule.as<DeviceMap>();
+    if (map) pass("local-bins", kernel, [&] { keepLocalBins(kernel, host, symbols); });
     if (map) pass("layout", kernel, [&] { chooseLayout(kernel, nest); });
     if (map && !hasJump(kernel.body)) {
       pass("hoist-loads", kernel, [&] { loadOutsideLoops(kernel, host, symbols); });

@@ -62,10 +62,10 @@ def flat_scratch(sketch: Sketch) -> list[str]:
     callee = sketch.callee("v, pitch, lanes", declarations, ["do t = 2, 6", "do l = 1, lanes", fold, "end do", "end do"])
     place = f"{sketch.scratch}(i + pitch*(k - 1))"
     return [
-        f"pitch = hidden({sketch.scope.between(4, 6)}); lanes = hidden(4)",
+        f"pitch = hidden({sketch.scope.between(5, 6)}); lanes = hidden(3)",
         "do j = 1, m",
         *[f"do k = 1, {sketch.usually('6', '5')}", "do i = 1, lanes", f"{place} = a(i + k, j)", "end do", "end do"],
-        f"call {callee}({sketch.scratch}(1), {sketch.usually('pitch', 'pitch - 1', '4')}, lanes)",
+        f"call {callee}({sketch.scratch}(1), {sketch.usually('pitch', 'pitch - 1', '5')}, lanes)",
         *["do k = 1, 6", "do i = 1, lanes", f"b(i + 4*k, j) = {place}", "end do", "end do"],
         "end do",
     ]
@@ -76,7 +76,7 @@ def list_or_stack(sketch: Sketch) -> list[str]:
     push = sketch.usually(f"{w}(top) = i", f"if (a(i, j) > 40) {w}(top) = i", f"{w}(top + 1) = i")
     walk = [f"do k = 0, {sketch.usually('top', 'top + 1')}", f"b(1, j) = mod(3*b(1, j) + {w}(k), 97)", "end do"]
     pop = [
-        "do while (top > 0)",
+        *["k = 0", "do while (top > 0 .and. k < 99)", "k = k + 1"],
         f"t = {w}({sketch.usually('top', 'top + 1')})",
         "top = top - 1",
         "b(2, j) = mod(3*b(2, j) + t, 97)",
@@ -152,17 +152,87 @@ def batches(sketch: Sketch) -> list[str]:
     lines = ["do k = 1, many", "seed = mod(seed*75 + 74, 65537)", "v(k) = seed", "end do"]
     callee = sketch.callee("many, seed, v", ["integer :: many, seed, v(*), k"], lines)
     w = sketch.scratch
+    sketch.declarations.append("integer :: bins(0:8)")
+    tally = sketch.scope.pick([f"b(modulo({w}(i), 9), 0)", f"bins(modulo({w}(i), 9))"])
     return [
-        *["do j = 1, 2*m", sketch.usually("t = j", "t = abs(t)"), f"call {callee}(n, t, {w}(1))"],
+        *["bins = 0", "do j = 1, 2*m", sketch.usually("t = j", "t = abs(t)"), f"call {callee}(n, t, {w}(1))"],
         *[f"do i = {sketch.usually('1', '0')}, n", f"total = total + mod({w}(i), 7)"],
-        *[f"b(modulo({w}(i), 9), 0) = b(modulo({w}(i), 9), 0) + 1", "end do", "end do"],
+        *[f"{tally} = {tally} + 1", "end do", "end do", "print *, bins"],
+    ]
+
+
+def blocks(sketch: Sketch) -> list[str]:
+    """A block is 8 columns by 5 levels, which lie in one column of `a`."""
+    usually = sketch.usually
+    declarations = ["integer :: used, wide, x(wide, 5), y(wide), flux(wide, 0:5), s(wide), table(3), own(2), l, c, t, q"]
+    lines = [
+        *["table = 2", "t = 0", "flux = 1", "s = 0", f"do l = 1, {sketch.scope.pick(['5', 'wide - 3'])}"],
+        usually("q = table(1 + mod(l, 3)) + l", "q = s(1)", "q = t", "q = x(2, l)"),
+        *["do c = 1, used", usually("t = x(c, l)", "if (x(c, l) > 9) t = c", "t = mod(t + c, 7)")],
+        *[usually("own(1) = t", "own(1) = q; if (t > 9) table(2) = t"), "own(2) = q"],
+        *[f"s(c) = mod(sum(own) + flux({usually('c', 'max(c - 1, 1)', '1')}, l - 1), 97)", "end do"],
+        usually("", "table(1) = l", "y(1) = l", "s(2) = l"),
+        *[f"do c = {usually('1, used', '2, used', '1, wide')}", f"flux(c, l) = s({usually('c', 'wide + 1 - c')})"],
+        *[f"x(c, l) = mod(x(c, l) + flux(c, l) + {usually('1', 't')}, 97)", "end do", "end do"],
+        "y(1:used) = s(1:used)",
+    ]
+    callee = sketch.callee("used, wide, x, y", declarations, lines)
+    return [
+        f"pitch = {sketch.scope.pick(['8', 'hidden(8)'])}; lanes = m*pitch - 3",
+        *["do k = 1, lanes, pitch", f"j = {usually('(k - 1)/pitch + 1', '(k + pitch - 1)/pitch', 'k/(2*pitch) + 1')}"],
+        f"call {callee}(min(pitch, lanes - k + 1), pitch, a(1, j), b(1, j))",
+        sketch.scope.pick(["", "total = total + j", "b(0, 0) = b(0, 0) + 1", "b(20, j) = b(2, j)"]),
+        "end do",
+    ]
+
+
+def saved_in_callee(sketch: Sketch) -> list[str]:
+    declarations = ["integer :: rows, j, x(0:*), i", f"integer, save :: v(0:{ROWS + 1}), t", "integer :: rate(2)"]
+    lines = [
+        sketch.usually("t = j", "if (j > 0) t = j", "t = mod(t + j, 97)"),
+        sketch.usually("v(0) = t", "if (x(1) > 0) v(0) = t", "if (j < 0) x(1) = v(2); v(0) = t"),
+        sketch.usually("", "if (j == 9) rate(1) = 4"),
+        *["do i = 1, rows", "v(i) = mod(v(i - 1)*rate(1) + x(i) + rate(2), 97)", "end do"],
+        *["do i = 1, rows", f"x(i) = mod(x(i) + v({sketch.usually('i', 'i + 1')}) + t, 97)", "end do"],
+    ]
+    callee = sketch.callee("rows, j, x", [*declarations, "data rate /3, 5/"], lines)
+    return ["do j = 1, m", f"call {callee}(n - step, j, a(0, j))", "end do", f"call {callee}(n, -1, b)"]
+
+
+def tiles(sketch: Sketch) -> list[str]:
+    usually = sketch.usually
+    read = usually("a(i, j)", "b(i - 1, j)", "b(i, j - 1)", "b(i + 1, j - 1)", "k")
+    return [
+        f"pitch = {sketch.scope.pick(['8', 'hidden(7)', 'hidden(1)'])}",
+        *sketch.scope.pick([["do k = 1, m, pitch", "do top = 1, n, pitch"], ["do top = 1, n, pitch", "do k = 1, m, pitch"]]),
+        f"do j = k, min(k + pitch - {usually('1', '0', '2')}, m)",
+        f"do i = top, min({usually('n', 'n - 1')}, top + pitch - 1)",
+        f"b(i, {usually('j', '1')}) = mod(3*b(i, {usually('j', '1')}) + {read}, 97)",
+        *[sketch.scope.pick(["", "total = total + i", "if (a(i, j) > 80) t = i + j"]), *["end do"] * 4],
+    ]
+
+
+def set_first(sketch: Sketch) -> list[str]:
+    limit = sketch.scope.pick([-99, 0, 80])
+    use = sketch.usually("if (top > 0) b(1, j) = mod(b(1, j) + t, 97)", "b(1, j) = mod(b(1, j) + t, 97)")
+    return ["do j = 1, m", "top = 0", "do i = 1, n", f"if (a(i, j) > {limit}) then", "top = i; t = a(i, j)", "end if", "end do", use, "end do"]
+
+
+def views(sketch: Sketch) -> list[str]:
+    sketch.declarations += ["type view", "integer, pointer :: p(:), q(:)", "end type", f"type(view) :: part({COLUMNS})"]
+    sketch.declarations.append("target :: a, b")
+    second = sketch.usually(sketch.scope.pick(["a(21:40, j)", "b(1:20, j)"]), "a(2:21, j)", "a(21:40, j/2)", "a(1:20, j - 1)")
+    return [
+        *[f"do j = 1, {COLUMNS}", "part(j)%p => a(1:20, j)", f"part(j)%q => {second}", "end do"],
+        *["do j = 1, m", "do i = 2, 20", "part(j)%q(i) = mod(part(j)%p(i) + 3*part(j)%q(i - 1), 97)", "end do", "end do"],
     ]
 
 
 SHAPES: list[Callable[[Sketch], list[str]]] = [
-    *[scratch_in_callee] * 4,
-    *[list_or_stack, levels] * 2,
+    *[scratch_in_callee, blocks] * 4,
+    *[list_or_stack, levels, saved_in_callee, tiles] * 2,
     *[flat_scratch, option_chain, borrowed_element, aimed_pointer, warning, procedure_pointer, batches],
+    *[set_first, views],
 ]
 
 

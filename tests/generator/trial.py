@@ -106,7 +106,7 @@ def build(sources: list[str], builder: Builder, folder: Path) -> None:
     commands = [[*([gfortran()] if source == FOREIGN else f90cuda), *FLAGS, "-c", source] for source in others]
     objects = [str(Path(source).with_suffix(".o")) for source in others]
     for command in (*commands, [*f90cuda, *FLAGS, "--explain", main, *objects, *LIBRARIES, "-o", "program"]):
-        done = execute(command, folder, builder.variables)
+        done = execute(command, folder, {**builder.variables, "XDG_CACHE_HOME": str(folder.resolve())})
         faults = [line for line in done.stderr.splitlines() if ": remark: " not in line or "left to gfortran" in line]
         if done.returncode != 0 or faults:
             raise Failure("f90cuda does not translate it", "\n".join(faults))

@@ -52,6 +52,8 @@ if shutil.which(os.environ.get("F90CUDA_NVCC", "nvcc")) or shutil.which("/usr/lo
         config.available_features.add("gpu")
 if "F90CUDA_SANITIZERS:STRING=\n" not in (build / "CMakeCache.txt").read_text():
     config.available_features.add("sanitizers")
+if "avx2" in Path("/proc/cpuinfo").read_text().split():
+    config.available_features.add("avx2")
 if shutil.which("mpif90"):
     config.available_features.add("mpi")
 for feature, file in {

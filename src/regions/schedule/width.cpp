@@ -1,6 +1,7 @@
 #include "regions/schedule/width.h"
 
 #include "analysis/cost.h"
+#include "analysis/scalars.h"
 
 #include <ranges>
 
@@ -13,6 +14,17 @@ namespace {
 
 ExprPtr workOf(const Body &body, const Changes &inRegion) {
   return estimateWork(body, [&](const ExprPtr &expr) { return inRegion.isPrecomputable(expr); });
+}
+
+/// The innermost loops that pass a scalar from trip to trip, which no region inside the nest could take.
+Body recurrencesIn(const Body &body) {
+  Body found;
+  for (const Stmt &stmt : body)
+    if (const auto *loop = stmt.as<Do>();
+        loop && !isShort(stmt) && !hasLongLoop(loop->body) &&
+        !classifyScalars(loop->body, Changes(stmt), {}, true).carried.empty())
+      found.push_back(stmt);
+  return found;
 }
 
 void measure(const Kernel &kernel, const Changes &inRegion, Plan &plan) {
@@ -30,7 +42,11 @@ void measure(const Kernel &kernel, const Changes &inRegion, Plan &plan) {
       binary(Op::Divide, workOf(first, inRegion), integer(operationsOf(kernel.body) + 1));
   const ExprPtr needed =
       minimum(binary(Op::Divide, innerTrips, integer(innerTripsPerThread)), integer(threadsThatFillAGpu));
-  plan.wideEnough = binary(Op::And, plan.wideEnough, binary(Op::GreaterEqual, iterations, needed));
+  ExprPtr isWide = binary(Op::GreaterEqual, iterations, needed);
+  if (const Body serial = recurrencesIn(first); !serial.empty())
+    isWide = binary(Op::Or, isWide,
+                    binary(Op::GreaterEqual, workOf(serial, inRegion) * integer(leastInnerGain), workOf(first, inRegion)));
+  plan.wideEnough = binary(Op::And, plan.wideEnough, isWide);
 }
 
 } // namespace

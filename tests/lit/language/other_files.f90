@@ -9,9 +9,8 @@ program other_files
   do i = 1, 200
     a(i) = scaled(i) ! parallel
   end do
-  ! CHECK: other_files.f90:[[@LINE+1]]:{{.*}} 'secret' is private to module 'library'
   do i = 1, 200
-    a(i) = a(i) + hidden(i)
+    a(i) = a(i) + hidden(i) ! parallel
   end do
   ! CHECK: other_files.f90:[[@LINE+1]]:{{.*}} 'counted' keeps state in 'calls'
   do i = 1, 200

@@ -40,7 +40,7 @@ program private_scalars
     do k = 1, mod(a(i), 3)
       u = a(i)*k
     end do
-    b(i) = u ! serial: carried-scalar
+    b(i) = u ! serial
   end do
   print *, 'not always set', sum(b)
   do i = 1, n

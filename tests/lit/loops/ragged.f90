@@ -39,7 +39,8 @@ program ragged
   end do
   print *, sum(column)
 
-  ! Each row needs its first entry as it was.
+  ! Each row needs its first entry as it was, so a kernel of its own reads those.
+  ! CHECK: ragged.f90:[[@LINE+1]]:{{.*}} sharing the inner loop, as 3 kernels
   do i = 1, rows
     low = column(first(i))
     do k = first(i), first(i + 1) - 1

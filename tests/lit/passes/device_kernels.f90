@@ -1,5 +1,6 @@
 ! The listings after the passes on a device's kernels.
 ! RUN: rm -rf %t && mkdir %t && cd %t && %f90cuda --no-gpu -c --emit-passes=. %s
+! RUN: FileCheck %s --check-prefix=LOCAL-BINS < device_kernels.*[0-9]-local-bins.txt
 ! RUN: FileCheck %s --check-prefix=LAYOUT < device_kernels.*[0-9]-layout.txt
 ! RUN: FileCheck %s --check-prefix=HOIST-LOADS < device_kernels.*[0-9]-hoist-loads.txt
 ! RUN: FileCheck %s --check-prefix=SHARE-LOADS < device_kernels.*[0-9]-share-loads.txt
@@ -97,4 +98,21 @@ subroutine sweep(t, w, n, m)
       t(i, k) = t(i, k - 1)*w(i, k)
     end do
   end do
+end subroutine
+
+! LOCAL-BINS: tallyOwn(bin) = 0
+! LOCAL-BINS: if tallyOwn(bin)/=0
+! LOCAL-BINS-NEXT: tally(bin) = tally(bin)+tallyOwn(bin)
+subroutine batches(n, total)
+  integer :: n, total, tally(0:9), batch, draw, seed
+  tally = 0
+  do batch = 1, n
+    seed = batch
+    do draw = 1, n
+      seed = mod(75*seed + 74, 65537)
+      total = total + seed
+      tally(mod(seed, 10)) = tally(mod(seed, 10)) + 1
+    end do
+  end do
+  total = total + maxval(tally)
 end subroutine

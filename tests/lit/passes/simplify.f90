@@ -8,6 +8,9 @@
 ! RUN: FileCheck %s --check-prefix=KNOWN-VALUES < simplify.*[0-9]-known-values.txt
 ! RUN: FileCheck %s --check-prefix=DEAD-CODE < simplify.*[0-9]-dead-code.txt
 ! RUN: FileCheck %s --check-prefix=INDUCTIONS < simplify.*[0-9]-inductions.txt
+! RUN: FileCheck %s --check-prefix=BLOCK-NUMBERS < simplify.*[0-9]-block-numbers.txt
+! RUN: FileCheck %s --check-prefix=COPIES < simplify.*[0-9]-copies.txt
+! RUN: FileCheck %s --check-prefix=OFFER < simplify.*[0-9]-offer.txt
 ! RUN: FileCheck %s --check-prefix=SETTLE < simplify.*[0-9]-settle.txt
 ! RUN: FileCheck %s --check-prefix=STATIC-LOCALS < simplify.*[0-9]-static-locals.txt
 ! RUN: FileCheck %s --check-prefix=COUNTABLE-TRIPS < simplify.*[0-9]-countable-trips.txt
@@ -132,5 +135,38 @@ subroutine strided(v, last)
   real :: v(*)
   do far = 1, last, 3
     v(far) = 0
+  end do
+end subroutine
+
+! BLOCK-NUMBERS: do block = 0, max((n+width-1)/width,0)-1
+! BLOCK-NUMBERS-NEXT:   starts(block+1) = block*width+1
+subroutine blocked(starts, n, width)
+  integer :: n, width, starts(*), first
+  do first = 1, n, width
+    starts((first - 1)/width + 1) = first
+  end do
+end subroutine
+
+! COPIES: do term = 1, n
+! COPIES-NEXT:   total = total+term
+subroutine through_result(total, n)
+  integer :: total, n, term
+  do term = 1, n
+    total = plus(total, term)
+  end do
+contains
+  integer function plus(left, right)
+    integer, intent(in) :: left, right
+    plus = left + right
+  end function
+end subroutine
+
+! OFFER: for the link
+! OFFER: offer loc(planes(1,1)) [written]
+subroutine waiting(planes, n)
+  integer :: n, j
+  real :: planes(8, n)
+  do j = 1, n
+    call elsewhere(planes(1, j))
   end do
 end subroutine

@@ -1,0 +1,4 @@
+integer function scaled(k)
+  integer :: k
+  scaled = FACTOR*k
+end function
