@@ -39,7 +39,7 @@ Work withFootprints(Work work, Footprints footprints) {
   }
   work.bytes = std::min(work.bytes, read + written) + work.temporaryBytes;
   // All that may be written is saved, however little of it is.
-  work.checkpointBytes = work.mayAbandon ? 2 * written : 0;
+  work.checkpointBytes = work.testBytes + (work.mayAbandon ? 2 * written : 0);
   return work;
 }
 
@@ -66,8 +66,9 @@ double gpuSeconds(const MachineProfile &machine, const Work &work) {
   const MachineProfile::Gpu &gpu = machine.gpu;
   const double threads = std::max(1.0, work.parallelism);
   // The host must also wait to hear whether the region was abandoned.
-  const double checkpoint =
-      work.mayAbandon ? work.checkpointBytes / gpu.bytes + gpu.launch + gpu.copyLatency : 0;
+  const double checkpoint = work.mayAbandon || work.testBytes > 0
+                                ? work.checkpointBytes / gpu.bytes + gpu.launch + gpu.copyLatency
+                                : 0;
   const double operations = work.usesDoubles ? gpu.operations : gpu.singleOperations;
   return work.launches * gpu.launch + checkpoint +
          roofline({work.operations, work.bytes + work.privateBytes},

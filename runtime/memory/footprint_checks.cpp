@@ -8,7 +8,8 @@ namespace {
 /// Whether each keeps to its own part of every period.
 bool areInterleaved(const Footprint &one, const Footprint &other) {
   if (one.period == 0 || one.period != other.period) return false;
-  const Address lead = (other.slice.begin % one.period + one.period - one.slice.begin % one.period) % one.period;
+  const Address lead =
+      (other.slice.begin % one.period + one.period - one.slice.begin % one.period) % one.period;
   return sizeOf(one.slice) <= lead && lead + sizeOf(other.slice) <= one.period;
 }
 

@@ -65,7 +65,7 @@ class PairTest {
 public:
   PairTest(Loop loop, const Access &write, const Access &other, const Changes &nest)
       : loop_(loop), write_(write), other_(other), sets_(nest),
- isStepFixed_(nest.isInvariant(loop->range.first) && nest.isInvariant(loop->range.step)) {
+        isStepFixed_(nest.isInvariant(loop->range.first) && nest.isInvariant(loop->range.step)) {
     Set same = both(sets_.domain(a()), sets_.domain(b()));
     for (std::size_t dimension = 0; dimension < write.subscripts().size(); ++dimension) {
       const Affine left = sets_.affine(write.subscripts()[dimension], a());
@@ -125,7 +125,8 @@ private:
     for (const Enclosing &outer : write_.enclosing) {
       if (outer.stmt == &loop_.stmt()) break;
       if (outer.loop() && constantOf(tripCount(outer.loop()->range)) != 1)
-        all = both(all, isl_pw_aff_ne_set(sets_.index(a(), Loop(*outer.stmt)), sets_.index(c, Loop(*outer.stmt))));
+        all = both(all,
+                   isl_pw_aff_ne_set(sets_.index(a(), Loop(*outer.stmt)), sets_.index(c, Loop(*outer.stmt))));
     }
     return sets_.onlyPrecomputable(both(all, isl_pw_aff_ge_set(sets_.index(c, loop_), far)), region);
   }

@@ -69,6 +69,7 @@ private:
     bool isSure = true; ///< Every combination of the indices' end values occurs.
     bool hasUnitSteps = true;
     bool countsWork = true;
+    bool isTest = false;
     std::optional<Loop> outermostLoop;
   };
 
@@ -131,6 +132,7 @@ private:
     if (!touches.list.empty()) out.push_back({std::move(touches)});
     if (!scope.countsWork) return;
     AddWork work = workOf(region_, body, own);
+    if (scope.isTest) work = {.testBytes = work.bytes + work.temporaryBytes};
     work.times = scope.times;
     out.push_back({std::move(work)});
   }
@@ -184,6 +186,7 @@ private:
           entriesOfAllRows(region_, *scope.outermostLoop, loop, scope.isSure && !region_.speculates);
     scope.times.loopCount = over.count;
     scope.times.whileTrips.clear();
+    scope.isTest = loop->isTest;
     scope.isSure = scope.isSure && changes_.isPrecomputable(range);
     scope.hasUnitSteps = scope.hasUnitSteps && hasUnitStep(range);
     scope.intervals.indices[range.index] = named(over.values);
@@ -208,10 +211,10 @@ private:
     if (below && above) return std::nullopt;
     const ExprPtr zeroAt = simplified(reference(moved[0]) - integer(sign) * difference);
     IntervalExpr &values = scope.intervals.indices[moved[0]];
-    const Narrow part{.name = moved[0]->name + "Values" + std::to_string(++names_),
-                      .whole = values.name,
-                      .least = below ? nullptr : zeroAt + integer(at ? 0 : 1),
-                      .most = above ? nullptr : zeroAt - integer(at ? 0 : 1)};
+    Narrow part{.name = moved[0]->name + "Values" + std::to_string(++names_),
+                .whole = values.name,
+                .least = below ? nullptr : zeroAt + integer(at ? 0 : 1),
+                .most = above ? nullptr : zeroAt - integer(at ? 0 : 1)};
     values = named(part.name);
     return part;
   }

@@ -55,9 +55,10 @@ Changes changesOfBoth(const Body &region, const Changes &nest) {
 
 class NestAnalyzer {
 public:
-  NestAnalyzer(const Region &region, Loop loop, const LiveTest &isLive, Privatize privatize, const VariableList &scattered)
-      : scattered_(scattered), region_(region), loop_(loop), isLive_(isLive), privatize_(privatize), inNest_(loop),
-        inRegion_(changesOfBoth(region.body, inNest_)), accesses_(accessesIn(loop)) {}
+  NestAnalyzer(const Region &region, Loop loop, const LiveTest &isLive, Privatize privatize,
+               const VariableList &scattered)
+      : scattered_(scattered), region_(region), loop_(loop), isLive_(isLive), privatize_(privatize),
+        inNest_(loop), inRegion_(changesOfBoth(region.body, inNest_)), accesses_(accessesIn(loop)) {}
 
   NestAnalysis run(std::size_t depth) {
     result_ = {.band = candidates(depth)};
@@ -352,7 +353,8 @@ Stmt NestAnalysis::around(Body statements) const {
   return nest;
 }
 
-NestAnalysis analyzeNest(const Region &region, Loop loop, const LiveTest &isLive, Privatize privatize, const VariableList &scattered) {
+NestAnalysis analyzeNest(const Region &region, Loop loop, const LiveTest &isLive, Privatize privatize,
+                         const VariableList &scattered) {
   return NestAnalyzer(region, loop, isLive, privatize, scattered).run(deepestBand);
 }
 

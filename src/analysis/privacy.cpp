@@ -29,17 +29,6 @@ Changes changingWithin(const Body &body) {
   return Changes(variables);
 }
 
-/// Whether every iteration makes this store at the same elements.
-bool isUniform(const Access &access, Changes varying) {
-  for (const Enclosing &outer : access.enclosing) {
-    bool same = !outer.stmt->is<While>();
-    forEachRead(*outer.stmt, [&](const ExprPtr &read) { same = same && varying.isInvariant(read); });
-    if (!same) return false;
-    if (outer.loop()) varying = varying.without(outer.index());
-  }
-  return !access.skippable && varying.isInvariant(access.subscripts());
-}
-
 class Coverage {
 public:
   Coverage(const Access &use, const Changes &within) : use_(use), sets_(within) {
@@ -190,6 +179,16 @@ Independence coverReads(const std::vector<Access> &accesses, const Body &body, b
 }
 
 } // namespace
+
+bool isUniform(const Access &access, Changes varying) {
+  for (const Enclosing &outer : access.enclosing) {
+    bool same = !outer.stmt->is<While>();
+    forEachRead(*outer.stmt, [&](const ExprPtr &read) { same = same && varying.isInvariant(read); });
+    if (!same) return false;
+    if (outer.loop()) varying = varying.without(outer.index());
+  }
+  return !access.skippable && varying.isInvariant(access.subscripts());
+}
 
 Independence privacy(const Variable *array, const Body &body, bool keepLast, const Changes &nest,
                      const Changes &region) {

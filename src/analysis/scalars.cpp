@@ -100,7 +100,8 @@ bool feedsItself(const Variable *scalar, const Body &body, const Changes &region
     if (const auto *choice = stmt.as<If>(); choice && region.isPrecomputable(choice->condition)) return false;
     if (const Assign *assign = asScalarAssign(stmt))
       return assign->target->variable == scalar && mentions(assign->value, scalar);
-    return std::ranges::any_of(bodiesOf(stmt), [&](const Body &inner) { return feedsItself(scalar, inner, region); });
+    return std::ranges::any_of(bodiesOf(stmt),
+                               [&](const Body &inner) { return feedsItself(scalar, inner, region); });
   });
 }
 

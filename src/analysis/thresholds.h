@@ -58,7 +58,8 @@ constexpr int mostMergedOperations = 16;
 
 /// A private array up to this size goes in registers or local memory, which every thread of the GPU reserves.
 constexpr std::int64_t largestLocalBytes = 1024;
-/// So few bins are worth a copy for each thread, since all threads would wait for each other at the shared ones.
+/// So few bins are worth a copy for each thread, since all threads would wait for each other at the shared
+/// ones.
 constexpr std::int64_t mostLocalBins = 64;
 /// A loop of at most so many trips is over the components of a vector, which fit in registers.
 constexpr std::int64_t mostComponents = 4;

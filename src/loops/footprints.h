@@ -45,6 +45,7 @@ struct AddWork {
   int bytes = 0; ///< Of the host's arrays.
   int privateBytes = 0;
   int temporaryBytes = 0;
+  int testBytes = 0;
 };
 
 /// The library's routine does far less than the loops that it stands for.

@@ -18,9 +18,10 @@ struct HostData {
   std::vector<ExprPtr> parts;         ///< The arrays that give the dimensions, the fastest first.
   Trust trust = Trust::True;
   bool contiguous = false;
-  bool dense = false;      ///< Its first stride is one element.
-  bool reshaped = false;   ///< A callee sees it in another shape.
-  bool joinsViews = false; ///< Its last dimension steps from one pointer's target to the next, as in `a(i)%p`.
+  bool dense = false;    ///< Its first stride is one element.
+  bool reshaped = false; ///< A callee sees it in another shape.
+  bool joinsViews =
+      false; ///< Its last dimension steps from one pointer's target to the next, as in `a(i)%p`.
   bool isPassedOn = false; ///< To a callee that is not known yet, which may change it.
   /// Set if the guard does not pass it: the linker's name for its COMMON block, or for it.
   std::string symbol;

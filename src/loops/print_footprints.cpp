@@ -75,7 +75,7 @@ void listOne(const FootprintStep &step, Listing &out) {
       [&](const AddWork &work) {
         out.list("work, " + textOf(work.times),
                  chosen({amount(work.operations, "operations"), amount(work.bytes, "bytes"),
-                         amount(work.privateBytes, "private bytes"),
+                         amount(work.privateBytes, "private bytes"), amount(work.testBytes, "bytes of tests"),
                          amount(work.temporaryBytes, "temporary bytes")}));
       },
       [&](const AddMatmulWork &work) {

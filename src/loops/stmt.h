@@ -25,8 +25,9 @@ struct Accumulate {
   ExprPtr increment;
 };
 
-/// What a `!f90cuda` comment says of a loop.
-enum class Mark : std::uint8_t { None, Serial, Parallel };
+/// What a `!f90cuda` comment says of a loop; or that it only copies a work array for the last iteration, and
+/// so is no reason to split a nest.
+enum class Mark : std::uint8_t { None, Serial, Parallel, Incidental };
 
 struct Do {
   Range range;
@@ -39,6 +40,8 @@ struct Do {
   VariableList distinctStores;
   /// No iteration uses what another stores, though scalars may be carried.
   bool isVectorizable = false;
+  bool isTest =
+      false;      ///< It only tests whether later loops may run, and the original code has nothing like it.
   int unroll = 0; ///< How many times nvcc must unroll it, or 0 to let it choose.
 };
 

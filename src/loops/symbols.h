@@ -35,7 +35,9 @@ public:
   /// False for what passes made, unless they gave it scopes.
   bool hasScopes(const Variable *variable) const { return scopes_.contains(variable); }
   /// Whether it is local to any scope, and so does not last throughout the region.
-  bool isLocal(const Variable *variable) const { return hasScopes(variable) && !scopes_.at(variable).empty(); }
+  bool isLocal(const Variable *variable) const {
+    return hasScopes(variable) && !scopes_.at(variable).empty();
+  }
   /// Whatever is local to `old` becomes local to `scope` too.
   void mergeScope(int old, int scope);
 

@@ -55,12 +55,16 @@ void markLiveness(Region &region, std::span<const ir::Stmt> original, facts::Liv
 
 bool walksAlongArray(const Access &access) {
   return std::ranges::any_of(access.enclosing, [&](const Enclosing &outer) {
-    const auto moves = [&](const ExprPtr &subscript) { return constantOf(slope(subscript, outer.index())).value_or(0) != 0; };
-    return outer.loop() && !hasFewTrips(outer.loop()->range) && std::ranges::any_of(access.subscripts(), moves);
+    const auto moves = [&](const ExprPtr &subscript) {
+      return constantOf(slope(subscript, outer.index())).value_or(0) != 0;
+    };
+    return outer.loop() && !hasFewTrips(outer.loop()->range) &&
+           std::ranges::any_of(access.subscripts(), moves);
   });
 }
 
-/// Whether every array of the host's is known to be tiny, and so the loops along them, whatever their bounds say.
+/// Whether every array of the host's is known to be tiny, and so the loops along them, whatever their bounds
+/// say.
 bool hasOnlyTinyArrays(const Region &region) {
   const Changes changes(region.body);
   bool storesAny = false;
@@ -72,8 +76,8 @@ bool hasOnlyTinyArrays(const Region &region) {
     storesAny = storesAny || changes.has(variable);
   }
   return storesAny && std::ranges::any_of(accessesIn(region.body), [&](const Access &access) {
-    return region.host.has(access.array()) && walksAlongArray(access);
-  });
+           return region.host.has(access.array()) && walksAlongArray(access);
+         });
 }
 
 void refuseIfShort(const Region &region) {

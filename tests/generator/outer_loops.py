@@ -59,7 +59,9 @@ def scratch_in_callee(sketch: Sketch) -> list[str]:
 def flat_scratch(sketch: Sketch) -> list[str]:
     declarations = ["integer :: pitch, lanes, v(pitch, 6), l, t"]
     fold = f"v(l, t) = mod(v(l, t) + 3*v({sketch.usually('l', 'l + 1')}, t - 1), 97)"
-    callee = sketch.callee("v, pitch, lanes", declarations, ["do t = 2, 6", "do l = 1, lanes", fold, "end do", "end do"])
+    callee = sketch.callee(
+        "v, pitch, lanes", declarations, ["do t = 2, 6", "do l = 1, lanes", fold, "end do", "end do"]
+    )
     place = f"{sketch.scratch}(i + pitch*(k - 1))"
     return [
         f"pitch = hidden({sketch.scope.between(5, 6)}); lanes = hidden(3)",
@@ -119,7 +121,13 @@ def borrowed_element(sketch: Sketch) -> list[str]:
     w = sketch.scratch
     store = f"if ({sketch.usually('option > 0 .and. k > 1', 'a(i, k) > 0')}) {w}(2) = a(i, k)"
     use = f"b(i, k) = {w}({sketch.scope.pick(['k', '1 + mod(i, 3)'])})"
-    return ["do k = 1, 3", "do i = 1, n", *([store, use] if sketch.scope.chance(0.8) else [use, store]), "end do", "end do"]
+    return [
+        "do k = 1, 3",
+        "do i = 1, n",
+        *([store, use] if sketch.scope.chance(0.8) else [use, store]),
+        "end do",
+        "end do",
+    ]
 
 
 def aimed_pointer(sketch: Sketch) -> list[str]:
@@ -164,7 +172,9 @@ def batches(sketch: Sketch) -> list[str]:
 def blocks(sketch: Sketch) -> list[str]:
     """A block is 8 columns by 5 levels, which lie in one column of `a`."""
     usually = sketch.usually
-    declarations = ["integer :: used, wide, x(wide, 5), y(wide), flux(wide, 0:5), s(wide), table(3), own(2), l, c, t, q"]
+    declarations = [
+        "integer :: used, wide, x(wide, 5), y(wide), flux(wide, 0:5), s(wide), table(3), own(2), l, c, t, q"
+    ]
     lines = [
         *["table = 2", "t = 0", "flux = 1", "s = 0", f"do l = 1, {sketch.scope.pick(['5', 'wide - 3'])}"],
         usually("q = table(1 + mod(l, 3)) + l", "q = s(1)", "q = t", "q = x(2, l)"),
@@ -204,7 +214,9 @@ def tiles(sketch: Sketch) -> list[str]:
     read = usually("a(i, j)", "b(i - 1, j)", "b(i, j - 1)", "b(i + 1, j - 1)", "k")
     return [
         f"pitch = {sketch.scope.pick(['8', 'hidden(7)', 'hidden(1)'])}",
-        *sketch.scope.pick([["do k = 1, m, pitch", "do top = 1, n, pitch"], ["do top = 1, n, pitch", "do k = 1, m, pitch"]]),
+        *sketch.scope.pick(
+            [["do k = 1, m, pitch", "do top = 1, n, pitch"], ["do top = 1, n, pitch", "do k = 1, m, pitch"]]
+        ),
         f"do j = k, min(k + pitch - {usually('1', '0', '2')}, m)",
         f"do i = top, min({usually('n', 'n - 1')}, top + pitch - 1)",
         f"b(i, {usually('j', '1')}) = mod(3*b(i, {usually('j', '1')}) + {read}, 97)",
@@ -215,16 +227,48 @@ def tiles(sketch: Sketch) -> list[str]:
 def set_first(sketch: Sketch) -> list[str]:
     limit = sketch.scope.pick([-99, 0, 80])
     use = sketch.usually("if (top > 0) b(1, j) = mod(b(1, j) + t, 97)", "b(1, j) = mod(b(1, j) + t, 97)")
-    return ["do j = 1, m", "top = 0", "do i = 1, n", f"if (a(i, j) > {limit}) then", "top = i; t = a(i, j)", "end if", "end do", use, "end do"]
+    return [
+        "do j = 1, m",
+        "top = 0",
+        "do i = 1, n",
+        f"if (a(i, j) > {limit}) then",
+        "top = i; t = a(i, j)",
+        "end if",
+        "end do",
+        use,
+        "end do",
+    ]
+
+
+def index_list(sketch: Sketch) -> list[str]:
+    w, usually = sketch.scratch, sketch.usually
+    place = sketch.scope.pick([f"{w}(i)", "t"])
+    inner = ["do i = 1, n", f"t = {w}(i)", usually("", "t = max(t - 1, 0)", f"{w}(i + 1) = t")]
+    inner += [
+        f"if ({usually('t > 0', 'a(i, j) > 0')}) b({place}, j) = mod(3*b({usually(place, 'i')}, j) + i, 97)",
+        "end do",
+    ]
+    return [
+        f"{w}(1:n) = [(mod({usually('7', '0')}*i, {usually('41', '23')}), i = 1, n)]",
+        *sketch.scope.pick([["j = 2", *inner], ["do j = 1, m", *inner, "end do"]]),
+    ]
 
 
 def views(sketch: Sketch) -> list[str]:
     sketch.declarations += ["type view", "integer, pointer :: p(:), q(:)", "end type", f"type(view) :: part({COLUMNS})"]
     sketch.declarations.append("target :: a, b")
-    second = sketch.usually(sketch.scope.pick(["a(21:40, j)", "b(1:20, j)"]), "a(2:21, j)", "a(21:40, j/2)", "a(1:20, j - 1)")
+    second = sketch.usually(
+        sketch.scope.pick(["a(21:40, j)", "b(1:20, j)"]), "a(2:21, j)", "a(21:40, j/2)", "a(1:20, j - 1)"
+    )
     return [
         *[f"do j = 1, {COLUMNS}", "part(j)%p => a(1:20, j)", f"part(j)%q => {second}", "end do"],
-        *["do j = 1, m", "do i = 2, 20", "part(j)%q(i) = mod(part(j)%p(i) + 3*part(j)%q(i - 1), 97)", "end do", "end do"],
+        *[
+            "do j = 1, m",
+            "do i = 2, 20",
+            "part(j)%q(i) = mod(part(j)%p(i) + 3*part(j)%q(i - 1), 97)",
+            "end do",
+            "end do",
+        ],
     ]
 
 
@@ -232,7 +276,7 @@ SHAPES: list[Callable[[Sketch], list[str]]] = [
     *[scratch_in_callee, blocks] * 4,
     *[list_or_stack, levels, saved_in_callee, tiles] * 2,
     *[flat_scratch, option_chain, borrowed_element, aimed_pointer, warning, procedure_pointer, batches],
-    *[set_first, views],
+    *[set_first, views, index_list, index_list],
 ]
 
 

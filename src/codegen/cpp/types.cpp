@@ -45,11 +45,22 @@ std::string typeName(const Type &type) {
                           : "std::int" + std::to_string(8 * type.kind) + "_t";
 }
 
-std::string arrayType(const std::string &kind, const Variable &array, FirstStride stride, bool takesOffset) {
+std::string arrayType(const std::string &kind, const Variable &array, const Packing &packing,
+                      const std::string &offsetType) {
   static const char *const strides[] = {"1", "anyStep", "interleavedCopies"};
+  std::vector<std::string> extents;
+  for (int dimension = 0; packing.isPacked && dimension + 1 < array.rank(); ++dimension) {
+    const auto lower = constantOf(array.bounds[dimension].lower);
+    const auto upper = constantOf(array.bounds[dimension].upper);
+    if (!lower || !upper || *upper < *lower) break;
+    extents.push_back(std::to_string(*upper - *lower + 1));
+  }
+  const bool namesOffset = !offsetType.empty() && (offsetType != "Index" || !extents.empty());
   std::vector<std::string> parameters{typeName(array.type), std::to_string(array.rank())};
-  if (stride != FirstStride::One || takesOffset) parameters.emplace_back(strides[static_cast<int>(stride)]);
-  if (takesOffset) parameters.emplace_back("Offset");
+  if (packing.first != FirstStride::One || namesOffset || !extents.empty())
+    parameters.emplace_back(strides[static_cast<int>(packing.first)]);
+  if (namesOffset) parameters.push_back(offsetType);
+  parameters.insert(parameters.end(), extents.begin(), extents.end());
   return kind + "<" + joined(parameters) + ">";
 }
 
@@ -69,9 +80,9 @@ std::string tableDeclaration(const Variable &table) {
   return "static const " + localArrayType(table) + " " + table.name + "{{" + joined(values) + "}};";
 }
 
-FirstStride strideOf(const Variable &array, const HostView &host) {
+Packing packingOf(const Variable &array, const HostView &host) {
   const HostData *data = host.find(&array);
-  return !data || data->dense ? FirstStride::One : FirstStride::Any;
+  return {!data || data->dense ? FirstStride::One : FirstStride::Any, !data || data->contiguous};
 }
 
 } // namespace f90cuda::codegen

@@ -35,9 +35,10 @@ void addSharedArray(const Variable &array, bool isWritten, const NamedKernel &na
                     std::vector<Member> &members) {
   const std::string &name = array.name;
   const bool takesOffset = hasNarrowForm(named.kernel) && array.rank() > 1;
-  members.push_back(
-      {arrayType(isWritten ? "Array" : "Input", array, strideOf(array, named.host), takesOffset) + " " + name,
-       isWritten ? name : "{" + name + "}"});
+  members.push_back({arrayType(isWritten ? "Array" : "Input", array, packingOf(array, named.host),
+                               takesOffset ? "Offset" : "Index") +
+                         " " + name,
+                     isWritten ? name : "{" + name + "}"});
   if (!named.kernel.checks(&array)) return;
   const std::string operand = name + "Operand";
   members.push_back({"Reach " + name + "Reads", "reachOf(" + operand + ", " + operand + ".reads)"});
@@ -58,7 +59,7 @@ void addCapture(const Capture &capture, const NamedKernel &named, std::vector<Me
   case Stream: return members.push_back(streamMember(variable, named.kernel));
   case WorkerCopies:
     return members.push_back(
-        {arrayType("WorkerArray", variable, privateStride(named.kernel)) + " " + name + "Copies",
+        {arrayType("WorkerArray", variable, {privateStride(named.kernel)}) + " " + name + "Copies",
          name + "Operand.perWorker()"});
   }
 }

@@ -55,6 +55,7 @@ void writeWork(const AddWork &work, CodeWriter &out) {
   add("bytes", work.bytes);
   add("operations", work.operations);
   add("privateBytes", work.privateBytes);
+  add("testBytes", work.testBytes);
   add("temporaryBytes", work.temporaryBytes);
 }
 

@@ -36,7 +36,7 @@ void writeArgument(const Argument &argument, const HostView &host, CodeWriter &o
     out.line("const Index " + words + "[] = {" + common + ", " + boundsOf(variable) + "};");
   }
   const std::string operand = variable.name + "Operand";
-  out.line(arrayType("ArrayOperand", variable, strideOf(variable, host)) + " " + operand + "(" +
+  out.line(arrayType("ArrayOperand", variable, packingOf(variable, host)) + " " + operand + "(" +
            quoted(host.describe(&variable)) + ", Trust::" + spellingOf(data.trust) + ", " + words +
            (data.contiguous ? ", true);" : ", false);"));
   if (argument.family != 0) out.line(operand + ".family = " + std::to_string(argument.family) + ";");
@@ -45,7 +45,7 @@ void writeArgument(const Argument &argument, const HostView &host, CodeWriter &o
 }
 
 std::string valueOf(const InquirySource &source) {
-  const std::string word = "words[" + std::to_string(source.word) + "]";
+  std::string word = "words[" + std::to_string(source.word) + "]";
   if (const std::string &symbol = source.inquiry.procedureSymbol; !symbol.empty())
     return word + " != 0 && " + word + " == Index(" + symbolName(symbol) + ")";
   if (!source.array) return word;
@@ -82,7 +82,8 @@ std::string failureOf(const ExprPtr &condition, const HostView &host) {
     if (node->op != Op::Variable) return nullptr;
     if (const HostData *data = host.find(node->variable)) return data->designator;
     const HostInquiry *asked = host.findInquiry(node->variable);
-    return asked && asked->inquiry->op != Op::Constant && asked->procedureSymbol.empty() ? asked->inquiry : nullptr;
+    return asked && asked->inquiry->op != Op::Constant && asked->procedureSymbol.empty() ? asked->inquiry
+                                                                                         : nullptr;
   }));
   return "this test failed: " + (text.size() > longest ? text.substr(0, longest) + "..." : text);
 }

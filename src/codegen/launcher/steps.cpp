@@ -17,7 +17,7 @@ void writeAllocations(const Sequence &sequence, CodeWriter &out) {
   for (const auto &[kind, array, stride] : sequence.allocations) {
     const std::string operand = array->name + "Operand";
     out.line(kind == Table ? tableDeclaration(*array)
-                           : arrayType("ArrayOperand", *array, stride) + " " + operand + "({0, " +
+                           : arrayType("ArrayOperand", *array, {stride}) + " " + operand + "({0, " +
                                  boundsOf(*array) + "});");
     if (kind == PerWorker) perWorker.push_back("&" + operand);
     if (kind == Shared) attempts.push_back(operand + ".allocate(execution)");

@@ -171,7 +171,9 @@ std::string FortranPrinter::evenlySpaced(const ExprPtr &first) {
   const ExprPtr &holders = first->args[0]->args[0];
   const ExprPtr &lower = first->args[0]->args[1];
   const ExprPtr upper = ir::inquiry(Op::UpperBound, holders, 0);
-  const auto viewAt = [&](const ExprPtr &place) { return component(element(holders, {place}), first->variable); };
+  const auto viewAt = [&](const ExprPtr &place) {
+    return component(element(holders, {place}), first->variable);
+  };
   // How far a view's first element lies from that of `first`, or their neighbours along one dimension.
   const auto distance = [&](const ExprPtr &view, int along) {
     std::vector<ExprPtr> subscripts(first->rank);
@@ -181,7 +183,8 @@ std::string FortranPrinter::evenlySpaced(const ExprPtr &first) {
            ir::inquiry(Op::Address, element(first, subscripts));
   };
   const ExprPtr view = viewAt(reference(&index));
-  const ExprPtr expected = (reference(&index) - lower) * distance(viewAt(minimum(lower + integer(1), upper)), -1);
+  const ExprPtr expected =
+      (reference(&index) - lower) * distance(viewAt(minimum(lower + integer(1), upper)), -1);
   ExprPtr isAlike = binary(Op::Equal, distance(view, -1), expected);
   for (int d = 0; d < first->rank; ++d) {
     isAlike = binary(Op::And, isAlike, binary(Op::Equal, distance(view, d), distance(view, -1)));

@@ -19,7 +19,8 @@ ExprPtr stepped(const ExprPtr &designator, const ExprPtr &array, int dimension) 
   } else {
     ExprPtr &subscript = args[dimension + 1] = args[dimension + 1] + integer(1);
     // The host reads a descriptor there, which must exist.
-    if (!facts::isPlain(array->type)) subscript = minimum(subscript, inquiry(Op::UpperBound, array, dimension));
+    if (!facts::isPlain(array->type))
+      subscript = minimum(subscript, inquiry(Op::UpperBound, array, dimension));
   }
   return withArgs(*designator, std::move(args));
 }

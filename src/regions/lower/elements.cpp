@@ -88,7 +88,7 @@ void forEachElement(Lowering &state, const std::vector<ExprPtr> &extents, bool i
   Subscripts offsets(extents.size());
   const std::function<void(std::size_t, Body &)> nest = [&](std::size_t left, Body &body) {
     if (left == 0) return fill(offsets, body);
-    const ExprPtr &extent = known(extents[left - 1]);
+    const ExprPtr extent = known(extents[left - 1]);
     const Variable &index = state.emit.newTemporary(names[std::min<std::size_t>(left - 1, 3)], indexType);
     offsets[left - 1] = reference(&index);
     body.push_back(state.emit.loop({&index, integer(0), extent - integer(1), integer(1)},

@@ -151,7 +151,8 @@ bool Flattener::isMovingView(const Expr &path) const {
   return contains(holder.args[1], [&](const Expr &node) {
     if (node.op != Op::Variable) return false;
     const HostData *data = host_.find(node.variable);
-    return data ? assigned_.contains(data->designator->variable) : node.variable->storage == Storage::Temporary;
+    return data ? assigned_.contains(data->designator->variable)
+                : node.variable->storage == Storage::Temporary;
   });
 }
 

@@ -58,8 +58,8 @@ private:
   const ir::Procedure &procedure_;
   loops::Symbols &symbols_;
   loops::HostView &host_;
-  bool commonBySymbol_;             ///< The guard passes nothing that is in COMMON.
-  loops::VariableSet assigned_;     ///< By the region's own statements.
+  bool commonBySymbol_;         ///< The guard passes nothing that is in COMMON.
+  loops::VariableSet assigned_; ///< By the region's own statements.
   loops::VariableList viewTests_;
   loops::VariableList commonRoots_; ///< One for each piece of storage, whichever procedures declare it.
   loops::VariableSet fixedScalars_;

@@ -58,7 +58,7 @@ ExprPtr sizeOf(const Value &value) {
   return size;
 }
 
-const ExprPtr &known(const ExprPtr &extent) {
+ExprPtr known(const ExprPtr &extent) {
   if (!extent) throw Refusal(RefusalCode::UnknownShape, "the size of an assumed-size array is not known");
   return extent;
 }

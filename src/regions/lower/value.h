@@ -42,7 +42,7 @@ Value rebased(Value value, const std::vector<ir::ExprPtr> &lowers);
 Subscripts subscriptsAt(const Value &value, const Subscripts &offsets);
 ir::ExprPtr sizeOf(const Value &value);
 /// Throws a Refusal if it is the last extent of an assumed-size array.
-const ir::ExprPtr &known(const ir::ExprPtr &extent);
+ir::ExprPtr known(const ir::ExprPtr &extent);
 /// From a position in array element order to offsets, and back.
 Subscripts unravel(ir::ExprPtr position, const std::vector<ir::ExprPtr> &extents);
 ir::ExprPtr ravel(const Subscripts &offsets, const std::vector<ir::ExprPtr> &extents);

@@ -26,8 +26,8 @@ ExprPtr after(const Body &branch, ExprPtr expr) {
   return expr;
 }
 
-/// A search's result, or a value that goes with a flag. A value that is kept from one iteration to the next is
-/// read first, or set under a test and then always read.
+/// A search's result, or a value that goes with a flag. A value that is kept from one iteration to the next
+/// is read first, or set under a test and then always read.
 bool looksSetFirst(const Variable *scalar, const Body &body) {
   const auto reads = [&](const Stmt &stmt) {
     bool found = false;
@@ -42,7 +42,8 @@ bool looksSetFirst(const Variable *scalar, const Body &body) {
     isPlain = isPlain && !(sets && (reads(stmt) || !stmt.is<Assign>())) && !(stmt.is<While>() && reads(stmt));
   });
   const auto setsInLoop = [&](const Stmt &stmt) { return stmt.is<Do, While>() && Changes(stmt).has(scalar); };
-  return isPlain && first && !reads(*first) && (contains(body, setsInLoop) || std::ranges::none_of(body, reads));
+  return isPlain && first && !reads(*first) &&
+         (contains(body, setsInLoop) || std::ranges::none_of(body, reads));
 }
 
 Body withCheckedReads(const Body &body, const Variable *scalar, const ExprPtr &own, const ExprPtr &isSet) {
@@ -71,12 +72,14 @@ Body withCheckedReads(const Body &body, const Variable *scalar, const ExprPtr &o
 Body assumeSetFirst(Loop loop, const Variable *carried, Symbols &symbols) {
   Stmt nest = loop.stmt();
   Body &iteration = bodyAtDepth(nest, perfectNest(loop).size());
-  if (!looksSetFirst(carried, iteration) || analysis::readsOf(carried, loop) != analysis::readsOf(carried, iteration)) return {};
+  if (!looksSetFirst(carried, iteration) ||
+      analysis::readsOf(carried, loop) != analysis::readsOf(carried, iteration))
+    return {};
   const ExprPtr own = symbols.newScalar(carried->name, carried->type);
   const ExprPtr isSet = symbols.newScalar(carried->name + "IsSet", logicalType);
   iteration = withCheckedReads(iteration, carried, own, isSet);
   iteration.insert(iteration.begin(), {makeAssign(loop.location(), own, number(0, own->type)),
-                                         makeAssign(loop.location(), isSet, logical(false))});
+                                       makeAssign(loop.location(), isSet, logical(false))});
   return {nest};
 }
 

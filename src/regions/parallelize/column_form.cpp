@@ -31,7 +31,9 @@ public:
         inRegion_(region.body), sweeps_(sweepsIn(statements_, inRegion_)) {}
 
   std::optional<ColumnForm> run() {
-    const auto isMarked = [](const Stmt &stmt) { return stmt.is<Do>() && stmt.get<Do>().mark == Mark::Serial; };
+    const auto isMarked = [](const Stmt &stmt) {
+      return stmt.is<Do>() && stmt.get<Do>().mark == Mark::Serial;
+    };
     if (sweeps_.loops.empty() || hasAbandon(statements_) || containsExpr(statements_, isRandomDraw) ||
         contains(statements_, isMarked))
       return std::nullopt;
@@ -39,7 +41,7 @@ public:
     VariableSet varying;
     if (!trace(statements_, varying)) return std::nullopt;
     const Range &first =
- std::ranges::max(sweeps_.loops, {}, [](Loop sweep) { return operationsOf(sweep); })->range;
+        std::ranges::max(sweeps_.loops, {}, [](Loop sweep) { return operationsOf(sweep); })->range;
     const ExprPtr start = inRegion_.isPrecomputable(first.first) ? first.first : integer(0);
     column_ = {&region_.symbols.newVariable(first.index->name, indexType), convert(start, indexType),
                simplified(start + sweeps_.widestSpan), integer(1)};
@@ -54,14 +56,15 @@ public:
   }
 
 private:
-  /// A sweep that stores into a table for all the columns would pass a value from one to the next. If it does so
-  /// only under an option, the launcher can rule that out.
+  /// A sweep that stores into a table for all the columns would pass a value from one to the next. If it does
+  /// so only under an option, the launcher can rule that out.
   void dropStoresIntoTables() {
     VariableSet tables;
     const std::function<void(const Body &)> findTables = [&](const Body &body) {
       for (const Stmt &stmt : body) {
         if (sweeps_.has(stmt)) continue;
-        if (roles_.scratch.contains(assignedBy(stmt)) && isArray(assignedBy(stmt))) tables.insert(assignedBy(stmt));
+        if (roles_.scratch.contains(assignedBy(stmt)) && isArray(assignedBy(stmt)))
+          tables.insert(assignedBy(stmt));
         std::ranges::for_each(bodiesOf(stmt), findTables);
       }
     };
@@ -82,15 +85,16 @@ private:
     });
   }
 
-  /// `varying` is what may differ between the columns. Only a sweep may read that, and of the scalars only those
-  /// that it has set for the same column.
+  /// `varying` is what may differ between the columns. Only a sweep may read that, and of the scalars only
+  /// those that it has set for the same column.
   bool trace(const Body &body, VariableSet &varying) {
     return std::ranges::all_of(body, [&](const Stmt &stmt) {
       if (sweeps_.has(stmt)) return traceSweep(Loop(stmt), varying);
       const Variable *assigned = assignedBy(stmt);
       const auto isUniform = [&] {
         bool isSame = true;
-        const Changes others = Changes(varying).without(roles_.totals.contains(assigned) ? assigned : nullptr);
+        const Changes others =
+            Changes(varying).without(roles_.totals.contains(assigned) ? assigned : nullptr);
         forEachRead(stmt, [&](const ExprPtr &read) { isSame = isSame && others.isInvariant(read); });
         return isSame;
       };
@@ -152,10 +156,12 @@ private:
         Body taken = forOneColumn(choice->taken(), depth);
         result.push_back(makeIf(stmt.location, choice->condition, std::move(taken),
                                 forOneColumn(choice->otherwise(), depth)));
-      } else if (roles_.totals.contains(assigned) || (isArray(assigned) && !roles_.scratch.contains(assigned))) {
+      } else if (roles_.totals.contains(assigned) ||
+                 (isArray(assigned) && !roles_.scratch.contains(assigned))) {
         // It must run even if there are no columns.
         result_.conditions.push_back(binary(Op::GreaterEqual, column_.last, column_.first));
-        result.push_back(makeIf(stmt.location, binary(Op::Equal, reference(column_.index), column_.first), {stmt}));
+        result.push_back(
+            makeIf(stmt.location, binary(Op::Equal, reference(column_.index), column_.first), {stmt}));
       } else {
         result.push_back(stmt);
       }
@@ -191,14 +197,15 @@ private:
       keepsToColumn = keepsToColumn && areEqual(node->args[1], place);
     });
     if (!place) return true;
-    keepsToColumn = keepsToColumn && constantOf(slope(place, column_.index)) == 1 &&
-                    Changes(body).isInvariant(place);
+    keepsToColumn =
+        keepsToColumn && constantOf(slope(place, column_.index)) == 1 && Changes(body).isInvariant(place);
     if (!keepsToColumn && varies && !isPrivateToEachSweep(variable)) return false;
     const int dropped = keepsToColumn ? 1 : 0;
-    const Variable *own = variable->rank() == dropped
-                              ? &symbols.newVariable(variable->name, variable->type)
-                              : &symbols.newArray(variable->name, variable->type,
-                                                  {variable->bounds.begin() + dropped, variable->bounds.end()});
+    const Variable *own =
+        variable->rank() == dropped
+            ? &symbols.newVariable(variable->name, variable->type)
+            : &symbols.newArray(variable->name, variable->type,
+                                {variable->bounds.begin() + dropped, variable->bounds.end()});
     symbols.scopesOf(own).insert(scope);
     const ExprRewriter toOwn = [&](const ExprPtr &node) -> ExprPtr {
       if (node->op != Op::Index || rootOf(node) != variable) return nullptr;

@@ -13,10 +13,13 @@ namespace {
 /// Columns that share anything but their own locals would have met in the original's order.
 bool sharesNothing(const NestAnalysis &nest, std::size_t level, const ColumnRoles &roles,
                    const Region &region) {
-  const auto isOwn = [&](const Variable *array) { return region.symbols.isLocalTo(array, nest.band[level]->id); };
+  const auto isOwn = [&](const Variable *array) {
+    return region.symbols.isLocalTo(array, nest.band[level]->id);
+  };
   const auto isTotal = [&](const Reduction &each) { return roles.totals.contains(each.variable); };
   return nest.band.size() > level && nest.parallel[level] && !nest.mayFail && nest.scalars.argMaxes.empty() &&
-         std::ranges::all_of(nest.scalars.reductions, isTotal) && std::ranges::all_of(nest.privateArrays, isOwn);
+         std::ranges::all_of(nest.scalars.reductions, isTotal) &&
+         std::ranges::all_of(nest.privateArrays, isOwn);
 }
 
 } // namespace
@@ -41,7 +44,8 @@ Body withColumnsOutermost(Loop levels, const LiveTest &isLive, Region &region) {
 std::optional<BlocksAndColumns> withColumnsInBand(const NestAnalysis &blocks, const LiveTest &isLive,
                                                   Region &region) {
   const ScalarRoles &scalars = blocks.scalars;
-  if (!scalars.argMaxes.empty() || !scalars.keepEntryValue.empty() || std::ranges::any_of(scalars.privates, isLive))
+  if (!scalars.argMaxes.empty() || !scalars.keepEntryValue.empty() ||
+      std::ranges::any_of(scalars.privates, isLive))
     return std::nullopt;
   ColumnRoles roles{.scratch = {scalars.privates.begin(), scalars.privates.end()}};
   roles.scratch.insert(blocks.privateArrays.begin(), blocks.privateArrays.end());
@@ -49,7 +53,8 @@ std::optional<BlocksAndColumns> withColumnsInBand(const NestAnalysis &blocks, co
   std::optional<ColumnForm> form = columnFormOf(blocks.body(), roles, region);
   if (!form) return std::nullopt;
   BlocksAndColumns result{blocks.around({std::move(form->loop)}), form->conditions, form->sweepsEachLevel};
-  const NestAnalysis nest = analyzeNest(region, Loop(result.nest), isLive, Privatize::TemporariesOnly, blocks.scattered);
+  const NestAnalysis nest =
+      analyzeNest(region, Loop(result.nest), isLive, Privatize::TemporariesOnly, blocks.scattered);
   const auto wasScattered = [&](const Variable *array) { return has(blocks.scattered, array); };
   if (!sharesNothing(nest, blocks.band.size(), roles, region) ||
       std::count(nest.parallel.begin(), nest.parallel.begin() + std::ssize(blocks.band), false) != 0 ||

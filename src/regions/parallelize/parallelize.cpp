@@ -5,6 +5,7 @@
 #include "regions/parallelize/carried.h"
 #include "regions/parallelize/columns.h"
 #include "regions/parallelize/error_tests.h"
+#include "regions/parallelize/index_lists.h"
 #include "regions/parallelize/privatize.h"
 #include "regions/parallelize/promote.h"
 #include "regions/parallelize/row_ranges.h"
@@ -65,6 +66,12 @@ private:
       return withLoop(std::move(before), stmt);
     const LiveTest isLive = liveOutside(region_, stmt);
     const NestAnalysis nest = analyzeNest(region_, loop, isLive, Privatize::HostArraysToo);
+    // Iterations after an error exit could have any entries, so those lists are not read beforehand.
+    if (nest.scalars.carried.empty() && nest.scattered.empty() && !region_.speculates)
+      if (Body tested = testIndexList(loop, nest, isLive, region_); !tested.empty()) {
+        region_.preconditions.mayFail = true;
+        return tested;
+      }
     if (nest.lacksParallelism()) {
       if (!firstObstacle_) firstObstacle_ = nest.obstacle;
       if (Body replacement = withoutObstacle(loop, nest, isLive);

@@ -1,6 +1,7 @@
 #include "regions/parallelize/privatize.h"
 
 #include "analysis/cost.h"
+#include "analysis/privacy.h"
 
 namespace f90cuda::regions {
 
@@ -9,41 +10,68 @@ using namespace analysis;
 
 namespace {
 
+ExprPtr isLastTrip(const Range &range) {
+  const ExprPtr last =
+      hasUnitStep(range) ? range.last : range.first + (tripCount(range) - integer(1)) * range.step;
+  return binary(Op::Equal, reference(range.index), last);
+}
+
 ExprPtr isLastIteration(const std::vector<Loop> &band) {
   ExprPtr isLast = logical(true);
-  for (const Loop loop : band) {
-    const Range &range = loop->range;
-    const ExprPtr last =
-        hasUnitStep(range) ? range.last : range.first + (tripCount(range) - integer(1)) * range.step;
-    isLast = binary(Op::And, isLast, binary(Op::Equal, reference(range.index), last));
+  for (const Loop loop : band) isLast = binary(Op::And, isLast, isLastTrip(loop->range));
+  return isLast;
+}
+
+/// Whether no later trip of a loop around the store makes it again, at the same elements. A store that waits
+/// for that leaves the loop free to be parallel too.
+ExprPtr isNotRepeated(const Access &store) {
+  ExprPtr isLast = logical(true);
+  for (auto outer = store.enclosing.begin(); outer != store.enclosing.end(); ++outer) {
+    if (!outer->loop() || isShort(*outer->stmt)) continue;
+    Access inner = store;
+    inner.enclosing.assign(outer + 1, store.enclosing.end());
+    const Changes changes(*outer->stmt);
+    if (changes.isInvariant(outer->loop()->range) && isUniform(inner, changes))
+      isLast = binary(Op::And, isLast, isLastTrip(outer->loop()->range));
   }
   return isLast;
 }
 
-/// Puts before each store to `copy` the same store to `array`, under `condition`.
-void mirrorStores(Body &body, const Variable *copy, const Variable *array, const ExprPtr &condition) {
-  for (std::size_t position = 0; position < body.size(); ++position) {
-    for (Body &inner : bodiesOf(body[position])) mirrorStores(inner, copy, array, condition);
-    if (assignedBy(body[position]) != copy) continue;
-    const auto [target, value] = body[position].get<Assign>();
-    const Location location = body[position].location;
-    const Stmt store = makeAssign(
-        location, element(reference(array), {target->args.begin() + 1, target->args.end()}), value);
-    body.insert(body.begin() + position++, makeIf(location, condition, {store}));
+/// `body`, with a store to `array` before each of the stores that have a condition.
+Body withMirroredStores(const Body &body, const Variable *array,
+                        const std::map<const Stmt *, ExprPtr> &conditions) {
+  Body result;
+  for (const Stmt &stmt : body) {
+    if (const auto condition = conditions.find(&stmt); condition != conditions.end()) {
+      const auto &[target, value] = stmt.get<Assign>();
+      const ExprPtr mirror = element(reference(array), {target->args.begin() + 1, target->args.end()});
+      result.push_back(makeIf(stmt.location, condition->second, {makeAssign(stmt.location, mirror, value)}));
+    }
+    const std::span<Body> copies = bodiesOf(result.emplace_back(stmt));
+    for (std::size_t inner = 0; inner < copies.size(); ++inner)
+      copies[inner] = withMirroredStores(bodiesOf(stmt)[inner], array, conditions);
   }
+  return result;
+}
+
+void mirrorStores(Body &body, const Variable *copy, const Variable *array, const ExprPtr &isLast) {
+  std::map<const Stmt *, ExprPtr> conditions;
+  for (const Access &access : accessesTo(copy, accessesIn(body)))
+    if (access.write && !access.implied)
+      conditions[access.stmt] = binary(Op::And, isLast, isNotRepeated(access));
+  body = withMirroredStores(body, array, conditions);
 }
 
 Stmt copyOfAll(const Variable *to, const Variable *from, const std::vector<Bounds> &bounds,
                const Location &location, Symbols &symbols) {
-  std::vector<ExprPtr> indices;
-  for (std::size_t dimension = 0; dimension < bounds.size(); ++dimension)
-    indices.push_back(symbols.newScalar("copied", indexType));
+  std::vector<ExprPtr> indices(bounds.size());
+  for (ExprPtr &index : indices) index = symbols.newScalar("copied", indexType);
   Stmt nest = makeAssign(location, element(reference(to), indices), element(reference(from), indices));
   for (std::size_t dimension = 0; dimension < bounds.size(); ++dimension) {
     const Range range{indices[dimension]->variable, convert(bounds[dimension].lower, indexType),
                       convert(bounds[dimension].upper, indexType), integer(1)};
     nest = makeDo(location, range, {std::move(nest)}, symbols.newId());
-    nest.get<Do>().mark = Mark::Serial;
+    nest.get<Do>().mark = Mark::Incidental;
   }
   return nest;
 }

@@ -134,7 +134,8 @@ bool storesAlongMemory(const Do &loop, const NestAnalysis &nest) {
   });
   const double along = localityOf(loop.range.index, moved);
   return along >= 1 && std::ranges::any_of(moved, &Access::write) &&
-         std::ranges::all_of(nest.band, [&](Loop level) { return 2 * localityOf(level.index(), moved) < along; });
+         std::ranges::all_of(nest.band,
+                             [&](Loop level) { return 2 * localityOf(level.index(), moved) < along; });
 }
 
 } // namespace
@@ -149,8 +150,8 @@ bool hidesBetterLoop(const NestAnalysis &nest, const Stmt &stmt) {
   return contains(stmt, [&](const Stmt &inner) {
     const auto *loop = inner.as<Do>();
     return loop && loop->mark != Mark::Serial && !hasFewTrips(loop->range) &&
-           (isNarrow || (best < 1 ? localityOf(loop->range.index, loop->body) > best
-                                  : storesAlongMemory(*loop, nest)));
+           (isNarrow ||
+            (best < 1 ? localityOf(loop->range.index, loop->body) > best : storesAlongMemory(*loop, nest)));
   });
 }
 

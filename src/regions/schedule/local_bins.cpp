@@ -14,7 +14,8 @@ bool hasFewBusyBins(const Variable *array, const Body &body, const HostView &hos
   if (!data || data->trust > Trust::True || data->trust == Trust::Token || data->reshaped ||
       array->rank() != 1 || !isLocalArray(array) || constantOf(sizeOf(array->bounds)) > mostLocalBins)
     return false;
-  return contains(body, [&](const Stmt &stmt) { return stmt.is<Do>() && !isShort(stmt) && Changes(stmt).has(array); });
+  return contains(
+      body, [&](const Stmt &stmt) { return stmt.is<Do>() && !isShort(stmt) && Changes(stmt).has(array); });
 }
 
 } // namespace

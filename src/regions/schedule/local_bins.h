@@ -1,6 +1,7 @@
 // A thread whose long loop adds to a few shared bins keeps bins of its own, and adds those once at its end.
 //
-//     do i;  count(l) = count(l) + 1    =>    own = 0;  do i;  own(l) = own(l) + 1;  end do;  count = count + own
+//     do i;  count(l) = count(l) + 1    =>    own = 0;  do i;  own(l) = own(l) + 1;  end do;  count = count +
+//     own
 #pragma once
 
 #include "loops/kernel.h"

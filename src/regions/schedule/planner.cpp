@@ -30,6 +30,11 @@ bool suitsLauncher(const Stmt &stmt) {
   return !stmt.is<Assign>() || asScalarAssign(stmt);
 }
 
+bool isIncidental(const Stmt &stmt) {
+  return contains(
+      stmt, [](const Stmt &inner) { return inner.is<Do>() && inner.get<Do>().mark == Mark::Incidental; });
+}
+
 void append(Steps &steps, const Steps &more) { steps.insert(steps.end(), more.begin(), more.end()); }
 
 class Planner {
@@ -79,8 +84,10 @@ private:
     if (const auto shared = sharedSteps_.find(&loop.stmt()); shared != sharedSteps_.end())
       return shared->second;
     const LiveTest isLive = liveOutside(region_, loop.stmt());
-    if (const std::optional<Stmt> flat = target == Target::Device ? untiled(loop, isLive, region_) : std::nullopt)
-      return schedule(analyzeNest(region_, Loop(*flat), isLive, Privatize::TemporariesOnly), isLive, target, 0);
+    if (const std::optional<Stmt> flat =
+            target == Target::Device ? untiled(loop, isLive, region_) : std::nullopt)
+      return schedule(analyzeNest(region_, Loop(*flat), isLive, Privatize::TemporariesOnly), isLive, target,
+                      0);
     const NestAnalysis nest = analyzeNest(region_, loop, isLive, Privatize::TemporariesOnly);
     if (nest.band.empty()) throw Refusal(*nest.obstacle);
     Steps result = schedule(nest, isLive, target, 0);
@@ -97,10 +104,13 @@ private:
     Kernel kernel = passes_(
         {[&] { return makeKernel(nest, isLive, target, region_.symbols); }, nest.band[0], depth == 0});
     // A part that came before the error branch would have no way to abandon.
-    const bool mayImprove =
-        kernel.schedule.is<DeviceMap>() && !kernel.speculation && depth < deepestSplit &&
-        nest.isAllParallel() &&
-        std::ranges::any_of(nest.body(), [&](const Stmt &stmt) { return hidesBetterLoop(nest, stmt); });
+    const bool mayImprove = kernel.schedule.is<DeviceMap>() && !kernel.speculation && depth < deepestSplit &&
+                            nest.isAllParallel() &&
+                            std::ranges::any_of(
+                                nest.body(),
+                                [&](const Stmt &stmt) {
+                                  return (depth > 0 || !isIncidental(stmt)) && hidesBetterLoop(nest, stmt);
+                                });
     if (mayImprove)
       if (Steps better = tryWider(nest, isLive, depth); !better.empty()) return better;
     Steps result{launchOf(std::move(kernel), plan_)};
@@ -116,8 +126,9 @@ private:
     if (!columns) return {};
     region_.preconditions.require(columns->conditions);
     region_.preconditions.mayFail |= !columns->conditions.empty();
-    return schedule(analyzeNest(region_, Loop(columns->nest), isLive, Privatize::TemporariesOnly, nest.scattered), isLive,
-                    Target::Device, deepestSplit);
+    return schedule(
+        analyzeNest(region_, Loop(columns->nest), isLive, Privatize::TemporariesOnly, nest.scattered), isLive,
+        Target::Device, deepestSplit);
   }
 
   /// Keeps the parts only if threads share one more long loop in one of them.

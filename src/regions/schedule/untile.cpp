@@ -29,8 +29,8 @@ std::vector<ExprPtr> joinTiles(std::vector<Stmt> &levels, const Changes &inRegio
   std::vector<ExprPtr> steps;
   for (auto outer = levels.begin(); outer != levels.end();) {
     const Range tiles = outer->get<Do>().range;
-    const auto inner = std::find_if(outer + 1, levels.end(),
-                                    [&](const Stmt &level) { return coversTile(level.get<Do>().range, tiles); });
+    const auto inner = std::find_if(
+        outer + 1, levels.end(), [&](const Stmt &level) { return coversTile(level.get<Do>().range, tiles); });
     if (inner == levels.end() || !inRegion.isPrecomputable(tiles)) {
       ++outer;
       continue;
@@ -72,7 +72,9 @@ std::optional<Stmt> untiled(Loop nest, const LiveTest &isLive, Region &region) {
     body = {level};
   }
   const Changes remaining(body);
-  const auto isDangling = [&](Loop level) { return !remaining.has(level.index()) && readsOf(level.index(), body) > 0; };
+  const auto isDangling = [&](Loop level) {
+    return !remaining.has(level.index()) && readsOf(level.index(), body) > 0;
+  };
   if (std::ranges::any_of(original, isDangling)) return std::nullopt;
   const NestAnalysis flat = analyzeNest(region, Loop(body[0]), isLive, Privatize::TemporariesOnly);
   if (!hasAnyOrder(flat, levels.size(), region) || std::ranges::any_of(flat.scalars.privates, isLive))

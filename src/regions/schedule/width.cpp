@@ -45,7 +45,8 @@ void measure(const Kernel &kernel, const Changes &inRegion, Plan &plan) {
   ExprPtr isWide = binary(Op::GreaterEqual, iterations, needed);
   if (const Body serial = recurrencesIn(first); !serial.empty())
     isWide = binary(Op::Or, isWide,
-                    binary(Op::GreaterEqual, workOf(serial, inRegion) * integer(leastInnerGain), workOf(first, inRegion)));
+                    binary(Op::GreaterEqual, workOf(serial, inRegion) * integer(leastInnerGain),
+                           workOf(first, inRegion)));
   plan.wideEnough = binary(Op::And, plan.wideEnough, isWide);
 }
 

@@ -2,6 +2,8 @@
 
 #include "analysis/scalars.h"
 
+#include <ranges>
+
 namespace f90cuda::regions {
 
 using namespace loops;
@@ -14,11 +16,13 @@ Assign *updateCopiedBy(Body &body, std::size_t position, const Region &region) {
   if (!copy || copy->value->op != Op::Variable || region.host.has(copy->value->variable)) return nullptr;
   const Variable *total = copy->target->variable;
   const Variable *passed = copy->value->variable;
-  while (position-- > 0 && body[position].is<Assign>()) {
-    Assign &earlier = body[position].get<Assign>();
-    if (assignedBy(body[position]) == passed)
-      return mentions(earlier.value, total) && analysis::readsOf(passed, region.body) == 1 ? &earlier : nullptr;
-    if (has(variablesIn(body[position]), total)) break;
+  for (Stmt &stmt : std::span(body).first(position) | std::views::reverse) {
+    if (!stmt.is<Assign>()) break;
+    Assign &earlier = stmt.get<Assign>();
+    if (assignedBy(stmt) == passed)
+      return mentions(earlier.value, total) && analysis::readsOf(passed, region.body) == 1 ? &earlier
+                                                                                           : nullptr;
+    if (has(variablesIn(stmt), total)) break;
   }
   return nullptr;
 }

@@ -48,7 +48,7 @@ program directives
   end do
   ! CHECK: [[@LINE+2]]:3: remark: '!f90cuda paralel' is ignored: it is neither 'serial' nor 'parallel'
   !f90cuda paralel
-  do i = 1, n ! serial: dependence
+  do i = 1, n
     a(place(i)) = a(place(i)) - mod(a(place(i)), 2)
   end do
   ! CHECK: [[@LINE+2]]:3: remark: '!f90cuda parallel' is ignored: it does not stand before a loop

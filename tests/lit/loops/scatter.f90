@@ -47,7 +47,7 @@ program scatter
   end do
   print *, 'exchanges', residual(1:4), sum(residual), pull(1:9)
   do i = 1, n
-    latest(from(i)) = i ! serial: dependence
+    latest(from(i)) = i ! serial
   end do
   do i = 1, n
     load(from(i)) = load(from(i)) + 1d-2*load(to(i)) ! serial: dependence

@@ -50,9 +50,10 @@ struct Work {
   bool gainsOnOneCore = false; ///< Its CPU kernel fills SIMD lanes in a way that the original code cannot.
   double temporaryBytes = 0;
   double privateBytes = 0; ///< In large work arrays, which a core's cache holds and a GPU's does not.
+  double testBytes = 0;    ///< In kernels that only test whether the others may run.
   // The runtime works these out.
   double untouchedBytes = 0;  ///< In pages that a run on the host would be the first to use.
-  double checkpointBytes = 0; ///< Loaded and stored.
+  double checkpointBytes = 0; ///< Loaded and stored. It includes `testBytes`.
 };
 
 } // namespace f90cuda::inline v2

@@ -13,18 +13,36 @@ template <class T> Index leadOf(const T *element) {
   return static_cast<Index>(reinterpret_cast<std::uintptr_t>(element) % deviceLineBytes / sizeof(T));
 }
 
+template <int Count, Index... Factors> constexpr Index productOfFirst = 1;
+template <int Count, Index First, Index... Rest>
+  requires(Count > 0)
+constexpr Index productOfFirst<Count, First, Rest...> = First * productOfFirst<Count - 1, Rest...>;
+
 /// Subscripted with the user's own indices. `origin` is where element (0, 0, ...) would be. `Step` is the
-/// first stride, or `anyStep`. `Offset` must hold the distance from `origin` to any element.
-template <class T, int Rank, int Step = 1, class Offset = Index> struct Array {
+/// first stride, or `anyStep`. `Offset` must hold the distance from `origin` to any element. `Extents` are
+/// the first few of a packed array, if they are constants: the compilers can then tell its elements apart.
+template <class T, int Rank, int Step = 1, class Offset = Index, Index... Extents> struct Array {
   T *origin;
   Index stride[Rank];
 
-  template <class... Rest> F90CUDA_INLINE T *address(Index first, Rest... rest) const {
-    static_assert(sizeof...(Rest) + 1 == Rank);
-    Offset offset = static_cast<Offset>(first) * static_cast<Offset>(Step == anyStep ? stride[0] : Step);
-    [[maybe_unused]] int dimension = 1;
-    ((offset += static_cast<Offset>(rest) * static_cast<Offset>(stride[dimension++])), ...);
-    return origin + offset;
+  template <int Dimension> F90CUDA_INLINE Offset strideAlong() const {
+    if constexpr (Dimension > sizeof...(Extents))
+      return static_cast<Offset>(stride[Dimension]);
+    else
+      return static_cast<Offset>(Step == anyStep ? stride[0] : Step) *
+             static_cast<Offset>(productOfFirst<Dimension, Extents...>);
+  }
+  template <int Dimension, class... Rest>
+  F90CUDA_INLINE Offset offsetOf(Offset before, Index next, Rest... rest) const {
+    const Offset offset = before + static_cast<Offset>(next) * strideAlong<Dimension>();
+    if constexpr (sizeof...(Rest) == 0)
+      return offset;
+    else
+      return offsetOf<Dimension + 1>(offset, rest...);
+  }
+  template <class... Subscripts> F90CUDA_INLINE T *address(Subscripts... subscripts) const {
+    static_assert(sizeof...(Subscripts) == Rank);
+    return origin + offsetOf<0>(0, subscripts...);
   }
   template <class... Subscripts> F90CUDA_INLINE T &operator()(Subscripts... subscripts) const {
     return *address(subscripts...);
@@ -37,7 +55,8 @@ template <class T, int Rank, int Step = 1, class Offset = Index> struct Array {
 };
 
 /// An array that the kernel only reads.
-template <class T, int Rank, int Step = 1, class Offset = Index> struct Input : Array<T, Rank, Step, Offset> {
+template <class T, int Rank, int Step = 1, class Offset = Index, Index... Extents>
+struct Input : Array<T, Rank, Step, Offset, Extents...> {
   template <class... Subscripts> F90CUDA_INLINE T operator()(Subscripts... subscripts) const {
     return loadConstant(this->address(subscripts...));
   }

@@ -25,14 +25,16 @@ struct Workers {
 
 /// One copy of an array for each worker, in groups of `Width` interleaved ones. With `anyStep`, a worker has
 /// a whole group, for its lanes.
-template <class T, int Rank, int Width = 1> struct WorkerArray {
-  Array<T, Rank, Width> first;
+template <class T, int Rank, int Width = 1, Index... Extents> struct WorkerArray {
+  using Copy = Array<T, Rank, Width, Index, Extents...>;
+
+  Copy first;
   Index spacing; ///< From one group to the next.
   bool isShared; ///< `first` is then an offset into each block's shared memory.
 
-  F90CUDA_INLINE Array<T, Rank, Width> of(std::size_t worker) const {
+  F90CUDA_INLINE Copy of(std::size_t worker) const {
     constexpr int sharing = Width == anyStep ? 1 : Width;
-    Array<T, Rank, Width> copy = first;
+    Copy copy = first;
 #ifdef __CUDA_ARCH__
     extern __shared__ __align__(16) char workArrays[];
     if (isShared) {

@@ -43,10 +43,17 @@ using NestTask = void (*)(const void *nest, void *totals, const Box &part, int w
 void launchThreads(Execution &execution, int rank, const Index *counts, const void *nest, NestTask task,
                    const AnyTotals &totals);
 
+// sim is for tests, so its speed is not worth a slower build.
+#ifdef __clang__
+#define F90CUDA_SIMULATED
+#else
+#define F90CUDA_SIMULATED __attribute__((cold, flatten, optimize("O1")))
+#endif
+
 /// What one thread of the GPU does at one place of the grid.
 template <class Body>
-__attribute__((cold)) void simulateThread(const void *opaque, void *opaqueTotals, const Grid &grid,
-                                          const Index *place, Index worker) {
+F90CUDA_SIMULATED void simulateThread(const void *opaque, void *opaqueTotals, const Grid &grid,
+                                      const Index *place, Index worker) {
   const Body &body = *static_cast<const Body *>(opaque);
   auto &totals = *static_cast<typename Body::Totals *>(opaqueTotals);
   if constexpr (Body::layout.rank == 1)

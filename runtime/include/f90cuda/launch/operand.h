@@ -89,7 +89,7 @@ private:
   bool isShared_ = false;
 };
 
-template <class T, int Rank, int Step = 1> class ArrayOperand : public ArrayLayout {
+template <class T, int Rank, int Step = 1, Index... Extents> class ArrayOperand : public ArrayLayout {
 public:
   ArrayOperand(const char *label, Trust trust, const std::int64_t *words, bool contiguous = Step == 1)
       : ArrayLayout(label, sizeof(T), Rank, trust, words, contiguous) {}
@@ -110,14 +110,14 @@ public:
     return element ? *element : T{};
   }
 
-  Array<T, Rank, Step> array() const {
-    Array<T, Rank, Step> view;
+  auto array() const {
+    Array<T, Rank, Step, Index, Extents...> view;
     view.origin = static_cast<T *>(origin(view.stride));
     return view;
   }
   T *firstWritten() const { return reinterpret_cast<T *>(writes.begin + shift); }
   Index countWritten() const { return writes.empty() ? 0 : (writes.end - writes.begin) / sizeof(T); }
-  WorkerArray<T, Rank, Step> perWorker() const { return {array(), spacing(), isShared()}; }
+  WorkerArray<T, Rank, Step, Extents...> perWorker() const { return {array(), spacing(), isShared()}; }
 };
 
 /// The words of a contiguous array, from the descriptor that gfortran has kept since version 8.
