@@ -21,10 +21,11 @@ public:
     if (failures_ > tolerated) toSkip_ = std::uint32_t{1} << (failures_ - tolerated);
   }
   /// A small execution was left to the original code. Returns how many more will now be skipped. A region
-  /// that has ever run elsewhere may be called with any size, and is always asked.
-  std::uint32_t callWasWasted() {
+  /// that has ever run elsewhere may be called with any size, and is always asked. A call with many
+  /// accesses has the `weight` of several.
+  std::uint32_t callWasWasted(std::uint32_t weight = 1) {
     if (hasSucceeded_ || toSkip_ != 0) return 0;
-    wastedCalls_ = std::min(wastedCalls_ + 1, threshold::wastedCallStreak);
+    wastedCalls_ = std::min(wastedCalls_ + weight, threshold::wastedCallStreak);
     return toSkip_ = wastedCalls_ == threshold::wastedCallStreak ? threshold::skipsAfterWastedCall : 0;
   }
   /// It was left to the original code, but was large enough to be asked again.

@@ -11,11 +11,11 @@ std::int64_t Placement::leastWork() const {
 }
 
 bool Placement::isWorthAsking(const Work &work) const {
-  return threshold::allowance * leastOriginalSeconds(machine, work) >= machine.cpu.launch;
+  return threshold::allowance * leastOriginalSeconds(machine, work) >= launcherSeconds(machine, work);
 }
 
-void Placement::chargeLauncher(std::uint32_t skips, bool anyResident) {
-  const double seconds = machine.cpu.launch + skips * threshold::skippedCall;
+void Placement::chargeLauncher(const Work &work, std::uint32_t skips, bool anyResident) {
+  const double seconds = launcherSeconds(machine, work) + skips * threshold::skippedCall;
   anyResident ? gpu_.charge(seconds) : filter_.wasted(seconds);
 }
 

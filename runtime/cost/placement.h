@@ -53,7 +53,7 @@ public:
   /// estimate.
   bool isWorthAsking(const Work &work) const;
   /// A launcher has left its execution to the original code, and so many further ones will be skipped.
-  void chargeLauncher(std::uint32_t skips, bool anyResident);
+  void chargeLauncher(const Work &work, std::uint32_t skips, bool anyResident);
   void chargeHostCalls(int count) { gpu_.charge(count * threshold::hostCall); }
   /// Takes the whole program's copies so far. True once, when all data must leave the GPU.
   bool decidesToLeaveGpu(Traffic copiedSoFar, std::size_t residentBytes);

@@ -36,11 +36,16 @@ Work withFootprints(Work work, Footprints footprints) {
   for (const Footprint *footprint : footprints) {
     read += static_cast<double>(sizeOf(footprint->reads));
     written += static_cast<double>(sizeOf(footprint->writes));
+    work.touches += footprint->touches;
   }
   work.bytes = std::min(work.bytes, read + written) + work.temporaryBytes;
   // All that may be written is saved, however little of it is.
   work.checkpointBytes = work.testBytes + (work.mayAbandon ? 2 * written : 0);
   return work;
+}
+
+double launcherSeconds(const MachineProfile &machine, const Work &work) {
+  return machine.cpu.launch + std::max(work.touches - threshold::usualTouches, 0) * threshold::furtherTouch;
 }
 
 double originalSeconds(const MachineProfile &machine, const Work &work) {

@@ -14,6 +14,8 @@ Work withFootprints(Work work, Footprints footprints);
 double untouchedBytes(Footprints footprints);
 
 double lanesOf(const Work &work);
+/// What it costs to call a launcher, even one that then declines.
+double launcherSeconds(const MachineProfile &machine, const Work &work);
 double originalSeconds(const MachineProfile &machine, const Work &work);
 /// A time that the original code is unlikely to beat.
 double leastOriginalSeconds(const MachineProfile &machine, Work work);

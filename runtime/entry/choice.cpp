@@ -98,7 +98,8 @@ void Runtime::chargeLauncher(SiteState &site, const Work &work) {
   const FloatingPointGuard guard;
   // Large work counts towards a move to the GPU. Without one, its estimate may only be too high.
   if (site.mayUseGpu && placement_.isWorthAsking(work)) return site.backOff.wasWorthAsking();
-  placement_.chargeLauncher(site.backOff.callWasWasted(), tracker_ && !tracker_->empty());
+  const auto weight = static_cast<std::uint32_t>(std::max(work.touches / threshold::usualTouches, 1));
+  placement_.chargeLauncher(work, site.backOff.callWasWasted(weight), tracker_ && !tracker_->empty());
   publish();
 }
 

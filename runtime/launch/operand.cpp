@@ -112,6 +112,7 @@ void ArrayLayout::noteBeyond(Use use, const Interval *subscripts) {
 }
 
 void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {
+  ++touches;
   if (!exists()) {
     usable_ = usable_ && !sure;
     return;

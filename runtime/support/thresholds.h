@@ -68,6 +68,10 @@ constexpr double allowance = 0.02;
 constexpr std::uint32_t wastedCallStreak = 1024;
 /// It then sits out this many executions for each call: enough to hide the cost, and few if its work grows.
 constexpr std::uint32_t skipsAfterWastedCall = 63;
+/// The machine profile prices a launcher with this many boxes in its footprints. Each further one takes
+/// longer.
+constexpr int usualTouches = 8;
+constexpr double furtherTouch = 25e-9;
 /// An execution that is passed over still gathers its operands and makes a call.
 constexpr double skippedCall = 15e-9;
 /// The least work for a launcher is multiplied by the factor whenever this much more has been wasted.

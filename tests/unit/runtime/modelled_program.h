@@ -125,7 +125,7 @@ private:
     }
     elapsed_ += placement_.machine.cpu.launch;
     if (!placement_.isWorthAsking(work))
-      placement_.chargeLauncher(region.backOff.callWasWasted(), residentBytes() > 0);
+      placement_.chargeLauncher(work, region.backOff.callWasWasted(), residentBytes() > 0);
     return decision;
   }
 

@@ -24,6 +24,16 @@ TEST(Placement, AShortProgramNeverStartsTheGpu) {
   EXPECT_FALSE(program.started());
 }
 
+TEST(Placement, ALauncherWithManyAccessesNeedsMoreWorkToBeWorthAsking) {
+  const Placement placement(server);
+  Work work{.operations = 1e3};
+  while (!placement.isWorthAsking(work)) work.operations *= 2;
+  work.touches = 200;
+  EXPECT_FALSE(placement.isWorthAsking(work));
+  work.operations *= 1000;
+  EXPECT_TRUE(placement.isWorthAsking(work));
+}
+
 TEST(Placement, OneHeavyRegionGoesAtOnceAndOneCheapPassDoesNot) {
   ModelledProgram heavy;
   auto &a = heavy.array(large);

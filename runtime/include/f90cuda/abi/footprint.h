@@ -34,6 +34,7 @@ struct Footprint {
   /// If `period` is not zero, it touches only `slice`, and the same bytes of each later period.
   Span slice;
   std::uintptr_t period = 0;
+  int touches = 0;         ///< How many boxes of elements the launcher has added to it.
   std::intptr_t shift = 0; ///< Set by Execution::prepare: what to add to a host address on the chosen target.
 };
 
@@ -52,6 +53,7 @@ struct Work {
   double privateBytes = 0; ///< In large work arrays, which a core's cache holds and a GPU's does not.
   double testBytes = 0;    ///< In kernels that only test whether the others may run.
   // The runtime works these out.
+  int touches = 0;            ///< Of all the footprints.
   double untouchedBytes = 0;  ///< In pages that a run on the host would be the first to use.
   double checkpointBytes = 0; ///< Loaded and stored. It includes `testBytes`.
 };
