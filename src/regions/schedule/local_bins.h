@@ -1,7 +1,8 @@
 // A thread whose long loop adds to a few shared bins keeps bins of its own, and adds those once at its end.
 //
-//     do i;  count(l) = count(l) + 1    =>    own = 0;  do i;  own(l) = own(l) + 1;  end do;  count = count +
-//     own
+//     do i                               own = 0
+//       count(l) = count(l) + 1    =>    do i;  own(l) = own(l) + 1;  end do
+//     end do                             count = count + own
 #pragma once
 
 #include "loops/kernel.h"

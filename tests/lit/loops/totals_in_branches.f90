@@ -1,4 +1,4 @@
-! g++ gets these SIMD reductions wrong if it may hoist code out of the branches.
+! Several extrema and a sum side by side, in AVX2 lanes.
 ! REQUIRES: avx2
 ! RUN: %compare --flags='-O3 -march=x86-64-v3' %s
 program extremes
