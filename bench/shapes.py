@@ -31,6 +31,8 @@ INPUTS = {
     "short_run": (50000000, 2),
     "early_exits": (12, 1000000),
     "small_routines": (4, 30000000),
+    "dense_lu": (2000, 1),
+    "sweeps": (300, 2000),
 }
 
 

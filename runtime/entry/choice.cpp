@@ -37,6 +37,7 @@ Choice Runtime::choose(SiteState &site, Module &module, Footprints footprints, c
 
 Choice Runtime::chooseCpu(const Work &work) const {
   if (work.parallelism <= 1) return original("it has no parallel iterations");
+  if (work.needsDevice) return original("only a device can run it in parallel");
   // Whoever names both the target and the number of threads gets them, however small the work is.
   const int limit = threadLimit();
   return {Place::Cpu, settings_.threadCount ? limit : bestThreads(machine(), work, limit)};

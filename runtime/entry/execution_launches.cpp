@@ -71,6 +71,15 @@ int Execution::residentBlocks(Kernel &kernel, unsigned blockThreads, unsigned sh
   });
 }
 
+int Execution::multiprocessors() const { return state().runtime.gpu()->properties().multiprocessors; }
+
+std::size_t Execution::spareBytes() const {
+  return locked([&] {
+    const std::size_t capacity = state().runtime.gpu()->capacity();
+    return capacity - std::min(capacity, state().runtime.tracker()->mirroredBytes());
+  });
+}
+
 int Execution::sharedBytesOfMultiprocessor() const { return state().runtime.gpu()->properties().sharedBytes; }
 
 const Workspace &Execution::workspace() {

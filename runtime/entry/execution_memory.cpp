@@ -49,7 +49,7 @@ void *Execution::replacePersistent(void *old, std::size_t oldBytes, std::size_t 
   return locked([&] {
     Target &device = *state().runtime.device();
     if (old) device.release(old, oldBytes);
-    return device.allocate(bytes);
+    return bytes == 0 ? nullptr : device.allocate(bytes);
   });
 }
 

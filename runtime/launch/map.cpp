@@ -47,12 +47,18 @@ void launchMap(Execution &execution, Kernel &kernel, const MapBody &body, const 
   if (!totals.merge && !layout.usesWorkers) {
     // Short rows would lose more to idle threads than they gain.
     if (layout.rank > 1 && grid.count[0] >= threadsPerBlock) grid.origin[0] = -body.rowLead;
+    const unsigned most =
+        layout.runsLong ? blockForLongIterations(grid, execution.multiprocessors()) : threadsPerBlock;
     LaunchShape shape;
-    for (bool isFirst = true; nextCoveringShape(layout, grid, shape, isFirst); isFirst = false)
+    for (bool isFirst = true; nextCoveringShape(layout, grid, shape, isFirst, most); isFirst = false)
       execution.launch(kernel, shape, arguments);
     return;
   }
-  const unsigned threads = workers.blockThreads;
+  unsigned threads = workers.blockThreads;
+  if (layout.runsLong && workers.sharedBytes == 0) {
+    if (layout.diverges && !layout.usesWorkers) grid.spread = spreadFor(grid, execution.multiprocessors());
+    threads = blockForLongIterations(grid, execution.multiprocessors());
+  }
   const Index blocks =
       std::min<Index>({execution.residentBlocks(kernel, threads, workers.sharedBytes),
                        workers.count / threads, static_cast<Index>(Workspace::partialBytes / totals.bytes)});

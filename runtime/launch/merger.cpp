@@ -9,11 +9,6 @@
 #include <optional>
 
 namespace f90cuda::runtime {
-namespace {
-
-Index iterationsOf(const Grid &grid) { return grid.count[0] * grid.count[1] * grid.outer; }
-
-} // namespace
 
 int LaunchMerger::takeLevel(Footprints footprints) {
   const std::size_t earlier = touches_.size();

@@ -11,7 +11,14 @@ namespace f90cuda {
 void configureShapes(const runtime::MachineProfile::Shapes &tuned);
 
 /// A grid with a thread for each batch. Returns false when the launches so far have covered `grid`.
-bool nextCoveringShape(const Layout &layout, Grid &grid, LaunchShape &shape, bool isFirst);
+bool nextCoveringShape(const Layout &layout, Grid &grid, LaunchShape &shape, bool isFirst,
+                       unsigned mostThreads = threadsPerBlock);
+
+inline Index iterationsOf(const Grid &grid) { return grid.count[0] * grid.count[1] * grid.outer; }
+/// The threads of a block, so few that every multiprocessor gets several blocks.
+unsigned blockForLongIterations(const Grid &grid, int multiprocessors);
+/// Leaves threads of each warp idle for as long as that makes more warps, and the GPU has room for them.
+unsigned spreadFor(const Grid &grid, int multiprocessors);
 /// A grid of at most `blocks` blocks of `threads` threads, which stride over the iterations.
 LaunchShape stridingShape(const Layout &layout, const Grid &grid, Index blocks, unsigned threads);
 

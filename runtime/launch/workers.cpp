@@ -42,7 +42,8 @@ bool allocateForWorkers(Execution &execution, ArrayLayout *const *first, int cou
   int width = interleavedCopies;
   if (execution.place() == Place::Gpu) {
     constexpr double mostWorkers = 1 << 18;
-    constexpr double mostBytes = 2e9;
+    // A quarter leaves room for the arrays that are still to come.
+    const double mostBytes = static_cast<double>(execution.spareBytes()) / 4;
     arrays = arrays.subspan(takeSharedMemory(arrays, execution.sharedBytesOfMultiprocessor(), workers));
     workers.count = roundedUp(std::min({iterations, mostWorkers, mostBytes / bytesOf(arrays)}));
   } else if (execution.place() == Place::Sim) {

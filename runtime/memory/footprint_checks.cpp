@@ -2,6 +2,9 @@
 
 #include "support/this_process.h"
 
+#include <algorithm>
+#include <vector>
+
 namespace f90cuda::runtime {
 namespace {
 
@@ -15,6 +18,10 @@ bool areInterleaved(const Footprint &one, const Footprint &other) {
 
 bool mayShare(const Footprint &one, const Footprint &other) {
   return &one == &other || (one.family != 0 && one.family == other.family) || areInterleaved(one, other);
+}
+
+bool overwrites(const Footprint &writer, const Footprint &other) {
+  return overlaps(writer.writes, other.reads) || overlaps(writer.writes, other.writes);
 }
 
 /// What is known of the storage that an array's address lies in.
@@ -98,13 +105,14 @@ Copyable resolve(Footprints footprints, ObjectTable &objects) {
 }
 
 bool conflict(Footprints footprints) {
-  for (const Footprint *writer : footprints) {
-    if (writer->writes.empty()) continue;
-    for (const Footprint *other : footprints) {
-      if (mayShare(*writer, *other)) continue;
-      if (overlaps(writer->writes, other->reads) || overlaps(writer->writes, other->writes)) return true;
-    }
-  }
+  // In order of address, since a loop over patches has thousands.
+  static auto &sorted = *new std::vector<const Footprint *>;
+  sorted.assign(footprints.begin(), footprints.end());
+  std::ranges::sort(sorted, {}, [](const Footprint *footprint) { return hullOf(*footprint).begin; });
+  for (auto one = sorted.begin(); one != sorted.end(); ++one)
+    for (auto other = one + 1; other != sorted.end() && hullOf(**other).begin < hullOf(**one).end; ++other)
+      if (!mayShare(**one, **other) && (overwrites(**one, **other) || overwrites(**other, **one)))
+        return true;
   return false;
 }
 

@@ -34,7 +34,7 @@ struct Copyable {
 /// Fits estimated spans, in place, to the objects that hold them.
 Copyable resolve(Footprints footprints, ObjectTable &objects);
 
-/// Whether one footprint may write what another touches.
+/// Whether one footprint may write what another touches. Needs the lock.
 bool conflict(Footprints footprints);
 
 } // namespace f90cuda::runtime

@@ -127,6 +127,18 @@ constexpr std::size_t cachedBytesOverPeak = 64 * mebibyte;
 /// Pinned buffers: large enough to hide a copy's latency, and few enough to be pinned in milliseconds.
 constexpr std::size_t stagingBufferBytes = 16 * mebibyte;
 constexpr std::size_t stagingBuffers = 4;
+/// With so many blocks for each multiprocessor, none has much more work than another.
+constexpr Index blocksForBalance = 4;
+/// So many warps on a multiprocessor overlap their waits for memory, and hardly wait for each other.
+constexpr Index warpsThatHideLatency = 16;
+/// Copying a larger patch in and out takes longer than launches of its own do.
+constexpr Index largestPatchBytes = 4 * mebibyte;
+/// A level of a sparse solve with fewer rows than a warp, on average, is far slower than one core.
+constexpr Index leastRowsInLevel = 32;
+/// Finding a sparse solve's levels takes about as long as this many solves on the host...
+constexpr int solvesForInspection = 8;
+/// ...and so many matrices, such as those of a multigrid cycle, keep theirs.
+constexpr std::size_t keptInspections = 16;
 /// A larger launch takes longer to run than to start, so holding it back gains nothing.
 constexpr Index mostHeldIterations = 1 << 16;
 /// Each launch that is held is compared with all the others, and the GPU may be idle meanwhile.

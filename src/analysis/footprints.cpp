@@ -69,7 +69,7 @@ private:
     bool isSure = true; ///< Every combination of the indices' end values occurs.
     bool hasUnitSteps = true;
     bool countsWork = true;
-    bool isTest = false;
+    bool isPreparation = false;
     std::optional<Loop> outermostLoop;
   };
 
@@ -132,7 +132,7 @@ private:
     if (!touches.list.empty()) out.push_back({std::move(touches)});
     if (!scope.countsWork) return;
     AddWork work = workOf(region_, body, own);
-    if (scope.isTest) work = {.testBytes = work.bytes + work.temporaryBytes};
+    if (scope.isPreparation) work = {.testBytes = work.bytes + work.temporaryBytes};
     work.times = scope.times;
     out.push_back({std::move(work)});
   }
@@ -186,7 +186,7 @@ private:
           entriesOfAllRows(region_, *scope.outermostLoop, loop, scope.isSure && !region_.speculates);
     scope.times.loopCount = over.count;
     scope.times.whileTrips.clear();
-    scope.isTest = loop->isTest;
+    scope.isPreparation = loop->isPreparation;
     scope.isSure = scope.isSure && changes_.isPrecomputable(range);
     scope.hasUnitSteps = scope.hasUnitSteps && hasUnitStep(range);
     scope.intervals.indices[range.index] = named(over.values);

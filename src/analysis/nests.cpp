@@ -61,6 +61,8 @@ public:
         inNest_(loop), inRegion_(changesOfBoth(region.body, inNest_)), accesses_(accessesIn(loop)) {}
 
   NestAnalysis run(std::size_t depth) {
+    if (loop_->wavefront) depth = std::min<std::size_t>(depth, loop_->wavefront->depth);
+    if (!loop_->readByLevels.empty()) depth = 1;
     result_ = {.band = candidates(depth)};
     if (loop_->mark == Mark::Serial) return refuse(markedSerial(loop_.location()));
     if (jumpsOut(loop_->body))
@@ -191,6 +193,7 @@ private:
     if (!bounds.back().upper || !inRegion_.isPrecomputable(sizeOf(bounds))) return false;
     const bool isLocal = std::ranges::any_of(result_.band, [&](Loop loop) { return isLocalTo(array, loop); });
     const ExprPtr isSmall = binary(Op::LessEqual, sizeOf(bounds), integer(mostPrivateElements(array)));
+    if (loop_->wavefront && !isLocalArray(array)) return false;
     if (!isLocal && (constantOf(isSmall) == 0 || (!host && isLive_(array)))) return false;
     bool keepLast = host && isLive_(array);
     Independence own = privacy(array, result_.body(), keepLast, inNest_, inRegion_);
@@ -238,6 +241,10 @@ private:
         result_.privateArrays.push_back(array);
         continue;
       }
+      // The pass that made the loop a wavefront, or one of levels, has seen to the order.
+      const bool isSwept = loop_->wavefront && has(loop_->wavefront->arrays, array);
+      if (isSwept) tryPrivate(array);
+      if (isSwept || has(loop_->readByLevels, array)) continue;
       std::vector<Independence> results = testLoops(array);
       const bool isShared =
           std::ranges::all_of(results, [](const Independence &test) { return test.holds && !test.mayFail; });

@@ -42,6 +42,9 @@ NestAnalysis analyzeNest(const loops::Region &region, loops::Loop loop, const Li
 std::vector<ir::Bounds> privateBounds(const loops::Region &region, const ir::Variable *array,
                                       loops::Loop loop);
 
+/// Whether its band is parallel only in the order of a wavefront, or of levels.
+inline bool isOrdered(loops::Loop loop) { return loop->wavefront || !loop->readByLevels.empty(); }
+
 /// For a loop under `!f90cuda serial`.
 loops::Refusal markedSerial(const ir::Location &location);
 /// For a DO WHILE, or a loop that is made of jumps.

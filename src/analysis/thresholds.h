@@ -46,6 +46,17 @@ constexpr std::int64_t longestRow = 1 << 16;
 /// ...unless there are so many rows that their launches would take longer still.
 constexpr std::int64_t entriesInALaunch = 128;
 
+/// Each read of an array that is shifted in place costs a pass over it, for its copy.
+constexpr std::size_t mostCopiedReads = 4;
+/// A body is written nine times around a pivot's row and column, which only a small one is worth.
+constexpr int mostOperationsAroundPivot = 100;
+/// A point of a wavefront with so many operations takes one thread about as long as a launch takes.
+constexpr int heavyPoint = 400;
+/// The side of a wavefront's tiles, roughly, for an estimate of its fronts.
+constexpr std::int64_t typicalTile = 32;
+/// A wavefront's thread asks for memory so many points ahead, which is more than a cache line.
+constexpr std::int64_t prefetchedPoints = 16;
+
 // Fusion and merged launches.
 
 /// Beyond these, a fused kernel runs out of registers, and is no longer bound by memory.
@@ -92,5 +103,10 @@ constexpr std::size_t mostPipelinedLoads = 6;
 /// The trips whose loads start together; twice as many for one load and under `tinyTrip` operations.
 constexpr int pipelineDepth = 4;
 constexpr int tinyTrip = 8;
+/// A thread has registers for about 120 doubles. These leave half of them for the arithmetic.
+constexpr std::size_t mostLoadsInFlight = 40;
+constexpr std::size_t mostCarriedElements = 32;
+/// Short loops are written out for the sake of registers only while that makes at most so many operations.
+constexpr std::int64_t mostUnrolledOperations = 6000;
 
 } // namespace f90cuda::analysis

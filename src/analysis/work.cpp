@@ -51,6 +51,13 @@ AddMatmulWork workOf(const Matmul &call, const Changes &inRegion) {
           .elementBytes = call.product.corner->type.bytes()};
 }
 
+ExprPtr diagonalsOf(const Kernel &kernel) {
+  ExprPtr diagonals = integer(1);
+  for (const BandLoop &loop : kernel.band)
+    diagonals = diagonals * integer(1 + kernel.schedule.get<Fronts>().skew) + tripCount(loop.range);
+  return diagonals;
+}
+
 ExprPtr entriesOfAllRows(const Region &region, Loop rows, Loop inner, bool surelyRuns) {
   const Range &outer = rows->range;
   const auto place = std::ranges::find(rows->body, &inner.stmt(), [](const Stmt &stmt) { return &stmt; });

@@ -3,6 +3,7 @@
 
 #include "analysis/accesses.h"
 #include "loops/footprints.h"
+#include "loops/kernel.h"
 #include "loops/region.h"
 
 namespace f90cuda::analysis {
@@ -12,6 +13,9 @@ loops::AddWork workOf(const loops::Region &region, const loops::Body &body,
                       const std::vector<const Access *> &accesses);
 
 loops::AddMatmulWork workOf(const loops::Matmul &call, const loops::Changes &inRegion);
+
+/// Of a wavefront: about how many diagonals of points it has. Never zero.
+ir::ExprPtr diagonalsOf(const loops::Kernel &kernel);
 
 /// For `do i; do k = first(i), first(i+1) - 1`: the inner trips of all rows together. Null for other loops.
 ir::ExprPtr entriesOfAllRows(const loops::Region &region, loops::Loop rows, loops::Loop inner,

@@ -22,6 +22,9 @@ std::set<std::string> headersFor(std::span<const NamedRegion> regions) {
     if (planned.forecast.hasSearch || !planned.tripCounters.empty()) headers.insert("early_exit");
     if (plan.calls<ExclusiveScan>()) headers.insert("scan");
     if (plan.calls<Matmul>()) headers.insert("matmul");
+    if (plan.schedules<Fronts>()) headers.insert("wavefront");
+    if (plan.schedules<Levels>()) headers.insert("levels");
+    if (planned.region.host.hasPatches()) headers.insert("patches");
     if (plan.drawsRandomNumbers()) headers.insert("random");
     for (const Kernel &kernel : plan.kernels) {
       if (kernel.schedule.is<Rows>()) headers.insert("rows");

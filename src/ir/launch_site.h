@@ -22,6 +22,13 @@ struct Operand {
   bool isWritten = false;
 };
 
+/// After the launcher has run, two words for each of these say whether it is to be aimed, and at which
+/// element.
+struct AimedPointer {
+  ExprPtr pointer;
+  ExprPtr array;
+};
+
 /// Statements, or one reduction in a statement, that a launcher can run in place of the original code.
 /// It is plain data: it points at no statement, and at nothing but what the Program owns.
 struct LaunchSite {
@@ -36,6 +43,7 @@ struct LaunchSite {
   std::optional<ReductionReference> reduction;
   const Variable *result = nullptr;
   std::vector<Operand> operands;
+  std::vector<AimedPointer> aimedPointers;
   ExprPtr reallocated; ///< The allocatable left side of an assignment, if the launcher may ask to reshape it.
   /// An integer estimate of the operations, cheap and always safe to evaluate. The launcher is called only if
   /// this reaches f90cuda2_least_work. Null if it is to be called only while data is on the device.

@@ -37,7 +37,9 @@ const HostInquiry *HostView::findInquiry(const Variable *variable) const {
 
 bool HostView::isLiveAfter(const Variable *variable) const {
   const HostData *host = find(variable);
-  return host && host->isLiveAfter;
+  return host ? host->isLiveAfter : std::ranges::any_of(lastingPointers, [&](const LastingPointer &pointer) {
+    return pointer.isAimed == variable || pointer.subscript == variable;
+  });
 }
 
 std::string HostView::describe(const Variable *variable) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "f90cuda/abi/trust.h"
+#include "ir/launch_site.h"
 #include "ir/waiting_loop.h"
 #include "loops/expr.h"
 
@@ -32,6 +33,8 @@ struct HostData {
   bool isLiveElsewhere = true;
 
   bool byAddress() const { return !symbol.empty(); }
+  /// Whether it joins allocatable arrays, which lie anywhere, and which the launcher copies into one.
+  bool isPatches() const { return joinsViews && parts.front()->variable->allocatable; }
   bool isAllocatable() const { return !parts.empty() && parts.back()->variable->allocatable; }
 };
 
@@ -45,6 +48,13 @@ struct HostInquiry {
   std::string procedureSymbol;
 };
 
+/// A pointer that the region aims at an element, and that the host must aim there afterwards.
+struct LastingPointer {
+  ir::AimedPointer host;
+  const Variable *isAimed = nullptr;
+  const Variable *subscript = nullptr;
+};
+
 /// What stands for it in an Offer.
 std::string keyOf(const HostData &data);
 std::string keyOf(const HostInquiry &asked);
@@ -55,8 +65,9 @@ struct HostView {
   /// If the region is one reduction in a statement, where its value goes. Even if that is an array, the
   /// launcher stores it on the host.
   const Variable *result = nullptr;
-  std::string resultName;                ///< Of that reduction's intrinsic, in capitals.
-  ExprPtr reallocated;                   ///< The array that a Reallocate is about.
+  std::string resultName; ///< Of that reduction's intrinsic, in capitals.
+  ExprPtr reallocated;    ///< The array that a Reallocate is about.
+  std::vector<LastingPointer> lastingPointers;
   std::set<std::string> requiredSymbols; ///< Markers of the bodies that were taken from other files.
   std::optional<ir::Offer> offer;        ///< At the link: what the guard passes.
 
@@ -66,6 +77,7 @@ struct HostView {
   const HostInquiry *findInquiry(const Variable *variable) const;
   bool has(const Variable *variable) const { return find(variable) != nullptr; }
   bool isLiveAfter(const Variable *variable) const;
+  bool hasPatches() const { return std::ranges::any_of(data, &HostData::isPatches); }
   /// The variable as the user would write it.
   std::string describe(const Variable *variable) const;
   /// The same in quotes.

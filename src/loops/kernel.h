@@ -37,9 +37,11 @@ struct StreamUse {
 /// A device's thread runs the body for an iteration, or for a few.
 struct DeviceMap {
   std::vector<StreamUse> streams;
-  int lanes = 1;       ///< The elements of a stream that a thread loads at once.
-  int batch = 1;       ///< The iterations that a thread takes at once.
-  int widestBlock = 0; ///< Set if neighbouring rows share cache lines.
+  int lanes = 1;         ///< The elements of a stream that a thread loads at once.
+  int batch = 1;         ///< The iterations that a thread takes at once.
+  int widestBlock = 0;   ///< Set if neighbouring rows share cache lines.
+  bool runsLong = false; ///< An iteration holds a long loop...
+  bool diverges = false; ///< ...which the data ends.
   std::vector<ExprPtr> prefetches;
   ExprPtr leadingStore; ///< An element that the first iteration stores, on whose row warps may be aligned.
 
@@ -97,6 +99,7 @@ struct Rows {
   ExprPtr redoIf;            ///< When a row's totals show that their order may have mattered.
   bool isUniform = false;    ///< All rows are as long.
   bool areAdjacent = false;  ///< Neighbouring rows, and not a row's entries, are neighbours in memory.
+  bool isCollapsed = false;  ///< Its loop stands for a nest, and the CPU does better without that.
   VariableList state;        ///< The scalars that a row keeps from before its loop.
   VariableList lengthArrays; ///< The host's arrays that may decide the rows' lengths.
 };
@@ -109,7 +112,20 @@ struct Drawing {
   ExprPtr draws; ///< How many each takes.
 };
 
-using Schedule = Choice<DeviceMap, CpuNest, Rows, Histogram, Drawing>;
+/// The band runs as a wavefront, a diagonal at a time.
+struct Fronts {
+  int skew = 0;
+  bool isHeavy = false; ///< One point takes as long as a launch.
+  std::vector<ExprPtr> prefetches;
+};
+
+/// The iterations of a single loop are sorted into levels at run time. Only for a device.
+struct Levels {
+  const Variable *otherTrip = nullptr;
+  Body inspection; ///< Assigns `otherTrip` each iteration whose element this one reads.
+};
+
+using Schedule = Choice<DeviceMap, CpuNest, Rows, Histogram, Drawing, Fronts, Levels>;
 
 /// For a kernel that also runs the iterations after an error branch, whose data may be anything.
 struct Speculation {

@@ -82,6 +82,10 @@ struct Plan {
   /// Whether the steps call a routine of that kind. All targets call the same.
   template <class Kind> bool calls() const;
   bool drawsRandomNumbers() const;
+  /// Whether a kernel has that schedule.
+  template <class Kind> bool schedules() const {
+    return std::ranges::any_of(kernels, [](const Kernel &kernel) { return kernel.schedule.is<Kind>(); });
+  }
 };
 
 /// Visits every step at any depth, parents first.

@@ -19,7 +19,8 @@ using TripCounterTable = std::map<int, TripCounters>;
 /// What the launcher tells the runtime, which then chooses where the region runs.
 struct Forecast {
   Footprints footprints;
-  std::size_t launches = 0;
+  ExprPtr launches; ///< Precomputable.
+  bool needsDevice = false;
   bool needsCheckpoint = false; ///< If it is abandoned, it must put back what it has stored.
   bool usesDoubles = true;
   bool vectorizes = false;     ///< So does the original code, then.

@@ -49,6 +49,7 @@ void listMap(const DeviceMap &map, Listing &out) {
   out.line("schedule: device map" + notes({{map.lanes > 1, "lanes " + std::to_string(map.lanes)},
                                            {map.batch > 1, "batch " + std::to_string(map.batch)},
                                            {map.widestBlock > 0, "block " + std::to_string(map.widestBlock)},
+                                           {map.diverges, "diverges"},
                                            {map.hasNarrowForm, "32-bit form"},
                                            {map.limitsRegisters, "few registers"},
                                            {map.bypassesCache, "bypasses the cache"},
@@ -78,6 +79,14 @@ void listSchedule(const Kernel &kernel, Listing &out) {
         if (rows.redoIf) out.line("redo a row if: " + toString(rows.redoIf));
         out.list("row state", rows.state);
         out.list("lengths from", rows.lengthArrays);
+      },
+      [&](const Fronts &fronts) {
+        out.line("schedule: fronts" + notes({{fronts.skew != 0, "skew " + std::to_string(fronts.skew)},
+                                             {fronts.isHeavy, "heavy"}}));
+      },
+      [&](const Levels &levels) {
+        out.line("schedule: levels");
+        out.under("inspection", [&] { list(levels.inspection, out); });
       },
       [&](const Histogram &) { out.line("schedule: histogram"); },
       [&](const Drawing &drawing) { out.line("schedule: drawing " + toString(drawing.draws) + " each"); });
@@ -204,7 +213,7 @@ std::string toString(const PlannedRegion &planned) {
   if (!planned.interface.arguments.empty())
     out.under("interface", [&] { listInterface(planned.interface, out); });
   if (const Forecast &forecast = planned.forecast; !forecast.footprints.empty())
-    out.under("forecast" + notes({{true, "launches " + std::to_string(forecast.launches)},
+    out.under("forecast" + notes({{true, "launches " + toString(forecast.launches)},
                                   {forecast.needsCheckpoint, "checkpoint"},
                                   {!forecast.usesDoubles, "no doubles"},
                                   {forecast.vectorizes, "vectorizes"},

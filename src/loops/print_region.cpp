@@ -29,7 +29,9 @@ std::string headOf(const Do &loop) {
          notes({{loop.mark == Mark::Serial, "marked serial"},
                 {loop.mark == Mark::Parallel, "marked parallel"},
                 {loop.isIndependent, "independent"},
-                {loop.isTest, "a test"},
+                {loop.isPreparation, "prepares"},
+                {loop.wavefront.has_value(), "wavefront"},
+                {!loop.readByLevels.empty(), "by levels in " + namesOf(loop.readByLevels)},
                 {loop.mark == Mark::Incidental, "incidental"},
                 {!loop.distinctStores.empty(), "distinct stores to " + namesOf(loop.distinctStores)},
                 {loop.isVectorizable, "vectorizable"},
@@ -78,7 +80,7 @@ void listVariables(const Region &region, Listing &out) {
              (original == data.variable->name ? "" : " = " + original) +
              notes({{isArray(data.variable) && !data.contiguous, "strided"},
                     {data.reshaped, "reshaped"},
-                    {data.joinsViews, "views"},
+                    {data.joinsViews, data.isPatches() ? "patches" : "views"},
                     {data.byAddress(), "by address"},
                     {changes.has(data.variable) && data.isLiveAfter, "live after"}}));
   }

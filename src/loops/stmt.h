@@ -29,6 +29,14 @@ struct Accumulate {
 /// so is no reason to split a nest.
 enum class Mark : std::uint8_t { None, Serial, Parallel, Incidental };
 
+/// The first `depth` loops of a perfect nest, skewed so that no dependence points backwards along any of
+/// them.
+struct Wavefront {
+  int depth = 0;
+  int skew = 0;        ///< Each skewed loop counts its own trips, plus this much of each one around it.
+  VariableList arrays; ///< Those whose dependences it keeps.
+};
+
 struct Do {
   Range range;
   Body body;
@@ -38,10 +46,13 @@ struct Do {
   bool isIndependent = false;
   /// Arrays of which each iteration stores different elements, though no subscript shows it.
   VariableList distinctStores;
+  /// Arrays of which each iteration stores its own element, and reads others at places that it looks up.
+  VariableList readByLevels;
+  std::optional<Wavefront> wavefront;
   /// No iteration uses what another stores, though scalars may be carried.
   bool isVectorizable = false;
-  bool isTest =
-      false;      ///< It only tests whether later loops may run, and the original code has nothing like it.
+  /// It only tests or copies for the sake of later loops, and the original code has nothing like it.
+  bool isPreparation = false;
   int unroll = 0; ///< How many times nvcc must unroll it, or 0 to let it choose.
 };
 

@@ -167,6 +167,13 @@ void verifySchedule(const Kernel &kernel, const Verifier &verifier) {
                "rows have no loop");
         ensure(!hasJump(kernel.body), "a row holds a jump");
       },
+      [&](const Fronts &) { ensure(!hasAbandon(kernel.body), "a wavefront may be abandoned"); },
+      [&](const Levels &levels) {
+        ensure(kernel.band.size() == 1 && !kernel.hasTotals(), "levels are not of one plain loop");
+        walkExprs(levels.inspection, [&](const ExprPtr &node) {
+          if (node->op == Op::Index) verifier.element(node);
+        });
+      },
       [&](const Histogram &) { ensure(kernel.scattered.size() == 1, "a histogram has not one array"); },
       [&](const Drawing &drawing) { verifier.count(drawing.draws); });
 }

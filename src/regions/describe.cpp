@@ -56,6 +56,9 @@ std::string describe(const Region &region, const Plan &plan, bool hasInner) {
                      realBins.between(", adding into ", " in an order that may differ from run to run");
   text += sharedRows;
   if (plan.calls<ExclusiveScan>()) text += ", as a prefix sum";
+  if (plan.schedules<Fronts>()) text += ", a diagonal at a time";
+  if (plan.schedules<Levels>()) text += ", by levels that a device finds at run time";
+  if (host.hasPatches()) text += ", on a device's copy of all the patches";
   if (draws) text += ", each thread jumping ahead to its random numbers";
   if (kernels > 1) text += ", as " + std::to_string(kernels) + " kernels";
   if (abandons) text += "; if an error branch is taken, it is undone and runs as written";

@@ -22,6 +22,12 @@ std::string inCapitals(std::string name) {
   return name;
 }
 
+std::vector<AimedPointer> aimedPointersOf(const loops::HostView &host) {
+  std::vector<AimedPointer> pointers;
+  std::ranges::transform(host.lastingPointers, std::back_inserter(pointers), &loops::LastingPointer::host);
+  return pointers;
+}
+
 class Search {
 public:
   Search(Program &program, const Procedure &procedure, const SearchOptions &options,
@@ -68,6 +74,7 @@ private:
                     .last = candidate.original.back().id,
                     .result = candidate.source.result,
                     .operands = compiled.planned.interface.operands,
+                    .aimedPointers = aimedPointersOf(compiled.planned.region.host),
                     .reallocated = compiled.planned.region.host.reallocated,
                     .work = compiled.estimate.work,
                     .workIsGuessed = compiled.estimate.isGuessed};

@@ -1,34 +1,11 @@
 """Outer loops with callees and scratch. Each shape often has a flaw, which forbids running it in parallel."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from nests import NESTS
 from program import Home, Procedure, Statement, Variable
 from scope import Scope
-
-ROWS, COLUMNS = 40, 36
-CALLEE_HOMES = [Home.ELSEWHERE] * 3 + [Home.LEGACY] * 2 + [Home.EXTERNAL, Home.LIBRARY, Home.FOREIGN]
-
-
-@dataclass
-class Sketch:
-    """The procedure has `a` and `b`, of 0:ROWS+1 by 0:COLUMNS+1, the scratch `w`, and some integers."""
-
-    scope: Scope
-    declarations: list[str]
-    scratch: str = "w"
-    common: str = ""
-
-    def usually(self, right: str, *flawed: str) -> str:
-        return right if self.scope.chance(0.8) else self.scope.pick(flawed)
-
-    def callee(self, dummies: str, declarations: list[str], lines: list[str], home: Home | None = None) -> str:
-        name, home = self.scope.name("callee", is_global=True), home or self.scope.pick(CALLEE_HOMES)
-        body = [Statement([line for line in lines if line])]
-        self.scope.case.procedures.append(
-            Procedure(name, home, f"subroutine {name}({dummies})", declarations, body=body)
-        )
-        return name
+from sketch import COLUMNS, ROWS, Sketch
 
 
 def scratch_in_callee(sketch: Sketch) -> list[str]:
@@ -306,7 +283,7 @@ def outer_loop(scope: Scope) -> Statement:
     setup += [f"{array} = reshape(noise({size}, {scope.between(1, 9999)}), shape({array}))" for array in "ab"]
     setup += [f"n = {scope.pick([str(ROWS), f'hidden({ROWS})'])}; m = hidden({scope.pick([COLUMNS] * 5 + [1, 0])})"]
     setup += [f"option = hidden({scope.between(0, 2)}); t = 1; top = 0; total = 0"]
-    loop = [line for line in scope.pick(SHAPES)(sketch) if line]
+    loop = [line for line in scope.pick(SHAPES + NESTS)(sketch) if line]
     report = [f"call show('{array}', {array}, {size})" for array in "ab"] + ["print *, total"]
     report += [f"call show('w', {sketch.scratch}, {ROWS + 2})"] * scope.chance(0.3) + ["print *, t"] * scope.chance(0.2)
     # The second step finds what the first has left.

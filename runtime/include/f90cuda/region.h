@@ -47,10 +47,18 @@ inline std::int32_t setAside(Execution &execution) {
   return toBeCompared;
 }
 
-/// A key that changes when `key` does, or when the array may have.
-inline std::uint64_t mixVersion(std::uint64_t key, Execution &execution, const Footprint &array) {
+/// A key that changes when `key` does, or the value.
+inline std::uint64_t mixValue(std::uint64_t key, std::uint64_t value) {
   constexpr std::uint64_t oddMultiplier = 0x9e3779b97f4a7c15;
-  return execution.onDevice() ? key * oddMultiplier + execution.version(array) : key;
+  return (key ^ key >> 32) * oddMultiplier + value;
+}
+
+/// The same for an array: its elements may have changed, or it is other memory.
+inline std::uint64_t mixVersion(std::uint64_t key, Execution &execution, const ArrayLayout &array) {
+  if (!execution.onDevice()) return key;
+  for (int dimension = 0; dimension < array.rank(); ++dimension)
+    key = mixValue(mixValue(key, array.lower(dimension)), array.stride(dimension));
+  return mixValue(mixValue(key, array.first()), execution.version(array));
 }
 
 /// An element at the execution's place, for the launcher's own statements.

@@ -15,6 +15,7 @@ void writeLayout(const DeviceMap &map, const Kernel &kernel, CodeWriter &out) {
            ", .lanes = " + std::to_string(map.lanes) + ", .batch = " + std::to_string(map.batch) +
            (kernel.usesWorkers() ? ", .usesWorkers = true" : "") +
            (map.widestBlock != 0 ? ", .widestBlock = " + std::to_string(map.widestBlock) : "") +
+           (map.runsLong ? ", .runsLong = true" : "") + (map.diverges ? ", .diverges = true" : "") +
            (kernel.limitsTrips() ? ", .inOrder = true};" : "};"));
   if (map.streams.empty()) return;
   std::vector<std::string> aligned;

@@ -103,9 +103,10 @@ void writeStruct(const NamedKernel &named, CodeWriter &out) {
   for (const Member &member : membersOf(named)) out.line(member.declaration + ";");
   writeTotalsType(kernel, out);
   IterationWriter iteration(kernel, named.host, out);
-  match(kernel.schedule.node, [&](const OneOf<DeviceMap, CpuNest, Rows, Histogram, Drawing> auto &schedule) {
-    writeMethods(schedule, iteration);
-  });
+  match(kernel.schedule.node,
+        [&](const OneOf<DeviceMap, CpuNest, Rows, Histogram, Drawing, Fronts, Levels> auto &schedule) {
+          writeMethods(schedule, iteration);
+        });
   out.close(";");
   out.line();
 }
@@ -125,7 +126,9 @@ void writeEntryPoints(const NamedKernel &named, CodeWriter &out) {
       named.kernel.schedule.node, [&](const DeviceMap &map) { writeMapEntryPoints(named, map, out); },
       [&](const Rows &rows) { writeMacro(rows.isUniform ? "UNIFORM_ROWS_KERNELS" : "ROWS_KERNELS"); },
       [&](const Histogram &) { writeMacro("HISTOGRAM_KERNEL"); },
-      [&](const Drawing &) { writeMacro("DRAWING_KERNEL"); }, [](const CpuNest &) {});
+      [&](const Drawing &) { writeMacro("DRAWING_KERNEL"); },
+      [&](const Fronts &) { writeMacro("WAVEFRONT_KERNEL"); },
+      [&](const Levels &) { writeMacro("LEVELS_KERNEL"); }, [](const CpuNest &) {});
   out.line("#endif");
   out.line();
 }

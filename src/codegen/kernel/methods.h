@@ -10,5 +10,7 @@ void writeMethods(const loops::CpuNest &nest, IterationWriter &iteration);
 void writeMethods(const loops::Rows &rows, IterationWriter &iteration);
 void writeMethods(const loops::Histogram &, IterationWriter &iteration);
 void writeMethods(const loops::Drawing &, IterationWriter &iteration);
+void writeMethods(const loops::Fronts &fronts, IterationWriter &iteration);
+void writeMethods(const loops::Levels &levels, IterationWriter &iteration);
 
 } // namespace f90cuda::codegen

@@ -117,13 +117,18 @@ void write(const Footprints &footprints, CodeWriter &out) {
 void writeForecast(const PlannedRegion &planned, CodeWriter &out) {
   const Forecast &forecast = planned.forecast;
   std::vector<std::string> fields{".parallelism = double(" + exactly(planned.plan.parallelism) + ")",
-                                  ".launches = " + std::to_string(forecast.launches)};
+                                  ".launches = int(" + exactly(forecast.launches) + ")"};
   if (forecast.needsCheckpoint) fields.emplace_back(".mayAbandon = true");
   if (!forecast.usesDoubles) fields.emplace_back(".usesDoubles = false");
   if (forecast.vectorizes) fields.emplace_back(".vectorizes = true");
   if (forecast.isMergeable) fields.emplace_back(".mayBeHeld = true");
   if (forecast.gainsOnOneCore) fields.emplace_back(".gainsOnOneCore = true");
+  if (forecast.needsDevice) fields.emplace_back(".needsDevice = true");
   out.line("Work work{" + joined(fields) + "};");
+  if (planned.plan.schedules<Levels>()) {
+    out.line("static LevelPlans levelPlans;");
+    out.line("levelPlans.estimate(work);");
+  }
   for (const auto &[loop, counters] : planned.tripCounters)
     out.line("static TripHistory " + counters.trips->name + "History;");
   write(forecast.footprints, out);

@@ -2,6 +2,7 @@
 
 #include "codegen/kernel/totals.h"
 #include "codegen/launcher/intervals.h"
+#include "codegen/launcher/operands.h"
 
 namespace f90cuda::codegen {
 
@@ -43,6 +44,18 @@ std::string shapeOf(const Rows &rows, const Kernel &kernel) {
   return key;
 }
 
+/// Everything that decides which rows read which. The runtime keeps their levels under this number.
+std::string patternOf(const Levels &levels, const NamedKernel &named) {
+  const Kernel &kernel = named.kernel;
+  std::string key = "mixValue(0, " + exactly(kernel.band[0].range.first) + ")";
+  for (const Variable *variable : variablesIn(levels.inspection))
+    if (has(kernel.captured({Capture::Kind::Input}), variable))
+      key = "mixVersion(" + key + ", execution, " + variable->name + "Operand)";
+    else if (has(kernel.captured({Capture::Kind::Value}), variable))
+      key = "mixValue(" + key + ", " + variable->name + ")";
+  return key;
+}
+
 std::string writtenPart(const Variable &array) {
   return array.name + "Operand.firstWritten(), " + array.name + "Operand.countWritten()";
 }
@@ -78,6 +91,18 @@ std::string prepareCall(const NamedKernel &named, CodeWriter &out) {
         out.line("static RowsKernels theKernel{&module, " + quoted(named.name) + "};");
         return "runRows(execution, theKernel, " + bodyAndCount + ", " + shapeOf(rows, kernel) + ")";
       },
+      [&](const Fronts &) {
+        declareKernel("theKernel", "_kernel");
+        std::vector<std::string> nested;
+        nested.reserve(kernel.band.size());
+        for (const BandLoop &loop : kernel.band) nested.push_back(loop.trips->name);
+        return "runWavefront(execution, theKernel, " + body + ", {" + joined(nested) + "})";
+      },
+      [&](const Levels &levels) {
+        declareKernel("theKernel", "_kernel");
+        return "runLevels(execution, theKernel, levelPlans, " + bodyAndCount + ", " +
+               patternOf(levels, named) + ")";
+      },
       [&](const Histogram &) {
         declareKernel("theKernel", "_kernel");
         return "runHistogram(execution, theKernel, " + bodyAndCount + ", " +
@@ -105,7 +130,10 @@ void writeLaunch(const Launch &launch, const NamedKernel &named, CodeWriter &out
     out.open("if (!exchangeMemory(execution, " + launch.copyBack->target->name + "Operand, " +
              launch.copyBack->temporary->name + "Operand, " + joined(trips, " * ") + "))");
   }
-  out.line((returnsTotals ? "const auto totals = " : "") + call + ";");
+  if (kernel.schedule.is<Levels>())
+    declineUnless(call, "too few of its rows are independent, or their pattern keeps changing", out);
+  else
+    out.line((returnsTotals ? "const auto totals = " : "") + call + ";");
   if (launch.copyBack) out.close();
   if (const auto *nest = kernel.schedule.as<CpuNest>())
     for (const Variable *array : nest->tallied) out.line(array->name + "Tally.addUp();");

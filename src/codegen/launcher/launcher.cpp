@@ -24,14 +24,25 @@ void requireUsableArrays(const Interface &interface, CodeWriter &out) {
     declineUnless(joined(tests, " && "), "an array is missing, or is used outside its bounds", out);
 }
 
-void writeBegin(const Interface &interface, CodeWriter &out) {
+void findPatches(const Interface &interface, CodeWriter &out) {
+  out.line("static Kernel patchKernel{&module, \"Patches_kernel\"};");
+  out.line("Patches thePatches(execution, patchKernel);");
+  for (const Argument &argument : interface.arguments)
+    if (argument.data->isPatches())
+      declineUnless("thePatches.add(" + operandOf(argument) + ", words + " +
+                        std::to_string(argument.firstWord + 1 + 2 * argument.data->variable->rank()) + ")",
+                    "its patches are large, or cannot be found or verified", out);
+}
+
+void writeBegin(const Interface &interface, bool hasPatches, CodeWriter &out) {
+  if (hasPatches) findPatches(interface, out);
   std::vector<std::string> footprints;
   for (const Argument &argument : interface.arguments)
-    if (argument.hasFootprint) footprints.push_back("&" + operandOf(argument));
+    if (argument.hasFootprint && !argument.data->isPatches()) footprints.push_back("&" + operandOf(argument));
   for (const auto &check : interface.checks)
     if (const auto *read = check.as<HostRead>()) footprints.push_back("&" + read->scalar->name + "Operand");
-  out.line("if (!begin(execution, " + (footprints.empty() ? "" : "{" + joined(footprints) + "}, ") +
-           "work)) return declined;");
+  out.line((hasPatches ? "if (!thePatches.begin(" : "if (!begin(execution, ") +
+           (footprints.empty() ? "" : "{" + joined(footprints) + "}, ") + "work)) return declined;");
 }
 
 void writePlacement(const PlannedRegion &planned, CodeWriter &out) {
@@ -39,7 +50,7 @@ void writePlacement(const PlannedRegion &planned, CodeWriter &out) {
   out.line();
   writeForecast(planned, out);
   requireUsableArrays(planned.interface, out);
-  writeBegin(planned.interface, out);
+  writeBegin(planned.interface, planned.region.host.hasPatches(), out);
   const std::string withoutCuda = "the runtime was built without CUDA";
   if (plan.calls<ExclusiveScan>()) declineUnless("scanAvailable(execution)", withoutCuda, out);
   if (plan.calls<Matmul>()) declineUnless("matmulAvailable(execution)", withoutCuda, out);
@@ -59,10 +70,15 @@ void writePlacement(const PlannedRegion &planned, CodeWriter &out) {
 void writeCommit(const PlannedRegion &planned, CodeWriter &out) {
   writeSetAside(planned, out);
   if (planned.plan.drawsRandomNumbers()) out.line("randomStream.close();");
+  if (planned.region.host.hasPatches()) out.line("thePatches.copyBack();");
   out.line("execution.commit();");
   for (const Argument &argument : planned.interface.arguments)
     if (argument.written && !passesArray(argument))
       out.line(operandOf(argument) + ".store(" + argument.data->variable->name + ");");
+  int word = 0;
+  for (const LastingPointer &pointer : planned.region.host.lastingPointers)
+    for (const Variable *scalar : {pointer.isAimed, pointer.subscript})
+      out.line("words[" + std::to_string(word++) + "] = " + scalar->name + ";");
   out.line("return ran;");
 }
 

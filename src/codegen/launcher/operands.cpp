@@ -40,7 +40,7 @@ void writeArgument(const Argument &argument, const HostView &host, CodeWriter &o
            quoted(host.describe(&variable)) + ", Trust::" + spellingOf(data.trust) + ", " + words +
            (data.contiguous ? ", true);" : ", false);"));
   if (argument.family != 0) out.line(operand + ".family = " + std::to_string(argument.family) + ";");
-  if (data.joinsViews) out.line(operand + ".markViews();");
+  if (data.joinsViews && !data.isPatches()) out.line(operand + ".markViews();");
   if (data.reshaped) out.line(operand + ".markReshaped();");
 }
 

@@ -185,16 +185,20 @@ std::string FortranPrinter::evenlySpaced(const ExprPtr &first) {
   const ExprPtr view = viewAt(reference(&index));
   const ExprPtr expected =
       (reference(&index) - lower) * distance(viewAt(minimum(lower + integer(1), upper)), -1);
-  ExprPtr isAlike = binary(Op::Equal, distance(view, -1), expected);
+  // Allocatable ones may lie anywhere.
+  const bool isPointer = first->variable->pointer;
+  ExprPtr isAlike = isPointer ? binary(Op::Equal, distance(view, -1), expected) : logical(true);
   for (int d = 0; d < first->rank; ++d) {
-    isAlike = binary(Op::And, isAlike, binary(Op::Equal, distance(view, d), distance(view, -1)));
+    if (isPointer)
+      isAlike = binary(Op::And, isAlike, binary(Op::Equal, distance(view, d), distance(view, -1)));
     for (const Op bound : {Op::LowerBound, Op::UpperBound})
       isAlike = binary(Op::And, isAlike,
                        binary(Op::Equal, ir::inquiry(bound, view, d), ir::inquiry(bound, first, d)));
   }
   return names_.intrinsic("merge") + "(1_8, 0_8, " + names_.intrinsic("all") + "([(" +
-         names_.intrinsic("associated") + "(" + print(view) + ") .and. " + print(isAlike) + ", " +
-         names_.variable(index) + " = " + print(convert(lower, indexType)) + ", " + print(upper) + ")]))";
+         names_.intrinsic(isPointer ? "associated" : "allocated") + "(" + print(view) + ") .and. " +
+         print(isAlike) + ", " + names_.variable(index) + " = " + print(convert(lower, indexType)) + ", " +
+         print(upper) + ")]))";
 }
 
 std::string FortranPrinter::intrinsic(const Expr &expr) {

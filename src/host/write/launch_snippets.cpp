@@ -49,7 +49,7 @@ Snippets::Words Snippets::wordsOf(const LaunchSite &region, bool onlyMoved) {
     statements.insert(statements.begin(), {{}, "f90cuda_words = 0"});
   words.filling = nest(statements);
   std::string size = std::to_string(
-      std::max({std::size_t{1}, count,
+      std::max({std::size_t{1}, count, 2 * region.aimedPointers.size(),
                 region.reallocated ? 2 * static_cast<std::size_t>(region.reallocated->rank) : 0}));
   // An automatic array takes no room in the frames of a deep recursion.
   if (names_.isRecursive()) size += " + " + names_.entity("tracking");
@@ -123,6 +123,12 @@ Lines Snippets::launch(const LaunchGuard &launch, const Notices &first, bool has
   }
   for (const std::string &copy : words.copyingBack)
     attempt.push_back("if (" + status + " == " + std::to_string(ran) + ") " + copy);
+  for (std::size_t number = 0; number < region.aimedPointers.size(); ++number) {
+    const auto &[pointer, array] = region.aimedPointers[number];
+    attempt.push_back("if (" + status + " == " + std::to_string(ran) + " .and. " + word(2 * number + 1) +
+                      " /= 0) " + printer_.print(pointer) + " => " + printer_.print(array) + "(" +
+                      word(2 * number + 2) + ")");
+  }
 
   Lines guarded = ifUnlikely(worthwhile);
   append(guarded, needsOuterScope ? attempt : names_.inOwnScope(attempt, words.declarations), 2);

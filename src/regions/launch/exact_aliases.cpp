@@ -34,10 +34,10 @@ bool mayBeOneArray(const Variable *stored, const Variable *read, const std::vect
          std::ranges::all_of(store.enclosing, hasOwnDimension);
 }
 
-/// Whether it is a plain array under a name that its owner does not know it by.
-bool isAnothersName(const Argument &argument) {
+/// Whether it is a plain array that may have another name too.
+bool mayHaveOtherName(const Argument &argument) {
   const Variable &root = *rootOf(argument.data->designator);
-  return argument.data->parts.size() == 1 && (root.storage == Storage::Dummy || root.pointer);
+  return argument.data->parts.size() == 1 && (root.storage == Storage::Dummy || root.pointer || root.target);
 }
 
 } // namespace
@@ -49,7 +49,7 @@ std::vector<ExactAlias> findExactAliases(std::vector<Argument> &arguments, const
   std::vector<ExactAlias> aliases;
   for (Argument &stored : arguments)
     for (const Argument &read : arguments) {
-      if (!stored.written || read.written || !isAnothersName(stored) || !isAnothersName(read) ||
+      if (!stored.written || read.written || !mayHaveOtherName(stored) || !mayHaveOtherName(read) ||
           !mayBeOneArray(stored.data->variable, read.data->variable, accesses, changes))
         continue;
       if (stored.family == 0) stored.family = static_cast<int>(&stored - arguments.data()) + 1;

@@ -3,11 +3,24 @@
 #include "analysis/checkpoint.h"
 #include "analysis/cost.h"
 #include "analysis/footprints.h"
+#include "analysis/work.h"
 
 namespace f90cuda::regions {
 
 using namespace loops;
 using namespace analysis;
+
+namespace {
+
+ExprPtr launchesOf(const std::vector<const Kernel *> &kernels) {
+  ExprPtr launches = integer(std::ssize(kernels));
+  for (const Kernel *kernel : kernels)
+    if (kernel && kernel->schedule.is<Fronts>())
+      launches = launches + binary(Op::Divide, diagonalsOf(*kernel), integer(typicalTile));
+  return launches;
+}
+
+} // namespace
 
 Forecast forecastOf(const Region &region, const Plan &plan, const TripCounterTable &tripCounters) {
   const std::vector<const Kernel *> onDevice = plan.launchesIn(plan.device.steps);
@@ -20,7 +33,8 @@ Forecast forecastOf(const Region &region, const Plan &plan, const TripCounterTab
   };
   const bool hasSearch = std::ranges::any_of(plan.kernels, &Kernel::isSearch);
   return {.footprints = footprintsOf(region, tripCounters, sharesRows),
-          .launches = onDevice.size(),
+          .launches = launchesOf(onDevice),
+          .needsDevice = plan.cpu.steps.empty() && constantOf(plan.parallelism) != 1,
           .needsCheckpoint = needsCheckpoint(region),
           .usesDoubles = usesDoubles(region.body),
           .vectorizes = vectorizes(region.body),

@@ -51,6 +51,10 @@ VariableList variablesUsed(const Region &region, const Plan &plan) {
   }
   used.add(region.body);
   for (const Kernel &kernel : plan.kernels) used.add(kernel.body);
+  for (const LastingPointer &pointer : region.host.lastingPointers) {
+    used.add(pointer.isAimed);
+    used.add(pointer.subscript);
+  }
   const VariableList inCode = used.list();
   for (const ExprPtr &requirement : region.preconditions.requirements) used.add(requirement);
   used.add(plan.parallelism);
@@ -131,6 +135,11 @@ ir::Operand operandFor(const HostData &data, bool written) {
         neighbours.push_back(inquiry(Op::Address, stepped(data.designator, part, dimension)));
     }
   operand.words.insert(operand.words.end(), neighbours.begin(), neighbours.end());
+  if (data.isPatches()) {
+    const ExprPtr &holder = data.parts.front()->args[0];
+    operand.words.push_back(inquiry(Op::Address, holder));
+    operand.words.push_back(inquiry(Op::Address, stepped(holder, data.parts.back(), 0)));
+  }
   operand.isCopied = isLocalScalar(*data.designator);
   operand.isWritten = written;
   operand.mayMove = written && (data.isAllocatable() || operand.isCopied);

@@ -49,7 +49,7 @@ std::optional<CopyBack> copyBackBy(const Kernel &kernel, const HostView &host) {
     return std::nullopt;
   const CopyBack arrays{rootOf(copy->target), rootOf(copy->value)};
   const bool isCopyBack = copy->target->type == copy->value->type && host.has(arrays.target) &&
-                          arrays.temporary->storage == Storage::Temporary;
+                          !host.hasPatches() && arrays.temporary->storage == Storage::Temporary;
   return isCopyBack ? std::optional(arrays) : std::nullopt;
 }
 

@@ -42,6 +42,12 @@ const ir::Procedure &calleeOf(Lowering &state, const Expr &call, Body &out) {
   return *callee;
 }
 
+/// A program may well have a `daxpy` of its own, but hardly a routine of MPI's or OpenMP's.
+bool mayBeUsersOwn(const std::string &symbol) {
+  const facts::LibraryRoutine *routine = facts::findRoutine(symbol);
+  return !routine || (!routine->files.empty() && routine->witnessOf(symbol).empty());
+}
+
 void checkCallee(const ir::Procedure *callee, const Expr &call) {
   if (!callee->hasBody || !callee->obstacle.empty())
     throw Refusal(RefusalCode::MissingBody,
@@ -96,7 +102,7 @@ Value lowerCall(Lowering &state, const Expr &expr, Body &out) {
     return lowerIndirectCall(state, expr, out);
   const ir::Procedure &callee = calleeOf(state, expr, out);
   if (state.source.hasOpaqueCalls && !callee.hasBody && callee.obstacle.empty() && !callee.symbol.empty() &&
-      !facts::findRoutine(callee.symbol))
+      mayBeUsersOwn(callee.symbol))
     return lowerOpaqueCall(state, expr, out);
   return lowerCallOf(state, expr, callee, out);
 }

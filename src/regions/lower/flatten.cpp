@@ -37,7 +37,7 @@ bool hasDescriptor(const Variable &array) {
 }
 
 Trust trustOf(const HostData &data) {
-  if (data.joinsViews) return Trust::Pointee;
+  if (data.joinsViews) return data.isPatches() ? Trust::True : Trust::Pointee;
   const ExprPtr &outermost = data.parts.back();
   const Trust own = facts::trustOf(*outermost->variable);
   if (own == Trust::Whole) return data.contiguous ? own : Trust::True;
@@ -142,7 +142,7 @@ ExprPtr Flattener::hostSubscript(const ExprPtr &subscript) {
 }
 
 bool Flattener::isMovingView(const Expr &path) const {
-  if (path.op != Op::Component || !path.variable->pointer || path.rank == 0 || !isKernelType(path.type))
+  if (path.op != Op::Component || !path.variable->isIndirect() || path.rank == 0 || !isKernelType(path.type))
     return false;
   const Expr &holder = *path.args[0];
   if (holder.op != Op::Index || holder.args.size() != 2 || holder.type.polymorphic ||
@@ -219,6 +219,11 @@ ExprPtr Flattener::hasDeclaredType(const ExprPtr &path) {
   return binary(Op::NotEqual, ask(object, test, "HasDeclaredType"), integer(0));
 }
 
+ExprPtr Flattener::isAimedAt(const ExprPtr &pointer, const ExprPtr &target) {
+  const ExprPtr test = intrinsic(Intrinsic::Associated, logicalType, {pointer, target});
+  return binary(Op::NotEqual, ask(pointer, select(test, integer(1), integer(0)), "IsAimed"), integer(0));
+}
+
 ExprPtr Flattener::isProcedure(const ExprPtr &callee, const std::string &symbol) {
   return binary(Op::NotEqual, ask(callee, inquiry(Op::Address, callee), "Matches", symbol), integer(0));
 }
@@ -289,7 +294,7 @@ const Variable *Flattener::addHostData(HostData data) {
     data.dense = data.designator->op == Op::Index && equal(data.designator->args[0], data.parts[0]) &&
                  fastest.storage != Storage::Associate &&
                  (!hasDescriptor(fastest) || fastest.allocatable || fastest.contiguous);
-    data.contiguous = data.dense && data.parts.size() == 1;
+    data.contiguous = data.dense && (data.parts.size() == 1 || data.isPatches());
     data.trust = trustOf(data);
     if (data.trust == Trust::AssumedSize) variable.bounds.back().upper = nullptr;
   }

@@ -3,7 +3,8 @@
 // A *path* is a designator whose subscripts are lowered already, and whose root is a variable of the host
 // program's or a temporary. Subscripts that come before a descriptor, as `t` does in `tiles(t)%u(i,j)`, are
 // *fixed*: the host evaluates them, so the region must not change them. The others become the dimensions of
-// an array. So does the subscript in `views(b)%p(i,j)`, where the pointers' targets are evenly spaced.
+// an array. So does the subscript in `views(b)%p(i,j)`, where the pointers' targets are evenly spaced,
+// or where `p` is allocatable and always has the same bounds.
 #pragma once
 
 #include "regions/lower/lower.h"
@@ -25,6 +26,8 @@ public:
   ir::ExprPtr exists(const ir::ExprPtr &path);
   /// Whether a polymorphic scalar's dynamic type is its declared one.
   ir::ExprPtr hasDeclaredType(const ir::ExprPtr &path);
+  /// ASSOCIATED, for two whole variables.
+  ir::ExprPtr isAimedAt(const ir::ExprPtr &pointer, const ir::ExprPtr &target);
   /// Whether a procedure pointer or a dummy procedure is the procedure with that symbol.
   ir::ExprPtr isProcedure(const ir::ExprPtr &callee, const std::string &symbol);
   /// Whether a CHARACTER scalar equals a constant.

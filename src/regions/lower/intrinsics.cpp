@@ -82,6 +82,8 @@ Value lowerIntrinsic(Lowering &state, const ExprPtr &expr, Body &out) {
   case IntrinsicFamily::Exact:
   case IntrinsicFamily::Rounded:
     if (isElemental(*expr)) return lowerElementwise(state, expr, out);
+    if (calls(*expr, Intrinsic::Transfer) && expr->rank == 1 && expr->args[0]->rank > 0)
+      return lowerTransfer(state, *expr, out);
     break;
   case IntrinsicFamily::Existence: return existence(state, *expr, out);
   case IntrinsicFamily::ShapeInquiry: return shapeInquiry(state, *expr, out);

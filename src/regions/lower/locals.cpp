@@ -3,6 +3,7 @@
 #include "facts/declarations.h"
 #include "facts/definitions.h"
 #include "facts/escapes.h"
+#include "facts/visibility.h"
 #include "regions/lower/arguments.h"
 #include "regions/lower/assignments.h"
 #include "regions/lower/designators.h"
@@ -23,19 +24,46 @@ bool isPrivateToRegion(const Lowering &state, const Variable *variable) {
          (variable->allocatable || !facts::mayUseTargetFrom(*only, variable));
 }
 
-bool maySetTarget(const Lowering &state, const Variable *variable) {
+bool lasts(const Lowering &state, const Variable *pointer) {
+  return std::ranges::any_of(state.region.host.lastingPointers, [&](const LastingPointer &lasting) {
+    return lasting.host.pointer->variable == pointer;
+  });
+}
+
+/// Notes what the host needs to aim one of its own pointers as the region last did, at an element.
+void aimForHost(Lowering &state, const ExprPtr &pointer, const Value &target, Body &out) {
+  const ExprPtr &path = target.whole;
+  const ir::Procedure &procedure = state.source.procedure;
+  if (state.source.offer || state.source.hasOpaqueCalls || !path || path->op != Op::Index ||
+      path->args.size() != 2 || path->args[0]->op != Op::Variable ||
+      !facts::canName(procedure, path->args[0]) || !facts::canName(procedure, pointer) ||
+      lasts(state, pointer->variable) || pointer->variable->isVolatile || pointer->variable->optional ||
+      state.scopes.targetOf(path->args[0]->variable))
+    throw Refusal(RefusalCode::Allocation, "it changes a pointer's target" + state.emit.line());
+  Symbols &symbols = state.region.symbols;
+  const ExprPtr isAimed = symbols.newScalar(pointer->variable->name + "IsAimed", logicalType);
+  const ExprPtr subscript = symbols.newScalar(pointer->variable->name + "Place", indexType);
+  state.region.host.lastingPointers.push_back(
+      {{pointer, path->args[0]}, isAimed->variable, subscript->variable});
+  out.push_back(state.emit.set(isAimed, logical(true)));
+  out.push_back(state.emit.set(subscript, path->args[1]));
+}
+
+bool maySetTarget(const Lowering &state, const Variable *variable, bool outlastsRegion) {
   if (variable->type.polymorphic || state.scopes.binding(variable)) return false;
   const LocalTarget *old = state.scopes.targetOf(variable);
-  if (!old) return isPrivateToRegion(state, variable);
+  if (!old) return outlastsRegion || isPrivateToRegion(state, variable);
+  if (lasts(state, variable)) return false;
   const bool isInSameConstruct = old->depth == state.scopes.depth;
   if (variable->storage == Storage::Result) return old->isUnallocated && isInSameConstruct;
   return !old->value || isInSameConstruct;
 }
 
 /// `make` gives no value for an object that is deallocated or nullified.
-void setTarget(Lowering &state, const ExprPtr &object, const std::function<std::optional<Value>()> &make) {
+void setTarget(Lowering &state, const ExprPtr &object, const std::function<std::optional<Value>()> &make,
+               bool outlastsRegion = false) {
   const Variable *variable = object->variable;
-  if (object->op != Op::Variable || !maySetTarget(state, variable))
+  if (object->op != Op::Variable || !maySetTarget(state, variable, outlastsRegion))
     throw Refusal(RefusalCode::Allocation,
                   (variable && variable->allocatable ? "it allocates or deallocates"
                                                      : "it changes a pointer's target") +
@@ -109,7 +137,16 @@ void lowerAllocation(Lowering &state, const ir::Stmt &stmt, Body &out) {
     if (!stmt.reads.empty() || !stmt.value || !isDesignator(*stmt.value) ||
         stmt.target->type.category == Category::Other)
       throw Refusal(RefusalCode::Allocation, "it changes a pointer's target" + line);
-    return setTarget(state, stmt.target, [&] { return lowerActual(state, stmt.value, out); });
+    const Variable *pointer = stmt.target->variable;
+    const bool outlastsRegion = stmt.target->op == Op::Variable && stmt.target->rank == 0 &&
+                                stmt.target->type.derived && !state.scopes.targetOf(pointer) &&
+                                !isPrivateToRegion(state, pointer);
+    const auto aim = [&] {
+      const std::optional<Value> target = lowerActual(state, stmt.value, out);
+      if (outlastsRegion) aimForHost(state, stmt.target, target.value_or(Value{}), out);
+      return target;
+    };
+    return setTarget(state, stmt.target, aim, outlastsRegion);
   }
   // Only upper bounds can be told apart from the other operands.
   std::size_t bounds = 0;

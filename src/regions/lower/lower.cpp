@@ -1,5 +1,6 @@
 #include "regions/lower/lower.h"
 
+#include "regions/lower/designators.h"
 #include "regions/lower/statements.h"
 
 namespace f90cuda::regions {
@@ -25,6 +26,57 @@ void checkHostObjectsStay(const Lowering &state) {
   for (const HostInquiry &asked : host.inquiries) checkIsHosts(asked.object);
 }
 
+/// The one whole array at which the procedure aims a pointer of its own, outside the region. Or null.
+const Variable *usualTargetOf(const Variable *pointer, const SourceCode &source) {
+  const auto aims = [&](const ir::Stmt &stmt) {
+    return stmt.kind == ir::Kind::PointerAssign && stmt.target->op == Op::Variable &&
+           stmt.target->variable == pointer;
+  };
+  VariableSet targets;
+  walk(source.procedure.body, [&](const ir::Stmt &stmt) {
+    if (!aims(stmt)) return;
+    const bool isWhole = stmt.value && stmt.value->op == Op::Variable && stmt.reads.empty();
+    targets.insert(isWhole && !stmt.value->variable->pointer && !stmt.value->variable->optional
+                       ? stmt.value->variable
+                       : nullptr);
+  });
+  for (const ir::Stmt &outer : source.statements)
+    walk(outer, [&](const ir::Stmt &stmt) {
+      if (aims(stmt)) targets.insert(nullptr);
+    });
+  return targets.size() == 1 ? *targets.begin() : nullptr;
+}
+
+/// A pointer that is used beside its target becomes another name for that, if a test agrees.
+void joinPointersWithTargets(Lowering &state) {
+  const SourceCode &source = state.source;
+  if (source.offer || source.hasOpaqueCalls) return;
+  VariableList used;
+  for (const ir::Stmt &outer : source.statements)
+    walk(outer, [&](const ir::Stmt &stmt) {
+      forEachExpr(stmt, [&](const ExprPtr &expr) {
+        walk(expr, [&](const ExprPtr &node) {
+          if (node->op == Op::Variable && node->rank > 0 && !has(used, node->variable))
+            used.push_back(node->variable);
+        });
+      });
+    });
+  for (const Variable *pointer : used) {
+    if (!pointer->pointer || pointer->storage == Storage::Dummy || pointer->owner != &source.procedure)
+      continue;
+    const Variable *target = usualTargetOf(pointer, source);
+    if (!has(used, target) || target->rank() != pointer->rank() || target->type != pointer->type) continue;
+    ExprPtr isSame = state.flattener.isAimedAt(reference(pointer), reference(target));
+    const Value other = fromPath(state, reference(target));
+    for (int dimension = 0; dimension < pointer->rank(); ++dimension)
+      isSame = binary(Op::And, isSame,
+                      binary(Op::Equal, state.flattener.boundsOf(reference(pointer), dimension).first,
+                             other.lowers[dimension]));
+    state.region.preconditions.require(isSame);
+    state.scopes.frame().bindings[pointer] = other;
+  }
+}
+
 } // namespace
 
 Region lower(const SourceCode &source) {
@@ -36,6 +88,7 @@ Region lower(const SourceCode &source) {
   if (source.offer) region.host.offer = *source.offer;
   Lowering state(source, region);
   try {
+    joinPointersWithTargets(state);
     for (const ir::Stmt &stmt : source.statements) {
       declareLabels(state, stmt.body);
       declareLabels(state, stmt.otherwise);

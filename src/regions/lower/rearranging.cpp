@@ -104,6 +104,39 @@ Value lowerRearranging(Lowering &state, const Expr &call, Body &out) {
   return result;
 }
 
+Value lowerTransfer(Lowering &state, const Expr &call, Body &out) {
+  const Value source = lowerValue(state, call.args[0], out);
+  const Type from = source.type, to = call.type;
+  const bool areParts = from.isFloating() && to.isFloating() && from.kind == to.kind && from != to;
+  if (!isKernelType(from) || !isKernelType(to) || (!areParts && from.bytes() != to.bytes()) ||
+      from.category == Category::Logical || to.category == Category::Logical)
+    throw Refusal(RefusalCode::UnsupportedIntrinsic, "a TRANSFER changes the size, or is of logical values");
+  const ExprPtr two = integer(2);
+  const bool splits = areParts && from.category == Category::Complex, joins = areParts && !splits;
+  const ExprPtr filled = splits  ? two * sizeOf(source)
+                         : joins ? binary(Op::Divide, sizeOf(source), two)
+                                 : sizeOf(source);
+  ExprPtr size = joins ? sizeOf(source) - filled : filled;
+  if (const ExprPtr given = optionalArgument(state, call, 2, out))
+    size = maximum(convert(readElement(state, lowerOperand(state, given, true, out), {}, out), indexType),
+                   integer(0));
+  // What lies beyond the source is for gfortran to choose.
+  if (!equal(size, filled)) out.push_back(state.emit.abandonIf(binary(Op::Greater, size, filled)));
+  Value result = fromOffsets(to, {size}, [=, &state](const Subscripts &offsets, Body &body) {
+    const ExprPtr place = convert(offsets[0], indexType);
+    const auto at = [&](const ExprPtr &position) {
+      return readAt(state, source, unravel(position, source.extents), body);
+    };
+    if (joins) return intrinsic(Intrinsic::Cmplx, to, {at(two * place), at(two * place + integer(1))});
+    if (!splits) return from == to ? at(place) : intrinsic(Intrinsic::Transfer, to, {at(place)});
+    const ExprPtr both = state.emit.saved(at(binary(Op::Divide, place, two)), "both", body);
+    return select(binary(Op::Equal, intrinsic(Intrinsic::Mod, indexType, {place, two}), integer(0)),
+                  intrinsic(Intrinsic::Real, to, {both}), intrinsic(Intrinsic::Aimag, to, {both}));
+  });
+  result.costly = source.costly;
+  return result;
+}
+
 Value lowerShift(Lowering &state, const Expr &call, Body &out) {
   const bool circular = calls(call, Intrinsic::Cshift);
   const int dimPosition = infoOf(call).dim;

@@ -83,7 +83,7 @@ Body testsOf(const IndexList &list, Loop loop, Symbols &symbols) {
                  {makeAbandonIf(location, binary(Op::NotEqual, owner, reference(range.index)))}));
     Do &test = tests.emplace_back(makeDo(location, range, std::move(body), symbols.newId())).get<Do>();
     // It does not matter which of several iterations gets an element.
-    test.isIndependent = test.isTest = true;
+    test.isIndependent = test.isPreparation = true;
   }
   return tests;
 }

@@ -3,13 +3,18 @@
 #include "analysis/cost.h"
 #include "regions/parallelize/borrowed_element.h"
 #include "regions/parallelize/carried.h"
+#include "regions/parallelize/collapse.h"
 #include "regions/parallelize/columns.h"
 #include "regions/parallelize/error_tests.h"
 #include "regions/parallelize/index_lists.h"
+#include "regions/parallelize/levels.h"
+#include "regions/parallelize/pivots.h"
 #include "regions/parallelize/privatize.h"
 #include "regions/parallelize/promote.h"
 #include "regions/parallelize/row_ranges.h"
 #include "regions/parallelize/scans.h"
+#include "regions/parallelize/snapshots.h"
+#include "regions/parallelize/wavefronts.h"
 
 namespace f90cuda::regions {
 
@@ -67,7 +72,7 @@ private:
     const LiveTest isLive = liveOutside(region_, stmt);
     const NestAnalysis nest = analyzeNest(region_, loop, isLive, Privatize::HostArraysToo);
     // Iterations after an error exit could have any entries, so those lists are not read beforehand.
-    if (nest.scalars.carried.empty() && nest.scattered.empty() && !region_.speculates)
+    if (nest.scalars.carried.empty() && nest.scattered.empty() && !region_.speculates && !isOrdered(loop))
       if (Body tested = testIndexList(loop, nest, isLive, region_); !tested.empty()) {
         region_.preconditions.mayFail = true;
         return tested;
@@ -80,7 +85,7 @@ private:
       if (nest.band.empty()) throw Refusal(*firstObstacle_);
     }
     for (const Variable *array : nest.mayConflict)
-      if (Body replacement = privatizeElement(loop, array, region_); !replacement.empty()) return replacement;
+      if (Body replacement = withoutTest(loop, array, isLive); !replacement.empty()) return replacement;
     region_.preconditions.require(nest.conditions);
     region_.preconditions.mayFail |= nest.mayFail;
     if (region_.speculates)
@@ -94,9 +99,26 @@ private:
     const auto isShared = [&](const Variable *array) {
       return !has(nest.scattered, array) && !region_.symbols.isLocalTo(array, loop->id);
     };
-    if (nest.isAllParallel()) promoteAccumulators(body, isShared, region_.symbols);
+    if (nest.isAllParallel() && !isOrdered(loop)) promoteAccumulators(body, isShared, region_.symbols);
     reductions[loop->id] = nest.scalars.reductions;
     return {};
+  }
+
+  /// For a conflict that a test would have to rule out.
+  Body withoutTest(Loop loop, const Variable *array, const LiveTest &isLive) {
+    if (isOrdered(loop)) return {};
+    const Body replacement = privatizeElement(loop, array, region_);
+    return replacement.empty() ? splitAtPivots(loop, array, isLive, region_) : replacement;
+  }
+
+  /// For a running total in an array, which passes from each row of a nest to the next.
+  Body asOneLoop(Loop loop, const Variable *array, const LiveTest &isLive) {
+    const std::vector<Loop> nest = rectangularNest(loop);
+    if (nest.size() < 2 || array->rank() > 1 || hasJump(loop) ||
+        std::ranges::any_of(nest, [&](Loop level) { return isLive(level.index()); }))
+      return {};
+    const Stmt flat = collapsed(nest, region_.symbols);
+    return promoteCarriedElements(Loop(flat), array, region_.host, region_.symbols);
   }
 
   Body withoutObstacle(Loop loop, const NestAnalysis &nest, const LiveTest &isLive) {
@@ -119,9 +141,12 @@ private:
         region_.preconditions.mayFail = true;
         return result;
       }
-      if (yields(privatizeElement(loop, array, region_))) return result;
+      if (yields(withoutTest(loop, array, isLive)) || yields(asOneLoop(loop, array, isLive))) return result;
     }
-    if (yields(withColumnsOutermost(loop, isLive, region_))) return result;
+    if (yields(withColumnsOutermost(loop, isLive, region_)) ||
+        yields(readFromSnapshots(loop, nest, isLive, region_)) ||
+        yields(asWavefront(loop, isLive, region_)) || yields(byLevels(loop, nest, isLive, region_)))
+      return result;
     for (const Variable *carried : nest.scalars.carried)
       if (yields(assumeSetFirst(loop, carried, symbols))) {
         region_.preconditions.mayFail = true;

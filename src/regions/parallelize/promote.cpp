@@ -4,6 +4,7 @@
 #include "analysis/polynomial.h"
 #include "analysis/scalar_flow.h"
 #include "analysis/updates.h"
+#include "regions/parallelize/unroll.h"
 
 namespace f90cuda::regions {
 
@@ -38,34 +39,9 @@ Body carryAlong(Loop loop, const Variable *array, Symbols &symbols) {
           withBody(loop, std::move(body))};
 }
 
-bool picksElements(const Stmt &stmt, const Variable *array) {
-  const auto *loop = stmt.as<Do>();
-  return loop && isShort(stmt) && constantOf(loop->range.first) && constantOf(tripCount(loop->range)) &&
-         !holds<Label>(loop->body) &&
-         std::ranges::any_of(accessesTo(array, accessesIn(loop->body)), [&](const Access &access) {
-           return mentions(access.element, loop->range.index);
-         });
-}
-
-/// Writes out the short loops that pick elements of `array`.
-Body unrolled(const Body &body, const Variable *array) {
-  Body result;
-  for (const Stmt &stmt : body) {
-    if (!picksElements(stmt, array)) {
-      for (Body &inner : bodiesOf(result.emplace_back(stmt))) inner = unrolled(inner, array);
-      continue;
-    }
-    const Loop loop(stmt);
-    const Range &range = loop->range;
-    ExprPtr value = range.first;
-    for (auto left = constantOf(tripCount(range)).value_or(0); left > 0; --left, value = value + range.step) {
-      Body trip = loop->body;
-      substitute(trip, range.index, value);
-      append(result, unrolled(trip, array));
-    }
-    result.push_back(makeAssign(stmt.location, reference(range.index), convert(value, range.index->type)));
-  }
-  return result;
+bool picksElements(Loop loop, const Variable *array) {
+  return std::ranges::any_of(accessesTo(array, accessesIn(loop->body)),
+                             [&](const Access &access) { return mentions(access.element, loop.index()); });
 }
 
 /// Whether two elements surely differ.
@@ -93,7 +69,8 @@ bool surelyExists(const Access &access, const Changes &changes, const HostView &
 }
 
 Body carryInPlace(Loop original, const Variable *array, const HostView &host, Symbols &symbols) {
-  Stmt loop = withBody(original, unrolled(original->body, array));
+  Stmt loop =
+      withBody(original, unrolled(original->body, [&](Loop inner) { return picksElements(inner, array); }));
   Body &body = loop.get<Do>().body;
   const Changes changes(loop);
   const std::vector<Access> accesses = accessesTo(array, accessesIn(body));

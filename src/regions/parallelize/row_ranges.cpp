@@ -44,7 +44,9 @@ Stmt testOfRows(Loop loop, const Bounds &row, Symbols &symbols) {
       binary(Op::Less, higher.lower, maximum(lower.lower, simplified(lower.upper + integer(1))));
   const ExprPtr fails =
       binary(Op::Or, isLong, binary(Op::And, binary(Op::NotEqual, index, range.first), overlaps));
-  return makeDo(loop.location(), range, {makeAbandonIf(loop.location(), fails)}, symbols.newId());
+  Stmt test = makeDo(loop.location(), range, {makeAbandonIf(loop.location(), fails)}, symbols.newId());
+  test.get<Do>().isPreparation = true;
+  return test;
 }
 
 } // namespace

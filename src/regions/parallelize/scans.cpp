@@ -82,32 +82,6 @@ bool isRunningSum(const Variable *sum, const Body &body) {
   });
 }
 
-void eraseIf(Body &body, const std::function<bool(const Stmt &)> &matches) {
-  std::erase_if(body, matches);
-  for (Stmt &stmt : body)
-    for (Body &inner : bodiesOf(stmt)) eraseIf(inner, matches);
-}
-
-/// The statements of an iteration that `sum` depends on, but for stores of elements.
-Body sliceFor(const Variable *sum, Body body) {
-  eraseIf(body, [](const Stmt &stmt) { return stmt.is<Abandon, Assign>() && !asScalarAssign(stmt); });
-  // Scalars that only feed themselves, as other sums do, would otherwise stay.
-  VariableSet needed{sum};
-  for (std::size_t known = 0; known != needed.size();) {
-    known = needed.size();
-    walk(body, [&](const Stmt &stmt) {
-      const Changes changes(stmt);
-      if (std::ranges::any_of(needed, [&](const Variable *variable) { return changes.has(variable); }))
-        forEachRead(stmt, [&](const ExprPtr &read) {
-          walk(read, [&](const ExprPtr &node) { needed.insert(node->variable); });
-        });
-    });
-  }
-  eraseIf(body, [&](const Stmt &stmt) { return stmt.is<Assign>() && !needed.contains(assignedBy(stmt)); });
-  removeDeadCode(body, [&](const Variable *variable) { return variable == sum; });
-  return body;
-}
-
 /// Whether each iteration can run the slice on its own, to learn what it adds.
 bool standsAlone(const Body &slice, const Variable *sum, Loop loop) {
   int updates = 0;

@@ -21,6 +21,7 @@ bool isHistogram(const Kernel &kernel, const HostView &host) {
 void chooseSchedule(Kernel &kernel, const Changes &nest, Region &region) {
   // Only maps have workers to keep a large private array.
   const bool needsWorkers = !std::ranges::all_of(kernel.privateArrays, isLocalArray);
+  if (kernel.schedule.is<Fronts, Levels>()) return;
   if (kernel.schedule.is<Drawing>()) {
     if (needsWorkers)
       throw Refusal(RefusalCode::RandomNumbers, "it takes random numbers and has a large private array",

@@ -1,6 +1,7 @@
 #include "regions/schedule/distribute.h"
 
 #include "analysis/cost.h"
+#include "analysis/polynomial.h"
 #include "analysis/scalar_flow.h"
 
 #include <ranges>
@@ -91,6 +92,32 @@ void sinkPrologue(std::vector<Body> &parts, const ScalarRoles &scalars, const Ch
   }
 }
 
+/// Whether a loop stores along that dimension, and uses the neighbours of what it stores.
+bool hasRecurrenceAlong(int dimension, const std::vector<Access> &accesses) {
+  return std::ranges::any_of(accesses, [&](const Access &store) {
+    const ExprPtr &stored = store.subscripts()[dimension];
+    const auto loop = std::ranges::find_if(store.enclosing, [&](const Enclosing &outer) {
+      return outer.loop() && mentions(stored, outer.index());
+    });
+    return store.write && loop != store.enclosing.end() &&
+           std::ranges::any_of(accesses, [&](const Access &other) {
+             return std::ranges::count(other.enclosing, *loop) != 0 &&
+                    constantOf(simplified(other.subscripts()[dimension] - stored)).value_or(0) != 0;
+           });
+  });
+}
+
+/// The first that threads can share: neither a few components, nor swept in order. Its rank if there is none.
+int firstDimensionFor(const Variable *variable, const std::vector<Body> &parts) {
+  for (int dimension = 0; dimension < variable->rank(); ++dimension)
+    if (constantOf(sizeOf({variable->bounds[dimension]})).value_or(fewestColumns) >= fewestColumns &&
+        std::ranges::none_of(parts, [&](const Body &part) {
+          return hasRecurrenceAlong(dimension, accessesTo(variable, accessesIn(part)));
+        }))
+      return dimension;
+  return variable->rank();
+}
+
 /// Gives the variable a place for each iteration of the band.
 void expandOverBand(const Variable *variable, const std::vector<Loop> &band, std::vector<Body> &parts,
                     Symbols &symbols) {
@@ -103,12 +130,19 @@ void expandOverBand(const Variable *variable, const std::vector<Loop> &band, std
                                    : Bounds{integer(0), tripCount(range) - integer(1)});
     iteration.push_back(ascends ? reference(range.index) : tripOf(range));
   }
+  // Neighbouring threads should be neighbours in memory.
+  const int first = firstDimensionFor(variable, parts);
+  const auto reordered = [&](auto &items) {
+    std::rotate(items.begin(), items.begin() + first, items.begin() + first + 1);
+  };
+  reordered(array.bounds);
   const ExprRewriter widen = [&](const ExprPtr &node) -> ExprPtr {
     if (rootOf(node) != variable) return nullptr;
     std::vector<ExprPtr> subscripts;
     for (std::size_t arg = 1; arg < node->args.size(); ++arg)
       subscripts.push_back(rewrite(node->args[arg], widen));
     subscripts.insert(subscripts.end(), iteration.begin(), iteration.end());
+    reordered(subscripts);
     return element(reference(&array), subscripts);
   };
   for (Body &part : parts) rewrite(part, widen);

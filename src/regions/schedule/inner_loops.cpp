@@ -2,6 +2,7 @@
 
 #include "analysis/cost.h"
 #include "analysis/polynomial.h"
+#include "regions/schedule/registers.h"
 
 namespace f90cuda::regions {
 
@@ -41,12 +42,13 @@ public:
         range_(loop_.get<Do>().range) {}
 
   Body run() {
-    for (const Variable *array : variablesIn(body_))
-      if (array->rank() > 0) carry(array);
+    // A small trip starts its loads in batches. A large one has enough of them to start those of the next.
+    const bool isSmall =
+        operationsOf(body_) <= mostPipelinedOperations && accessesIn(body_).size() <= 2 * mostPipelinedLoads;
     Body result;
-    if (!firstValues_.empty())
-      result.push_back(makeIf(loop_.location, isInRange(range_.first), std::move(firstValues_)));
-    const std::vector<ExprPtr> elements = batchableLoads();
+    if (Body first = keepInRegisters(loop_, !isSmall, kernel_, symbols_); !first.empty())
+      result.push_back(makeIf(loop_.location, isInRange(range_, range_.first), std::move(first)));
+    const std::vector<ExprPtr> elements = isSmall ? batchableLoads() : std::vector<ExprPtr>{};
     if (elements.empty() || elements.size() > mostPipelinedLoads)
       result.push_back(std::move(loop_));
     else
@@ -55,10 +57,6 @@ public:
   }
 
 private:
-  ExprPtr isInRange(const ExprPtr &index) const {
-    return binary(constantOf(range_.step) > 0 ? Op::LessEqual : Op::GreaterEqual, index, range_.last);
-  }
-
   ExprPtr newScalar(const std::string &name, Type type) {
     return reference(kernel_.privates.emplace_back(&symbols_.newVariable(name, type)));
   }
@@ -71,37 +69,10 @@ private:
            });
   }
 
-  void carry(const Variable *array) {
-    const std::vector<Access> accesses = accessesTo(array, accessesIn(body_));
-    const auto store = std::ranges::find_if(accesses, &Access::write);
-    if (std::ranges::count_if(accesses, &Access::write) != 1 || !store->enclosing.empty() ||
-        !advances(*store))
-      return;
-    const ExprPtr earlier = substitute(store->element, range_.index, reference(range_.index) - range_.step);
-    const auto isEarlier = [&](const Access &access) { return sameElement(access.element, earlier); };
-    const auto load = std::ranges::find_if(
-        accesses, [&](const Access &access) { return isEarlier(access) && access.isMadeOnce(); });
-    if (load == accesses.end()) return;
-
-    const ExprPtr previous = newScalar(array->name + "Previous", array->type);
-    const ExprPtr latest = newScalar(array->name + "Latest", array->type);
-    firstValues_.push_back(
-        makeAssign(loop_.location, previous, substitute(load->element, range_.index, range_.first)));
-    for (const Access &access : accesses)
-      if (isEarlier(access)) replaceLoads(loop_, access.element, previous);
-    const auto place = body_.begin() + (store->stmt - body_.data());
-    const Stmt compute =
-        makeAssign(place->location, latest, std::exchange(place->get<Assign>().value, latest));
-    body_.insert(place, compute);
-    body_.push_back(makeAssign(body_.back().location, previous, latest));
-  }
-
   /// The elements that every trip loads, and that no earlier trip stores.
   std::vector<ExprPtr> batchableLoads() const {
     const std::vector<Access> accesses = accessesIn(body_);
     std::vector<ExprPtr> elements;
-    if (std::ranges::none_of(accesses, &Access::write) || operationsOf(body_) > mostPipelinedOperations)
-      return {};
     for (const Access &access : accesses) {
       const bool mayBeStored = std::ranges::any_of(accesses, [&](const Access &store) {
         return store.write && store.array() == access.array() &&
@@ -121,7 +92,8 @@ private:
   }
 
   Stmt whileInRange(const ExprPtr &index, Body body) const {
-    return {{While{.condition = isInRange(index), .body = std::move(body), .unroll = 1}}, loop_.location};
+    return {{While{.condition = isInRange(range_, index), .body = std::move(body), .unroll = 1}},
+            loop_.location};
   }
 
   Body inBatches(const std::vector<ExprPtr> &elements) {
@@ -161,25 +133,36 @@ private:
   Stmt loop_;
   Body &body_;
   const Range range_;
-  Body firstValues_;
 };
 
+/// nvcc does well by itself with a loop that stores nothing.
 bool isPlainInnerLoop(const Stmt &stmt) {
   const auto *loop = stmt.as<Do>();
-  if (!loop || isShort(stmt) || holds<Do, While, Label, Goto, Abandon>(loop->body)) return false;
+  if (!loop || isShort(stmt) || hasLongLoop(loop->body) || holds<Label, Goto, Abandon>(loop->body))
+    return false;
   const Range &range = loop->range;
   const Changes changes(stmt);
   // With a longer step, the index could overflow before it passes the last value.
   return range.index->type.kind >= 4 && hasUnitStep(range) && changes.isPrecomputable(range.first) &&
-         changes.isPrecomputable(range.last);
+         changes.isPrecomputable(range.last) && std::ranges::any_of(changes.variables(), isArray);
+}
+
+bool storesBeyondRegisters(const Stmt &loop, const Kernel &kernel) {
+  return std::ranges::any_of(accessesIn(loop), [&](const Access &access) {
+    return access.write && !(has(kernel.privateArrays, access.array()) && isLocalArray(access.array()));
+  });
 }
 
 void rewriteLoops(Body &body, Kernel &kernel, Symbols &symbols) {
   Body result;
   for (Stmt &stmt : body) {
     if (isPlainInnerLoop(stmt)) {
-      append(result, LoopRewriter(std::move(stmt), kernel, symbols).run());
-      continue;
+      Body &trip = stmt.get<Do>().body;
+      if (storesBeyondRegisters(stmt, kernel)) trip = withoutShortLoops(trip);
+      if (!hasLoop(trip)) {
+        append(result, LoopRewriter(std::move(stmt), kernel, symbols).run());
+        continue;
+      }
     }
     for (Body &inner : bodiesOf(stmt)) rewriteLoops(inner, kernel, symbols);
     result.push_back(std::move(stmt));
@@ -192,6 +175,7 @@ void rewriteLoops(Body &body, Kernel &kernel, Symbols &symbols) {
 void pipelineInnerLoops(Plan &plan, Symbols &symbols) {
   if (constantOf(plan.parallelism) == 1) return;
   for (Kernel &kernel : plan.kernels) {
+    if (kernel.schedule.is<Fronts>()) keepPointInRegisters(kernel, symbols);
     const auto *map = kernel.schedule.as<DeviceMap>();
     // A scattered sum must keep its form, to become an Accumulate.
     if (!map || !map->streams.empty() || !kernel.scattered.empty()) continue;

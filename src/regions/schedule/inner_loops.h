@@ -1,5 +1,6 @@
 // A device thread waits for each load of its inner loops, because nvcc cannot move one ahead of the store of
-// the trip before. So values that pass from trip to trip stay in registers, and other loads start in batches.
+// the trip before. So elements stay in registers (see registers.h), and a small trip's loads start in
+// batches.
 //
 //     do k = 2, n                  previous = x(1)
 //       x(k) = x(k-1)*c(k)   =>    for each whole batch of trips, and then one by one

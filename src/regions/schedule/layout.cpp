@@ -66,6 +66,8 @@ void chooseLayout(Kernel &kernel, const Changes &nest) {
   auto &map = kernel.schedule.get<DeviceMap>();
   findStreams(kernel, nest, map);
   map.batch = batchFor(kernel, nest);
+  map.runsLong = hasLongLoop(kernel.body);
+  map.diverges = holds<While>(kernel.body);
   map.widestBlock = transposes(kernel) ? transposingBlockWidth : isDense(kernel) ? denseBlockWidth : 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/cost.h"
 #include "analysis/scalar_flow.h"
+#include "regions/parallelize/levels.h"
 #include "regions/parallelize/promote.h"
 #include "regions/schedule/vectorize.h"
 
@@ -53,6 +54,18 @@ Schedule mapFor(const Kernel &kernel, Target target) {
   return {CpuNest{.order = std::move(order)}};
 }
 
+Schedule scheduleFor(const NestAnalysis &nest, const Kernel &kernel, Target target, Symbols &symbols) {
+  const Loop loop = nest.band[0];
+  if (nest.draws) return {Drawing{nest.draws}};
+  if (loop->wavefront) {
+    if (std::ssize(nest.band) != loop->wavefront->depth || !nest.isAllParallel() || hasAbandon(kernel.body))
+      throw Refusal(RefusalCode::Dependence, "its sweep cannot run by diagonals", loop.location());
+    return {
+        Fronts{loop->wavefront->skew, operationsOf(kernel.body) >= heavyPoint || hasLongLoop(kernel.body)}};
+  }
+  return loop->readByLevels.empty() ? mapFor(kernel, target) : Schedule{levelsFor(loop, symbols)};
+}
+
 } // namespace
 
 Kernel makeKernel(const NestAnalysis &nest, const LiveTest &isLive, Target target, Symbols &symbols) {
@@ -73,7 +86,7 @@ Kernel makeKernel(const NestAnalysis &nest, const LiveTest &isLive, Target targe
   const std::vector<Access> accesses = accessesIn(kernel.body);
   std::ranges::stable_sort(kernel.fastestFirst, std::greater(),
                            [&](int level) { return localityOf(kernel.band[level].range.index, accesses); });
-  kernel.schedule = nest.draws ? Schedule{Drawing{nest.draws}} : mapFor(kernel, target);
+  kernel.schedule = scheduleFor(nest, kernel, target, symbols);
   selectLastValues(kernel, isLive, scalarFlow(kernel.body).assigned, symbols);
   for (const ArgMax &argMax : nest.scalars.argMaxes)
     kernel.selections.push_back({argMax.best, argMax.comparison, argMax.companions,

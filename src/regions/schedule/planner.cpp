@@ -43,10 +43,8 @@ public:
       : region_(region), passes_(passes), changes_(region.body) {}
 
   Plan run() {
-    for (const Target target : {Target::Device, Target::Cpu})
-      for (const Stmt &stmt : region_.body)
-        if (!isForeseenReallocation(stmt))
-          add(stmt, target, (target == Target::Cpu ? plan_.cpu : plan_.device).steps);
+    addAll(Target::Device, plan_.device.steps);
+    if (!plan_.schedules<Levels>() && !region_.host.hasPatches()) addAll(Target::Cpu, plan_.cpu.steps);
     std::ranges::copy_if(region_.body, std::back_inserter(plan_.reallocations),
                          [&](const Stmt &stmt) { return isForeseenReallocation(stmt); });
     measureWidth(plan_, region_.body);
@@ -58,6 +56,11 @@ private:
     const auto *choice = stmt.as<If>();
     return choice && !choice->taken().empty() && choice->taken()[0].is<Reallocate>() &&
            changes_.isPrecomputable(choice->condition);
+  }
+
+  void addAll(Target target, Steps &out) {
+    for (const Stmt &stmt : region_.body)
+      if (!isForeseenReallocation(stmt)) add(stmt, target, out);
   }
 
   void add(const Stmt &stmt, Target target, Steps &out) {
@@ -85,7 +88,7 @@ private:
       return shared->second;
     const LiveTest isLive = liveOutside(region_, loop.stmt());
     if (const std::optional<Stmt> flat =
-            target == Target::Device ? untiled(loop, isLive, region_) : std::nullopt)
+            target == Target::Device && !isOrdered(loop) ? untiled(loop, isLive, region_) : std::nullopt)
       return schedule(analyzeNest(region_, Loop(*flat), isLive, Privatize::TemporariesOnly), isLive, target,
                       0);
     const NestAnalysis nest = analyzeNest(region_, loop, isLive, Privatize::TemporariesOnly);
@@ -93,8 +96,9 @@ private:
     Steps result = schedule(nest, isLive, target, 0);
     // The runtime runs the other schedules on any target. Only a CpuNest stops a search early, though.
     const Kernel *kernel = plan_.launchedBy(result[0]);
+    const Rows *rows = kernel ? kernel->schedule.as<Rows>() : nullptr;
     if (kernel == &plan_.kernels.back() && !kernel->schedule.is<DeviceMap, CpuNest>() &&
-        !holdsSearch(loop->body, region_.searches))
+        !holdsSearch(loop->body, region_.searches) && !(rows && rows->isCollapsed))
       sharedSteps_[&loop.stmt()] = result;
     return result;
   }

@@ -4,6 +4,7 @@
 #include "analysis/dependence.h"
 #include "analysis/scalar_flow.h"
 #include "analysis/scalar_values.h"
+#include "regions/parallelize/collapse.h"
 #include "regions/parallelize/reordering.h"
 #include "regions/schedule/early_exits.h"
 
@@ -33,8 +34,7 @@ std::optional<Row> rowOf(const Body &body) {
   const auto inner = std::ranges::find_if_not(body, isShort);
   if (inner == body.end() || !inner->is<Do>()) return std::nullopt;
   const Row row{Statements(body.begin(), inner), Loop(*inner), Statements(inner + 1, body.end())};
-  const bool isPlain = row.entries->mark != Mark::Serial && !hasLongLoop(row.entries->body) &&
-                       !hasLongLoop(row.after) && !hasJump(body);
+  const bool isPlain = row.entries->mark != Mark::Serial && !hasLongLoop(row.after) && !hasJump(body);
   return isPlain ? std::optional(row) : std::nullopt;
 }
 
@@ -69,6 +69,32 @@ bool onlyReduces(const Row &row, const Changes &nest) {
          });
 }
 
+/// Whether the entries also store, in any order, and the rest of the row has nothing to do with that. Such a
+/// row cannot be done again, so its totals must need no watching but that for an overflow.
+bool reducesAndStores(const Row &row, const std::vector<Loop> &loops, const ScalarRoles &roles,
+                      const Changes &nest) {
+  const Changes stored(row.entries);
+  const auto needsNoRedo = [](const Reduction &total) {
+    const Type type = total.variable->type;
+    return !type.isFloating() || (type.category == Category::Real && total.combine == Combine::Sum);
+  };
+  const Body heading = row.heading();
+  return std::ranges::all_of(roles.reductions, needsNoRedo) &&
+         std::ranges::all_of(loops, hasIndependentAccesses) &&
+         std::ranges::none_of(accessesIn(heading),
+                              [&](const Access &access) {
+                                const bool startsTotal = !access.write && !stored.has(access.array()) &&
+                                                         asScalarAssign(*access.stmt) &&
+                                                         stored.has(assignedBy(*access.stmt)) &&
+                                                         readsOf(assignedBy(*access.stmt), row.before) == 0;
+                                return nest.has(access.array()) && !startsTotal;
+                              }) &&
+         std::ranges::none_of(accessesIn(row.entries),
+                              [&](const Access &access) { return Changes(row.after).has(access.array()); }) &&
+         std::ranges::none_of(accessesIn(row.after),
+                              [&](const Access &access) { return stored.has(access.array()); });
+}
+
 /// Whether the row ends with its entries, and those may be stored in any order.
 bool onlyStoresEntries(const Row &row, const Changes &nest) {
   const Body heading = row.heading();
@@ -81,10 +107,12 @@ bool onlyStoresEntries(const Row &row, const Changes &nest) {
 }
 
 /// A row whose order may have mattered is done again by one thread.
-void watchRows(Kernel &kernel, Rows &rows, Region &region) {
+void watchRows(Kernel &kernel, Rows &rows, bool canRedo, Region &region) {
   Body &body = kernel.body;
-  const Watch watch = watchReductions(body[rows.innerLoop].get<Do>().body, kernel.reductions, true, region);
+  const Watch watch =
+      watchReductions(body[rows.innerLoop].get<Do>().body, kernel.reductions, canRedo, region);
   rows.redoIf = watch.failed;
+  body.insert(body.begin() + rows.innerLoop + 1, watch.after.begin(), watch.after.end());
   kernel.reductions.insert(kernel.reductions.end(), watch.added.begin(), watch.added.end());
   body.insert(body.begin() + rows.innerLoop, watch.before.begin(), watch.before.end());
   rows.innerLoop += watch.before.size();
@@ -111,22 +139,33 @@ void findRowState(const Kernel &kernel, Rows &rows, const HostView &host) {
 void tryRows(Kernel &kernel, const Changes &nest, Region &region) {
   const std::optional<Row> row = rowOf(kernel.body);
   if (!row || !hasPlainRows(kernel)) return;
-  const Loop entries = row->entries;
+  // On a device, the threads of a row may share a whole nest, such as the plane of a level.
+  const bool isNest = hasLongLoop(row->entries->body);
+  const std::vector<Loop> loops = isNest ? rectangularNest(row->entries) : std::vector{row->entries};
+  if (isNest && (!kernel.isForDevice() || loops.size() < 2 || hasLongLoop(loops.back()->body))) return;
+  const Loop entries = loops.back();
   if (!kernel.isForDevice() && holdsSearch(entries->body, region.searches)) return;
-  const ScalarRoles roles = classifyScalars(entries->body, Changes(entries), {}, !region.strictFp);
-  if (!hasPlainEntries(*row, roles) ||
-      !(roles.reductions.empty() ? onlyStoresEntries(*row, nest) : onlyReduces(*row, nest)))
+  ScalarRoles roles = classifyScalars(entries->body, Changes(row->entries), {}, !region.strictFp);
+  for (const Loop level : std::span(loops).subspan(1)) roles.privates.push_back(level.index());
+  if (!hasPlainEntries(*row, roles)) return;
+  const bool storesToo = !roles.reductions.empty() && !onlyReduces(*row, nest);
+  if (roles.reductions.empty() ? isNest || !onlyStoresEntries(*row, nest)
+                               : storesToo && !(isNest && reducesAndStores(*row, loops, roles, nest)))
     return;
   const double along = localityOf(entries.index(), entries->body);
+  const auto isFixed = [&](Loop level) { return nest.isPrecomputable(tripCount(level->range)); };
   Rows rows{.innerLoop = row->before.size(),
-            .isUniform = nest.isPrecomputable(tripCount(entries->range)),
-            .areAdjacent =
-                localityOf(kernel.band[kernel.fastestFirst[0]].range.index, entries->body) > along};
+            .isUniform = std::ranges::all_of(loops, isFixed),
+            .areAdjacent = localityOf(kernel.band[kernel.fastestFirst[0]].range.index, entries->body) > along,
+            .isCollapsed = isNest};
   // Work that is not bound by memory, or whose entries all threads share, is best left to a thread for each
   // row.
-  if (rows.isUniform && (operationsOf(entries->body) > lightBody || along == 0)) return;
+  if (isNest ? !rows.isUniform || rows.areAdjacent || along < 1
+             : rows.isUniform && (operationsOf(entries->body) > lightBody || along == 0))
+    return;
+  if (isNest) kernel.body[rows.innerLoop] = collapsed(loops, region.symbols);
   kernel.reductions = roles.reductions;
-  watchRows(kernel, rows, region);
+  watchRows(kernel, rows, !storesToo, region);
   findRowState(kernel, rows, region.host);
   kernel.schedule = {std::move(rows)};
 }

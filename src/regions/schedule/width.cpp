@@ -2,6 +2,7 @@
 
 #include "analysis/cost.h"
 #include "analysis/scalars.h"
+#include "analysis/work.h"
 
 #include <ranges>
 
@@ -33,8 +34,9 @@ void measure(const Kernel &kernel, const Changes &inRegion, Plan &plan) {
   for (const BandLoop &loop : kernel.band | std::views::reverse)
     if (const ExprPtr trips = tripCount(loop.range); loop.parallel)
       iterations = iterations * (inRegion.isPrecomputable(trips) ? trips : integer(fewIterations));
+  if (kernel.schedule.is<Fronts>()) iterations = binary(Op::Divide, iterations, diagonalsOf(kernel));
   plan.parallelism = maximum(plan.parallelism, iterations);
-  if (sharesRows || !hasLongLoop(kernel.body)) return;
+  if (sharesRows || kernel.schedule.is<Levels>() || !hasLongLoop(kernel.body)) return;
   Body first = kernel.body;
   for (const BandLoop &loop : kernel.band | std::views::reverse)
     substitute(first, loop.range.index, loop.range.first);

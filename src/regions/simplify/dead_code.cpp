@@ -22,6 +22,12 @@ bool removeUnneeded(Body &body, const Test &isNeeded) {
   return std::erase_if(body, [&](const Stmt &stmt) { return isDead(stmt, isNeeded); }) > 0 || removed;
 }
 
+void eraseIf(Body &body, const std::function<bool(const Stmt &)> &matches) {
+  std::erase_if(body, matches);
+  for (Stmt &stmt : body)
+    for (Body &inner : bodiesOf(stmt)) eraseIf(inner, matches);
+}
+
 } // namespace
 
 void removeDeadCode(Body &body, const std::function<bool(const Variable *)> &isNeeded) {
@@ -29,12 +35,35 @@ void removeDeadCode(Body &body, const std::function<bool(const Variable *)> &isN
     VariableSet read;
     walk(body, [&](const Stmt &stmt) {
       forEachRead(stmt, [&](const ExprPtr &expr) {
-        walk(expr, [&](const ExprPtr &node) { read.insert(node->variable); });
+        // A counter that only feeds itself is dead too.
+        const Variable *own = asScalarAssign(stmt) ? assignedBy(stmt) : nullptr;
+        walk(expr, [&](const ExprPtr &node) {
+          if (node->variable != own) read.insert(node->variable);
+        });
       });
     });
     removed = removeUnneeded(
         body, [&](const Variable *variable) { return read.contains(variable) || isNeeded(variable); });
   }
+}
+
+Body sliceFor(const Variable *wanted, Body body) {
+  eraseIf(body, [](const Stmt &stmt) { return stmt.is<Abandon, Assign>() && !asScalarAssign(stmt); });
+  // Scalars that only feed themselves, as sums do, would otherwise stay.
+  VariableSet needed{wanted};
+  for (std::size_t known = 0; known != needed.size();) {
+    known = needed.size();
+    walk(body, [&](const Stmt &stmt) {
+      const Changes changes(stmt);
+      if (std::ranges::any_of(needed, [&](const Variable *variable) { return changes.has(variable); }))
+        forEachRead(stmt, [&](const ExprPtr &read) {
+          walk(read, [&](const ExprPtr &node) { needed.insert(node->variable); });
+        });
+    });
+  }
+  eraseIf(body, [&](const Stmt &stmt) { return stmt.is<Assign>() && !needed.contains(assignedBy(stmt)); });
+  removeDeadCode(body, [&](const Variable *variable) { return variable == wanted; });
+  return body;
 }
 
 } // namespace f90cuda::regions

@@ -8,4 +8,7 @@ namespace f90cuda::regions {
 /// `isNeeded` keeps a scalar that nothing in `body` reads.
 void removeDeadCode(loops::Body &body, const std::function<bool(const ir::Variable *)> &isNeeded);
 
+/// The statements that a scalar depends on, but for stores of elements.
+loops::Body sliceFor(const ir::Variable *wanted, loops::Body body);
+
 } // namespace f90cuda::regions

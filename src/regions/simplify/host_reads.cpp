@@ -47,8 +47,9 @@ bool readElementsOnHost(Region &region) {
   const std::size_t before = reads.size();
   for (const Access &access : accessesIn(region.body)) {
     if (access.element->type.isFloating() || !region.host.has(access.array()) ||
-        changes.has(access.array()) || !changes.isPrecomputable(access.subscripts()) ||
-        scalarFor(access.element) || locatesOperand(access.element, region.body))
+        region.host.find(access.array())->isPatches() || changes.has(access.array()) ||
+        !changes.isPrecomputable(access.subscripts()) || scalarFor(access.element) ||
+        locatesOperand(access.element, region.body))
       continue;
     const bool isFixed = std::ranges::all_of(
         access.subscripts(), [](const ExprPtr &subscript) { return constantOf(subscript).has_value(); });

@@ -56,7 +56,7 @@ public:
   void write(void *to, const void *from, std::size_t bytes);
   void zero(void *to, std::size_t bytes);
   /// On a device: frees `old`, unless it is null, and allocates memory that outlasts the execution, in whole
-  /// units of the device's alignment. Null if there is none left.
+  /// units of the device's alignment. Null if there is none left, or none is wanted.
   void *replacePersistent(void *old, std::size_t oldBytes, std::size_t bytes);
   /// As the region's last step: makes some scratch the device's copy of `span`, if that can be done.
   bool adopt(Span span, const void *scratch);
@@ -92,7 +92,10 @@ public:
   void launch(Kernel &kernel, const LaunchShape &shape, void **arguments);
   /// How many blocks of this size the whole GPU holds at once.
   int residentBlocks(Kernel &kernel, unsigned blockThreads, unsigned sharedBytes = 0);
+  int multiprocessors() const;
   int sharedBytesOfMultiprocessor() const;
+  /// The GPU's memory, less that of the resident arrays.
+  std::size_t spareBytes() const;
   const Workspace &workspace();
   void wait();
 

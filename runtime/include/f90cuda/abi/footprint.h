@@ -49,9 +49,10 @@ struct Work {
   bool vectorizes = false;     ///< Even the original code does.
   bool mayBeHeld = false;      ///< On a device it is one map, which goes through Execution::hold.
   bool gainsOnOneCore = false; ///< Its CPU kernel fills SIMD lanes in a way that the original code cannot.
+  bool needsDevice = false;    ///< It has no kernel for the CPU.
   double temporaryBytes = 0;
   double privateBytes = 0; ///< In large work arrays, which a core's cache holds and a GPU's does not.
-  double testBytes = 0;    ///< In kernels that only test whether the others may run.
+  double testBytes = 0;    ///< In kernels that only prepare for the others, unlike the original code.
   // The runtime works these out.
   int touches = 0;            ///< Of all the footprints.
   double untouchedBytes = 0;  ///< In pages that a run on the host would be the first to use.

@@ -12,7 +12,9 @@ struct Layout {
   int batch = 1;            ///< Iterations that a thread has in flight, to hide the latency of memory.
   bool usesWorkers = false; ///< Whether Point::worker must be below the number that the launcher allows.
   unsigned widestBlock = threadsPerBlock; ///< Less, where the rows of a block share cache lines.
-  bool inOrder = false; ///< For sim: an iteration may run long unless an earlier one has told it to stop.
+  bool runsLong = false; ///< An iteration holds a long loop, so even a few should reach every multiprocessor.
+  bool diverges = false; ///< The data ends such a loop, so a warp waits for its slowest thread.
+  bool inOrder = false;  ///< For sim: an iteration may run long unless an earlier one has told it to stop.
 };
 
 /// An iteration, counted from 0 in each loop. Neighbouring threads differ in index[0].
@@ -30,6 +32,7 @@ struct Grid {
   bool wide;
   int direction = 1; ///< Or -1, if the first blocks take the last iterations.
   unsigned firstBlock[3] = {};
+  unsigned spread = 1; ///< For long iterations: only one thread in so many takes any.
 };
 
 template <class Body> constexpr bool hasTotals = !__is_same(typename Body::Totals, NoTotals);
@@ -135,13 +138,31 @@ F90CUDA_DEVICE void strideOverNest(const Body &body, typename Body::Totals &tota
     }
 }
 
+/// Numbers all iterations in one sequence, so that no worker is idle at the end of a row.
+template <class Body>
+F90CUDA_DEVICE void strideOverLongIterations(const Body &body, typename Body::Totals &totals,
+                                             const Grid &grid) {
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  if (thread % grid.spread != 0) return;
+  const Index worker = thread / grid.spread;
+  const Index iterations = grid.count[0] * grid.count[1] * grid.outer;
+#pragma unroll 1
+  for (Index flat = worker; flat < iterations; flat += gridDim.x * blockDim.x / grid.spread) {
+    const Index row = Body::layout.rank > 1 ? flat / grid.count[0] : 0;
+    body(totals, pointAt<Body::layout.rank>(grid, flat - row * grid.count[0], row % grid.count[1],
+                                            row / grid.count[1], worker));
+  }
+}
+
 template <class Body>
 F90CUDA_DEVICE void mapKernel(const Body &body, const Grid &grid, const Workspace &space) {
   using Totals = typename Body::Totals;
   if constexpr (strides<Body>) {
     Totals totals;
     const Index worker = static_cast<Index>(blockInGrid()) * blockThreads() + threadInBlock();
-    if constexpr (Body::layout.rank == 1)
+    if constexpr (Body::layout.runsLong)
+      strideOverLongIterations(body, totals, grid);
+    else if constexpr (Body::layout.rank == 1)
       strideOverLoop(body, totals, grid, worker);
     else
       strideOverNest(body, totals, grid, worker);
