@@ -9,7 +9,7 @@
 namespace f90cuda {
 namespace {
 
-using Triple = std::array<Index, Sweep::mostLoops>;
+using Triple = std::array<Index, Skewing::mostLoops>;
 
 class Tiling {
 public:
@@ -36,7 +36,7 @@ public:
            ++middle) {
         const Triple place{outer, middle, front - outer - middle};
         Tile &tile = tiles.emplace_back();
-        for (int loop = 0; loop < Sweep::mostLoops; ++loop) {
+        for (int loop = 0; loop < Skewing::mostLoops; ++loop) {
           tile.begin[loop] = place[loop] * size[loop];
           tile.end[loop] = std::min(tile.begin[loop] + size[loop], extents_[loop]);
         }
@@ -49,27 +49,27 @@ private:
 };
 
 /// Tiles of equal sides make the shortest chain of steps, for a number of launches.
-Triple deviceTile(const Sweep &sweep) {
-  constexpr Index squareSide = 128, cubeSide = 8;
-  return sweep.rank == 2 ? Triple{1, squareSide, squareSide} : Triple{cubeSide, cubeSide, 2 * cubeSide};
+Triple deviceTile(const Skewing &skewing) {
+  const Index squareSide = getenv("SIDE") ? atoi(getenv("SIDE")) : 64, cubeSide = 8;
+  return skewing.rank == 2 ? Triple{1, squareSide, squareSide} : Triple{cubeSide, cubeSide, 2 * cubeSide};
 }
 
 /// Rows as long as may be, and a few tiles in a front for each thread.
-Triple hostTile(const Sweep &sweep, const Tiling &tiling, int threads) {
+Triple hostTile(const Skewing &skewing, const Tiling &tiling, int threads) {
   constexpr Index tilesForThread = 4, mostRows = 64, shortestRow = 32, longestRow = 512;
   const auto side = [&](int loop, Index least, Index most) {
     return std::clamp(tiling.extent(loop) / (tilesForThread * threads), least, most);
   };
   return {side(0, 1, mostRows), side(1, 1, mostRows),
-          sweep.rank == 2 ? side(2, shortestRow, longestRow) : longestRow};
+          skewing.rank == 2 ? side(2, shortestRow, longestRow) : longestRow};
 }
 
-void launchOnGpu(Execution &execution, Kernel &kernel, const SweepBody &body, const Triple &trips,
+void launchOnGpu(Execution &execution, Kernel &kernel, const WavefrontBody &body, const Triple &trips,
                  const AnyTotals &totals) {
   constexpr Index warp = 32;
-  Tiling tiling(trips, body.sweep.skew);
-  const bool isTiled = !body.sweep.isHeavy;
-  if (isTiled) tiling.size = deviceTile(body.sweep);
+  Tiling tiling(trips, body.skewing.skew);
+  const bool isTiled = !body.skewing.isHeavy;
+  if (isTiled) tiling.size = deviceTile(body.skewing);
   const Triple block = isTiled ? tiling.size : Triple{1, warp, 0};
   Front front{.trips = {trips[0], trips[1], trips[2]}, .length = static_cast<int>(block[2])};
   Workspace space = totals.merge ? execution.workspace() : Workspace{};
@@ -97,12 +97,12 @@ void launchOnGpu(Execution &execution, Kernel &kernel, const SweepBody &body, co
 }
 
 /// Goes through a tile's diagonals as a block does, and through each backwards.
-void simulateTile(const SweepBody &body, const Triple &trips, const Tile &tile, void *totals) {
+void simulateTile(const WavefrontBody &body, const Triple &trips, const Tile &tile, void *totals) {
   Tiling points({tile.end[0] - tile.begin[0], tile.end[1] - tile.begin[1], tile.end[2] - tile.begin[2]}, 0);
   for (Index step = 0; step <= points.lastFront(); ++step)
     for (std::vector<Tile> left = points.tilesOf(step); !left.empty(); left.pop_back()) {
       Tile &point = left.back();
-      for (int loop = 0; loop < Sweep::mostLoops; ++loop) {
+      for (int loop = 0; loop < Skewing::mostLoops; ++loop) {
         point.begin[loop] += tile.begin[loop];
         point.end[loop] += tile.begin[loop];
       }
@@ -110,11 +110,12 @@ void simulateTile(const SweepBody &body, const Triple &trips, const Tile &tile, 
     }
 }
 
-void runOnThreads(Execution &execution, const SweepBody &body, const Triple &trips, const AnyTotals &totals) {
-  Tiling tiling(trips, body.sweep.skew);
-  tiling.size = hostTile(body.sweep, tiling, execution.threads());
+void runOnThreads(Execution &execution, const WavefrontBody &body, const Triple &trips,
+                  const AnyTotals &totals) {
+  Tiling tiling(trips, body.skewing.skew);
+  tiling.size = hostTile(body.skewing, tiling, execution.threads());
   struct Context {
-    const SweepBody &body;
+    const WavefrontBody &body;
     const Triple &trips;
     std::vector<Tile> tiles;
   } context{body, trips, {}};
@@ -129,7 +130,7 @@ void runOnThreads(Execution &execution, const SweepBody &body, const Triple &tri
     context.tiles = tiling.tilesOf(front);
     // Skewing leaves tiles with no point, which would make the threads' shares uneven.
     std::erase_if(context.tiles, [&](const Tile &tile) {
-      const Index skew = body.sweep.skew;
+      const Index skew = body.skewing.skew;
       return tile.end[1] <= skew * tile.begin[0] || tile.begin[1] - skew * (tile.end[0] - 1) >= trips[1] ||
              tile.end[2] <= skew * (tile.begin[0] + tile.begin[1]) ||
              tile.begin[2] - skew * (tile.end[0] + tile.end[1] - 2) >= trips[2];
@@ -143,15 +144,15 @@ void runOnThreads(Execution &execution, const SweepBody &body, const Triple &tri
 
 } // namespace
 
-void launchFronts(Execution &execution, Kernel &kernel, const SweepBody &body, const Index *given,
+void launchFronts(Execution &execution, Kernel &kernel, const WavefrontBody &body, const Index *given,
                   const AnyTotals &totals) {
   Triple trips{1, 1, 1};
-  std::copy_n(given, body.sweep.rank, trips.end() - body.sweep.rank);
+  std::copy_n(given, body.skewing.rank, trips.end() - body.skewing.rank);
   if (std::ranges::min(trips) <= 0) return;
   if (execution.place() == Place::Gpu) return launchOnGpu(execution, kernel, body, trips, totals);
   if (execution.place() == Place::Cpu) return runOnThreads(execution, body, trips, totals);
-  Tiling tiling(trips, body.sweep.skew);
-  if (!body.sweep.isHeavy) tiling.size = deviceTile(body.sweep);
+  Tiling tiling(trips, body.skewing.skew);
+  if (!body.skewing.isHeavy) tiling.size = deviceTile(body.skewing);
   for (Index front = 0; front <= tiling.lastFront(); ++front) {
     execution.countSimulatedLaunch();
     const std::vector<Tile> tiles = tiling.tilesOf(front);

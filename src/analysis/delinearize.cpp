@@ -84,6 +84,16 @@ Level measure(const std::vector<Access> &accesses, std::size_t dimension, const 
           integer(std::max<std::int64_t>(divisor, 1)) * size};
 }
 
+/// False where it is plain that it cannot be, as when each row reaches the first element of the next.
+ExprPtr isLess(const ExprPtr &reach, const ExprPtr &gap) {
+  const ExprRewriter takenAsPositive = [&](const ExprPtr &node) -> ExprPtr {
+    const bool isClamp = calls(*node, Intrinsic::Max) && constantOf(node->args[1]) == 0;
+    return isClamp || calls(*node, Intrinsic::Abs) ? rewrite(node->args[0], takenAsPositive) : nullptr;
+  };
+  return constantOf(simplified(rewrite(reach - gap, takenAsPositive))) >= 0 ? logical(false)
+                                                                            : binary(Op::Less, reach, gap);
+}
+
 /// Whether, in some order that starts with the first, no level can make up for a step of the next. Or null.
 ExprPtr nested(const std::vector<Level> &levels) {
   std::vector<std::size_t> order(levels.size());
@@ -95,8 +105,7 @@ ExprPtr nested(const std::vector<Level> &levels) {
     for (std::size_t position = 1; position < order.size(); ++position) {
       const ExprPtr &inner = levels[order[position - 1]].reach;
       if (inner) reach = reach + inner;
-      fits = binary(Op::And, fits,
-                    inner ? binary(Op::Less, reach, levels[order[position]].gap) : logical(false));
+      fits = binary(Op::And, fits, inner ? isLess(reach, levels[order[position]].gap) : logical(false));
     }
     any = binary(Op::Or, any, fits);
   } while (order.size() <= mostStrides && std::next_permutation(order.begin() + 1, order.end()));

@@ -35,6 +35,8 @@ struct Branch {
   ExprPtr condition;
   Steps taken;
   Steps otherwise;
+  /// Set if `taken` only tests these arrays and whole numbers, so that a device need not repeat what passed.
+  VariableList tested;
 };
 
 /// A loop of launches.

@@ -134,7 +134,9 @@ void listSteps(const Steps &steps, Listing &out) {
         [&](const Routine &routine) { out.line(callOf(routine)); },
         [&](const Stmt &stmt) { list(stmt, out); },
         [&](const Branch &branch) {
-          out.under("if " + toString(branch.condition), [&] { listSteps(branch.taken, out); });
+          out.under("if " + toString(branch.condition) +
+                        notes({{!branch.tested.empty(), "once for each " + namesOf(branch.tested)}}),
+                    [&] { listSteps(branch.taken, out); });
           if (!branch.otherwise.empty()) out.under("else", [&] { listSteps(branch.otherwise, out); });
         },
         [&](const Repeat &loop) {

@@ -4,7 +4,7 @@
 //
 // A Body is a struct of its arrays and scalars, with
 //   using Totals = ...;                                  see device/reduce.h
-//   static constexpr Sweep theSweep;
+//   static constexpr Skewing theSkewing;
 //   void operator()(Totals &, const Point<rank> &) const;   the outermost loop first
 #pragma once
 
@@ -12,7 +12,7 @@
 
 namespace f90cuda {
 
-struct Sweep {
+struct Skewing {
   static constexpr int mostLoops = 3;
   int rank = 2;
   int skew = 0;         ///< Each skewed loop counts its own trips, plus this much of each one around it.
@@ -21,13 +21,13 @@ struct Sweep {
 
 /// A box of the skewed loops. The outer loop of a sweep of two is the middle one here.
 struct Tile {
-  Index begin[Sweep::mostLoops];
-  Index end[Sweep::mostLoops];
+  Index begin[Skewing::mostLoops];
+  Index end[Skewing::mostLoops];
 };
 
 /// One launch. Its blocks differ in the tiles of the two outer loops.
 struct Front {
-  Index trips[Sweep::mostLoops];
+  Index trips[Skewing::mostLoops];
   Index firstTile[2];
   Index number;
   int length; ///< Of a tile, along the inner loop. Zero if the front is one diagonal of points.
@@ -36,7 +36,7 @@ struct Front {
 template <class Body>
 F90CUDA_INLINE void runPoint(const Body &body, typename Body::Totals &totals, Index outer, Index middle,
                              Index inner) {
-  if constexpr (Body::theSweep.rank == 2)
+  if constexpr (Body::theSkewing.rank == 2)
     body(totals, Point<2>{{middle, inner}});
   else
     body(totals, Point<3>{{outer, middle, inner}});
@@ -47,7 +47,7 @@ F90CUDA_INLINE void runPoint(const Body &body, typename Body::Totals &totals, In
 template <class Body>
 F90CUDA_DEVICE void wavefrontKernel(const Body &body, const Front &front, const Workspace &space) {
   using Totals = typename Body::Totals;
-  constexpr int skew = Body::theSweep.skew;
+  constexpr int skew = Body::theSkewing.skew;
   const Index outerTile = front.firstTile[0] + blockIdx.y, middleTile = front.firstTile[1] + blockIdx.x;
   const Index outer = outerTile * blockDim.y + threadIdx.y, skewed = middleTile * blockDim.x + threadIdx.x;
   const Index middle = skewed - skew * outer;
@@ -84,7 +84,7 @@ F90CUDA_DEVICE void wavefrontKernel(const Body &body, const Front &front, const 
 /// On the host, in the loops' own order.
 template <class Body>
 void runTile(const void *opaque, void *opaqueTotals, const Index *trips, const Tile &tile) {
-  constexpr int skew = Body::theSweep.skew;
+  constexpr int skew = Body::theSkewing.skew;
   // Copies whose addresses do not escape can live in registers.
   const Body body = *static_cast<const Body *>(opaque);
   typename Body::Totals totals;
@@ -99,22 +99,22 @@ void runTile(const void *opaque, void *opaqueTotals, const Index *trips, const T
   static_cast<typename Body::Totals *>(opaqueTotals)->merge(totals);
 }
 
-struct SweepBody {
-  Sweep sweep;
+struct WavefrontBody {
+  Skewing skewing;
   void *value;
   void (*runTile)(const void *body, void *totals, const Index *trips, const Tile &tile);
 };
 
-void launchFronts(Execution &execution, Kernel &kernel, const SweepBody &body, const Index *trips,
+void launchFronts(Execution &execution, Kernel &kernel, const WavefrontBody &body, const Index *trips,
                   const AnyTotals &totals);
 
 /// `trips` are outermost first. Waits only if there are totals to return.
 template <class Body>
 typename Body::Totals runWavefront(Execution &execution, Kernel &kernel, Body body,
-                                   const Index (&trips)[Body::theSweep.rank]) {
+                                   const Index (&trips)[Body::theSkewing.rank]) {
   typename Body::Totals totals;
   static_assert(sizeof totals <= Workspace::resultBytes);
-  launchFronts(execution, kernel, {Body::theSweep, &body, runTile<Body>}, trips, withoutType(totals));
+  launchFronts(execution, kernel, {Body::theSkewing, &body, runTile<Body>}, trips, withoutType(totals));
   return totals;
 }
 

@@ -10,8 +10,8 @@ void writeMethods(const Fronts &fronts, IterationWriter &iteration) {
   const Kernel &kernel = iteration.kernel;
   CodeWriter &out = iteration.out;
   const std::string rank = std::to_string(kernel.band.size());
-  out.line("static constexpr Sweep theSweep{.rank = " + rank + ", .skew = " + std::to_string(fronts.skew) +
-           (fronts.isHeavy ? ", .isHeavy = true};" : "};"));
+  out.line("static constexpr Skewing theSkewing{.rank = " + rank +
+           ", .skew = " + std::to_string(fronts.skew) + (fronts.isHeavy ? ", .isHeavy = true};" : "};"));
   out.line();
   out.open("F90CUDA_INLINE void operator()(Totals &totals, const Point<" + rank + "> &at) const");
   iteration.declareTables();

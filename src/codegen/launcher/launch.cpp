@@ -38,22 +38,15 @@ std::string shapeOf(const Rows &rows, const Kernel &kernel) {
     return "UniformRows{" + exactly(tripCount(kernel.body[rows.innerLoop].get<Do>().range)) +
            (rows.areAdjacent ? ", Adjacent::Rows}" : "}");
   // The runtime keeps what it has learnt of the rows' lengths under this number.
-  std::string key = "0";
-  for (const Variable *array : rows.lengthArrays)
-    key = "mixVersion(" + key + ", execution, " + array->name + "Operand)";
-  return key;
+  return keyOf(rows.lengthArrays);
 }
 
 /// Everything that decides which rows read which. The runtime keeps their levels under this number.
-std::string patternOf(const Levels &levels, const NamedKernel &named) {
-  const Kernel &kernel = named.kernel;
-  std::string key = "mixValue(0, " + exactly(kernel.band[0].range.first) + ")";
-  for (const Variable *variable : variablesIn(levels.inspection))
-    if (has(kernel.captured({Capture::Kind::Input}), variable))
-      key = "mixVersion(" + key + ", execution, " + variable->name + "Operand)";
-    else if (has(kernel.captured({Capture::Kind::Value}), variable))
-      key = "mixValue(" + key + ", " + variable->name + ")";
-  return key;
+std::string patternOf(const Levels &levels, const Kernel &kernel) {
+  VariableList inputs = variablesIn(levels.inspection);
+  const VariableList given = kernel.captured({Capture::Kind::Input, Capture::Kind::Value});
+  std::erase_if(inputs, [&](const Variable *variable) { return !has(given, variable); });
+  return "mixValue(" + keyOf(inputs) + ", " + exactly(kernel.band[0].range.first) + ")";
 }
 
 std::string writtenPart(const Variable &array) {
@@ -101,7 +94,7 @@ std::string prepareCall(const NamedKernel &named, CodeWriter &out) {
       [&](const Levels &levels) {
         declareKernel("theKernel", "_kernel");
         return "runLevels(execution, theKernel, levelPlans, " + bodyAndCount + ", " +
-               patternOf(levels, named) + ")";
+               patternOf(levels, kernel) + ")";
       },
       [&](const Histogram &) {
         declareKernel("theKernel", "_kernel");

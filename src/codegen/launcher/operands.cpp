@@ -111,6 +111,14 @@ std::string boundsOf(const Variable &array) {
   return joined(texts);
 }
 
+std::string keyOf(const VariableList &inputs) {
+  std::string key = "1";
+  for (const Variable *input : inputs)
+    key = isArray(input) ? "mixVersion(" + key + ", execution, " + input->name + "Operand)"
+                         : "mixValue(" + key + ", " + input->name + ")";
+  return key;
+}
+
 void declineUnless(const std::string &condition, const std::string &reason, CodeWriter &out) {
   out.line("if (!(" + condition + "))");
   out.line("  return decline(execution, " + quoted(reason) + ");");

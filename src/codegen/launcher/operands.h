@@ -19,4 +19,7 @@ void writeOperands(const loops::PlannedRegion &planned, CodeWriter &out);
 /// For F90CUDA_VERIFY: hands the results to the runtime instead of committing them.
 void writeSetAside(const loops::PlannedRegion &planned, CodeWriter &out);
 
+/// A number that changes when any of these arrays on a device, or whole numbers, may have.
+std::string keyOf(const loops::VariableList &inputs);
+
 } // namespace f90cuda::codegen

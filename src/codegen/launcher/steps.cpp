@@ -70,7 +70,7 @@ public:
           step.node, [&](const Launch &launch) { writeLaunch(launch, kernels_[launch.kernel], out_); },
           [&](const Routine &routine) { out_.line(callOf(routine) + ";"); },
           [&](const Stmt &stmt) { statements_.write(stmt, out_); },
-          [&](const Branch &branch) { writeBranch(branch); },
+          [&](const Branch &branch) { branch.tested.empty() ? writeBranch(branch) : writeTests(branch); },
           [&](const Repeat &loop) {
             const int braces = openLoop(loop.range, !readsArray(loop.range.last), statements_.exprs, out_);
             write(loop.body);
@@ -79,11 +79,21 @@ public:
   }
 
 private:
+  void writeTests(const Branch &tests) {
+    out_.open("if (" + statements_.exprs.expr(tests.condition) + ")");
+    out_.line("static std::uint64_t passedKey = 0;");
+    out_.open("if (const std::uint64_t testedKey = " + keyOf(tests.tested) + "; testedKey != passedKey)");
+    write(tests.taken);
+    out_.line("passedKey = testedKey;");
+    out_.closeAll(2);
+  }
+
   void writeBranch(const Branch &branch) {
     out_.open("if (" + statements_.exprs.expr(branch.condition) + ")");
     write(branch.taken);
     const Steps *rest = &branch.otherwise;
     while (const Branch *next = rest->size() == 1 ? rest->front().as<Branch>() : nullptr) {
+      if (!next->tested.empty()) break;
       out_.reopen("else if (" + statements_.exprs.expr(next->condition) + ")");
       write(next->taken);
       rest = &next->otherwise;

@@ -1,6 +1,7 @@
 #include "regions/parallelize/index_lists.h"
 
 #include "analysis/cost.h"
+#include "analysis/faults.h"
 #include "analysis/scalar_values.h"
 
 namespace f90cuda::regions {
@@ -20,16 +21,9 @@ struct IndexList {
 /// Whether every iteration of the nest reads the same elements for it, whatever else it does.
 bool isLookedUp(const ExprPtr &subscript, Loop loop, const Changes &nest,
                 const std::vector<Access> &accesses) {
-  bool isSafe = readsArray(subscript) && mentions(subscript, loop.index()) &&
-                nest.without(loop.index()).isInvariant(subscript);
-  walk(subscript, [&](const ExprPtr &node) {
-    if (node->op == Op::Divide || infoOf(*node).isRemainder) isSafe = isSafe && constantOf(node->args[1]) > 0;
-    if (node->op == Op::Index)
-      isSafe = isSafe && std::ranges::any_of(accesses, [&](const Access &access) {
-                 return access.isMadeOnce() && equal(access.element, node);
-               });
-  });
-  return isSafe;
+  return readsArray(subscript) && mentions(subscript, loop.index()) &&
+         nest.without(loop.index()).isInvariant(subscript) &&
+         cannotFault(subscript, accesses, &Access::isMadeOnce);
 }
 
 /// `body` is that of the perfect nest.

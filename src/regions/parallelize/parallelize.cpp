@@ -86,6 +86,9 @@ private:
     }
     for (const Variable *array : nest.mayConflict)
       if (Body replacement = withoutTest(loop, array, isLive); !replacement.empty()) return replacement;
+    // The loops of a sweep are independent only if it is a point or two wide.
+    if (nest.mayFail && (!nest.mayConflict.empty() || !nest.parallel[0]))
+      if (Body replacement = asWavefront(loop, isLive, region_); !replacement.empty()) return replacement;
     region_.preconditions.require(nest.conditions);
     region_.preconditions.mayFail |= nest.mayFail;
     if (region_.speculates)
@@ -107,8 +110,9 @@ private:
   /// For a conflict that a test would have to rule out.
   Body withoutTest(Loop loop, const Variable *array, const LiveTest &isLive) {
     if (isOrdered(loop)) return {};
-    const Body replacement = privatizeElement(loop, array, region_);
-    return replacement.empty() ? splitAtPivots(loop, array, isLive, region_) : replacement;
+    Body replacement = privatizeElement(loop, array, region_);
+    if (replacement.empty()) replacement = splitAtPivots(loop, array, isLive, region_);
+    return replacement.empty() ? asOneLoop(loop, array, isLive) : replacement;
   }
 
   /// For a running total in an array, which passes from each row of a nest to the next.
@@ -141,7 +145,7 @@ private:
         region_.preconditions.mayFail = true;
         return result;
       }
-      if (yields(withoutTest(loop, array, isLive)) || yields(asOneLoop(loop, array, isLive))) return result;
+      if (yields(withoutTest(loop, array, isLive))) return result;
     }
     if (yields(withColumnsOutermost(loop, isLive, region_)) ||
         yields(readFromSnapshots(loop, nest, isLive, region_)) ||

@@ -2,6 +2,7 @@
 
 #include "analysis/cost.h"
 #include "analysis/dependence.h"
+#include "analysis/faults.h"
 #include "analysis/polynomial.h"
 
 namespace f90cuda::regions {
@@ -19,9 +20,7 @@ ExprPtr pivotOf(Loop loop, const Variable *array, const Changes &inRegion) {
       if (!areEqual(store.subscripts()[dimension], reference(loop.index()))) continue;
       for (const Access &read : accesses)
         if (const ExprPtr &fixed = read.subscripts()[dimension];
-            read.isUnconditional() && inRegion.isPrecomputable(fixed) &&
-            !contains(fixed,
-                      [](const Expr &node) { return node.op == Op::Divide || infoOf(node).isRemainder; }))
+            read.isUnconditional() && inRegion.isPrecomputable(fixed) && cannotFault(fixed))
           return convert(fixed, indexType);
     }
   return nullptr;

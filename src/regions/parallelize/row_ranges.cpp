@@ -1,5 +1,6 @@
 #include "regions/parallelize/row_ranges.h"
 
+#include "analysis/faults.h"
 #include "analysis/hull.h"
 #include "analysis/polynomial.h"
 #include "analysis/scalar_values.h"
@@ -14,15 +15,8 @@ namespace {
 
 /// Whether every iteration could evaluate `end` before the loop, without a fault.
 bool isForeseeable(const ExprPtr &end, Loop loop, const std::vector<Access> &accesses) {
-  bool safe = Changes(loop).without(loop.index()).isInvariant(end);
-  walk(end, [&](const ExprPtr &node) {
-    if (node->op == Op::Divide || infoOf(*node).isRemainder) safe = safe && constantOf(node->args[1]);
-    if (node->op == Op::Index)
-      safe = safe && std::ranges::any_of(accesses, [&](const Access &access) {
-               return access.isUnconditional() && equal(access.element, node);
-             });
-  });
-  return safe;
+  return Changes(loop).without(loop.index()).isInvariant(end) &&
+         cannotFault(end, accesses, &Access::isUnconditional);
 }
 
 /// Whether the launcher's own tests have had their say: it is linear in the index and reads no array.
@@ -46,7 +40,7 @@ Stmt testOfRows(Loop loop, const Bounds &row, Symbols &symbols) {
       binary(Op::Or, isLong, binary(Op::And, binary(Op::NotEqual, index, range.first), overlaps));
   Stmt test = makeDo(loop.location(), range, {makeAbandonIf(loop.location(), fails)}, symbols.newId());
   test.get<Do>().isPreparation = true;
-  return test;
+  return makeIf(loop.location(), binary(Op::Greater, tripCount(range), integer(0)), {std::move(test)});
 }
 
 } // namespace

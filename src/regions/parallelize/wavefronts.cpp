@@ -16,7 +16,7 @@ using namespace analysis;
 
 namespace {
 
-constexpr std::size_t deepestSweep = 3;
+constexpr std::size_t deepestWavefront = 3;
 /// Two allows for neighbours two points away on the diagonals.
 constexpr int steepestSkew = 2;
 
@@ -26,9 +26,9 @@ bool haveSameValues(const Range &one, const Range &other) {
          areEqual(one.last, isReversed ? other.first : other.last);
 }
 
-class SweepFinder {
+class WavefrontFinder {
 public:
-  SweepFinder(Loop loop, const LiveTest &isLive, Region &region)
+  WavefrontFinder(Loop loop, const LiveTest &isLive, Region &region)
       : isLive_(isLive), region_(region), inNest_(loop), inRegion_(region.body), unified_(loop.stmt()) {}
 
   Body run() {
@@ -66,15 +66,15 @@ private:
   /// The outer loops hold scalar assignments, and nests with the same bounds. One of those has a recurrence.
   bool findNests() {
     const std::vector<Loop> outer = rectangularNest(Loop(unified_));
-    if (outer.empty() || outer.size() > deepestSweep) return false;
-    isPerfect_ = outer.size() == deepestSweep || !hasLongLoop(outer.back()->body) ||
+    if (outer.empty() || outer.size() > deepestWavefront) return false;
+    isPerfect_ = outer.size() == deepestWavefront || !hasLongLoop(outer.back()->body) ||
                  !std::ranges::all_of(outer.back()->body, [](const Stmt &stmt) {
                    return stmt.is<Do>() ? !isShort(stmt) : asScalarAssign(stmt) != nullptr;
                  });
     outer_ = outer.size() - (isPerfect_ ? 1 : 0);
     if (outer_ == 0) return false;
     std::vector<std::vector<Loop>> nests;
-    std::size_t depth = deepestSweep - outer_;
+    std::size_t depth = deepestWavefront - outer_;
     for (const Stmt &stmt : between())
       if (stmt.is<Do>()) depth = std::min(depth, nests.emplace_back(rectangularNest(Loop(stmt))).size());
     if (depth == 0 || std::ranges::any_of(between(), jumpsOut)) return false;
@@ -217,7 +217,7 @@ private:
 
 Body asWavefront(Loop loop, const LiveTest &isLive, Region &region) {
   if (loop->wavefront || hasAbandon(loop) || jumpsBack(loop) || jumpsOut(loop->body)) return {};
-  return SweepFinder(loop, isLive, region).run();
+  return WavefrontFinder(loop, isLive, region).run();
 }
 
 } // namespace f90cuda::regions

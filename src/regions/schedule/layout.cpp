@@ -66,7 +66,9 @@ void chooseLayout(Kernel &kernel, const Changes &nest) {
   auto &map = kernel.schedule.get<DeviceMap>();
   findStreams(kernel, nest, map);
   map.batch = batchFor(kernel, nest);
-  map.runsLong = hasLongLoop(kernel.body);
+  map.runsLong = hasLongLoop(kernel.body) || std::ranges::any_of(kernel.band, [](const BandLoop &loop) {
+                   return !loop.parallel && !hasFewTrips(loop.range);
+                 });
   map.diverges = holds<While>(kernel.body);
   map.widestBlock = transposes(kernel) ? transposingBlockWidth : isDense(kernel) ? denseBlockWidth : 0;
 }

@@ -54,6 +54,18 @@ Schedule mapFor(const Kernel &kernel, Target target) {
   return {CpuNest{.order = std::move(order)}};
 }
 
+/// The loop's range, or the one trip of it that `condition` lets through, as for a copy in the last
+/// iteration.
+Range narrowed(Range range, const ExprPtr &condition, const Changes &nest) {
+  if (condition->op == Op::And)
+    return narrowed(narrowed(range, condition->args[0], nest), condition->args[1], nest);
+  if (condition->op != Op::Equal || constantOf(range.step) != 1 || !nest.isPrecomputable(range) ||
+      !equal(condition->args[0], reference(range.index)) || !equal(condition->args[1], range.last))
+    return range;
+  range.first = maximum(range.first, range.last);
+  return range;
+}
+
 Schedule scheduleFor(const NestAnalysis &nest, const Kernel &kernel, Target target, Symbols &symbols) {
   const Loop loop = nest.band[0];
   if (nest.draws) return {Drawing{nest.draws}};
@@ -77,7 +89,11 @@ Kernel makeKernel(const NestAnalysis &nest, const LiveTest &isLive, Target targe
                 .scattered = nest.scattered,
                 .reductions = nest.scalars.reductions};
   for (std::size_t level = 0; level < nest.band.size(); ++level) {
-    const Range &range = nest.band[level]->range;
+    const auto *only = kernel.body.size() == 1 ? kernel.body[0].as<If>() : nullptr;
+    Range range = nest.band[level]->range;
+    if (only && only->otherwise().empty() && !isOrdered(nest.band[0]) &&
+        std::ranges::none_of(kernel.privates, isLive))
+      range = narrowed(range, only->condition, changes);
     const Variable &trips = symbols.newVariable(range.index->name + "Trips", indexType);
     kernel.band.push_back({range, nest.parallel[level], changes.isInvariant(range), &trips});
     if (nest.parallel[level])

@@ -58,6 +58,24 @@ private:
            changes_.isPrecomputable(choice->condition);
   }
 
+  /// Empty unless the branch only holds tests whose outcome the runtime can know again.
+  VariableList inputsOfTests(const If &choice) const {
+    const auto isTest = [](const Stmt &stmt) { return stmt.is<Do>() && stmt.get<Do>().isPreparation; };
+    if (!choice.otherwise().empty() || !std::ranges::all_of(choice.taken(), isTest) ||
+        !hasAbandon(choice.taken()))
+      return {};
+    VariableList inputs = variablesIn(choice.taken());
+    const Changes own(choice.taken());
+    std::erase_if(inputs, [&](const Variable *variable) {
+      return own.has(variable) || variable->storage == Storage::Constant;
+    });
+    const auto isKnown = [&](const Variable *variable) {
+      return !changes_.has(variable) &&
+             (isArray(variable) ? region_.host.has(variable) : !variable->type.isFloating());
+    };
+    return std::ranges::all_of(inputs, isKnown) && !region_.host.hasPatches() ? inputs : VariableList{};
+  }
+
   void addAll(Target target, Steps &out) {
     for (const Stmt &stmt : region_.body)
       if (!isForeseenReallocation(stmt)) add(stmt, target, out);
@@ -71,7 +89,8 @@ private:
       out.push_back(
           launchOf(makeSerialKernel(stmt, liveOutside(region_, stmt), target, region_.symbols), plan_));
     } else if (const auto *choice = stmt.as<If>()) {
-      Branch branch{choice->condition};
+      Branch branch{.condition = choice->condition};
+      if (target == Target::Device) branch.tested = inputsOfTests(*choice);
       for (const Stmt &inner : choice->otherwise()) add(inner, target, branch.otherwise);
       for (const Stmt &inner : choice->taken()) add(inner, target, branch.taken);
       out.push_back({{std::move(branch)}});

@@ -1,6 +1,7 @@
 #include "regions/schedule/registers.h"
 
 #include "analysis/cost.h"
+#include "analysis/faults.h"
 #include "analysis/polynomial.h"
 #include "loops/listing.h"
 #include "regions/parallelize/unroll.h"
@@ -31,6 +32,15 @@ Place placeOf(const ExprPtr &element) {
     place.base += "," + toString(toExpr(terms));
   }
   return place;
+}
+
+/// Whether only a few components lie between the elements of neighbouring trips.
+bool isAlongMemory(const ExprPtr &element, const Variable *index) {
+  const auto subscripts = subscriptsOf(element);
+  const auto moved =
+      std::ranges::find_if(subscripts, [&](const ExprPtr &each) { return mentions(each, index); });
+  return std::all_of(subscripts.begin(), moved,
+                     [](const ExprPtr &each) { return constantOf(simplified(each)).has_value(); });
 }
 
 struct Held {
@@ -179,10 +189,12 @@ Body keepInRegisters(Stmt &loop, bool loadsAhead, Kernel &kernel, Symbols &symbo
     if (const Held *next = registers.find(at(held, index - range.step));
         next && next->lastStore && next != &held)
       held.storeIf = logicalNot(hasNext);
-    // With a subscript such as k/2, the next trip may load what this one stores.
-    const bool mayLoadAhead =
-        loadsAhead && (!changes.has(rootOf(held.element)) ||
-                       placeOf(at(held, index + range.step)).base == placeOf(held.element).base);
+    // With a subscript such as k/2, the next trip may load what this one stores. And a store into a piece of
+    // memory that is still being loaded holds up its whole warp.
+    const bool isSafe = !changes.has(rootOf(held.element)) ||
+                        placeOf(at(held, index + range.step)).base == placeOf(held.element).base;
+    const bool mayLoadAhead = loadsAhead && isSafe &&
+                              !(held.lastStore && !held.storeIf && isAlongMemory(held.element, range.index));
     if (!held.isLoaded || (!sources[number] && !mayLoadAhead)) continue;
     held.source = registers.newScalar(held, "Next");
     first.push_back(makeAssign(loop.location, held.source, at(held, range.first)));
@@ -209,8 +221,8 @@ void keepPointInRegisters(Kernel &kernel, Symbols &symbols) {
     const Variable *array = rootOf(held.element);
     if (!readFromMemory.contains(array) && !mentions(held.element, planes.index))
       held.storeIf = binary(Op::Equal, reference(planes.index), planes.last);
-    const bool mayFault = contains(
-        held.element, [](const Expr &node) { return node.op == Op::Divide || infoOf(node).isRemainder; });
+    const bool mayFault = !std::ranges::all_of(subscriptsOf(held.element),
+                                               [](const ExprPtr &each) { return cannotFault(each); });
     if (held.isLoaded && !mayFault && mentions(held.element, along.index) && prefetched.insert(array).second)
       kernel.schedule.get<Fronts>().prefetches.push_back(substitute(
           held.element, along.index, reference(along.index) + integer(prefetchedPoints) * along.step));

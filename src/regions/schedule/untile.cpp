@@ -14,13 +14,19 @@ namespace {
 
 bool coversTile(const Range &points, const Range &tiles) {
   ExprPtr last = points.last;
-  while (isTransparent(*last)) last = last->args[0];
+  ExprPtr beyond = integer(0);
+  // The end may also be written as min(first + tile, n + 1) - 1.
+  while (isTransparent(*last) || (last->op == Op::Subtract && constantOf(last->args[1]))) {
+    if (last->op == Op::Subtract) beyond = beyond + last->args[1];
+    last = last->args[0];
+  }
   if (constantOf(points.step) != 1 || !areEqual(points.first, reference(tiles.index)) ||
       !calls(*last, Intrinsic::Min) || last->args.size() != 2)
     return false;
   const ExprPtr endOfTile = reference(tiles.index) + tiles.step - integer(1);
   return std::ranges::any_of(std::array{0, 1}, [&](int arg) {
-    return areEqual(last->args[arg], endOfTile) && areEqual(last->args[1 - arg], tiles.last);
+    return areEqual(last->args[arg] - beyond, endOfTile) &&
+           areEqual(last->args[1 - arg] - beyond, tiles.last);
   });
 }
 

@@ -3,13 +3,14 @@
 program registers
   implicit none
   integer, parameter :: n = 40, lines = 1500
-  integer :: a(lines, 3, 0:n + 2), b(lines, 0:n), c(lines, 4, 0:n + 2), i, k, m
+  integer :: a(lines, 3, 0:n + 2), b(lines, 0:n), c(lines, 4, 0:n + 2), i, k, m, none
+  none = command_argument_count()
   a = reshape([(mod(7*i, 101), i=1, size(a))], shape(a))
   b = reshape([(mod(3*i, 103), i=1, size(b))], shape(b))
   c = reshape([(mod(5*i, 107), i=1, size(c))], shape(c))
   do i = 1, lines
     ! Each element is stored on three trips.
-    do k = 0, n - command_argument_count()
+    do k = 0, n - none
       do m = 1, 3
         a(i, m, k) = mod(a(i, m, k)*c(i, m, k), 1009) ! parallel
         a(i, m, k + 1) = mod(a(i, m, k + 1) + a(i, m, k)*c(i, 4, k + 1), 1009)
@@ -25,7 +26,7 @@ program registers
       end do
     end do
     ! No trips.
-    do k = 1, -command_argument_count()
+    do k = 1, none
       b(i, k) = b(i, k - 1)*b(i, k)
     end do
   end do

@@ -89,7 +89,8 @@ subroutine checked(share, whole, n)
 end subroutine
 
 ! PIPELINE-LOOPS: wAhead({{.*}}) = w(i,
-! PIPELINE-LOOPS: t(i,k) = tLatest
+! PIPELINE-LOOPS: t(i,k) = [[LATEST:tOwn.*]]
+! PIPELINE-LOOPS-NEXT: tNext = [[LATEST]]
 subroutine sweep(t, w, n, m)
   integer :: n, m, i, k
   real :: t(n, m), w(n, m)

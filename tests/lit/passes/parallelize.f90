@@ -66,3 +66,44 @@ subroutine recurrence(r, n)
     r(i) = r(i - 1)*r(i)
   end do
 end subroutine
+
+! PARALLELIZE: do j = 2, n [wavefront]
+subroutine relax(u, n)
+  integer :: n, i, j
+  real :: u(0:n + 1, n)
+  do j = 2, n
+    do i = 1, n
+      u(i, j) = u(i - 1, j) + u(i + 1, j - 1)
+    end do
+  end do
+end subroutine
+
+! PARALLELIZE: do i = 1, n [independent, prepares]
+! PARALLELIZE-NEXT: aOld(i+1) = a(i+1)
+! PARALLELIZE: a(i) = aOld(i+1)
+subroutine shift(a, n)
+  integer :: n, i
+  real :: a(n + 1)
+  do i = 1, n
+    a(i) = a(i + 1)
+  end do
+end subroutine
+
+! PARALLELIZE: do i = 1, min(p-1,n) [distinct stores to a]
+! PARALLELIZE: a(p) = a(p)/a(p)
+subroutine normalize(a, n, p)
+  integer :: n, p, i
+  real :: a(n)
+  do i = 1, n
+    a(i) = a(i)/a(p)
+  end do
+end subroutine
+
+! PARALLELIZE: do i = 1, n [by levels in x]
+subroutine substitute(x, parent, n)
+  integer :: n, parent(n), i
+  real :: x(n)
+  do i = 1, n
+    x(i) = x(i)/2 + x(parent(i))
+  end do
+end subroutine
