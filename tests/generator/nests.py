@@ -51,7 +51,7 @@ def shift(sketch: Sketch) -> list[str]:
 def sparse_sweep(sketch: Sketch) -> list[str]:
     size = ROWS * COLUMNS
     sketch.declarations += [f"integer :: x({size}), other(2, {size})"]
-    other = sketch.usually("other(k, i)", f"1 + mod(x(other(k, i)), {size})")
+    other = sketch.usually("other(k, i)", f"1 + modulo(x(other(k, i)), {size})")
     return [
         f"x = noise({size}, step); if (step == 1) other = reshape(noise({2 * size}, 5), shape(other))",
         f"other = 1 + mod({sketch.scope.pick([389, 1])}*abs(other), {size})",

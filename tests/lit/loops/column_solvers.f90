@@ -6,7 +6,7 @@
 ! CHECK: struct Nest_solve_
 ! CHECK: firstLane += mostLanes
 ! DEVICE: struct Loop_solve_
-! DEVICE: Previous
+! DEVICE: Next = 
 ! DEVICE: Ahead(ahead)
 program column_solvers
   implicit none

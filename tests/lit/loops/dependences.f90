@@ -47,7 +47,7 @@ program dependences
     a(i) = mod(2*a(i - 1) + 1, 1009) ! serial: dependence
   end do
   do i = 1, n
-    a(i) = a(i + 1) + i ! serial: dependence
+    a(i) = a(i + 1) + i ! parallel
   end do
   do i = 1, n
     a(i + n - 1) = a(i) + 2 ! serial: dependence
@@ -56,7 +56,7 @@ program dependences
     a(i/2 + 1) = i ! serial: dependence
   end do
   do i = 1, n
-    a(i) = a(n/2) + 1 ! serial: dependence
+    a(i) = a(n/2) + 1 ! parallel
   end do
   call show('carried', a)
   do i = 1, n

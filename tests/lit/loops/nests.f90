@@ -30,7 +30,7 @@ program nests
   end do
   do j = 1, n
     do i = 1, n
-      a(i, j) = mod(a(i - 1, j) + a(i, j - 1), 101) ! serial: dependence
+      a(i, j) = mod(a(i - 1, j) + a(i, j - 1), 101) ! parallel
     end do
   end do
   call show('skewed')

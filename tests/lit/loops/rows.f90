@@ -73,7 +73,7 @@ program sparse
     end do
   end do
   print *, 'scaled', sum(value)
-  do i = 1, rows ! serial: dependence
+  do i = 1, rows
     do k = first(i), first(i + 1) - 1
       if (column(k) < i) x(i) = x(i) - value(k)*x(column(k))
     end do
