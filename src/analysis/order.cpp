@@ -71,7 +71,11 @@ std::vector<Access> summarized(const std::vector<Access> &accesses, const std::v
       return outer.loop() && (mentions(access.element, outer.index()) ||
                               std::ranges::count(loops, outer.index(), &Range::index) != 0);
     };
-    while (!matters(access.enclosing.back())) access.enclosing.pop_back();
+    const auto pinsTrip = [&](const Enclosing &outer) {
+      return outer.branch() && outer.branch()->condition->op == Op::Equal;
+    };
+    while (!matters(access.enclosing.back()) && !pinsTrip(access.enclosing.back()))
+      access.enclosing.pop_back();
     if (std::ranges::none_of(result, [&](const Access &old) {
           return old.write == access.write && old.enclosing == access.enclosing &&
                  equal(old.element, access.element);

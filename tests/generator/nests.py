@@ -34,6 +34,23 @@ def sweep(sketch: Sketch) -> list[str]:
     ]
 
 
+def transport(sketch: Sketch) -> list[str]:
+    scope = sketch.scope
+    rows = scope.pick(["do i = 1, n", "do i = top, n + 1 - top, k"])
+    return [
+        f"k = hidden({scope.pick([1, -1, -1, 2])}); top = merge(1, n, k > 0)",
+        loop(sketch, "j", "m"),
+        sketch.usually(scope.pick(["t = j", "t = b(0, j - 1)"]), "", "if (j > 1) t = j", "t = a(n, j - 1)"),
+        rows,
+        f"t = mod(t + {neighbour(sketch)} + {sketch.scratch}(i), 97); {sketch.scratch}(i) = t",
+        f"a(i, j) = mod(t + a({scope.pick(['i', 'i - max(min(k, 1), -1)'])}, j), 97)",
+        "end do",
+        scope.pick(["", "total = total + t", "b(0, j) = t", "b(1, j) = i"]),
+        "end do",
+        "t = 0",
+    ]
+
+
 def pivot(sketch: Sketch) -> list[str]:
     term = sketch.usually("a(i, k) + a(k, j)", "a(i, k) + a(k + 1, j) + a(k, j)", "a(k, i)", "a(i - 1, k)")
     update = f"a(i, j) = mod(2*a(i, j) + {term}, 97)"
@@ -88,4 +105,7 @@ def band_solver(sketch: Sketch) -> list[str]:
     return ["do j = 1, m", loop(sketch, "i", "n"), *[update() for _ in range(scope.between(1, 7))], "end do", "end do"]
 
 
-NESTS: list[Callable[[Sketch], list[str]]] = [*[sweep] * 4, *[band_solver] * 3, pivot, shift, sparse_sweep, planes]
+NESTS: list[Callable[[Sketch], list[str]]] = [
+    *[sweep, transport, band_solver] * 3,
+    *[pivot, shift, sparse_sweep, planes],
+]

@@ -1,5 +1,5 @@
 // Finds the sweeps in which each point needs its earlier neighbours, so that only diagonals are independent.
-// Nests over the same planes become one first. The runtime's wavefront.h does the skewing.
+// An imperfect nest is made perfect first (embedding.h). The runtime's wavefront.h does the skewing.
 //
 //     do k                                             do k;  do j;  do i, as a wavefront
 //       do j;  do i;  w(i,j) = f(u(i,j,k-1))     =>      w(i,j) = f(u(i,j,k-1))
