@@ -90,8 +90,16 @@ ExprPtr isLess(const ExprPtr &reach, const ExprPtr &gap) {
     const bool isClamp = calls(*node, Intrinsic::Max) && constantOf(node->args[1]) == 0;
     return isClamp || calls(*node, Intrinsic::Abs) ? rewrite(node->args[0], takenAsPositive) : nullptr;
   };
-  return constantOf(simplified(rewrite(reach - gap, takenAsPositive))) >= 0 ? logical(false)
-                                                                            : binary(Op::Less, reach, gap);
+  const Polynomial step = expand(rewrite(gap, takenAsPositive));
+  const auto takesManySteps = [&](const Term &term) {
+    const std::optional<Factors> steps = divided(term.factors, step[0].factors);
+    return term.coefficient > 0 && steps && !steps->empty();
+  };
+  const bool isFurther = step.size() == 1 && !step[0].factors.empty() &&
+                         std::ranges::any_of(expand(rewrite(reach, takenAsPositive)), takesManySteps);
+  return isFurther || constantOf(simplified(rewrite(reach - gap, takenAsPositive))) >= 0
+             ? logical(false)
+             : binary(Op::Less, reach, gap);
 }
 
 /// Whether, in some order that starts with the first, no level can make up for a step of the next. Or null.
