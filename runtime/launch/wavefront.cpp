@@ -50,7 +50,7 @@ private:
 
 /// Tiles of equal sides make the shortest chain of steps, for a number of launches.
 Triple deviceTile(const Skewing &skewing) {
-  const Index squareSide = getenv("SIDE") ? atoi(getenv("SIDE")) : 64, cubeSide = 8;
+  constexpr Index squareSide = 64, cubeSide = 8;
   return skewing.rank == 2 ? Triple{1, squareSide, squareSide} : Triple{cubeSide, cubeSide, 2 * cubeSide};
 }
 
