@@ -39,6 +39,7 @@ file(MAKE_DIRECTORY ${F90CUDA_PRIVATE_DIR})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${F90CUDA_PRIVATE_DIR}/include SYMBOLIC)
 
 add_subdirectory(kernels)
+add_subdirectory(numerics)
 
 f90cuda_unit_tests(runtime f90cuda_runtime)
 if(TARGET runtime_tests)

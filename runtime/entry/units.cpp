@@ -1,7 +1,8 @@
 // The translated files of this process: which of the procedures that they call are aware.
-#include "f90cuda/abi/units.h"
+#include "entry/units.h"
 
 #include "f90cuda/abi/notices.h"
+#include "f90cuda/abi/units.h"
 #include "memory/object_table.h"
 #include "support/addresses.h"
 #include "support/foreign_code.h"
@@ -128,6 +129,21 @@ void widenStack() {
 Span spanOf(const CommonBytes &part) { return spanAt(part.block + part.offset, part.bytes); }
 
 } // namespace
+
+bool markAsServed(const int *markers, const char *symbol) {
+  const Unit *unit = units;
+  while (unit && unit->markers != markers) unit = unit->next;
+  if (!unit) return false;
+  bool isServed = false;
+  for (const Callee &callee : unit->callees)
+    if (std::strcmp(callee.symbol, symbol) == 0 && !callee.asksIfQuiet && !callee.definition &&
+        callee.address && isFromLibrary(callee)) {
+      unit->markers[&callee - unit->callees.first] = static_cast<int>(Marker::Served);
+      isServed = true;
+    }
+  return isServed;
+}
+
 } // namespace f90cuda::runtime
 
 using namespace f90cuda;

@@ -13,14 +13,13 @@ set_source_files_properties(matmul.cpp matmul_cpu.cpp xoshiro.cpp PROPERTIES
   COMPILE_OPTIONS "-O3;-ffp-contract=fast")
 target_sources(f90cuda_runtime PRIVATE $<TARGET_OBJECTS:f90cuda_kernels>)
 
-# The toolkit's own cuBLAS is the last resort, for when the dynamic loader does not know where it is.
-set(cublas "")
+set(libraries "")
 if(NVCC)
   file(REAL_PATH ${NVCC} compiler)
   cmake_path(GET compiler PARENT_PATH folder)
-  cmake_path(SET cublas NORMALIZE ${folder}/../lib64/libcublas.so)
+  cmake_path(SET libraries NORMALIZE ${folder}/../lib64)
 endif()
-set_source_files_properties(matmul_cublas.cpp PROPERTIES COMPILE_DEFINITIONS F90CUDA_CUBLAS="${cublas}")
+set_source_files_properties(cuda_library.cpp PROPERTIES COMPILE_DEFINITIONS F90CUDA_CUDA_LIBRARIES="${libraries}")
 
 if(F90CUDA_TESTS)
   add_subdirectory(${PROJECT_SOURCE_DIR}/tests/unit/kernels ${CMAKE_BINARY_DIR}/tests/unit/kernels)

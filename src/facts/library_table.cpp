@@ -67,6 +67,9 @@ void addRole(LibraryRoutine &routine, llvm::StringRef role, std::size_t place) {
       {"wait", RequestAction::Wait}, {"test", RequestAction::Test},       {"free", RequestAction::Free}};
   if (role == "in") {
     routine.readOnly.insert(place);
+  } else if (role == "input" || role == "output") {
+    routine.arrays.push_back({place, role == "output" ? Message::Receives : 0});
+    if (role == "input") routine.readOnly.insert(place);
   } else if (role.starts_with("send") || role.starts_with("receive")) {
     routine.buffers.push_back({place, bufferFlags(role)});
   } else if (role == "broadcast") {
@@ -82,12 +85,15 @@ void addRole(LibraryRoutine &routine, llvm::StringRef role, std::size_t place) {
   } else if (actions.contains(role)) {
     routine.requests = place;
     routine.action = actions.at(role);
+  } else if (role == "ignored") {
+    routine.ignored.insert(place);
   } else if (role != "_") {
     refuse("'" + role + "' is not a role");
   }
 }
 
 void check(const LibraryRoutine &routine) {
+  if (!routine.arrays.empty() && !routine.isServed) refuse("'input' and 'output' need 'served'");
   for (const BufferRole &buffer : routine.buffers) {
     if (!buffer.type || (!buffer.count && !buffer.counts)) refuse("a buffer needs a 'count' and a 'type'");
     const bool rooted = (buffer.flags & (Message::OnlyAtRoot | Message::NotAtRoot)) != 0;
@@ -97,13 +103,20 @@ void check(const LibraryRoutine &routine) {
   }
 }
 
-LibraryRoutine routineOf(const Words &roles, const std::string &files) {
+LibraryRoutine routineOf(llvm::ArrayRef<llvm::StringRef> roles, const std::string &files) {
   static const std::map<llvm::StringRef, Reach> reaches{{"query", Reach::Query},
                                                         {"clock", Reach::Clock},
                                                         {"unknown", Reach::Unknown},
                                                         {"keeps", Reach::Keeps},
                                                         {"shares", Reach::Shares}};
   LibraryRoutine routine{.files = files};
+  const auto consume = [&](llvm::StringRef word) {
+    const bool isFirst = !roles.empty() && roles.front() == word;
+    if (isFirst) roles = roles.drop_front();
+    return isFirst;
+  };
+  routine.isServed = consume("served");
+  if (routine.isServed && consume("unknown")) routine.reach = Reach::Unknown;
   if (roles.size() == 1 && reaches.contains(roles[0]))
     routine.reach = reaches.at(roles[0]);
   else if (roles.size() == 1 && roles[0] == "reads")
@@ -135,8 +148,10 @@ std::string nameOf(llvm::StringRef symbol) {
 } // namespace
 
 const BufferRole *LibraryRoutine::bufferAt(std::size_t place) const {
-  const auto found = std::ranges::find(buffers, place, &BufferRole::place);
-  return found == buffers.end() ? nullptr : &*found;
+  for (const std::vector<BufferRole> *list : {&buffers, &arrays})
+    if (const auto found = std::ranges::find(*list, place, &BufferRole::place); found != list->end())
+      return &*found;
+  return nullptr;
 }
 
 std::string LibraryRoutine::witnessOf(const std::string &symbol) const {

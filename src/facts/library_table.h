@@ -37,8 +37,11 @@ struct LibraryRoutine {
   Reach reach = Reach::Arguments;
   std::string
       files; ///< Patterns for the shared libraries that it must come from; empty if any source will do.
+  bool isServed = false; ///< The runtime may take its calls, and then gives the notices for `arrays`.
+  std::vector<BufferRole> arrays;
   bool onlyReads = false;
   std::set<std::size_t> readOnly;
+  std::set<std::size_t> ignored;
   std::vector<BufferRole> buffers;
   ArgumentIndex root;
   ArgumentIndex communicator;
@@ -46,6 +49,7 @@ struct LibraryRoutine {
   ArgumentIndex requestCount;
   RequestAction action = RequestAction::Post;
 
+  /// Among `buffers` and `arrays`. An element there stands for the start of one.
   const BufferRole *bufferAt(std::size_t place) const;
   bool isTrustedByName() const { return reach == Reach::Query || reach == Reach::Clock; }
   /// A symbol that shows this one to be the library's wherever it comes from. Empty if `files` names none.

@@ -79,11 +79,13 @@ public:
     plan_.shares = routine_.reach == Reach::Shares;
     const bool followsRequests = !routine_.requests || hasAfter_;
     plan_.isNarrow = routine_.reach == Reach::Arguments && !site_.conditional && followsRequests;
+    if (routine_.isServed) planServing();
     if (routine_.reach == Reach::Keeps || !followsRequests) {
       for (std::size_t place = 0; place < call_.args.size(); ++place) keep(place);
-    } else if (plan_.isNarrow) {
+    } else if (plan_.isNarrow && routine_.reach == Reach::Arguments) {
       for (std::size_t place = 0; place < call_.args.size(); ++place)
-        if (!routine_.bufferAt(place)) planArgument(place, modeAt(place));
+        if ((routine_.isServed || !routine_.bufferAt(place)) && !routine_.ignored.contains(place))
+          planArgument(place, modeAt(place));
       for (const BufferRole &buffer : routine_.buffers) planBuffer(buffer);
       if (routine_.requests) planRequests();
     }
@@ -91,6 +93,14 @@ public:
   }
 
 private:
+  void planServing() {
+    plan_.isServed = true;
+    // Such a routine never has Marker::Library.
+    plan_.isNarrow |= routine_.reach == Reach::Unknown;
+    for (const BufferRole &array : routine_.arrays)
+      plan_.staysOnHost |= getsVariable(array.place) && !file_.mayBeResident(pathOf(call_.args[array.place]));
+  }
+
   ExprPtr actualAt(ArgumentIndex place) const {
     return place && *place < call_.args.size() ? call_.args[*place] : nullptr;
   }
@@ -139,7 +149,7 @@ private:
     const std::optional<Notice> notice = reachOf(place, mode);
     if (!notice)
       plan_.isNarrow = false;
-    else if (notice->toEndOfObject || !isSmall(actual->type) ||
+    else if (notice->toEndOfObject || routine_.bufferAt(place) || !isSmall(actual->type) ||
              std::ranges::any_of(notice->path, &Part::hasRank))
       plan_.arguments.push_back(*notice);
   }

@@ -34,6 +34,8 @@ struct LibraryCall {
   std::string symbol;
   bool isNarrow =
       false; ///< If it is the library's routine, what is here makes it safe. If not, it is foreign.
+  bool isServed = false;    ///< Under Marker::Served, the runtime gives the notices for `arguments`.
+  bool staysOnHost = false; ///< Even then, as the host gives no notices for one of them.
   std::vector<Notice> arguments;
   std::vector<BufferPlan> buffers;
   std::vector<Notice> unlessLibrary; ///< Of single elements, which `buffers` would fetch a second time.

@@ -1,6 +1,7 @@
 // The part of Snippets that writes a LibraryCall.
 #include "host/write/snippets.h"
 
+#include "f90cuda/abi/notices.h"
 #include "ir/build.h"
 #include "support/strings.h"
 
@@ -44,6 +45,11 @@ std::string Snippets::isNotAware(const std::string &symbol) {
          markerIsNot({symbol}, Marker::ReadsLeadingElements);
 }
 
+std::string Snippets::isNotLibrary(const std::string &symbol) {
+  const std::string test = markerIsNot({symbol}, Marker::Library);
+  return findRoutine(symbol)->isServed ? test + " .and. " + markerIsNot({symbol}, Marker::Served) : test;
+}
+
 std::string Snippets::markerIsNot(const MarkerKey &callee, Marker value) {
   return names_.marker(callee) + " /= " + std::to_string(static_cast<int>(value));
 }
@@ -54,11 +60,15 @@ void Snippets::addLibraryCall(std::vector<Guarded> &statements, const LibraryCal
     statement.guards.insert(statement.guards.begin(), isNotAware(library.symbol));
     statements.push_back(std::move(statement));
   };
-  for (const Notice &argument : library.arguments) add(notice(argument), true);
+  for (const Notice &argument : library.arguments) {
+    Guarded statement = notice(argument);
+    if (library.isServed)
+      statement.guards.insert(statement.guards.begin(), markerIsNot({library.symbol}, Marker::Served));
+    add(std::move(statement), true);
+  }
   for (const Notice &element : library.unlessLibrary) {
     Guarded statement = notice(element);
-    statement.guards.insert(statement.guards.begin(),
-                            {flagIsSet("resident"), markerIsNot({library.symbol}, Marker::Library)});
+    statement.guards.insert(statement.guards.begin(), {flagIsSet("resident"), isNotLibrary(library.symbol)});
     statements.push_back(std::move(statement));
   }
   // A request may still be open when a device is first used.
@@ -70,6 +80,19 @@ void Snippets::addLibraryCall(std::vector<Guarded> &statements, const LibraryCal
   if (library.keepsForeignCallback) add({{}, call("foreign_callback")});
   for (const std::string &callback : library.keptCallbacks)
     add({{isNotAware(callback)}, call("foreign_callback")});
+}
+
+/// A served routine keeps to the host under Caller::Library.
+void Snippets::addHostOnlyCalls(std::vector<Guarded> &statements, const CallPlan &calling) {
+  const auto add = [&](const std::string &symbol, const ir::ExprPtr &ifScattered) {
+    Guarded &statement = statements.emplace_back(foreignIf(ifScattered, true));
+    statement.guards.insert(statement.guards.begin(), markerIs({symbol}, Marker::Served));
+    statement.statement = call("calling", std::to_string(static_cast<int>(Caller::Library)) + "_4");
+  };
+  for (const LibraryCall &library : calling.libraries)
+    if (library.staysOnHost) add(library.symbol, nullptr);
+  for (const auto &[array, symbol] : calling.foreignIfScattered)
+    if (!symbol.empty() && findRoutine(symbol)->isServed) add(symbol, array);
 }
 
 Lines Snippets::afterCalls(const CallPlan &calling) {

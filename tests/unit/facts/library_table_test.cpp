@@ -47,6 +47,17 @@ TEST(LibraryTable, LeavesOrdinaryNamesAlone) {
     EXPECT_TRUE(findRoutine(symbol) && !findRoutine(symbol)->files.empty()) << symbol;
 }
 
+TEST(LibraryTable, SaysWhichRoutinesAreServedAndWhereTheirArraysAre) {
+  const LibraryRoutine &gemm = *findRoutine("zgemm_");
+  EXPECT_TRUE(gemm.isServed && gemm.reach == Reach::Arguments && gemm.buffers.empty());
+  EXPECT_EQ(gemm.readOnly, (std::set<std::size_t>{6, 8}));
+  EXPECT_EQ(gemm.bufferAt(11)->flags, Message::Receives);
+  for (const char *symbol : {"dfftw_execute_", "fftwf_plan_guru64_dft_c2r", "sfftw_plan_r2r_3d_"})
+    EXPECT_TRUE(findRoutine(symbol)->isServed && findRoutine(symbol)->reach == Reach::Unknown) << symbol;
+  for (const char *symbol : {"dsyev_", "fftw_free", "fftw_execute_split_dft", "fftw_mpi_execute_dft"})
+    EXPECT_FALSE(findRoutine(symbol)->isServed) << symbol;
+}
+
 TEST(LibraryTable, GivesACountToTheBuffersBeforeIt) {
   const std::vector<BufferRole> &shared = findRoutine("mpi_reduce_")->buffers;
   EXPECT_EQ(shared.at(0).count, 2U);
@@ -75,6 +86,7 @@ TEST(LibraryTable, NamesTheLineAndTheMistake) {
   EXPECT_EQ(problemOf(head + "f : send count"), "mine:2: a buffer needs a 'count' and a 'type'");
   EXPECT_EQ(problemOf(head + "f : count"), "mine:2: 'count' follows no buffer");
   EXPECT_EQ(problemOf(head + "f : send+each count type"), "mine:2: a buffer needs a 'comm'");
+  EXPECT_EQ(problemOf(head + "f : input"), "mine:2: 'input' and 'output' need 'served'");
   EXPECT_TRUE(problemOf(head + "f[ :").starts_with("mine:2: 'f[' is not a pattern"));
   EXPECT_TRUE(problemOf(head + "f").starts_with("mine:2: expected"));
 }

@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(f90cuda_numerics OBJECT ${sources})
+f90cuda_device_code(f90cuda_numerics numerics)
+set_target_properties(f90cuda_numerics PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(f90cuda_numerics PRIVATE .. ../include)
+target_compile_options(f90cuda_numerics PRIVATE -fno-semantic-interposition -ffunction-sections -fdata-sections)
+target_sources(f90cuda_runtime PRIVATE $<TARGET_OBJECTS:f90cuda_numerics>)
+
+f90cuda_unit_tests(numerics f90cuda_runtime)
+if(TARGET numerics_tests)
+  target_include_directories(numerics_tests PRIVATE ..)
+endif()
