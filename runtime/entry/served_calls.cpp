@@ -76,7 +76,7 @@ public:
     const std::optional<Work> work = mayLeaveHost && job.suitsDevice ? workIfWorthAsking(job) : std::nullopt;
     account(work);
     if (work && runAsRegion(job, *work)) return true;
-    if (anyResident()) bringBack(job);
+    for (const Footprint &array : job.footprints()) noticeOnHost(hullOf(array), !array.writes.empty());
     return false;
   }
 
@@ -116,14 +116,6 @@ private:
     }
     state_.wastedCalls.store(wasted, std::memory_order_relaxed);
     if (wasted > mostWasted) std::atomic_ref(thunk_.isWatched).store(false, std::memory_order_relaxed);
-  }
-
-  static void bringBack(const Job &job) {
-    for (const Footprint &array : job.footprints()) {
-      const Span span = hullOf(array);
-      (array.writes.empty() ? f90cuda2_read : f90cuda2_write)(static_cast<std::int64_t>(span.begin),
-                                                              static_cast<std::int64_t>(span.end));
-    }
   }
 
   bool runAsRegion(Job &job, const Work &work) {
@@ -185,6 +177,8 @@ void f90cuda2_add_thunks(const int *markers, Thunk *first, Thunk *last) {
     for (Thunk &thunk : std::span(first, last))
       if (RoutineState *state = stateOf(thunk); state && markAsServed(markers, thunk.symbol))
         thunk.state = state;
+      else
+        thunk.isWatched = false;
   });
 }
 

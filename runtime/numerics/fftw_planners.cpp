@@ -1,7 +1,5 @@
 #include "numerics/fftw_planners.h"
 
-#include "f90cuda/abi/notices.h"
-
 namespace f90cuda::runtime::numerics {
 namespace {
 
@@ -47,10 +45,7 @@ public:
 
 private:
   void *address() { return pointerTo(words_[place_++]); }
-  Index integer() {
-    const std::uintptr_t word = words_[place_++];
-    return form_.isLegacy ? *argumentAt<int>(word) : static_cast<int>(word);
-  }
+  Index integer() { return form_.isLegacy ? integers(1).at(0) : static_cast<int>(words_[place_++]); }
 
   Index rank() {
     constexpr Index most = 32;
@@ -63,8 +58,7 @@ private:
   template <class Integer = int> std::vector<Index> integers(Index count) {
     const auto *first = static_cast<const Integer *>(address());
     if (!first) return {};
-    const auto begin = static_cast<std::int64_t>(addressOf(first));
-    f90cuda2_read(begin, begin + count * static_cast<Index>(sizeof(Integer)));
+    noticeOnHost(spanAt(first, count * sizeof(Integer)), false);
     return {first, first + count};
   }
 

@@ -1,6 +1,5 @@
 #include "numerics/fftw_routines.h"
 
-#include "f90cuda/abi/notices.h"
 #include "kernels/cuda_library.h"
 #include "memory/heap_blocks.h"
 #include "memory/object_table.h"
@@ -17,7 +16,7 @@ namespace {
 
 struct KnownPlan : FftwPlan {
   Estimate estimate;
-  bool suitsCufft = false;
+  std::vector<Pass> passes; ///< For its own arrays.
 };
 
 /// Code that has no thunks may destroy a plan, and make another at the same address. So each is registered as
@@ -54,7 +53,7 @@ private:
 KnownPlan withEstimate(const FftwPlan &plan) {
   const FloatingPointGuard guard;
   const Transform &transform = plan.transform;
-  const std::vector<Pass> passes = passesOf(transform, plan.in, plan.out);
+  std::vector<Pass> passes = passesOf(transform, plan.in, plan.out);
   Estimate estimate{.launches = 0, .usesDoubles = transform.isDouble, .host = HostLibrary::fftwSpeed()};
   if (!transform.isDouble) estimate.host.operations *= 2;
   double reals = 0;
@@ -69,7 +68,7 @@ KnownPlan withEstimate(const FftwPlan &plan) {
     estimate.launches += kernels;
     estimate.gpuBytes += kernels * static_cast<double>(dense.bytes(Side::In) + dense.bytes(Side::Out));
   }
-  return {plan, estimate, !passes.empty()};
+  return {plan, estimate, std::move(passes)};
 }
 
 class TransformCall final : public Job {
@@ -79,7 +78,7 @@ public:
     const Transform &transform = plan.transform;
     const Span input = transform.spanOf(Side::In, in);
     const Span output = transform.spanOf(Side::Out, out);
-    suitsDevice = plan.suitsCufft && (in == out) == (plan.in == plan.out);
+    suitsDevice = !plan.passes.empty() && (in == out) == (plan.in == plan.out);
     if (in == out) {
       addArray("transformed", hull(input, output), true, true);
       return;
@@ -109,10 +108,15 @@ public:
   }
 
 private:
-  /// The device's addresses are aligned as the host's are.
-  std::vector<Pass> passes() const {
+  /// They depend on the arrays' alignment, which is the same on the device.
+  const std::vector<Pass> &passes() const {
+    constexpr Address alignment = 16;
+    const Address differences =
+        (addressOf(in_) ^ addressOf(plan_.in)) | (addressOf(out_) ^ addressOf(plan_.out));
+    if (differences % alignment == 0) return plan_.passes;
     const FloatingPointGuard guard;
-    return passesOf(plan_.transform, in_, out_);
+    if (ownPasses_.empty()) ownPasses_ = passesOf(plan_.transform, in_, out_);
+    return ownPasses_;
   }
   void *shifted(Side side) const {
     return side == Side::In ? pointerTo(addressOf(in_) + arrays[0].shift)
@@ -124,6 +128,7 @@ private:
   void *in_;
   void *out_;
   void (*routine_)();
+  mutable std::vector<Pass> ownPasses_;
 };
 
 class FftwRoutine final : public ServedRoutine {
@@ -134,6 +139,8 @@ public:
       : address_(address), isLegacy_(isLegacy), task_(task), form_(form) {}
 
   ReturnRegisters call(const Words &words, Server &server) override {
+    // Old programs keep a plan in an array of two integers, for which the caller gives no notice.
+    if (isLegacy_) noticeOnHost(spanAt(pointerTo(words[0]), sizeof(Address)), task_ == Task::Plan);
     if (task_ == Task::Plan) return plan(words, server);
     const Address handle = handleAt(words[0]);
     if (task_ == Task::Destroy)
@@ -153,7 +160,7 @@ private:
     if (plan && plan->triesArrays)
       for (const Span span :
            {plan->transform.spanOf(Side::In, plan->in), plan->transform.spanOf(Side::Out, plan->out)})
-        f90cuda2_write(static_cast<std::int64_t>(span.begin), static_cast<std::int64_t>(span.end));
+        noticeOnHost(span, true);
     ReturnRegisters result{};
     server.inLibrary([&] { result.word = callWith<std::uintptr_t>(address_, words); });
     const Address handle = isLegacy_ ? handleAt(words[0]) : result.word;

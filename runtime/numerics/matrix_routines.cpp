@@ -1,6 +1,5 @@
 #include "numerics/matrix_routines.h"
 
-#include "f90cuda/abi/notices.h"
 #include "numerics/host_library.h"
 #include "numerics/matrix_call.h"
 

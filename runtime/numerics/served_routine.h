@@ -1,6 +1,7 @@
 // What passes between the entry point of the thunks and the code for each library.
 #pragma once
 
+#include "f90cuda/abi/notices.h"
 #include "f90cuda/abi/served_calls.h"
 #include "support/span.h"
 
@@ -29,6 +30,13 @@ template <class Result, class Function> Result callWith(Function *routine, const
 
 template <class T> const T *argumentAt(std::uintptr_t word) {
   return static_cast<const T *>(pointerTo(word));
+}
+
+/// Gives the notice for bytes that the host is about to use.
+inline void noticeOnHost(Span span, bool isWritten) {
+  if (f90cuda2_resident != 0)
+    (isWritten ? f90cuda2_write : f90cuda2_read)(static_cast<std::int64_t>(span.begin),
+                                                 static_cast<std::int64_t>(span.end));
 }
 
 struct HostSpeed {

@@ -13,7 +13,8 @@
 namespace f90cuda::driver {
 namespace {
 
-static_assert(offsetof(Thunk, state) == 16 && offsetof(Thunk, isWatched) == 24 && sizeof(Thunk) == 32);
+static_assert(offsetof(Thunk, routine) == 8 && offsetof(Thunk, state) == 16 &&
+              offsetof(Thunk, isWatched) == 24 && sizeof(Thunk) == 32);
 
 /// {0} is the thunk, {1} the routine, {2} the runtime's prefix, and {3} Thunk::mayUseGpu.
 constexpr const char *thunkCode = R"(
@@ -24,6 +25,7 @@ constexpr const char *thunkCode = R"(
 .byte 1, {3}
 .balign 8
 .text
+.balign 32
 .globl {0}
 .hidden {0}
 .type {0}, %function
@@ -32,12 +34,12 @@ constexpr const char *thunkCode = R"(
   movq {2}tracking@GOTPCREL(%rip), %r11
   movzbl .L{1}+24(%rip), %r10d
   orl (%r11), %r10d
-  jz 1f
-  cmpq $0, .L{1}+16(%rip)
   jnz 2f
 1:
-  jmp {1}@PLT
+  jmp *.L{1}+8(%rip)
 2:
+  cmpq $0, .L{1}+16(%rip)
+  jz 1b
   subq $72, %rsp
   .cfi_adjust_cfa_offset 72
   movq %rdi, 24(%rsp)
@@ -65,6 +67,7 @@ constexpr const char *thunkCode = R"(
 constexpr const char *startCode = R"(
 .data
 .Llast:
+.balign 64
 .text
 .Lstart:
   movq {0}@GOTPCREL(%rip), %rdi
@@ -105,7 +108,7 @@ Arguments addLibraryThunks(const Toolchain &tools, const std::filesystem::path &
   const std::optional<std::string> objcopy = routines.empty() ? std::nullopt : findProgram("objcopy");
   if (!objcopy) return {};
   Arguments renaming{*objcopy, "host.o"};
-  std::string code = ".data\n.balign 8\n.Lfirst:\n";
+  std::string code = ".data\n.balign 64\n.Lfirst:\n";
   for (const std::string &routine : routines) {
     const std::string thunk = runtimeSymbol(llvm::formatv("thunk_{0}_{1}", unit, routine));
     renaming.push_back(llvm::formatv("--redefine-sym={0}={1}", routine, thunk));

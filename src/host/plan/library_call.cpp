@@ -94,7 +94,6 @@ public:
 
 private:
   void planServing() {
-    plan_.isServed = true;
     // Such a routine never has Marker::Library.
     plan_.isNarrow |= routine_.reach == Reach::Unknown;
     for (const BufferRole &array : routine_.arrays)
@@ -147,11 +146,13 @@ private:
     if (actual && leadsElsewhere(actual->type)) plan_.isNarrow = false;
     if (!getsVariable(place) || !file_.mayBeResident(pathOf(actual))) return;
     const std::optional<Notice> notice = reachOf(place, mode);
+    // A scalar has a notice of its own, but an array that stands for one has none.
+    const bool isSeenTo = routine_.isServed && (routine_.bufferAt(place) || actual->rank == 0);
     if (!notice)
       plan_.isNarrow = false;
     else if (notice->toEndOfObject || routine_.bufferAt(place) || !isSmall(actual->type) ||
              std::ranges::any_of(notice->path, &Part::hasRank))
-      plan_.arguments.push_back(*notice);
+      (isSeenTo ? plan_.unlessServed : plan_.arguments).push_back(*notice);
   }
 
   void keep(std::size_t place) {

@@ -34,9 +34,9 @@ struct LibraryCall {
   std::string symbol;
   bool isNarrow =
       false; ///< If it is the library's routine, what is here makes it safe. If not, it is foreign.
-  bool isServed = false;    ///< Under Marker::Served, the runtime gives the notices for `arguments`.
-  bool staysOnHost = false; ///< Even then, as the host gives no notices for one of them.
+  bool staysOnHost = false; ///< Even if it is served, as the host gives no notices for one of its arrays.
   std::vector<Notice> arguments;
+  std::vector<Notice> unlessServed; ///< The runtime knows better how much of these the call uses.
   std::vector<BufferPlan> buffers;
   std::vector<Notice> unlessLibrary; ///< Of single elements, which `buffers` would fetch a second time.
   std::optional<RequestPlan> requests;

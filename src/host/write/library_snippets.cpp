@@ -60,10 +60,10 @@ void Snippets::addLibraryCall(std::vector<Guarded> &statements, const LibraryCal
     statement.guards.insert(statement.guards.begin(), isNotAware(library.symbol));
     statements.push_back(std::move(statement));
   };
-  for (const Notice &argument : library.arguments) {
+  for (const Notice &argument : library.arguments) add(notice(argument), true);
+  for (const Notice &argument : library.unlessServed) {
     Guarded statement = notice(argument);
-    if (library.isServed)
-      statement.guards.insert(statement.guards.begin(), markerIsNot({library.symbol}, Marker::Served));
+    statement.guards.insert(statement.guards.begin(), markerIsNot({library.symbol}, Marker::Served));
     add(std::move(statement), true);
   }
   for (const Notice &element : library.unlessLibrary) {

@@ -48,6 +48,8 @@ program served_transforms
     call NEW(execute_dft_r2c)(plan, s, y); call show('r2c')
     plan = NEW(plan_dft_r2c_1d)(n, s(2), y, quick)
     call NEW(execute_dft_r2c)(plan, s(2), y); call show('r2c from an odd address')
+    plan = NEW(plan_dft_r2c_1d)(n, s, y, quick + fftw_unaligned)
+    call NEW(execute_dft_r2c)(plan, s(4), y(2)); call show('r2c, planned for an even address')
     plan = NEW(plan_dft_r2c)(3, [3, 4, n], r, z, quick)
     call NEW(execute_dft_r2c)(plan, r, z); call show('r2c in place')
     plan = NEW(plan_many_dft_r2c)(1, [n], 40, s, [n], 41, 1, y, [n], 1, 7, quick)
