@@ -64,8 +64,8 @@ private:
 
   /// A number for each dimension, in C's order. A planner with a rank in its name takes them one by one.
   std::vector<Index> forEachDimension(Index count) {
-    std::vector<Index> values;
-    for (int d = 0; d < form_.rank; ++d) values.push_back(integer());
+    std::vector<Index> values(form_.rank);
+    for (Index &value : values) value = integer();
     if (form_.rank == 0) values = integers(count);
     if (form_.isLegacy) std::ranges::reverse(values);
     return values;

@@ -22,10 +22,7 @@ using Words = std::array<std::uintptr_t, 16>;
 
 template <class Result, class Function> Result callWith(Function *routine, const Words &words) {
   return std::apply(
-      [&](auto... word) {
-        return reinterpret_cast<Result (*)(decltype(word)...)>(reinterpret_cast<void *>(routine))(word...);
-      },
-      words);
+      [&](auto... word) { return reinterpret_cast<Result (*)(decltype(word)...)>(routine)(word...); }, words);
 }
 
 template <class T> const T *argumentAt(std::uintptr_t word) {

@@ -35,7 +35,7 @@ bool isWithinLimits(const Transform &transform) {
 /// In the order of memory, without those that have one element.
 std::vector<Axis> sorted(std::vector<Axis> axes) {
   std::erase_if(axes, [](const Axis &axis) { return axis.count == 1; });
-  std::ranges::stable_sort(axes, {}, &Axis::out);
+  std::ranges::sort(axes, {}, &Axis::out);
   return axes;
 }
 

@@ -36,7 +36,8 @@ void sumDirectly(const DenseTransform &dense, const double *in, double *out, dou
   const int inLast = toReal ? last / 2 + 1 : last, outLast = fromReal ? last / 2 + 1 : last;
   int lines = 1;
   for (int d = 0; d + 1 < dense.rank; ++d) lines *= dense.counts[d];
-  const Reals input(in, in + dense.bytes(Side::In) / sizeof(double));
+  const std::size_t count = dense.bytes(Side::In) / sizeof(double);
+  const Reals input(in, in + count);
   for (int item = 0; item < dense.batch; ++item)
     for (int to = 0; to < lines * outLast; ++to) {
       Complex sum;
