@@ -7,10 +7,14 @@ namespace {
 
 /// What one execution on the GPU saves, if nothing follows it and the host wants its new arrays.
 double savedAlone(const Costs &costs) {
-  return costs.leastOriginal - costs.gpu - costs.upload - costs.newData;
+  return costs.leastOriginal - costs.gpu - costs.upload - costs.newData - costs.setUp;
 }
 
 } // namespace
+
+bool GpuAccount::affordsSetUp(const Costs &costs) const {
+  return savings_ + std::max(-costs.setUp, savedAlone(costs)) >= 0;
+}
 
 bool GpuAccount::begins(const MachineProfile &machine, const Costs &costs) {
   const double price = threshold::startPrice * machine.gpu.startUp;

@@ -19,6 +19,7 @@ struct Costs {
   double uploadAgain = 0; ///< Of what a run on the host would put out of date.
   double hostFetches = 0; ///< What the host fetched after the previous run.
   double newData = 0;     ///< A copy of the arrays that it is the first to store.
+  double setUp = 0;       ///< Once only, as for loading a library.
 
   double gain() const { return host - gpu; }
 };
@@ -32,6 +33,8 @@ public:
   void save(double seconds) { savings_ += seconds; }
   /// Whether this execution may go to the GPU. If not, it counts towards the time when one may.
   bool admits(const MachineProfile &machine, const Costs &costs);
+  /// Whether the savings cover the set-up, with what this execution alone would save.
+  bool affordsSetUp(const Costs &costs) const;
   void ranOnGpu(const Costs &costs);
   /// For what the use of the GPU has caused, besides its own runs.
   void charge(double seconds);

@@ -65,7 +65,14 @@ Costs Placement::costsOf(RegionHistory &history, const PlacementRequest &request
           .download = copySeconds(machine, residency.download),
           .uploadAgain = copySeconds(machine, residency.invalidated),
           .hostFetches = copySeconds(machine, std::exchange(history.hostFetches, {})),
-          .newData = work.untouchedBytes / machine.gpu.copyBytes};
+          .newData = work.untouchedBytes / machine.gpu.copyBytes,
+          .setUp = history.setUp};
+}
+
+/// As for the GPU's start: enough must have been lost without it, and saved to pay for it.
+bool Placement::affordsSetUp(RegionHistory &history, const Costs &costs) const {
+  history.lostBeforeSetUp += std::max(0.0, costs.gain() + costs.download + costs.uploadAgain);
+  return history.lostBeforeSetUp >= threshold::lossBeforeStart * history.setUp && gpu_.affordsSetUp(costs);
 }
 
 void Placement::decideOnGpu(RegionHistory &history, const Costs &costs, Decision &decision) {
@@ -78,7 +85,16 @@ void Placement::decideOnGpu(RegionHistory &history, const Costs &costs, Decision
                                                       : "the GPU cost the program more than it gained";
     return;
   }
+  if (history.setUp > 0 && !affordsSetUp(history, costs)) {
+    history.lostOnHost += std::max(0.0, costs.gain());
+    decision.why = "too little work so far to repay setting up its CUDA library";
+    return;
+  }
   decision.gpu = regionWantsGpu(history, costs);
+  if (decision.gpu) {
+    gpu_.save(-history.setUp);
+    history.lostBeforeSetUp = 0;
+  }
   if (costs.gain() <= 0)
     decision.why = decision.gpu ? "it follows its data" : "the GPU would be no faster";
   else if (decision.gpu)
@@ -90,7 +106,8 @@ void Placement::decideOnGpu(RegionHistory &history, const Costs &costs, Decision
 
 Decision Placement::decide(RegionHistory &history, const PlacementRequest &request) {
   const Work &work = request.work;
-  const HostPlan host = host_.choose(machine, work, request.footprints, request.threadLimit);
+  const HostPlan host =
+      host_.choose(machine, work, request.footprints, history.isLibraryCall ? 1 : request.threadLimit);
   Decision decision{.host = host.place, .threads = host.threads};
   const std::size_t uploadBytes = request.residency.upload.bytes;
   if (request.gpuPossible && static_cast<double>(uploadBytes) > machine.gpu.memory) {

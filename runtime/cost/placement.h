@@ -20,7 +20,10 @@ struct RegionHistory {
   double lostOnGpu = 0;
   double hysteresisOnHost = 1; ///< How many times over a move must be paid for.
   double hysteresisOnGpu = threshold::firstHysteresisOnGpu;
-  bool awaitsGpu = false; ///< The host has had to wait for its result.
+  bool awaitsGpu = false;     ///< The host has had to wait for its result.
+  bool isLibraryCall = false; ///< The original code is all that the host has for it.
+  double setUp = 0;           ///< What its next run on the GPU would cost once only.
+  double lostBeforeSetUp = 0;
 };
 
 struct PlacementRequest {
@@ -63,6 +66,7 @@ public:
 private:
   Costs costsOf(RegionHistory &history, const PlacementRequest &request, const HostPlan &host) const;
   void decideOnGpu(RegionHistory &history, const Costs &costs, Decision &decision);
+  bool affordsSetUp(RegionHistory &history, const Costs &costs) const;
   static bool regionWantsGpu(RegionHistory &history, const Costs &costs);
 
   HostChoice host_;

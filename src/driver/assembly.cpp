@@ -8,6 +8,8 @@ std::string definition(const std::string &binding, const std::string &symbol, co
          ":\n" + data + "\n.size " + symbol + ", . - " + symbol + "\n";
 }
 
+} // namespace
+
 void assemble(const Toolchain &tools, const std::string &data, const std::string &object) {
   // Without the note, the linker would make the stack executable.
   support::writeFile(object + ".s",
@@ -16,8 +18,6 @@ void assemble(const Toolchain &tools, const std::string &data, const std::string
       run(tools.quiet("gfortran: assemble", {tools.gfortran(), "-c", object + ".s", "-o", object}));
   if (result.status != 0) throw std::runtime_error("the assembler failed\n" + result.errors);
 }
-
-} // namespace
 
 std::string stringLiteral(const std::string &text) {
   std::string literal = "\"";

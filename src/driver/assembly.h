@@ -7,6 +7,9 @@
 
 namespace f90cuda::driver {
 
+/// Makes `object` of the assembler's text, which starts in a section for constants.
+void assemble(const Toolchain &tools, const std::string &data, const std::string &object);
+
 /// A string literal, as the assembler and line markers read it.
 std::string stringLiteral(const std::string &text);
 

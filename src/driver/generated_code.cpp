@@ -1,6 +1,7 @@
 #include "driver/generated_code.h"
 
 #include "driver/assembly.h"
+#include "driver/library_thunks.h"
 #include "driver/link.h"
 #include "driver/lto.h"
 #include "driver/object_file.h"
@@ -55,6 +56,7 @@ GeneratedCode::GeneratedCode(const CommandLine &line, const Flags &effective, co
                   Arguments{"-J", folder_ / "host-modules", "-c", host, "-o", folder_ / "host.o"})),
           "gfortran could not compile the generated Fortran");
   if (!reply.privateSymbols.empty() && !lto_) exposeSymbols(reply.privateSymbols);
+  if (!line.strictFp && !lto_) thunks_ = addLibraryThunks(tools, folder_, unit_, request.cuda);
 }
 
 /// Without objcopy the symbols stay local, and the regions that need them decline.
@@ -67,7 +69,7 @@ void GeneratedCode::exposeSymbols(const std::vector<std::string> &symbols) const
 }
 
 std::string GeneratedCode::join() {
-  const Arguments rest = kernels_.finish();
+  const Arguments rest = kernels_.finish() + thunks_;
   if (lto_) {
     defineBytes(tools_, {{anchorSymbol(unit_), 0}}, folder_ / "anchor.o");
     joinParts(rest + Arguments{"anchor.o"}, "rest.o");

@@ -27,6 +27,7 @@ private:
   std::string unit_;
   bool lto_;
   KernelCode kernels_;
+  Arguments thunks_;
 };
 
 } // namespace f90cuda::driver

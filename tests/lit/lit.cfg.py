@@ -58,6 +58,7 @@ if shutil.which("mpif90"):
     config.available_features.add("mpi")
 for feature, file in {
     "lapack": "/usr/lib/x86_64-linux-gnu/liblapack.so",
+    "fftw": "/usr/include/fftw3.f03",
     "hdf5": "/usr/include/hdf5/serial/hdf5.mod",
     "netcdf": "/usr/include/netcdf.mod",
 }.items():

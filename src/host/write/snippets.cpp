@@ -237,6 +237,8 @@ std::string Snippets::markerTest(const MarkerTest &callee) {
   std::vector<std::string> tests{markerIs(key, Marker::Aware)};
   if (callee.mayReadLeadingElements) tests.push_back(markerIs(key, Marker::ReadsLeadingElements));
   if (callee.mayBeLibrary) tests.push_back(markerIs(key, Marker::Library));
+  if (callee.mayBeLibrary && findRoutine(callee.symbol)->isServed)
+    tests.push_back(markerIs(key, Marker::Served));
   return tests.size() == 1 ? tests.front() : "(" + support::joined(tests, " .or. ") + ")";
 }
 
@@ -291,8 +293,9 @@ Lines Snippets::calling(const CallPlan &calling, const std::vector<const Variabl
     if (callee.mayBeSealed) addSealedCall(statements, callee);
   for (const auto &[array, library] : calling.foreignIfScattered) {
     statements.push_back(foreignIf(array, true));
-    if (!library.empty()) guard(statements, statements.size() - 1, markerIsNot({library}, Marker::Library));
+    if (!library.empty()) guard(statements, statements.size() - 1, isNotLibrary(library));
   }
+  addHostOnlyCalls(statements, calling);
   for (const ExprPtr &object : calling.foreignIfPresent) statements.push_back(foreignIf(object, false));
   for (const Notice &held : calling.held) {
     const int how = (held.mode == AccessMode::Read ? 0 : NoticeWrites) | (held.around ? NoticeAround : 0);

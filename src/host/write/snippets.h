@@ -62,6 +62,8 @@ private:
   void addCaller(std::vector<Guarded> &statements, const CallPlan &calling);
   void addSealedCall(std::vector<Guarded> &statements, const MarkerTest &callee);
   void addLibraryCall(std::vector<Guarded> &statements, const LibraryCall &library);
+  void addHostOnlyCalls(std::vector<Guarded> &statements, const CallPlan &calling);
+  std::string isNotLibrary(const std::string &symbol);
   std::string isNotAware(const std::string &symbol);
   std::string markerIsNot(const MarkerKey &callee, Marker value);
   std::string message(const BufferPlan &buffer);

@@ -42,6 +42,16 @@ public:
     return decision.gpu;
   }
 
+  /// The same for a call of a library, whose CUDA version takes `load` seconds to load.
+  bool callLibrary(int number, Array &data, const Work &work, double load) {
+    RegionHistory &history = regions_[number].history;
+    history.isLibraryCall = true;
+    history.setUp = isLibraryLoaded_ ? 0 : load;
+    if (!run(number, data, data, work)) return false;
+    elapsed_ += history.setUp;
+    return isLibraryLoaded_ = true;
+  }
+
   static Work sweepOver(double bytes) {
     return {.operations = bytes / 8, .bytes = 2 * bytes, .parallelism = bytes / 8};
   }
@@ -136,6 +146,7 @@ private:
   Region regions_[4];
   Traffic copied_;
   std::uint64_t launcherCalls_ = 0;
+  bool isLibraryLoaded_ = false;
   double gpuIsReady_ = 0;
   double elapsed_ = 0;
   double original_ = 0;

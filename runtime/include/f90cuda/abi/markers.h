@@ -11,6 +11,7 @@ enum class Marker : unsigned char {
   ReadsLeadingElements = 3, ///< Aware, but its declarations read the first elements of integer arguments.
   Library = 4,              ///< The routine that the library table means.
   Quiet = 5,                ///< Nothing comes to be on a device while it runs. Only for a caller that asks.
+  Served = 6,               ///< Library, but the runtime takes its calls, and is aware.
 };
 
 /// A letter for each argument says who gives its notices. A digit is a scalar of 2 to that power bytes, for
