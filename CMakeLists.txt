@@ -11,7 +11,12 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
-option(F90CUDA_WERROR "Treat warnings as errors" ON)
+# Each compiler has warnings of its own, and one that is not tested should not stop a user's build.
+set(isTestedCompiler OFF)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  set(isTestedCompiler ON)
+endif()
+option(F90CUDA_WERROR "Treat warnings as errors" ${isTestedCompiler})
 option(F90CUDA_TESTS "Build the tests" ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${F90CUDA_WERROR}>:-Werror>)
 

@@ -12,12 +12,31 @@ foreach(component FrontendOpenMP FrontendOpenACC FrontendDirective Object TextAP
 endforeach()
 # This drops the unused code that would need zlib and zstd.
 target_link_options(llvm INTERFACE -Wl,--gc-sections)
+# Where iconv is not glibc's, LLVM was built with that one.
+find_library(ICONV_ARCHIVE libiconv.a HINTS ${F90CUDA_LLVM_DIR}/lib NO_DEFAULT_PATH)
+if(ICONV_ARCHIVE)
+  target_link_libraries(llvm INTERFACE ${ICONV_ARCHIVE})
+endif()
 
 # Many systems lack a shared isl. GMP, which it needs, is wherever GCC is.
 find_library(ISL_ARCHIVE NAMES libisl.a isl REQUIRED)
-find_library(GMP_LIBRARY gmp REQUIRED)
-set(ISL_LIBRARY ${ISL_ARCHIVE} ${GMP_LIBRARY})
-find_program(NVCC nvcc HINTS /usr/local/cuda/bin)
+find_path(ISL_INCLUDE_DIR isl/ctx.h REQUIRED)
+add_library(isl INTERFACE)
+target_include_directories(isl SYSTEM INTERFACE ${ISL_INCLUDE_DIR})
+target_link_libraries(isl INTERFACE ${ISL_ARCHIVE})
+if(ISL_ARCHIVE MATCHES "\\.a$")
+  find_library(GMP_LIBRARY gmp REQUIRED)
+  target_link_libraries(isl INTERFACE ${GMP_LIBRARY})
+endif()
+
+find_package(ZLIB REQUIRED)
+
+find_program(NVCC nvcc PATHS /usr/local/cuda/bin)
+if(NVCC)
+  file(REAL_PATH ${NVCC} compiler)
+  cmake_path(GET compiler PARENT_PATH folder)
+  cmake_path(GET folder PARENT_PATH CUDA_FOLDER)
+endif()
 
 if(F90CUDA_TESTS)
   find_package(GTest REQUIRED)

@@ -10,9 +10,7 @@ target_compile_options(f90cuda_runtime PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition -ffunction-sections -fdata-sections>)
 if(NVCC)
   # NVTX is only headers, which come with the toolkit.
-  file(REAL_PATH ${NVCC} compiler)
-  cmake_path(GET compiler PARENT_PATH folder)
-  find_path(NVTX_HEADERS nvtx3/nvToolsExt.h HINTS ${folder}/../include)
+  find_path(NVTX_HEADERS nvtx3/nvToolsExt.h HINTS ${CUDA_FOLDER}/include ${CUDA_FOLDER}/targets/x86_64-linux/include)
   if(NVTX_HEADERS)
     set_source_files_properties(report/nvtx.cpp PROPERTIES COMPILE_OPTIONS "-idirafter;${NVTX_HEADERS}")
   endif()

@@ -5,6 +5,7 @@
 #include "support/openmp.h"
 
 #include <sys/auxv.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <utility>
 
@@ -44,7 +45,7 @@ const Segments &segments() {
 bool onInitialThread() {
   enum class Answer : std::uint8_t { Unknown, Yes, No };
   static constinit thread_local Answer answer = Answer::Unknown;
-  if (answer == Answer::Unknown) answer = gettid() == getpid() ? Answer::Yes : Answer::No;
+  if (answer == Answer::Unknown) answer = syscall(SYS_gettid) == getpid() ? Answer::Yes : Answer::No;
   return answer == Answer::Yes;
 }
 

@@ -1,7 +1,7 @@
 set(flang_libraries)
 foreach(part Semantics Evaluate Parser Support Decimal)
   find_library(FLANG_${part}_LIBRARY Fortran${part} HINTS ${F90CUDA_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
-  add_library(flang_${part} STATIC IMPORTED GLOBAL)
+  add_library(flang_${part} UNKNOWN IMPORTED GLOBAL)
   set_target_properties(flang_${part} PROPERTIES IMPORTED_LOCATION ${FLANG_${part}_LIBRARY} INTERFACE_LINK_LIBRARIES llvm)
   list(APPEND flang_libraries flang_${part})
 endforeach()
@@ -9,6 +9,11 @@ list(JOIN flang_libraries "," flang_libraries)
 
 f90cuda_library(f90cuda_frontend f90cuda_ir)
 target_link_libraries(f90cuda_frontend PRIVATE "$<LINK_GROUP:RESCAN,${flang_libraries}>" f90cuda_modfile f90cuda_support llvm quadmath)
+# Shared Flang libraries bring the shared LLVM. Put first, it keeps a second copy out of the program.
+if(FLANG_Support_LIBRARY MATCHES "\\.so$")
+  find_library(LLVM_SHARED_LIBRARY libLLVM.so HINTS ${F90CUDA_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
+  target_link_options(f90cuda_frontend INTERFACE -Wl,--push-state,--no-as-needed,${LLVM_SHARED_LIBRARY},--pop-state)
+endif()
 
 # Optimising this file would double its long compilation, and the time at run time is spent inside Flang.
 set_source_files_properties(flang/lower.cpp PROPERTIES COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS FLANG_LITTLE_ENDIAN=1)

@@ -1,2 +1,1 @@
-find_package(ZLIB REQUIRED)
 f90cuda_library(f90cuda_modfile llvm ZLIB::ZLIB)

@@ -1,7 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
-find_package(ZLIB REQUIRED)
 
 add_library(spmv STATIC command.cpp line_reader.cpp matrix_market.cpp output_file.cpp product.cpp sparse_matrix.cpp)
 f90cuda_device_code(spmv product)

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 namespace f90cuda::spmv {

@@ -1,7 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
-find_package(ZLIB REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")

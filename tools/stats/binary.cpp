@@ -8,7 +8,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace f90cuda::stats {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <CLI/CLI.hpp>
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace f90cuda::stats {

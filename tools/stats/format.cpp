@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace f90cuda::stats {
 namespace {

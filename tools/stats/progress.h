@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <optional>
 #include <ostream>
 

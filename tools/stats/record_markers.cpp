@@ -1,7 +1,7 @@
 #include "record_markers.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utility>
 
 namespace f90cuda::stats {

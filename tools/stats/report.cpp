@@ -1,7 +1,7 @@
 #include "report.h"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace f90cuda::stats {
 namespace {

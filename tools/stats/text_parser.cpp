@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <fast_float/fast_float.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace f90cuda::stats {
 namespace {
