@@ -1,6 +1,7 @@
-# What is installed, and the Debian package. The folders' names are fixed, because the driver finds its parts
+# What is installed, and the packages. The folders' names are fixed, because the driver finds its parts
 # relative to itself. So an installed tree can be moved.
-install(TARGETS f90cuda f90cuda-spmv f90cuda-stats f90cuda-tune DESTINATION bin)
+set(programs f90cuda f90cuda-spmv f90cuda-stats f90cuda-tune)
+install(TARGETS ${programs} DESTINATION bin)
 install(TARGETS f90cuda-translate f90cuda_runtime f90cuda_shared_runtime DESTINATION lib/f90cuda)
 install(FILES ${F90CUDA_PRIVATE_DIR}/exports.list DESTINATION lib/f90cuda)
 install(DIRECTORY runtime/include ${F90CUDA_PRIVATE_DIR}/intrinsic DESTINATION lib/f90cuda)
@@ -42,7 +43,15 @@ f90cuda_manual_page(f90cuda-stats "summarise the numbers in a file")
 f90cuda_manual_page(f90cuda-tune "measure this machine, for the placement of loops")
 
 set(F90CUDA_MAINTAINER "f90cuda maintainers" CACHE STRING "The Debian package's Maintainer field")
-set(CPACK_GENERATOR DEB)
+if(F90CUDA_ENVIRONMENT)
+  install(CODE "set(ENVIRONMENT [[${F90CUDA_ENVIRONMENT}]])\nset(PROGRAMS ${programs})")
+  install(SCRIPT cmake/BundleLibraries.cmake)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_FILE_NAME f90cuda-${PROJECT_VERSION}-linux-x86_64)
+  configure_file(packaging/recipe.yaml.in recipe/recipe.yaml @ONLY)
+else()
+  set(CPACK_GENERATOR DEB)
+endif()
 set(CPACK_PACKAGE_CONTACT ${F90CUDA_MAINTAINER})
 set(CPACK_PACKAGE_DESCRIPTION "f90cuda takes gfortran's command line. It finds the parallel loops and array
 expressions, and keeps their arrays on the device. GPU code needs nvcc.")
@@ -51,6 +60,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The programs that the driver runs. dpkg-shlibdeps adds the libraries.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "gfortran (>= 4:12), g++ (>= 4:12), binutils")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "gfortran (>= 4:11), g++ (>= 4:11), binutils")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS pkgconf)
 include(CPack)

@@ -93,7 +93,7 @@ public:
       if (generated_) {
         const std::string bytes = generated_->join();
         show(verdict_);
-        if (generated_->deviceFailure()) warnOfDeviceCode(source_.path, *generated_->deviceFailure());
+        if (const auto failure = generated_->deviceFailure()) warnOfDeviceCode(source_.path, *failure);
         support::replaceFile(object_, bytes);
         remarks_ = reply_.remarks;
         return 0;
@@ -262,7 +262,8 @@ private:
                 "--emit-passes");
     if (line_.emitFolder.empty() || !reply_.lowered) return;
     const translate::GeneratedFiles names(request_);
-    emitFiles({inFolder(names.host), inFolder(names.cuda), inFolder(names.cpp), inFolder(names.ir)},
+    emitFiles({inFolder(names.host), inFolder(names.cuda), inFolder(names.cpp), inFolder(names.linkage),
+               inFolder(names.ir)},
               line_.emitFolder, "--emit");
   }
 

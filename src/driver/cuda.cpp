@@ -1,5 +1,6 @@
 #include "driver/cuda.h"
 
+#include "driver/object_cache.h"
 #include "driver/tool_flags.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -11,6 +12,8 @@ namespace {
 
 /// The V100's. Kernels use its warp instructions.
 constexpr int oldestArchitecture = 70;
+/// The first with C++20.
+constexpr int oldestCuda = 12;
 
 Architectures parse(const std::string &list, bool skipUnknown) {
   llvm::SmallVector<llvm::StringRef> words;
@@ -29,12 +32,50 @@ Architectures parse(const std::string &list, bool skipUnknown) {
   return architectures;
 }
 
+/// nvidia-smi may take seconds to wake the GPUs. They stay the same until the next boot, but a batch job's
+/// control group may show only some. An answer that is out of date costs only the driver's compilation.
 Architectures presentArchitectures(const Toolchain &tools) {
   const std::optional<std::string> program = findProgram("nvidia-smi");
   if (!program) return {};
-  const Completion answer =
-      run(tools.quiet("nvidia-smi", {*program, "--query-gpu=compute_cap", "--format=csv,noheader"}));
-  return answer.status == 0 ? parse(answer.output, true) : Architectures{};
+  const Arguments command{*program, "--query-gpu=compute_cap", "--format=csv,noheader"};
+  const std::optional<std::string> boot = support::tryReadFile("/proc/sys/kernel/random/boot_id");
+  const CacheEntry entry(command + Arguments{stampOf(*program), boot.value_or(""),
+                                             support::tryReadFile("/proc/self/cgroup").value_or("")});
+  if (const std::optional<std::string> known = entry.read()) return parse(*known, true);
+  const Completion answer = run(tools.quiet("nvidia-smi", command));
+  if (answer.status != 0) return {};
+  if (boot) entry.write(answer.output);
+  return parse(answer.output, true);
+}
+
+/// What nvcc says of itself.
+struct NvccAnswers {
+  NvccAnswers(const std::string &nvcc, const Toolchain &tools)
+      : version(run(tools.quiet("nvcc: queries", {nvcc, "--version"})).output),
+        supported(parse(run(tools.quiet("nvcc: queries", {nvcc, "--list-gpu-code"})).output, true)) {
+    supported.erase(supported.begin(), supported.lower_bound(oldestArchitecture));
+  }
+
+  std::string version;
+  Architectures supported;
+};
+
+void checkUsable(const std::string &nvcc, const NvccAnswers &answers) {
+  const llvm::StringRef release = llvm::StringRef(answers.version).split("release ").second.split(',').first;
+  if (int major = 0; llvm::to_integer(release.split('.').first, major, 10) && major < oldestCuda)
+    throw UnusableNvcc("'" + nvcc + "' is that of CUDA " + release.str() +
+                       ", and kernels need 12.2 or later");
+  if (answers.supported.empty()) throw UnusableNvcc("'" + nvcc + "' lists no GPU architectures");
+}
+
+std::string identityOf(const std::string &nvcc, const NvccAnswers &answers) {
+  Arguments parts{stampOf(nvcc), answers.version};
+  for (const char *name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"}) {
+    const char *value = std::getenv(name);
+    parts.emplace_back(value ? value : "");
+  }
+  parts.push_back(stampOf(findProgram("gcc").value_or("")));
+  return digestOf(parts);
 }
 
 std::string codeFlag(int oldest, const std::string &kind, int architecture) {
@@ -72,12 +113,38 @@ CudaCommands cudaCommands(const CommandLine &line, const Toolchain &tools) {
   const std::optional<std::string> nvcc = Toolchain::nvcc();
   if (!nvcc)
     throw std::runtime_error("--gpu-arch needs nvcc: put it on PATH, or set F90CUDA_NVCC to its path");
-  Architectures supported = parse(run(tools.quiet("nvcc: queries", {*nvcc, "--list-gpu-code"})).output, true);
-  supported.erase(supported.begin(), supported.lower_bound(oldestArchitecture));
-  if (supported.empty()) throw UnusableNvcc("'" + *nvcc + "' lists no GPU architectures");
+  static const NvccAnswers answers(*nvcc, tools);
+  checkUsable(*nvcc, answers);
+  static const Architectures present = presentArchitectures(tools);
   const Arguments common = Arguments{*nvcc} + nvccFlags(line);
-  const Arguments architectures = architectureFlags(supported, requested, presentArchitectures(tools));
-  return {common + Arguments{architectures[0], "-ptx"}, common + architectures + Arguments{"-fatbin"}};
+  const Arguments architectures = architectureFlags(answers.supported, requested, present);
+  // The host compiler only preprocesses, so one that is too new can at worst stop the compilation.
+  const Arguments anyHost{"-allow-unsupported-compiler"};
+  // This keeps libstdc++'s special functions, which no kernel calls, out of the <cmath> that nvcc includes.
+  // They take a third of the time for a small file.
+  const Arguments fewerHeaders{"-D_GLIBCXX_BITS_SPECFUN_H"};
+  return {common + anyHost + fewerHeaders + Arguments{architectures[0], "-ptx"},
+          common + architectures + Arguments{"-fatbin"}, identityOf(*nvcc, answers)};
+}
+
+void checkArchitectures(const CommandLine &line, const Toolchain &tools) {
+  try {
+    cudaCommands(line, tools);
+  } catch (const UnusableNvcc &) {
+    return;
+  }
+}
+
+Arguments otherHostCompilers() {
+  const auto besideGcc = [](const std::string &compiler) {
+    return compiler == std::filesystem::path(findProgram("gcc").value_or("")).replace_filename("g++");
+  };
+  Arguments compilers{Toolchain::cxx()};
+  // On a cluster, a module has often put a newer one before the system's.
+  if (const auto system = findProgram("/usr/bin/g++"); system && *system != compilers[0])
+    compilers.push_back(*system);
+  std::erase_if(compilers, besideGcc);
+  return compilers;
 }
 
 } // namespace f90cuda::driver

@@ -30,8 +30,13 @@ bool wantsDeviceCode(const CommandLine &line);
 struct CudaCommands {
   Arguments toPtx;
   Arguments toImage;
+  std::string identity; ///< All else that decides what nvcc makes of a file.
 };
 /// Throws std::runtime_error if nvcc cannot do what the user asks.
 CudaCommands cudaCommands(const CommandLine &line, const Toolchain &tools);
+/// Throws likewise, but not for an nvcc that is of no use at all. That is worth only a warning.
+void checkArchitectures(const CommandLine &line, const Toolchain &tools);
+/// To try in place of the gcc on PATH: nvcc cannot read the headers of one that is much newer or older.
+Arguments otherHostCompilers();
 
 } // namespace f90cuda::driver

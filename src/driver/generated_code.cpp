@@ -15,19 +15,12 @@ namespace fs = std::filesystem;
 namespace {
 
 /// The stored IR goes in by a file of its own, which keeps it out of what --emit shows.
-KernelFiles kernelFilesOf(const CommandLine &line, const Flags &effective, const Input &source,
-                          const translate::Request &request, const translate::Reply &reply) {
+Arguments storingFlags(const translate::Request &request, const std::optional<KernelSettings> &settings) {
   const fs::path folder = request.outputFolder;
-  const bool vectorMath = !line.strictFp && hasVectorMath(effective);
-  KernelFiles files{folder, request.stem, reply.unit, reply.hasRegions && request.cuda,
-                    vectorMathFlags(vectorMath)};
   const std::string stored = translate::GeneratedFiles(request).stored;
-  if (!fs::exists(folder / stored)) return files;
-  std::optional<KernelSettings> settings;
-  if (reply.hasWaitingLoops) settings = {source.path, line, vectorMath};
+  if (!fs::exists(folder / stored)) return {};
   support::writeFile(folder / "stored.inc", storingCode(folder, stored, settings));
-  files.cxxFlags = files.cxxFlags + Arguments{"-include", "stored.inc"};
-  return files;
+  return {"-include", "stored.inc"};
 }
 
 /// gfortran makes the runtime's flags common symbols, of which a shared library would get its own.
@@ -42,9 +35,19 @@ std::string withExternalFlags(const fs::path &path) {
 GeneratedCode::GeneratedCode(const CommandLine &line, const Flags &effective, const Toolchain &tools,
                              const Input &source, const translate::Request &request,
                              const translate::Reply &reply)
-    : tools_(tools), folder_(request.outputFolder), unit_(reply.unit), lto_(wantsLto(effective)),
-      kernels_(line, tools, kernelFilesOf(line, effective, source, request, reply)) {
+    : tools_(tools), folder_(request.outputFolder), unit_(reply.unit), lto_(wantsLto(effective)) {
   const translate::GeneratedFiles names(request);
+  const bool vectorMath = !line.strictFp && hasVectorMath(effective);
+  if (reply.hasRegions)
+    kernels_.emplace(line, tools,
+                     KernelFiles{folder_, request.stem, unit_, request.cuda, vectorMathFlags(vectorMath)});
+  std::optional<KernelSettings> settings;
+  if (reply.hasWaitingLoops) settings = {source.path, line, vectorMath};
+  // It is compiled apart from the kernels, since nearly every edit changes it.
+  if (!fs::is_empty(folder_ / names.linkage))
+    linkage_.emplace(cxxCommand(tools, folder_, "g++: linkage",
+                                cxxFlags(line) + storingFlags(request, settings), names.linkage,
+                                "linkage.o"));
   fs::create_directory(folder_ / "host-modules");
   const fs::path host = folder_ / names.host;
   if (lto_) support::writeFile(host, support::readFile(host) + anchorProcedure(unit_));
@@ -67,7 +70,11 @@ void GeneratedCode::exposeSymbols(const std::vector<std::string> &symbols) const
 }
 
 std::string GeneratedCode::join() {
-  const Arguments rest = kernels_.finish();
+  Arguments rest = kernels_ ? kernels_->finish() : Arguments{};
+  if (linkage_) {
+    require(linkage_->wait(), "g++ could not compile the generated C++");
+    rest.emplace_back("linkage.o");
+  }
   if (lto_) {
     defineBytes(tools_, {{anchorSymbol(unit_), 0}}, folder_ / "anchor.o");
     joinParts(rest + Arguments{"anchor.o"}, "rest.o");

@@ -16,7 +16,9 @@ public:
   /// The bytes of the object file.
   std::string join();
   /// Why the object has no code for a GPU, though that was wanted. Its kernels still run on the CPU.
-  const std::optional<InternalFailure> &deviceFailure() const { return kernels_.deviceFailure(); }
+  std::optional<InternalFailure> deviceFailure() const {
+    return kernels_ ? kernels_->deviceFailure() : std::nullopt;
+  }
 
 private:
   void exposeSymbols(const std::vector<std::string> &symbols) const;
@@ -26,7 +28,8 @@ private:
   std::filesystem::path folder_;
   std::string unit_;
   bool lto_;
-  KernelCode kernels_;
+  std::optional<KernelCode> kernels_;
+  std::optional<Process> linkage_;
 };
 
 } // namespace f90cuda::driver

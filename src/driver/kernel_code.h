@@ -1,7 +1,10 @@
 // Generated C++ and CUDA to object files.
 #pragma once
 
+#include "driver/cached_step.h"
 #include "driver/command_line.h"
+#include "driver/cuda.h"
+#include "driver/placeholders.h"
 #include "driver/toolchain.h"
 
 #include <stdexcept>
@@ -24,13 +27,17 @@ std::string firstLines(const std::string &text, int count);
 
 struct KernelFiles {
   std::filesystem::path folder;
-  std::string stem; ///< Of STEM.cpp, which may be empty, and STEM.cu.
+  std::string stem; ///< Of STEM.cpp and STEM.cu, which are edited in place.
   std::string unit;
   bool withCuda = false;
   Arguments cxxFlags; ///< Beyond those that the command line implies.
 };
 
-/// Runs g++ and nvcc side by side.
+/// Compiles `source`, of the folder, against the runtime's headers.
+Command cxxCommand(const Toolchain &tools, const std::filesystem::path &folder, std::string purpose,
+                   const Arguments &flags, const std::string &source, const std::string &object);
+
+/// Runs g++ and nvcc side by side, unless the cache has their results.
 class KernelCode {
 public:
   KernelCode(const CommandLine &line, const Toolchain &tools, KernelFiles files);
@@ -40,12 +47,16 @@ public:
   const std::optional<InternalFailure> &deviceFailure() const { return deviceFailure_; }
 
 private:
-  void finishDeviceCode(Process &nvcc);
+  void startPtx(const Arguments &hostCompiler);
+  std::string finishPtx();
+  void finishDeviceCode();
 
   const Toolchain &tools_;
   KernelFiles files_;
-  std::optional<Process> cxx_, nvcc_;
-  Arguments toImage_;
+  std::string cuda_, cpp_;
+  Placeholders placeholders_;
+  CudaCommands commands_;
+  std::optional<CachedStep> cxx_, nvcc_;
   std::optional<InternalFailure> deviceFailure_;
 };
 

@@ -34,6 +34,7 @@ The compiler reads:
   F90CUDA_NVCC       The nvcc for the GPU's kernels.
   F90CUDA_LD         The ld that joins the parts of an object file.
   F90CUDA_GPU_ARCH   Further architectures, as for --gpu-arch.
+  F90CUDA_CACHE      0 to compile all kernels anew, and to keep none in ~/.cache/f90cuda.
   F90CUDA_LIBRARIES  Files that say what further library routines touch, separated by colons.
 
 A compiled program reads:
@@ -64,7 +65,7 @@ void checkRequest(const CommandLine &line, const Toolchain &tools) {
     if (line.output && fs::is_regular_file(*line.output, error) &&
         fs::equivalent(input.path, *line.output, error))
       throw std::runtime_error("input file '" + input.path + "' is the same as the output file");
-  if (line.gpu && !line.gpuArchitectures.empty()) cudaCommands(line, tools);
+  if (line.gpu && !line.gpuArchitectures.empty()) checkArchitectures(line, tools);
   if (std::getenv("F90CUDA_LIBRARIES")) facts::libraryTable();
   if (!line.emitFolder.empty()) makeFolder(line.emitFolder, "--emit");
   if (!line.passFolder.empty()) makeFolder(line.passFolder, "--emit-passes");

@@ -4,55 +4,80 @@
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/SHA256.h>
 
+#include <cstdlib>
 #include <map>
 
 namespace f90cuda::driver {
 namespace fs = std::filesystem;
 namespace {
 
-/// More than the files with waiting loops that a large program has.
-constexpr std::size_t mostEntries = 500;
+/// Of each of 16 folders. A writer looks at one only, since a cluster's home folders are slow to list.
+constexpr std::uintmax_t mostBytes = 16 << 20;
+constexpr std::size_t mostEntries = 250;
 
-std::string digestOf(const std::string &bytes) {
-  return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(bytes)), true);
-}
-
-std::optional<fs::path> entryFor(const std::string &key) {
+std::optional<fs::path> fileFor(const std::string &key) {
+  const char *setting = std::getenv("F90CUDA_CACHE");
   llvm::SmallString<128> folder;
-  if (!llvm::sys::path::cache_directory(folder)) return std::nullopt;
-  return fs::path(folder.str().str()) / "f90cuda" / "objects" / digestOf(key);
+  if ((setting && std::string_view(setting) == "0") || !llvm::sys::path::cache_directory(folder))
+    return std::nullopt;
+  return fs::path(folder.str().str()) / "f90cuda" / "objects" / key.substr(0, 1) / key.substr(1);
 }
 
-void dropOldest(const fs::path &folder) {
-  std::multimap<fs::file_time_type, fs::path> byAge;
+void dropLeastUsed(const fs::path &folder) {
+  std::error_code gone; // Other builds drop entries too.
+  std::multimap<fs::file_time_type, fs::directory_entry, std::greater<>> newestFirst;
   for (const fs::directory_entry &entry : fs::directory_iterator(folder))
-    byAge.emplace(entry.last_write_time(), entry.path());
-  for (; byAge.size() > mostEntries; byAge.erase(byAge.begin())) fs::remove(byAge.begin()->second);
+    newestFirst.emplace(entry.last_write_time(gone), entry);
+  std::uintmax_t bytes = 0;
+  std::size_t count = 0;
+  for (const auto &[time, entry] : newestFirst) {
+    if (const std::uintmax_t size = entry.file_size(gone); !gone) bytes += size;
+    if (++count > mostEntries || bytes > mostBytes) fs::remove(entry, gone);
+  }
 }
 
 } // namespace
 
-// An entry is the object, and then a digest of the key and the object together.
-
-std::optional<std::string> cachedObject(const std::string &key) {
-  const std::optional<fs::path> entry = entryFor(key);
-  const std::string bytes = entry ? support::tryReadFile(*entry).value_or("") : "";
-  const std::size_t digestSize = digestOf("").size();
-  if (bytes.size() <= digestSize) return std::nullopt;
-  std::string object = bytes.substr(0, bytes.size() - digestSize);
-  return bytes.ends_with(digestOf(key + object)) ? std::optional(std::move(object)) : std::nullopt;
+std::string digestOf(const std::vector<std::string> &parts) {
+  llvm::BLAKE3 hash;
+  for (const std::string &part : parts) {
+    hash.update(std::to_string(part.size()) + ":");
+    hash.update(part);
+  }
+  return llvm::toHex(hash.final(), true);
 }
 
-void keepObject(const std::string &key, const std::string &object) {
-  const std::optional<fs::path> entry = entryFor(key);
-  if (!entry) return;
+std::string stampOf(const std::string &file) {
+  std::error_code absent;
+  const fs::path real = fs::canonical(file, absent);
+  return real.string() + " " + std::to_string(fs::file_size(real, absent)) + " " +
+         std::to_string(fs::last_write_time(real, absent).time_since_epoch().count());
+}
+
+CacheEntry::CacheEntry(const std::vector<std::string> &inputs)
+    : key_(digestOf(inputs)), file_(fileFor(key_)) {}
+
+// A file holds the contents, and then a digest of the key and the contents together.
+
+std::optional<std::string> CacheEntry::read() const {
+  const std::string bytes = file_ ? support::tryReadFile(*file_).value_or("") : "";
+  if (!file_ || bytes.size() < key_.size()) return std::nullopt;
+  std::string contents = bytes.substr(0, bytes.size() - key_.size());
+  if (!bytes.ends_with(digestOf({key_, contents}))) return std::nullopt;
+  std::error_code ignored;
+  fs::last_write_time(*file_, fs::file_time_type::clock::now(), ignored);
+  return contents;
+}
+
+void CacheEntry::write(const std::string &contents) const {
+  if (!file_) return;
   try {
-    fs::create_directories(entry->parent_path());
-    support::replaceFile(*entry, object + digestOf(key + object));
-    dropOldest(entry->parent_path());
+    fs::create_directories(file_->parent_path());
+    support::replaceFile(*file_, contents + digestOf({key_, contents}));
+    dropLeastUsed(file_->parent_path());
   } catch (const std::runtime_error &) {
     return;
   }

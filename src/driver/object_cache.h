@@ -1,13 +1,29 @@
-// Keeps the objects that links have made, so that the next link compiles only what has changed.
+// Keeps what the compilers have made, so that the next build compiles only what has changed.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace f90cuda::driver {
 
-/// `key` is all that the object depends on. A missing, damaged or unwritable cache only costs time.
-std::optional<std::string> cachedObject(const std::string &key);
-void keepObject(const std::string &key, const std::string &object);
+/// A missing, damaged or unwritable cache only costs time. F90CUDA_CACHE=0 turns it off.
+class CacheEntry {
+public:
+  /// `inputs` are all that the contents depend on.
+  explicit CacheEntry(const std::vector<std::string> &inputs);
+
+  std::optional<std::string> read() const;
+  void write(const std::string &contents) const;
+
+private:
+  std::string key_;
+  std::optional<std::filesystem::path> file_;
+};
+
+std::string digestOf(const std::vector<std::string> &parts);
+/// Changes when the file is replaced.
+std::string stampOf(const std::string &file);
 
 } // namespace f90cuda::driver

@@ -11,6 +11,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <system_error>
+#include <tuple>
 #include <unistd.h>
 
 namespace f90cuda::driver {
@@ -51,6 +52,30 @@ Arguments throughResponseFile(const Arguments &arguments, const std::string &pat
   support::writeFile(path, text);
   return {arguments[0], "@" + path};
 }
+
+/// Makes a folder the current one for a while, unless its name is empty. posix_spawn can do that for its
+/// child only from glibc 2.29 on. The driver has one thread.
+class FolderChange {
+public:
+  explicit FolderChange(const std::string &folder) {
+    if (folder.empty()) return;
+    previous_ = open(".", O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (chdir(folder.c_str()) != 0) error = errno;
+  }
+  ~FolderChange() {
+    // A folder that cannot be entered again was of no use before either.
+    if (previous_ < 0) return;
+    std::ignore = fchdir(previous_);
+    close(previous_);
+  }
+  FolderChange(const FolderChange &) = delete;
+  FolderChange &operator=(const FolderChange &) = delete;
+
+  int error = 0;
+
+private:
+  int previous_ = -1;
+};
 
 double secondsOf(const timeval &time) {
   return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
@@ -102,7 +127,6 @@ Process::Process(Command command) : purpose_(std::move(command.purpose)), timing
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, outputFile_.c_str(), O_WRONLY | O_CREAT, 0600);
   if (command.captureErrors)
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, errorFile_.c_str(), O_WRONLY | O_CREAT, 0600);
-  if (command.runInScratch) posix_spawn_file_actions_addchdir_np(&actions, command.scratch.c_str());
 
   // A group of its own, so that one signal reaches all that it starts. Such a group is in the terminal's
   // background, and must not be suspended for using the terminal.
@@ -117,6 +141,8 @@ Process::Process(Command command) : purpose_(std::move(command.purpose)), timing
 
   const Arguments environment = environmentWith(command.runInScratch ? "." : command.scratch);
   const auto spawn = [&](const Arguments &arguments) {
+    const FolderChange change(command.runInScratch ? command.scratch : "");
+    if (change.error) return change.error;
     return posix_spawn(&id_, arguments[0].c_str(), &actions, &attributes, pointersTo(arguments).data(),
                        pointersTo(environment).data());
   };

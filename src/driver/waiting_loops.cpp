@@ -4,10 +4,8 @@
 #include "driver/emit.h"
 #include "driver/kernel_code.h"
 #include "driver/linked_objects.h"
-#include "driver/object_cache.h"
 #include "driver/tool_flags.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Threading.h>
 
 #include <deque>
@@ -16,21 +14,6 @@
 namespace f90cuda::driver {
 namespace fs = std::filesystem;
 namespace {
-
-/// Changes when the file is replaced.
-std::string stampOf(const std::string &file) {
-  std::error_code absent;
-  const fs::path real = fs::canonical(file, absent);
-  return real.string() + " " + std::to_string(fs::file_size(real, absent)) + " " +
-         std::to_string(fs::last_write_time(real, absent).time_since_epoch().count());
-}
-
-std::string headerStamps() {
-  std::set<std::string> stamps;
-  for (const fs::directory_entry &entry : fs::recursive_directory_iterator(Toolchain::privateFile("include")))
-    stamps.insert(stampOf(entry.path()));
-  return llvm::join(stamps, "\n");
-}
 
 /// One object's waiting loops.
 class Finishing {
@@ -58,9 +41,6 @@ public:
       if (!link_.emitFolder.empty())
         emitFiles({generated(".cpp"), generated(".cu")}, link_.emitFolder, "--emit");
       const Arguments flags = vectorMathFlags(settings_.hasVectorMath && !settings_.line.strictFp);
-      key_ = keyFor(flags);
-      if (const std::optional<std::string> object = cachedObject(key_))
-        return support::writeFile(result(), *object);
       code_.emplace(settings_.line, tools_,
                     KernelFiles{folder_, request_.stem, reply.unit, request_.cuda, flags});
     });
@@ -73,8 +53,6 @@ public:
       require(run(inFolder(tools_, folder_, "ld: join", join)), "ld could not join the generated objects");
       if (const std::optional<InternalFailure> &failure = code_->deviceFailure())
         warnOfDeviceCode(settings_.source, *failure);
-      else
-        keepObject(key_, support::readFile(result()));
     });
     if (fs::exists(result())) objects.push_back(result());
   }
@@ -106,34 +84,11 @@ private:
     return translate::decodeReply(support::readFile(folder_ / "reply.json"));
   }
 
-  std::string keyFor(const Arguments &flags) const {
-    static const std::string headers = headerStamps();
-    Arguments parts = cxxFlags(settings_.line) + flags +
-                      Arguments{headers, stampOf("/proc/self/exe"), stampOf(Toolchain::cxx()),
-                                support::readFile(generated(".cpp")), support::readFile(generated(".cu"))};
-    // Machines of several kinds may share one cache.
-    if (std::ranges::any_of(settings_.line.flags,
-                            [](const Flag &flag) { return flag.name.ends_with("=native"); }))
-      parts.push_back(run(tools_.quiet("g++: queries", Arguments{Toolchain::cxx(), "-Q", "--help=target"} +
-                                                           cxxFlags(settings_.line)))
-                          .output);
-    try {
-      if (request_.cuda) {
-        const Arguments toImage = cudaCommands(settings_.line, tools_).toImage;
-        parts = parts + toImage + Arguments{stampOf(toImage[0])};
-      }
-    } catch (const UnusableNvcc &error) {
-      parts.emplace_back(error.what());
-    }
-    return llvm::join(parts, llvm::StringRef("\0", 1));
-  }
-
   KernelSettings settings_;
   const CommandLine &link_;
   const Toolchain &tools_;
   fs::path folder_;
   translate::LinkRequest request_;
-  std::string key_;
   std::optional<KernelCode> code_;
 };
 

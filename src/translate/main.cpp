@@ -104,8 +104,11 @@ void generate(const Request &request, ir::Program &program, Reply &reply, suppor
   if (!offloaded.stored.procedures.empty())
     write(names.stored, timings.time("store procedures", [&] { return store::encode(offloaded.stored); }));
   write(names.host, hostCode.fortran);
-  write(names.cpp, offloaded.cpp + (reply.hasRegions ? "\n" : "") + hostCode.linkage);
-  if (reply.hasRegions) write(names.cuda, offloaded.cuda);
+  write(names.linkage, hostCode.linkage);
+  if (reply.hasRegions) {
+    write(names.cpp, offloaded.cpp);
+    write(names.cuda, offloaded.cuda);
+  }
   std::ranges::copy(offloaded.remarks, std::back_inserter(reply.remarks));
   std::ranges::copy(hostCode.remarks, std::back_inserter(reply.remarks));
   reply.generated = true;

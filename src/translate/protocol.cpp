@@ -159,7 +159,8 @@ template <class T> T decode(const std::string &text) {
 
 GeneratedFiles::GeneratedFiles(const Request &request)
     : host(request.stem + (request.frontend.fixedForm ? ".host.f" : ".host.f90")), cuda(request.stem + ".cu"),
-      cpp(request.stem + ".cpp"), ir(request.stem + ".ir"), stored("stored.bin") {}
+      cpp(request.stem + ".cpp"), linkage(request.stem + ".linkage.cpp"), ir(request.stem + ".ir"),
+      stored("stored.bin") {}
 
 std::string encode(const Request &request) { return print(toJson(request)); }
 std::string encode(const LinkRequest &request) { return print(toJson(request)); }

@@ -72,10 +72,10 @@ struct Reply {
   std::vector<support::Timings::Entry> timings;
 };
 
-/// The names of the generated files. There is CUDA only if there are regions.
+/// The names of the generated files. There are `cuda` and `cpp` only if there are regions.
 struct GeneratedFiles {
   explicit GeneratedFiles(const Request &request);
-  std::string host, cuda, cpp, ir, stored;
+  std::string host, cuda, cpp, linkage, ir, stored;
 };
 
 std::string encode(const Request &request);

@@ -2,10 +2,12 @@
 
 -Dbuild=FOLDER    the build folder (default: build)
 -Dcuda=yes        compile the programs' CUDA wherever nvcc is, even without a GPU, as `./dev test` does
+-Dlibraries=no    leave out the tests that need MPI, LAPACK, HDF5 or netCDF
 -Dexport=FOLDER   only build the programs, as `./dev export` does
 """
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -27,10 +29,12 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "tests" / "lit")
 
-llvm_tools = lit_config.params.get("llvm", "/usr/lib/llvm-22") + "/bin"
-config.environment["PATH"] = os.pathsep.join(
-    [str(build / "bin"), os.environ["PATH"], str(build / "venv" / "bin"), llvm_tools]
-)
+settings = dict(re.findall(r"^(\w+):\w+=(.*)$", (build / "CMakeCache.txt").read_text(), re.MULTILINE))
+llvm = Path(lit_config.params.get("llvm", settings["F90CUDA_LLVM_DIR"]))
+# The folder of conda-forge's tools, if the build has them from there.
+conda = settings.get("F90CUDA_ENVIRONMENT")
+folders = [build / "bin", os.environ["PATH"], build / "venv/bin", llvm / "bin", llvm / "libexec/llvm"]
+config.environment["PATH"] = os.pathsep.join(map(str, folders))
 for variable in ("CUDA_VISIBLE_DEVICES", "F90CUDA_FC", "F90CUDA_CXX", "F90CUDA_NVCC", "ASAN_OPTIONS"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
@@ -50,19 +54,36 @@ if shutil.which(os.environ.get("F90CUDA_NVCC", "nvcc")) or shutil.which("/usr/lo
     config.available_features.add("nvcc")
     if has_gpu():
         config.available_features.add("gpu")
-if "F90CUDA_SANITIZERS:STRING=\n" not in (build / "CMakeCache.txt").read_text():
+if settings["F90CUDA_SANITIZERS"]:
     config.available_features.add("sanitizers")
 if "avx2" in Path("/proc/cpuinfo").read_text().split():
     config.available_features.add("avx2")
-if shutil.which("mpif90"):
-    config.available_features.add("mpi")
-for feature, file in {
-    "lapack": "/usr/lib/x86_64-linux-gnu/liblapack.so",
-    "hdf5": "/usr/include/hdf5/serial/hdf5.mod",
-    "netcdf": "/usr/include/netcdf.mod",
-}.items():
-    if Path(file).exists():
-        config.available_features.add(feature)
+if conda:
+    config.available_features.add("conda")
+
+# For each library: a file that shows that it is installed, and the flags to build with it.
+if conda:
+    libraries = {
+        "mpi": (f"{conda}/bin/mpif90", ""),
+        "lapack": (f"{conda}/lib/liblapack.so", ""),
+        "hdf5": (f"{conda}/include/hdf5.mod", f"-I{conda}/include -lhdf5_fortran -lhdf5"),
+        "netcdf": (f"{conda}/include/netcdf.mod", f"-I{conda}/include -lnetcdff"),
+    }
+else:
+    libraries = {
+        "mpi": (shutil.which("mpif90"), ""),
+        "lapack": ("/usr/lib/x86_64-linux-gnu/liblapack.so", ""),
+        "hdf5": (
+            "/usr/include/hdf5/serial/hdf5.mod",
+            "-I/usr/include/hdf5/serial -lhdf5_serial_fortran -lhdf5_serial",
+        ),
+        "netcdf": ("/usr/include/netcdf.mod", "-I/usr/include -lnetcdff"),
+    }
+for name, (file, flags) in libraries.items():
+    # Another gfortran may have a system root of its own, and may not read the libraries' modules.
+    if file and Path(file).exists() and lit_config.params.get("libraries") != "no":
+        config.available_features.add(name)
+    config.substitutions.append((f"%{name}-flags", flags))
 
 for program in ("meson", "fpm", "pkg-config", "dpkg-shlibdeps", "help2man", "h5fc", "nf-config"):
     if shutil.which(program, path=config.environment["PATH"]):
