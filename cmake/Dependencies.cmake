@@ -10,6 +10,7 @@ foreach(component FrontendOpenMP FrontendOpenACC FrontendDirective Object TextAP
   find_library(LLVM_${component}_LIBRARY libLLVM${component}.a HINTS ${F90CUDA_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
   target_link_libraries(llvm INTERFACE ${LLVM_${component}_LIBRARY})
 endforeach()
+target_link_libraries(llvm INTERFACE pthread ${CMAKE_DL_LIBS})
 # This drops the unused code that would need zlib and zstd.
 target_link_options(llvm INTERFACE -Wl,--gc-sections)
 # Where iconv is not glibc's, LLVM was built with that one.
