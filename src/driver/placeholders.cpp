@@ -49,6 +49,7 @@ std::size_t literalLength(std::string_view text) {
 std::vector<std::string> definedNames(llvm::StringRef text) {
   std::vector<std::string> names;
   for (llvm::StringRef line : llvm::split(text, '\n')) {
+    if (line.starts_with("template <")) line = line.split("> ").second;
     if (!line.consume_front("struct ") && !line.consume_front("F90CUDA_LAUNCHER std::int32_t ")) continue;
     const llvm::StringRef name = line.take_while(isWordCharacter);
     // No Fortran name has a capital letter here.

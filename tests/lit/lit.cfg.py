@@ -61,29 +61,24 @@ if "avx2" in Path("/proc/cpuinfo").read_text().split():
 if conda:
     config.available_features.add("conda")
 
-# For each library: a file that shows that it is installed, and the flags to build with it.
+# conda-forge gives every gfortran the newest libgfortran, which changed IEEE_SET_ROUNDING_MODE's arguments in 13.
+gfortran = Path(shutil.which(os.environ.get("F90CUDA_FC", "gfortran")) or "gfortran")
+if list(gfortran.parent.parent.glob("conda-meta/gfortran_impl_linux-64-1[12].*")):
+    config.available_features.add("mismatched-libgfortran")
+
 if conda:
-    libraries = {
-        "mpi": (f"{conda}/bin/mpif90", ""),
-        "lapack": (f"{conda}/lib/liblapack.so", ""),
-        "hdf5": (f"{conda}/include/hdf5.mod", f"-I{conda}/include -lhdf5_fortran -lhdf5"),
-        "netcdf": (f"{conda}/include/netcdf.mod", f"-I{conda}/include -lnetcdff"),
-    }
+    # Its HDF5 and netCDF have the modules of a later gfortran.
+    libraries = {"mpi": f"{conda}/bin/mpif90", "lapack": f"{conda}/lib/liblapack.so"}
 else:
     libraries = {
-        "mpi": (shutil.which("mpif90"), ""),
-        "lapack": ("/usr/lib/x86_64-linux-gnu/liblapack.so", ""),
-        "hdf5": (
-            "/usr/include/hdf5/serial/hdf5.mod",
-            "-I/usr/include/hdf5/serial -lhdf5_serial_fortran -lhdf5_serial",
-        ),
-        "netcdf": ("/usr/include/netcdf.mod", "-I/usr/include -lnetcdff"),
+        "mpi": shutil.which("mpif90"),
+        "lapack": "/usr/lib/x86_64-linux-gnu/liblapack.so",
+        "hdf5": "/usr/include/hdf5/serial/hdf5.mod",
+        "netcdf": "/usr/include/netcdf.mod",
     }
-for name, (file, flags) in libraries.items():
-    # Another gfortran may have a system root of its own, and may not read the libraries' modules.
+for feature, file in libraries.items():
     if file and Path(file).exists() and lit_config.params.get("libraries") != "no":
-        config.available_features.add(name)
-    config.substitutions.append((f"%{name}-flags", flags))
+        config.available_features.add(feature)
 
 for program in ("meson", "fpm", "pkg-config", "dpkg-shlibdeps", "help2man", "h5fc", "nf-config"):
     if shutil.which(program, path=config.environment["PATH"]):

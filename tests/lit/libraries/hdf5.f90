@@ -1,6 +1,6 @@
 ! HDF5's modules are read, and its calls bring back their arguments only.
 ! REQUIRES: hdf5
-! RUN: %compare %s --flags '%hdf5-flags'
+! RUN: %compare %s --flags '-I/usr/include/hdf5/serial -lhdf5_serial_fortran -lhdf5_serial'
 ! MOVES-AT-MOST: 50000
 program snapshots
   use hdf5

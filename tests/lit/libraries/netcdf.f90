@@ -1,6 +1,6 @@
 ! netCDF's module is read, and its calls bring back their arguments only, also inside a call that checks them.
 ! REQUIRES: netcdf
-! RUN: %compare %s --flags '%netcdf-flags'
+! RUN: %compare %s --flags '-I/usr/include -lnetcdff'
 ! MOVES-AT-MOST: 50000
 program snapshots
   use netcdf

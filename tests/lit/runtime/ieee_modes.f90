@@ -1,4 +1,5 @@
 ! Rounding, halting and underflow modes hold in every iteration, and loops are parallel again once they end.
+! UNSUPPORTED: mismatched-libgfortran
 ! RUN: %compare %S/Inputs/guarded_loops.f90 %s
 program ieee_modes
   use, intrinsic :: ieee_arithmetic

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstring>
 #include <regex>
 
@@ -13,7 +14,9 @@ std::string generated(const std::string &unit, const std::string &tag, int line)
 // "heat.f90", line LINE
 struct Loop_step_LINE {
 };
-struct Loop_step_LINEn2 {
+template <class Offset> struct Loop_other_LINE {
+};
+template <class Offset> struct Loop_step_LINEn2 {
 };
 F90CUDA_LAUNCHER std::int32_t Launch_step_LINE(Index *words) {
   static Site theSite{"a//b \"c\".f90", LINE,
