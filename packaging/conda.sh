@@ -28,10 +28,11 @@ make_environment() {
   run_micromamba create --quiet --prefix "$1" --file "$2" && cp "$2" "$1/packages.txt"
 }
 
-# lock_environment LIST: prints the exact packages that serve LIST on the oldest system that is supported.
+# lock_environment LIST: prints the exact packages that serve LIST on a system with the glibc that LIST builds for.
 lock_environment() {
   echo "# The versions that './dev lock' chose for ${1##*/}."
-  CONDA_OVERRIDE_GLIBC=2.28 run_micromamba create --dry-run --json --name f90cuda-lock --file "$1" | python3 -c '
+  CONDA_OVERRIDE_GLIBC=$(sed -n 's/^sysroot_linux-64=//p' "$1") \
+    run_micromamba create --dry-run --json --name f90cuda-lock --file "$1" | python3 -c '
 import json, sys
 packages = json.load(sys.stdin)["actions"]["LINK"]
 print("\n".join(sorted("{name}={version}={build_string}".format(**package) for package in packages)))'

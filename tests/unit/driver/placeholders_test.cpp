@@ -36,8 +36,8 @@ TEST(Placeholders, AnEditElsewhereLeavesTheSameText) {
   std::string before = generated(unit, "00ff00ff00ff00ff", 18);
   std::string after = generated("ufedcba9876543210", "1234123412341234", 47);
   const auto lines = std::ranges::count(before, '\n');
-  Placeholders(unit, {&before});
-  Placeholders("ufedcba9876543210", {&after});
+  const Placeholders first(unit, {&before});
+  const Placeholders second("ufedcba9876543210", {&after});
   EXPECT_EQ(before, after);
   EXPECT_EQ(std::ranges::count(before, '\n'), lines);
   EXPECT_NE(before.find(R"("a//b \"c\".f90")"), std::string::npos);
@@ -67,7 +67,7 @@ TEST(Placeholders, LinesComeBackInData) {
 TEST(Placeholders, TheProgramsOwnTextStays) {
   const std::string own = "f('\"', \"Loop_step_18 // \");\n";
   std::string text = generated(unit, "00ff00ff00ff00ff", 18) + own;
-  Placeholders(unit, {&text});
+  const Placeholders placeholders(unit, {&text});
   EXPECT_TRUE(text.ends_with(own));
 }
 
