@@ -75,8 +75,8 @@ private:
   int choose(std::string_view word, const char *what, std::initializer_list<std::string_view> names) const {
     const auto *found = std::ranges::find(names, word);
     if (found == names.end())
-      lines_.fail(
-          fmt::format("the {} is {}, but must be one of: {}", what, quoted(word), fmt::join(names, ", ")));
+      lines_.fail(fmt::format("the {} is {}, but must be one of: {}", what, quoted(word),
+                              fmt::join(names.begin(), names.end(), ", ")));
     return static_cast<int>(found - names.begin());
   }
 
