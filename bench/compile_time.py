@@ -64,7 +64,8 @@ SHAPES: dict[str, Callable[[range], str]] = {
 def measure(compiler: str, source: Path) -> list[str]:
     """Seconds, CPU seconds, and the megabytes of the largest process."""
     start = time.perf_counter()
-    process = subprocess.Popen([compiler, "-O3", "-c", source.name], cwd=source.parent)
+    uncached = {**os.environ, "F90CUDA_CACHE": "0"}
+    process = subprocess.Popen([compiler, "-O3", "-c", source.name], cwd=source.parent, env=uncached)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:
