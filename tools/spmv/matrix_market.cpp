@@ -9,6 +9,7 @@
 #include <cmath>
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 namespace f90cuda::spmv {
@@ -74,8 +75,8 @@ private:
   int choose(std::string_view word, const char *what, std::initializer_list<std::string_view> names) const {
     const auto *found = std::ranges::find(names, word);
     if (found == names.end())
-      lines_.fail(
-          fmt::format("the {} is {}, but must be one of: {}", what, quoted(word), fmt::join(names, ", ")));
+      lines_.fail(fmt::format("the {} is {}, but must be one of: {}", what, quoted(word),
+                              fmt::join(names.begin(), names.end(), ", ")));
     return static_cast<int>(found - names.begin());
   }
 
