@@ -8,6 +8,9 @@ namespace f90cuda::runtime {
 inline constinit thread_local int hostCallsUntilReview = threshold::hostCallBatch;
 [[gnu::cold]] void reviewHostCalls();
 
+/// Set by f90cuda2_original_is_threaded, for the next execution.
+inline constinit thread_local bool originalIsThreaded = false;
+
 /// The weight of a call that takes the lock.
 constexpr int lockingCall = 8;
 

@@ -1,9 +1,11 @@
 // The calls that the host Fortran makes around MPI's.
+#include "entry/host_spans.h"
 #include "entry/runtime.h"
 #include "f90cuda/abi/notices.h"
 #include "libraries/buffers.h"
 #include "libraries/requests.h"
 #include "support/lock.h"
+#include "support/this_process.h"
 
 namespace f90cuda::runtime {
 namespace {
@@ -29,10 +31,11 @@ Requests &requests() {
 
 void bringBack(const std::vector<Loan> &buffers) {
   Runtime *runtime = Runtime::ifStarted();
-  if (!runtime) return;
+  if (!runtime || !runtime->tracker() || runtime->tracker()->empty()) return;
   // Not Overwrite: a message may be shorter than its buffer, or have gaps.
   for (const Loan &buffer : buffers)
-    runtime->hostAccess(buffer.span, buffer.changes ? HostUse::Write : HostUse::Read);
+    runtime->tracker()->hostAccess(buffer.bytes.spans(), buffer.changes ? HostUse::Write : HostUse::Read);
+  runtime->publish();
 }
 
 /// Does what has to precede the use of requests that exist already.
@@ -58,7 +61,7 @@ void complete(OpenCall &call) {
   } else if (!call.handles) {
     for (Loan &buffer : call.buffers) {
       buffer.changes = true;
-      loans().lendForGood(buffer.span);
+      loans().lendForGood(hullOf(buffer.bytes.spans()));
     }
     bringBack(call.buffers);
   } else if (call.action == RequestAction::Post) {
@@ -76,7 +79,9 @@ using namespace f90cuda::runtime;
 
 void f90cuda2_message(const Message *message) {
   std::vector<Loan> buffers;
-  addBuffers(*message, buffers);
+  // A request may still be open when a device is first used.
+  const bool mayMove = anyResident() || ((message->flags & Message::Outlasts) && f90cuda2_tracking != 0);
+  addBuffers(*message, mayMove && onControllingThread(), buffers);
   locked([&] {
     if (message->flags & Message::Outlasts)
       nextBuffers.insert(nextBuffers.end(), buffers.begin(), buffers.end());

@@ -61,6 +61,7 @@ constinit Span declaredStatics[61];
 }
 
 void notice(Span span, HostUse access, NoticeCache &cache) {
+  if (!anyResident()) return;
   if (!cache.cover(span)) noticeUnderLock(span, access, cache);
   // Last, as it may bring everything back, and the store that an overwrite announces may be made already.
   countHostCall();
@@ -162,5 +163,9 @@ void f90cuda2_compare(const std::int64_t *words) {
     runtime.publish();
   });
 }
+
+void f90cuda2_original_is_threaded() { originalIsThreaded = true; }
+
+void f90cuda2_asynchronous_data() { Snapshots::hasAsynchronousData = true; }
 
 void f90cuda2_start() { HeapBlocks::wantOwnPages = Runtime::instance().verifier() != nullptr; }

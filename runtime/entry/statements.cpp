@@ -37,6 +37,12 @@ constinit std::uint64_t endHeld = 0;
 /// From its low bits up, a token has the Caller, and its statement's `firstHeld` and serial.
 constexpr int callerBits = 3;
 
+Caller callerOf(std::int64_t token) { return static_cast<Caller>(token & ((1 << callerBits) - 1)); }
+
+bool hasTemporaries(Caller caller) {
+  return caller == Caller::WithTemporaries || caller == Caller::PassingOn;
+}
+
 void giveAgain(const HeldNotice &notice) {
   const bool writes = (notice.how & NoticeWrites) != 0;
   if (notice.how & NoticeAround)
@@ -67,9 +73,16 @@ void f90cuda2_calling(std::int32_t caller) {
   if (kind == Caller::Library && hasForeignCallback) kind = Caller::Foreign;
   if (kind == Caller::Foreign) yieldToForeignCode();
   if (!onControllingThread()) return;
-  if (kind == Caller::WithTemporaries) statementSerial = knownObjects().nextSerial();
+  if (hasTemporaries(kind)) statementSerial = knownObjects().nextSerial();
   endHeld = firstHeld;
   setCaller(kind);
+}
+
+void f90cuda2_calling_when(std::int32_t aware, std::int32_t caller) {
+  if (std::atomic_ref(f90cuda2_tracking).load(std::memory_order_relaxed) == 0) return;
+  if (aware == 0) caller = static_cast<std::int32_t>(Caller::Foreign);
+  if (caller != f90cuda2_caller || hasTemporaries(static_cast<Caller>(caller))) f90cuda2_calling(caller);
+  if (anyResident()) f90cuda2_read_bounds();
 }
 
 void f90cuda2_hold(std::int64_t begin, std::int64_t end, std::int64_t how) {
@@ -103,10 +116,19 @@ void f90cuda2_enter() {
   setCaller(Caller::Aware);
 }
 
+// Only of a heap block will the runtime see the end.
+void f90cuda2_result(std::int64_t begin, std::int64_t end, std::int64_t token) {
+  const auto isOnHeap = [&] {
+    const KnownObject *object = knownObjects().holding(static_cast<Address>(begin));
+    return object && object->isHeap;
+  };
+  if (callerOf(token) != Caller::PassingOn || !locked(isOnHeap)) f90cuda2_write(begin, end);
+}
+
 void f90cuda2_leave(std::int64_t token) {
   if (token == 0 || !onControllingThread()) return;
   if (token == untrackedToken) token = static_cast<std::int64_t>(Caller::Foreign);
-  const auto caller = static_cast<Caller>(token & ((1 << callerBits) - 1));
+  const Caller caller = callerOf(token);
   endHeld = firstHeld;
   firstHeld = std::min(static_cast<std::uint64_t>(token) >> callerBits & mostHeld, endHeld);
   statementSerial = static_cast<std::uint64_t>(token) >> (callerBits + heldBits);
@@ -115,10 +137,10 @@ void f90cuda2_leave(std::int64_t token) {
   if (caller == Caller::Library) return f90cuda2_write_all();
   if (!anyResident()) return;
   std::for_each(held + firstHeld, held + endHeld, giveAgain);
-  if (caller != Caller::WithTemporaries) return;
-  locked([] {
+  if (!hasTemporaries(caller)) return;
+  locked([&] {
     Runtime &runtime = Runtime::instance();
-    runtime.tracker()->bringTemporariesBack(statementSerial);
+    runtime.tracker()->bringTemporariesBack(statementSerial, caller == Caller::PassingOn);
     runtime.publish();
   });
 }

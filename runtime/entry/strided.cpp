@@ -33,6 +33,10 @@ void f90cuda2_lend_strided(std::int64_t bytes, std::int64_t rank, const std::int
   onAllBytes(f90cuda2_lend, bytes, rank, corners);
 }
 
+void f90cuda2_undefined_strided(std::int64_t bytes, std::int64_t rank, const std::int64_t *corners) {
+  onAllBytes(f90cuda2_undefined, bytes, rank, corners);
+}
+
 void f90cuda2_hold_strided(std::int64_t bytes, std::int64_t rank, const std::int64_t *corners,
                            std::int64_t how) {
   onAllBytes(f90cuda2_hold, bytes, rank, corners, how);

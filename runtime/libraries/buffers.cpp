@@ -1,6 +1,6 @@
 #include "libraries/buffers.h"
 
-#include "libraries/mpi.h"
+#include "libraries/datatype_map.h"
 #include "support/lock.h"
 #include "support/this_process.h"
 
@@ -41,6 +41,34 @@ Span bytesOf(std::int64_t address, ItemRange items, const mpi::DatatypeLayout &l
           static_cast<Address>(std::max<std::int64_t>(end, 0))};
 }
 
+/// Nothing if moving the gaps too would cost about as little.
+std::optional<IntervalSet> withoutGaps(const Message &message, ItemRange items,
+                                       const mpi::DatatypeLayout &layout) {
+  constexpr std::size_t leastSavedBytes = 16 * kibibyte;
+  constexpr std::size_t bytesWorthOfPiece = 32;
+  const auto count = static_cast<std::size_t>(items.end - items.first);
+  const std::size_t spanned = sizeOf(bytesOf(message.address, items, layout));
+  const auto pays = [&](std::size_t pieces) {
+    return count * (layout.size + pieces * bytesWorthOfPiece) + leastSavedBytes <= spanned;
+  };
+  if (layout.size <= 0 || !pays(1)) return std::nullopt;
+  const IntervalSet whole = setOf({0, static_cast<Address>(layout.length)});
+  const IntervalSet *map =
+      layout.size == layout.length ? &whole : mpi::mapOf(static_cast<mpi::Handle>(message.type), layout);
+  if (!map || !pays(map->spans().size())) return std::nullopt;
+  std::vector<Span> pieces;
+  pieces.reserve(count * map->spans().size());
+  for (std::int64_t item = items.first; item < items.end; ++item) {
+    const auto first = static_cast<Address>(message.address + item * layout.stride + layout.first);
+    for (const Span piece : map->spans()) pieces.push_back({first + piece.begin, first + piece.end});
+  }
+  // The items of a resized type may interleave.
+  if (count > 1) std::ranges::sort(pieces, {}, &Span::begin);
+  IntervalSet bytes;
+  for (const Span piece : pieces) bytes.add(piece);
+  return bytes;
+}
+
 /// MPI_IN_PLACE and MPI_BOTTOM are static variables, which no program declares as its objects.
 bool mayBeSentinel(std::int64_t address) {
   const Span byte{static_cast<Address>(address), static_cast<Address>(address) + 1};
@@ -49,9 +77,9 @@ bool mayBeSentinel(std::int64_t address) {
 
 } // namespace
 
-void addBuffers(const Message &message, std::vector<Loan> &buffers) {
+void addBuffers(const Message &message, bool findsGaps, std::vector<Loan> &buffers) {
   const auto has = [&](int flags) { return (message.flags & flags) != 0; };
-  const auto add = [&](Span span) { buffers.push_back({span, has(Message::Receives)}); };
+  const auto add = [&](Span span) { buffers.push_back({setOf(span), has(Message::Receives)}); };
   if (has(Message::Anywhere)) return add(allOfMemory);
 
   mpi::Group group;
@@ -74,9 +102,12 @@ void addBuffers(const Message &message, std::vector<Loan> &buffers) {
     const Span rest{static_cast<Address>(message.address), static_cast<Address>(message.end)};
     return add(locked([&] { return knownObjects().bounded(rest); }));
   }
-  add(bytesOf(message.address, items, *layout));
   // From MPI_BOTTOM, offsets are addresses.
-  if (layout->first + items.first > 0 && mayBeSentinel(message.address)) add(bytesOf(0, items, *layout));
+  const bool mayBeAbsolute = layout->first + items.first > 0 && mayBeSentinel(message.address);
+  if (mayBeAbsolute) add(bytesOf(0, items, *layout));
+  if (auto bytes = findsGaps && !mayBeAbsolute ? withoutGaps(message, items, *layout) : std::nullopt)
+    return buffers.push_back({std::move(*bytes), has(Message::Receives)});
+  add(bytesOf(message.address, items, *layout));
 }
 
 } // namespace f90cuda::runtime

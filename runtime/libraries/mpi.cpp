@@ -1,7 +1,5 @@
 #include "libraries/mpi.h"
 
-#include <dlfcn.h>
-
 namespace f90cuda::runtime::mpi {
 
 using ExtentQuery = void(const Handle *datatype, std::int64_t *lower, std::int64_t *extent, Handle *error);
@@ -15,11 +13,6 @@ extern "C" {
 // NOLINTEND(readability-identifier-naming)
 
 namespace {
-
-/// The linker drops a weak reference to a library that the program loads only through another.
-template <class Query> Query *find(Query *linked, const char *name) {
-  return linked ? linked : reinterpret_cast<Query *>(dlsym(RTLD_DEFAULT, name));
-}
 
 std::optional<std::int32_t> ask(NumberQuery *query, Handle handle) {
   std::int32_t answer = 0;
@@ -44,8 +37,8 @@ std::optional<DatatypeLayout> layoutOf(Handle datatype) {
   std::int64_t lower = 0;
   if (!ask(extent, datatype, lower, layout.stride) || !ask(trueExtent, datatype, layout.first, layout.length))
     return std::nullopt;
-  layout.isPlain =
-      layout.first == 0 && layout.length == layout.stride && ask(size, datatype) == layout.length;
+  layout.size = ask(size, datatype).value_or(-1);
+  layout.isPlain = layout.first == 0 && layout.length == layout.stride && layout.size == layout.length;
   return layout;
 }
 

@@ -12,28 +12,29 @@ void LentCopies::send(Footprints footprints, Tracker &tracker) {
     loans().collect(footprint->writes, true, written_);
     loans().collect(hullOf(*footprint), false, all_);
   }
+  if (written_.empty()) return;
+  addAll(all_, written_.spans());
   for (const Span span : written_.spans()) {
-    all_.add(span);
     const auto *first = static_cast<const char *>(pointerTo(span.begin));
     sent_.insert(sent_.end(), first, first + sizeOf(span));
-    tracker.uploadFrom(&sent_[sent_.size() - sizeOf(span)], span);
   }
+  tracker.uploadFrom(sent_.data(), written_.spans());
 }
 
 void LentCopies::mergeChanges(Tracker &tracker) {
-  std::vector<char> now;
-  const char *before = sent_.data();
+  if (written_.empty()) return;
+  std::vector<char> now(sent_.size());
+  tracker.downloadTo(now.data(), written_.spans());
+  std::size_t offset = 0;
   for (const Span span : written_.spans()) {
-    now.resize(sizeOf(span));
-    tracker.downloadTo(now.data(), span);
-    storeChanges(static_cast<char *>(pointerTo(span.begin)), before, now.data(), now.size());
-    before += now.size();
+    storeChanges(pointerTo(span.begin), &sent_[offset], &now[offset], sizeOf(span));
+    offset += sizeOf(span);
   }
 }
 
 void LentCopies::drop(Tracker &tracker) {
   if (all_.empty()) return;
-  for (const Span span : all_.spans()) tracker.hostAccess(span, HostUse::Overwrite);
+  tracker.hostAccess(all_.spans(), HostUse::Overwrite);
   *this = {};
 }
 

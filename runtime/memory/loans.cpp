@@ -9,7 +9,8 @@ void Loans::collect(Span span, bool evenIfRead, IntervalSet &parts) const {
   if (all_) return parts.add(span);
   for (const auto &[key, list] : byKey_)
     for (const Loan &loan : list)
-      if ((loan.changes || evenIfRead) && overlaps(loan.span, span)) parts.add(intersection(loan.span, span));
+      if ((loan.changes || evenIfRead) && loan.bytes.touches(span))
+        addAll(parts, partsInside(loan.bytes, {&span, 1}).spans());
   lasting_.forEachInside(span, [&](Span part) { parts.add(part); });
   if (unknownMemory_ && !knownObjects().holding(span.begin) && !isStatic(span) && !isOnStack(span))
     parts.add(span);

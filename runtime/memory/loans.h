@@ -1,15 +1,15 @@
 // Memory that a library may use at any moment, as MPI does between a nonblocking call and its completion.
 #pragma once
 
+#include "memory/byte_sets.h"
 #include "memory/object_table.h"
-#include "support/interval_set.h"
 
 #include <map>
 
 namespace f90cuda::runtime {
 
 struct Loan {
-  Span span;
+  IntervalSet bytes;
   bool changes = true; ///< The library may store there, and not only read.
 };
 

@@ -1,5 +1,6 @@
 #include "memory/snapshots.h"
 
+#include "memory/batches.h"
 #include "support/foreign_code.h"
 
 #include <cstring>
@@ -33,7 +34,8 @@ void storeChanges(void *to, const char *before, const char *after, std::size_t b
 }
 
 void Snapshots::reconsider() {
-  wanted_ = wanted_ || (ForeignCode::exists() && (ForeignCode::callsMpi || dlsym(RTLD_DEFAULT, "PMPI_Init")));
+  wanted_ = wanted_ || (ForeignCode::exists() &&
+                        (hasAsynchronousData || ForeignCode::callsMpi || dlsym(RTLD_DEFAULT, "PMPI_Init")));
 }
 
 template <class Visit> void Snapshots::forEachChunk(Span span, Visit visit) {
@@ -46,32 +48,80 @@ template <class Visit> void Snapshots::forEachChunk(Span span, Visit visit) {
   }
 }
 
-void Snapshots::upload(Target &device, Span span, std::intptr_t shift) {
+char *Snapshots::buffer(std::size_t bytes) {
+  buffer_.resize(std::max(buffer_.size(), bytes));
+  return buffer_.data();
+}
+
+void Snapshots::uploadOne(Target &device, Span span, std::intptr_t shift) {
   if (!wanted_) return device.upload(pointerTo(span.begin + shift), pointerTo(span.begin), sizeOf(span));
   forEachChunk(span, [&](Span part, char *snapshot) {
     std::memcpy(snapshot, pointerTo(part.begin), sizeOf(part));
     device.upload(pointerTo(part.begin + shift), snapshot, sizeOf(part));
   });
-  kept_.add(span);
 }
 
-void Snapshots::download(Target &device, Span span, std::intptr_t shift) {
-  kept_.forEachOutside(span, [&](Span part) {
-    device.download(pointerTo(part.begin), pointerTo(part.begin + shift), sizeOf(part));
+void Snapshots::uploadPacked(Target &device, Pieces batch, std::intptr_t shift) {
+  char *next = buffer(sizeOf(batch));
+  for (const Span piece : batch) {
+    std::memcpy(next, pointerTo(piece.begin), sizeOf(piece));
+    if (wanted_)
+      forEachChunk(piece, [&](Span part, char *snapshot) {
+        std::memcpy(snapshot, next + (part.begin - piece.begin), sizeOf(part));
+      });
+    next += sizeOf(piece);
+  }
+  device.uploadPieces(batch, shift, buffer_.data());
+}
+
+Traffic Snapshots::upload(Target &device, Pieces pieces, std::intptr_t shift) {
+  if (wanted_) addAll(kept_, pieces);
+  return forEachBatch(pieces, [&](Pieces batch) {
+    batch.size() == 1 ? uploadOne(device, batch.front(), shift) : uploadPacked(device, batch, shift);
   });
+}
+
+void Snapshots::downloadOne(Target &device, Span span, std::intptr_t shift) {
+  if (!kept_.touches(span))
+    return device.download(pointerTo(span.begin), pointerTo(span.begin + shift), sizeOf(span));
+  for (Address first = span.begin; first < span.end; first += chunkBytes) {
+    const Span part{first, std::min(first + chunkBytes, span.end)};
+    device.download(buffer(sizeOf(part)), pointerTo(first + shift), sizeOf(part));
+    store(part, buffer_.data());
+  }
+}
+
+void Snapshots::downloadPacked(Target &device, Pieces batch, std::intptr_t shift) {
+  char *next = buffer(sizeOf(batch));
+  device.downloadPieces(batch, shift, next);
+  for (const Span piece : batch) {
+    store(piece, next);
+    next += sizeOf(piece);
+  }
+}
+
+void Snapshots::store(Span span, const char *values) {
+  const auto valuesOf = [&](Span part) { return values + (part.begin - span.begin); };
+  kept_.forEachOutside(span,
+                       [&](Span part) { std::memcpy(pointerTo(part.begin), valuesOf(part), sizeOf(part)); });
   kept_.forEachInside(span, [&](Span inside) {
     forEachChunk(inside, [&](Span part, char *snapshot) {
-      arrived_.resize(std::max(arrived_.size(), sizeOf(part)));
-      device.download(arrived_.data(), pointerTo(part.begin + shift), sizeOf(part));
-      storeChanges(pointerTo(part.begin), snapshot, arrived_.data(), sizeOf(part));
-      std::memcpy(snapshot, arrived_.data(), sizeOf(part));
+      storeChanges(pointerTo(part.begin), snapshot, valuesOf(part), sizeOf(part));
+      std::memcpy(snapshot, valuesOf(part), sizeOf(part));
     });
   });
 }
 
-void Snapshots::drop(Span span) {
+Traffic Snapshots::download(Target &device, Pieces pieces, std::intptr_t shift) {
+  return forEachBatch(pieces, [&](Pieces batch) {
+    batch.size() == 1 ? downloadOne(device, batch.front(), shift) : downloadPacked(device, batch, shift);
+  });
+}
+
+void Snapshots::drop(Pieces pieces) {
+  const Span span = hullOf(pieces);
   if (!kept_.touches(span)) return;
-  kept_.remove(span);
+  removeAll(kept_, pieces);
   for (auto it = chunks_.lower_bound(roundDown(span.begin, chunkBytes));
        it != chunks_.end() && it->first < span.end;)
     it = kept_.touches({it->first, it->first + chunkBytes}) ? std::next(it) : chunks_.erase(it);

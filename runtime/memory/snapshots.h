@@ -2,7 +2,8 @@
 // around. Where that could be so, what was uploaded is remembered, and a download stores only what differs.
 #pragma once
 
-#include "support/interval_set.h"
+#include "memory/byte_sets.h"
+#include "support/traffic.h"
 #include "targets/target.h"
 
 #include <map>
@@ -15,14 +16,17 @@ void storeChanges(void *to, const char *before, const char *after, std::size_t b
 
 class Snapshots {
 public:
-  /// While nothing is resident: finds out whether the process has both MPI and foreign code.
+  /// The program has ASYNCHRONOUS variables, into which any foreign code may leave a transfer open.
+  static constinit inline bool hasAsynchronousData = false;
+
+  /// While nothing is resident: finds out whether the process has foreign code that may do that.
   void reconsider();
 
   // `shift` leads from the host's addresses to the device's.
-  void upload(Target &device, Span span, std::intptr_t shift);
-  void download(Target &device, Span span, std::intptr_t shift);
+  Traffic upload(Target &device, Pieces pieces, std::intptr_t shift);
+  Traffic download(Target &device, Pieces pieces, std::intptr_t shift);
   /// The device's copy no longer counts.
-  void drop(Span span);
+  void drop(Pieces pieces);
 
   bool touches(Span span) const { return kept_.touches(span); }
   template <class Visit> void forEachOutside(Span span, Visit visit) const {
@@ -34,11 +38,18 @@ private:
 
   /// Visits each part of `span` that lies in one chunk, with its place there.
   template <class Visit> void forEachChunk(Span span, Visit visit);
+  void uploadOne(Target &device, Span span, std::intptr_t shift);
+  void uploadPacked(Target &device, Pieces batch, std::intptr_t shift);
+  void downloadOne(Target &device, Span span, std::intptr_t shift);
+  void downloadPacked(Target &device, Pieces batch, std::intptr_t shift);
+  /// Puts on the host what has come from the device.
+  void store(Span span, const char *values);
+  char *buffer(std::size_t bytes);
 
   bool wanted_ = false;
   IntervalSet kept_;
   std::map<Address, std::unique_ptr<char[]>> chunks_; ///< By the aligned address that each stands for.
-  std::vector<char> arrived_;
+  std::vector<char> buffer_;
 };
 
 } // namespace f90cuda::runtime

@@ -81,17 +81,24 @@ public:
   }
 
   // The host's side.
-  void hostAccess(Span span, HostUse access);
+  void hostAccess(Pieces pieces, HostUse access);
+  void hostAccess(Span span, HostUse access) { hostAccess(Pieces{&span, 1}, access); }
+  /// The bytes have no values yet, so the device gets zeros for them, and no copy. That lasts until the host
+  /// stores there, and at most while anything is mirrored: only then does the host give notices.
+  void leaveUndefined(Span span);
   /// The same, but a run of small accesses to one mirror takes in ever more of their neighbours.
   void hostAccessAhead(Span span, HostUse access);
   /// After an access: a span around it in which the same access needs nothing done, until the epoch changes.
   Span noOpSpanAround(Span span, HostUse access) const;
   void bringAllBack() { hostAccess({0, Span::unbounded}, HostUse::Write); }
-  /// Brings back and forgets all but static objects and those with a serial below `firstSerial`.
-  void bringTemporariesBack(std::uint64_t firstSerial);
+  /// Brings back and forgets all but static objects and those with a serial below `firstSerial`. With
+  /// `keepsHeap`, heap blocks stay too.
+  void bringTemporariesBack(std::uint64_t firstSerial, bool keepsHeap = false);
 
   // The device's side.
   bool mirrors(Span span) const;
+  /// Whether reading it on the host would need a copy, or reading it on the device would need none.
+  bool favoursDevice(Span span);
   /// Adds what the footprint, which is bounded, would need on either side.
   void measure(const Footprint &footprint, Residency &residency) const;
 
@@ -106,10 +113,12 @@ public:
   /// Makes current what the footprint reads or may leave unwritten, once all is reserved. Returns its shift.
   std::intptr_t upload(const Footprint &footprint);
   /// These two copy reserved bytes, which the host has current, from and to other memory than their own.
-  void uploadFrom(const char *source, Span span);
-  void downloadTo(char *destination, Span span);
-  /// What the host later fetches from that mirror is added to `hostFetches`.
-  void deviceWrote(Span span, Traffic *hostFetches);
+  /// There they lie end to end.
+  void uploadFrom(const char *source, Pieces pieces);
+  void downloadTo(char *destination, Pieces pieces);
+  /// The pieces lie in one mirror. What the host later fetches from it is added to `hostFetches`.
+  void deviceWrote(Pieces pieces, Traffic *hostFetches);
+  void deviceWrote(Span span, Traffic *hostFetches) { deviceWrote(Pieces{&span, 1}, hostFetches); }
   std::uint64_t version(Span span);
   /// If `span` is a whole mirror, which is about to count as written: swaps its memory with `block`.
   bool exchange(Span span, MemoryBlock &block);
@@ -137,7 +146,11 @@ private:
   }
   Mirror *covering(Span span);
   bool inUse(const Mirror &mirror) const { return openExecutions_ > 0 && mirror.lastUse >= firstOpenUse_; }
-  void apply(Mirror &mirror, Span span, HostUse access);
+  void apply(Mirror &mirror, Pieces pieces, HostUse access);
+  void forgetUndefined(Span stored);
+  /// Visits runs of the pieces that lie in one mirror and end to end in other memory, with their offset
+  /// there.
+  template <class Visit> Traffic forEachPackedRun(Pieces pieces, Visit visit);
   Span noOpSpanAt(Address address, HostUse access) const;
   Mirrors::iterator drop(Mirrors::iterator position);
   bool giveMemory(Mirror &mirror, std::size_t margin);
@@ -150,6 +163,7 @@ private:
   Pool pool_;
   Mirrors mirrors_;
   Snapshots snapshots_;
+  IntervalSet undefined_; ///< It counts only for bytes that are not current on the device.
   int busy_ = 0;
   std::size_t mirroredBytes_ = 0;
   std::uint64_t lastVersion_ = 0;

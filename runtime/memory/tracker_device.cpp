@@ -1,3 +1,4 @@
+#include "memory/batches.h"
 #include "memory/footprint_checks.h"
 #include "memory/tracker.h"
 
@@ -23,24 +24,33 @@ bool Tracker::mirrors(Span span) const {
   return it != mirrors_.end() && overlaps(it->second.host, span);
 }
 
+bool Tracker::favoursDevice(Span span) {
+  const Mirror *mirror = covering(span);
+  return mirror && (mirror->stale.touches(span) || mirror->current.covers(span));
+}
+
 void Tracker::measure(const Footprint &footprint, Residency &residency) const {
-  const auto addTo = [](Traffic &traffic) {
-    return [&traffic](Span part) { traffic.addCopy(sizeOf(part)); };
+  BatchEstimate upload(residency.upload);
+  BatchEstimate download(residency.download);
+  BatchEstimate invalidated(residency.invalidated);
+  const auto addMissing = [&](Span missing) {
+    undefined_.forEachOutside(missing, [&](Span part) { upload.add(part); });
   };
   for (const Span input : inputsOf(footprint)) {
     if (input.empty()) continue;
-    std::size_t unmirrored = sizeOf(input);
+    Address next = input.begin;
     forEachOverlapping(input, [&](const Mirror &mirror) {
       const Span part = intersection(input, mirror.host);
-      unmirrored -= sizeOf(part);
-      mirror.current.forEachOutside(part, addTo(residency.upload));
-      mirror.stale.forEachInside(part, addTo(residency.download));
+      addMissing({next, part.begin});
+      next = part.end;
+      mirror.current.forEachOutside(part, addMissing);
+      mirror.stale.forEachInside(part, [&](Span stale) { download.add(stale); });
     });
-    if (unmirrored != 0) residency.upload.addCopy(unmirrored);
+    addMissing({next, input.end});
   }
   if (footprint.writes.empty()) return;
   forEachOverlapping(footprint.writes, [&](const Mirror &mirror) {
-    mirror.current.forEachInside(footprint.writes, addTo(residency.invalidated));
+    mirror.current.forEachInside(footprint.writes, [&](Span part) { invalidated.add(part); });
   });
 }
 
@@ -59,11 +69,14 @@ void Tracker::closeExecution() {
     if (const auto it = mirrors_.upper_bound(host.begin); it != mirrors_.end() && it->second.current.empty())
       drop(it);
   perhapsEmpty_.clear();
+  if (mirrors_.empty()) undefined_ = {};
 }
 
 Tracker::Mirrors::iterator Tracker::drop(Mirrors::iterator position) {
   mirroredBytes_ -= sizeOf(position->second.host);
   if (position->second.block) pool_.give(position->second.block);
+  // The host is about to stop giving notices, unless an execution is only replacing its mirror.
+  if (mirrors_.size() == 1 && openExecutions_ == 0) undefined_ = {};
   return mirrors_.erase(position);
 }
 
@@ -156,10 +169,12 @@ std::intptr_t Tracker::upload(const Footprint &footprint) {
   Mirror &mirror = *covering(hullOf(footprint));
   for (const Span input : inputsOf(footprint)) {
     if (input.empty() || mirror.current.covers(input)) continue;
-    mirror.current.forEachOutside(input, [&](Span part) {
-      snapshots_.upload(device_, part, mirror.shift);
-      toDevice.addCopy(sizeOf(part));
-    });
+    IntervalSet missing = partsOutside(mirror.current, {&input, 1});
+    // Zeros, because careless programs count on those that a new page of the host's holds.
+    const IntervalSet undefined = partsInside(undefined_, missing.spans());
+    for (const Span part : undefined.spans()) device_.zero(mirror.onDevice(part.begin), sizeOf(part));
+    removeAll(missing, undefined.spans());
+    toDevice = toDevice + snapshots_.upload(device_, missing.spans(), mirror.shift);
     mirror.current.add(input);
     mirror.version = ++lastVersion_;
     ++epoch_;
@@ -167,37 +182,61 @@ std::intptr_t Tracker::upload(const Footprint &footprint) {
   return mirror.shift;
 }
 
-void Tracker::uploadFrom(const char *source, Span span) {
+template <class Visit> Traffic Tracker::forEachPackedRun(Pieces pieces, Visit visit) {
+  Traffic traffic;
+  std::size_t offset = 0;
+  const Span span = hullOf(pieces);
   for (auto it = mirrors_.upper_bound(span.begin); it != mirrors_.end() && overlaps(it->second.host, span);
        ++it) {
-    Mirror &mirror = it->second;
-    const Span part = intersection(span, mirror.host);
-    device_.upload(mirror.onDevice(part.begin), source + (part.begin - span.begin), sizeOf(part));
-    toDevice.addCopy(sizeOf(part));
-    mirror.current.add(part);
-    mirror.version = ++lastVersion_;
+    const IntervalSet own = partsInside(setOf(it->second.host), pieces);
+    // A batch takes small pieces from either side of a large one, so each large one ends a run.
+    for (Pieces rest = own.spans(); !rest.empty();) {
+      const auto large =
+          std::ranges::find_if(rest, [](Span piece) { return sizeOf(piece) >= largePieceBytes; });
+      const std::size_t count = std::max<std::size_t>(large - rest.begin(), 1);
+      traffic = traffic + forEachBatch(rest.first(count), [&](Pieces batch) {
+                  visit(it->second, batch, offset);
+                  offset += sizeOf(batch);
+                });
+      rest = rest.subspan(count);
+    }
   }
+  return traffic;
+}
+
+void Tracker::uploadFrom(const char *source, Pieces pieces) {
+  toDevice = toDevice + forEachPackedRun(pieces, [&](Mirror &mirror, Pieces batch, std::size_t offset) {
+               if (batch.size() == 1)
+                 device_.upload(mirror.onDevice(batch.front().begin), source + offset, sizeOf(batch));
+               else
+                 device_.uploadPieces(batch, mirror.shift, source + offset);
+               addAll(mirror.current, batch);
+               mirror.version = ++lastVersion_;
+             });
   ++epoch_;
 }
 
-void Tracker::downloadTo(char *destination, Span span) {
-  forEachOverlapping(span, [&](const Mirror &mirror) {
-    const Span part = intersection(span, mirror.host);
-    device_.download(destination + (part.begin - span.begin), mirror.onDevice(part.begin), sizeOf(part));
-    toHost.addCopy(sizeOf(part));
-  });
+void Tracker::downloadTo(char *destination, Pieces pieces) {
+  toHost = toHost + forEachPackedRun(pieces, [&](const Mirror &mirror, Pieces batch, std::size_t offset) {
+             if (batch.size() == 1)
+               device_.download(destination + offset, mirror.onDevice(batch.front().begin), sizeOf(batch));
+             else
+               device_.downloadPieces(batch, mirror.shift, destination + offset);
+           });
 }
 
-void Tracker::deviceWrote(Span span, Traffic *hostFetches) {
-  Mirror &mirror = *covering(span);
+void Tracker::deviceWrote(Pieces pieces, Traffic *hostFetches) {
+  if (pieces.empty()) return;
+  Mirror &mirror = *covering(hullOf(pieces));
   mirror.version = ++lastVersion_;
   mirror.hostFetches = hostFetches;
-  if (mirror.stale.covers(span)) return;
-  mirror.stale.forEachOutside(span, [&](Span part) {
-    snapshots_.forEachOutside(part, [&](Span unshared) { device_.markUndefined(unshared); });
-  });
-  mirror.stale.add(span);
-  mirror.current.add(span);
+  if (mirror.stale.covers(hullOf(pieces))) return;
+  for (const Span piece : pieces)
+    mirror.stale.forEachOutside(piece, [&](Span part) {
+      snapshots_.forEachOutside(part, [&](Span unshared) { device_.markUndefined(unshared); });
+    });
+  addAll(mirror.stale, pieces);
+  addAll(mirror.current, pieces);
   ++epoch_;
 }
 

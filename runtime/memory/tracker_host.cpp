@@ -19,21 +19,23 @@ Span blockAround(Span span, int count) {
 
 } // namespace
 
-void Tracker::apply(Mirror &mirror, Span span, HostUse access) {
-  if (access != HostUse::Overwrite)
-    mirror.stale.forEachInside(span, [&](Span part) {
-      if (watcher && !snapshots_.touches(part)) watcher->downloads(part);
-      snapshots_.download(device_, part, mirror.shift);
-      toHost.addCopy(sizeOf(part));
-      if (mirror.hostFetches) mirror.hostFetches->addCopy(sizeOf(part));
-    });
-  mirror.stale.remove(span);
-  if (access == HostUse::Read) return;
-  mirror.current.remove(span);
-  snapshots_.drop(intersection(span, mirror.host));
+void Tracker::apply(Mirror &mirror, Pieces pieces, HostUse access) {
+  if (access != HostUse::Overwrite && mirror.stale.touches(hullOf(pieces))) {
+    const IntervalSet parts = partsInside(mirror.stale, pieces);
+    if (watcher)
+      for (const Span part : parts.spans())
+        if (!snapshots_.touches(part)) watcher->downloads(part);
+    const Traffic fetched = snapshots_.download(device_, parts.spans(), mirror.shift);
+    toHost = toHost + fetched;
+    if (mirror.hostFetches) *mirror.hostFetches = *mirror.hostFetches + fetched;
+  }
+  removeAll(mirror.stale, pieces);
+  if (access != HostUse::Read) removeAll(mirror.current, pieces);
 }
 
-void Tracker::hostAccess(Span span, HostUse access) {
+void Tracker::hostAccess(Pieces pieces, HostUse access) {
+  const Span span = hullOf(pieces);
+  if (access != HostUse::Read) forgetUndefined(span);
   if (watcher && busy_ == 0) {
     watcher->noticed(span);
     bool changesAny = false;
@@ -44,10 +46,31 @@ void Tracker::hostAccess(Span span, HostUse access) {
   const Busy busy(*this);
   for (auto it = mirrors_.upper_bound(span.begin); it != mirrors_.end() && overlaps(it->second.host, span);) {
     Mirror &mirror = it->second;
-    apply(mirror, span, access);
+    apply(mirror, pieces, access);
     if (mirror.current.empty() && inUse(mirror)) perhapsEmpty_.push_back(mirror.host);
     it = mirror.current.empty() && !inUse(mirror) ? drop(it) : std::next(it);
   }
+  if (access != HostUse::Read) snapshots_.drop(pieces);
+}
+
+void Tracker::leaveUndefined(Span span) {
+  hostAccess(span, HostUse::Overwrite);
+  if (mirrors_.empty()) return;
+  undefined_.add(span);
+  ++epoch_;
+}
+
+/// A store takes its neighbours in the same array with it, so that a sweep needs few notices.
+void Tracker::forgetUndefined(Span stored) {
+  if (!undefined_.touches(stored)) return;
+  constexpr std::size_t blockBytes = 64 * kibibyte;
+  const Span block{roundDown(stored.begin, blockBytes),
+                   std::max(stored.end, roundUp(stored.end, blockBytes))};
+  Span defined = stored;
+  undefined_.forEachInside(block, [&](Span part) {
+    if (overlaps(part, stored)) defined = hull(defined, part);
+  });
+  undefined_.remove(defined);
 }
 
 void Tracker::hostAccessAhead(Span span, HostUse access) {
@@ -71,16 +94,17 @@ Span Tracker::noOpSpanAt(Address address, HostUse access) const {
 Span Tracker::noOpSpanAround(Span span, HostUse access) const {
   if (span.empty()) return {};
   const Span first = noOpSpanAt(span.begin, access);
-  return contains(first, span) ? first : hull(first, noOpSpanAt(span.end - 1, access));
+  const Span around = contains(first, span) ? first : hull(first, noOpSpanAt(span.end - 1, access));
+  return access == HostUse::Read ? around : intersection(around, undefined_.gapAround(span.begin));
 }
 
-void Tracker::bringTemporariesBack(std::uint64_t firstSerial) {
+void Tracker::bringTemporariesBack(std::uint64_t firstSerial, bool keepsHeap) {
   std::vector<Span> temporaries;
   for (const auto &[end, mirror] : mirrors_) {
     Address next = mirror.host.begin;
     for (const KnownObject *object = objects_.firstEndingAfter(next); object && object->span.begin < end;
          object = objects_.firstEndingAfter(object->span.end)) {
-      if (!object->isStatic && object->serial >= firstSerial) continue;
+      if (!object->isStatic && object->serial >= firstSerial && !(keepsHeap && object->isHeap)) continue;
       if (next < object->span.begin) temporaries.push_back({next, object->span.begin});
       next = object->span.end;
     }

@@ -129,10 +129,13 @@ bool Transaction::checkpoint() {
 void Transaction::commit(Traffic &hostFetches) {
   saved_.clear();
   if (!tracker_) return;
-  for (const Footprint *footprint : footprints_)
-    if (onDevice() && !footprint->hostOnly && !footprint->writes.empty())
-      lent_.written().forEachOutside(footprint->writes,
-                                     [&](Span part) { tracker_->deviceWrote(part, &hostFetches); });
+  for (const Footprint *footprint : footprints_) {
+    if (!onDevice() || footprint->hostOnly || footprint->writes.empty()) continue;
+    if (lent_.written().empty())
+      tracker_->deviceWrote(footprint->writes, &hostFetches);
+    else
+      tracker_->deviceWrote(partsOutside(lent_.written(), {&footprint->writes, 1}).spans(), &hostFetches);
+  }
   lent_.mergeChanges(*tracker_);
   // Last, because such a scalar may lie within the hull of another component of its family.
   for (const Footprint *footprint : footprints_)

@@ -33,6 +33,8 @@ public:
   void download(void *to, const void *from, std::size_t bytes) override;
   void copy(void *to, const void *from, std::size_t bytes) override;
   void zero(void *to, std::size_t bytes) override;
+  void uploadPieces(std::span<const Span> pieces, std::intptr_t shift, const char *packed) override;
+  void downloadPieces(std::span<const Span> pieces, std::intptr_t shift, char *packed) override;
   bool busy() const override { return queue_.busy(); }
   void wait() override { queue_.wait(); }
 
@@ -70,6 +72,10 @@ private:
   std::size_t headroom() const;
   /// False for want of memory. Any other error stops the program.
   bool succeeds(cuda::Result result, const char *action);
+  // In gpu_packing.cpp.
+  bool canPack();
+  /// Copies between the pieces and the start of `packingMemory_`. False if the kernel could not be launched.
+  bool movePieces(std::span<const Span> pieces, std::intptr_t shift, bool unpacks);
 
   GpuQueue queue_;
   const cuda::Driver &driver_ = queue_.driver;
@@ -83,6 +89,10 @@ private:
   GpuProperties properties_;
   Workspace workspace_ = {};
   std::deque<LoadedKernel> kernels_;
+  Module packingModule_{nullptr};
+  Kernel packingKernel_{&packingModule_, "copy_pieces"};
+  void *packingMemory_ = nullptr;
+  bool cannotPack_ = false;
 };
 
 } // namespace f90cuda::runtime

@@ -47,6 +47,11 @@ std::optional<std::string> strictStandard(const Flags &flags) {
   return standard && standard->name.starts_with("-std=f") ? std::optional(standard->name) : std::nullopt;
 }
 
+bool offloadsNothing(const Flags &given) {
+  const Flag *targets = last(given, {"-foffload=*"});
+  return targets && targets->name == "-foffload=disable";
+}
+
 bool needsPreprocessing(const Flags &flags, const Input &source) {
   if (isEnabled(flags, "preprocessed")) return false;
   if (const Flag *flag = last(flags, {"-cpp", "-cpp=*", "-nocpp"})) return flag->name != "-nocpp";
@@ -64,6 +69,8 @@ frontend::Options dialectOf(const Flags &flags, const Input &source, int gfortra
   if (isEnabled(flags, "default-integer-8")) options.defaultIntegerKind = 8;
   // Either flag turns lines that start with "!$ " into code.
   options.openMP = isEnabled(flags, "openmp") || isEnabled(flags, "openmp-simd");
+  options.directives = {.openMP = isEnabled(flags, "openmp"), .openACC = isEnabled(flags, "openacc")};
+  options.reallocates = isEnabled(flags, "realloc-lhs", strictStandard(flags) != "-std=f95");
   options.backslashEscapes = isEnabled(flags, "backslash");
   options.allSaved = !isEnabled(flags, "automatic", true) || last(flags, {"-fmax-stack-var-size=0"});
   return options;

@@ -10,6 +10,9 @@ namespace f90cuda::driver {
 bool isEnabled(const Flags &flags, const std::string &name, bool byDefault = false);
 /// The last -std=, if it forbids GNU extensions.
 std::optional<std::string> strictStandard(const Flags &flags);
+/// Whether gfortran runs OpenACC and TARGET constructs on the host. It does not tell f951, so these must be
+/// the user's own flags.
+bool offloadsNothing(const Flags &given);
 
 bool needsPreprocessing(const Flags &flags, const Input &source);
 /// The options that change a program's meaning. Paths and folders are left empty.

@@ -1,5 +1,7 @@
 #include "driver/unsupported_flags.h"
 
+#include "driver/dialect.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
@@ -171,6 +173,8 @@ std::optional<UnsupportedFlag> findUnsupportedFlag(const Flags &given, const Fla
                                   std::ranges::count(given, unsupportedFlag.flag, &Flag::name) == 0;
     if (!isInstructionSet) unsupported.push_back(unsupportedFlag);
   }
+  if (offloadsNothing(given))
+    std::erase_if(unsupported, [](const UnsupportedFlag &each) { return each.flag == "-fopenacc"; });
   if (unsupported.empty()) return std::nullopt;
   const auto worst = std::ranges::find_if_not(unsupported, &UnsupportedFlag::keepsInterfaces);
   return worst != unsupported.end() ? *worst : unsupported.front();

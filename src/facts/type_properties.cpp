@@ -28,6 +28,16 @@ std::int64_t countScalars(const Type &type) {
   return std::min(total, smallCount + 1);
 }
 
+/// At most how many bytes an object takes, with its descriptors and padding. Huge if that is not known.
+double roomOf(const Variable &variable) {
+  constexpr double padding = 15;
+  constexpr double fixedPartOfDescriptor = 64;
+  constexpr double bytesForDimension = 24;
+  if (variable.isIndirect()) return fixedPartOfDescriptor + bytesForDimension * variable.rank();
+  if (!variable.type.isArithmeticOrLogical() || bytesOf(variable) <= 0) return largestSmallBytes + 1;
+  return (variable.type.kind == 10 ? 2 : 1) * bytesOf(variable) + padding;
+}
+
 bool mayFinalize(const Type &type, std::set<const DerivedType *> &seen) {
   if (type.polymorphic) return true;
   if (!type.derived || !seen.insert(type.derived).second) return false;
@@ -62,6 +72,22 @@ bool hasDefaults(const Type &type) {
 }
 
 bool isSmall(const Type &type) { return !type.polymorphic && countScalars(type) <= smallCount; }
+
+bool isCompact(const Type &type) {
+  return type.derived && !type.derived->extends && holdsDescriptors(type) && holdsArrays(type) &&
+         std::ranges::all_of(type.derived->components, [](const Variable *member) {
+           return member->isIndirect() || bytesOf(*member) <= largestSmallBytes;
+         });
+}
+
+bool liesInLeadingBytes(const Type &type, const Variable &member) {
+  double end = 0;
+  for (const Variable *each : type.derived->components) {
+    end += roomOf(*each);
+    if (each == &member) return !member.isIndirect() && end <= largestSmallBytes;
+  }
+  return false;
+}
 
 double bytesOf(const Variable &variable) {
   double bytes = variable.type.isArithmeticOrLogical() ? variable.type.bytes() : 0;

@@ -15,6 +15,10 @@ bool hasDefaults(const ir::Type &type);
 bool isSmall(const ir::Type &type);
 constexpr std::int64_t smallCount = 32;
 constexpr std::int64_t largestSmallBytes = smallCount * 16;
+/// Whether it extends no type, and has descriptors and small arrays, as an object with its own bounds does.
+bool isCompact(const ir::Type &type);
+/// Whether one of the type's own components surely lies in its first largestSmallBytes.
+bool liesInLeadingBytes(const ir::Type &type, const ir::Variable &member);
 /// The bytes of the numbers in a variable of constant shape, without padding; else 0.
 double bytesOf(const ir::Variable &variable);
 /// Whether destroying an object of this type may call a FINAL procedure.

@@ -10,8 +10,13 @@ list(JOIN flang_libraries "," flang_libraries)
 f90cuda_library(f90cuda_frontend f90cuda_ir)
 target_link_libraries(f90cuda_frontend PRIVATE "$<LINK_GROUP:RESCAN,${flang_libraries}>" f90cuda_modfile f90cuda_support llvm quadmath)
 
+# See flang/long_data.inc.
+set(data_initializer _ZN7Fortran9semantics29AccumulateDataInitializationsERSt3mapIPKNS0_6SymbolENS0_24SymbolDataInitializationESt4lessIS4_ESaISt4pairIKS4_S5_EEERNS_8evaluate18ExpressionAnalyzerERKNS_6parser11DataStmtSetE)
+target_link_options(f90cuda_frontend INTERFACE LINKER:--wrap=${data_initializer})
+
 # Optimising this file would double its long compilation, and the time at run time is spent inside Flang.
-set_source_files_properties(flang/lower.cpp PROPERTIES COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS FLANG_LITTLE_ENDIAN=1)
+set_source_files_properties(flang/lower.cpp PROPERTIES COMPILE_OPTIONS -O0
+  COMPILE_DEFINITIONS "FLANG_LITTLE_ENDIAN=1;DATA_INITIALIZER=\"${data_initializer}\"")
 
 # The intrinsic modules: Flang's, but for the values in which gfortran differs.
 set(flang_modules ${F90CUDA_LLVM_DIR}/include/flang)

@@ -1,6 +1,7 @@
 // Fortran source to IR, by Flang's parser and semantics. Nothing outside this folder sees Flang.
 #pragma once
 
+#include "ir/directive_lines.h"
 #include "ir/program.h"
 #include "ir/remark.h"
 
@@ -17,7 +18,9 @@ struct Options {
   int defaultRealKind = 4;
   int doublePrecisionKind = 8;
   int defaultIntegerKind = 4;
-  bool openMP = false;
+  bool openMP = false; ///< Lines that start with "!$ " are code.
+  ir::DirectiveDialect directives;
+  bool reallocates = true; ///< An assignment may allocate its left side.
   bool backslashEscapes = false;
   bool allSaved = false;       ///< -fno-automatic
   std::string compilerOptions; ///< What COMPILER_OPTIONS() gives under the user's own command.

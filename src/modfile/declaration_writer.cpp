@@ -145,7 +145,8 @@ private:
       text = object(symbol, keywords(attributes, {"OPTIONAL", "VALUE", "VOLATILE", "ASYNCHRONOUS"}) +
                                 intentOf(attributes)) +
              "\n";
-    if (attributes.skipsArgumentCheck()) text += "!dir$ ignore_tkr(tkr) " + symbol.name + "\n";
+    // With C, Flang lets an element of an array that may be strided stand for an array, as gfortran does.
+    if (attributes.skipsArgumentCheck()) text += "!dir$ ignore_tkr(tkrc) " + symbol.name + "\n";
 
     const std::vector<SymbolId> named(writer_.namedLocals.begin() + firstNamed, writer_.namedLocals.end());
     writer_.namedLocals.resize(firstNamed);

@@ -55,8 +55,13 @@ ir::ExprPtr Expressions::node(const evaluate::ProcedureDesignator &procedure) {
 }
 
 ir::ExprPtr Expressions::keepValue(const ir::ExprPtr &lowered, parser::CharBlock source) const {
-  if (!lowered || !ir::isDesignator(*lowered) || !intrinsicReferences_.contains(source.begin()))
-    return lowered;
+  if (!lowered) return nullptr;
+  const bool isArrayResult =
+      lowered->op == ir::Op::Call && lowered->rank > 0 && !lowered->procedure->elemental;
+  const bool wasFolded = isArrayResult
+                             ? !functionReferences_.contains({source.begin(), source.size()})
+                             : ir::isDesignator(*lowered) && intrinsicReferences_.contains(source.begin());
+  if (!wasFolded) return lowered;
   return ir::makeExpr(
       {.op = ir::Op::Parentheses, .type = lowered->type, .rank = lowered->rank, .args = {lowered}});
 }

@@ -1,6 +1,7 @@
 #include "frontend/flang/expressions.h"
 #include "frontend/unsupported.h"
 #include "ir/build.h"
+#include "ir/walk.h"
 
 namespace f90cuda::frontend {
 namespace {
@@ -37,7 +38,9 @@ bool Expressions::spell(const Symbol &symbol, const ir::Variable &variable) {
 ir::ExprPtr Expressions::reference(const Symbol &symbol) {
   const ir::Variable *variable = entities_.variableOf(symbol);
   if (!procedure_) return ir::reference(variable);
-  if (symbol.Corank() > 0) throw UnsupportedProcedure{"'" + variable->name + "' is a coarray"};
+  // There is only one image, so a coarray is an ordinary variable.
+  if (symbol.Corank() > 0 && (variable->type.polymorphic || variable->type.category == ir::Category::Other))
+    throw UnsupportedProcedure{"'" + variable->name + "' is a polymorphic coarray, a lock or an event"};
   // Folding SIZE or LEN can bring in a variable of a declaration that is hidden here.
   return spell(symbol, *variable) ? ir::reference(variable) : unknown(variable->type, variable->rank(), {});
 }
@@ -72,7 +75,11 @@ ir::ExprPtr Expressions::node(const evaluate::ArrayRef &element) {
 
 ir::ExprPtr Expressions::node(const evaluate::CoarrayRef &remote) {
   const ir::ExprPtr local = node(remote.base());
-  return unknown(local->type, local->rank, {local});
+  Values parts{local};
+  for (const auto &image : remote.cosubscript()) parts.push_back(lower(image));
+  const bool isPlain =
+      !remote.stat() && !remote.team() && std::none_of(parts.begin() + 1, parts.end(), ir::hasCall);
+  return isPlain ? local : unknown(local->type, local->rank, parts);
 }
 
 ir::ExprPtr Expressions::node(const evaluate::Substring &substring) {

@@ -34,7 +34,11 @@ public:
   ir::ExprPtr call(const evaluate::ProcedureRef &call);
 
   void noteIntrinsicReference(parser::CharBlock source) { intrinsicReferences_.insert(source.begin()); }
-  /// Flang folds `real(x)` to `x`. As an argument or a selector it has to remain a value, and no alias.
+  void noteFunctionReference(parser::CharBlock source) {
+    functionReferences_.emplace(source.begin(), source.size());
+  }
+  /// Flang folds `real(x)` to `x`. As an argument or a selector it has to remain a value, and no alias. So
+  /// has `1*f(x)`, for which gfortran may copy the result.
   ir::ExprPtr keepValue(const ir::ExprPtr &lowered, parser::CharBlock source) const;
 
 private:
@@ -81,8 +85,9 @@ private:
   Entities &entities_;
   ir::Procedure *procedure_ = nullptr;
   const Scope *scope_ = nullptr;
-  std::set<const char *> intrinsicReferences_; ///< Where their text starts.
-  std::vector<const ir::Variable *> indices_;  ///< Of the enclosing implied DOs.
+  std::set<const char *> intrinsicReferences_;                        ///< Where their text starts.
+  std::set<std::pair<const char *, std::size_t>> functionReferences_; ///< Those of the user's functions.
+  std::vector<const ir::Variable *> indices_;                         ///< Of the enclosing implied DOs.
 };
 
 } // namespace f90cuda::frontend

@@ -170,6 +170,9 @@ ir::ExprPtr Expressions::node(const evaluate::Operation<Derived, T, Operands...>
 
 template <typename T> ir::ExprPtr Expressions::node(const evaluate::Constant<T> &constant) {
   const ir::Type type = entities_.typeOf(constant.GetType());
+  // Flang folds SPREAD to any size. The statement is left to gfortran, which does not.
+  constexpr std::size_t mostElements = 1 << 20;
+  if (procedure_ && constant.size() > mostElements) return unknown(type, constant.Rank(), {});
   Values elements;
   if constexpr (T::category == common::TypeCategory::Derived) {
     for (const auto &element : constant.values()) elements.push_back(structure(type, element));

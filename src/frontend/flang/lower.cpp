@@ -15,6 +15,7 @@
 #include "frontend/flang/expressions.inc"
 #include "frontend/flang/designators.inc"
 #include "frontend/flang/calls.inc"
+#include "frontend/flang/long_data.inc"
 #include "frontend/flang/variables.inc"
 #include "frontend/flang/procedures.inc"
 #include "frontend/flang/operands.inc"
@@ -197,7 +198,8 @@ std::unique_ptr<ir::Program> attempt(const Options &options, RetryState &retry) 
   program->source.text = retry.text;
   program->usesCompilerOptions = retry.text.ends_with(compilerOptionsNote);
   const std::string path = options.workFolder + "/source";
-  if (!(std::ofstream{path, std::ios::binary} << textForFlang(retry.text, options) << std::flush))
+  const std::string serial = ir::withoutExecutableDirectives(program->source, options.directives);
+  if (!(std::ofstream{path, std::ios::binary} << textForFlang(serial, options) << std::flush))
     throw UnsupportedFile{{}, "cannot write '" + path + "'"};
 
   parser::AllSources sources;
@@ -227,6 +229,7 @@ std::unique_ptr<ir::Program> attempt(const Options &options, RetryState &retry) 
       .set_searchDirectories({modules.folder()})
       .set_intrinsicModuleDirectories({modules.intrinsicFolder()});
   describeTarget(context.targetCharacteristics());
+  hasSkippedData = false;
   if (!semantics::Semantics{context, *parsing.parseTree()}.Perform() || context.AnyFatalError()) {
     if (retry.learn(context.messages(), cooked, parsing.cooked(), table)) return nullptr;
     throw firstError(context.messages(), cooked, table);
@@ -238,6 +241,8 @@ std::unique_ptr<ir::Program> attempt(const Options &options, RetryState &retry) 
   }
 
   Units{context, table, withholder.withheld, *program}.lower(*parsing.parseTree());
+  if (!options.reallocates)
+    for (ir::Procedure &procedure : program->procedures) forgetArrayArguments(procedure.body);
   if (!options.backslashEscapes)
     for (ir::SourceStatement &statement : program->source.statements) undoubleBackslashes(statement.text);
   program->source.words = wordsOf(program->source.statements);

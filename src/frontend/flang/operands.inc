@@ -1,4 +1,5 @@
 // What is gathered by walking a statement: its operands, and the reductions among them.
+#include "frontend/array_arguments.h"
 #include "frontend/flang/bodies.h"
 #include "frontend/intrinsics.h"
 #include "frontend/unsupported.h"
@@ -45,7 +46,28 @@ struct IntrinsicReferences : TreeVisitor {
     if (!intrinsicNameOf(function).empty()) sources.push_back(function.source);
     return true;
   }
+  bool enter(const parser::Expr &expr) override {
+    const auto *function = std::get_if<common::Indirection<parser::FunctionReference>>(&expr.u);
+    if ((function && intrinsicNameOf(function->value()).empty()) ||
+        std::holds_alternative<parser::Expr::DefinedUnary>(expr.u) ||
+        std::holds_alternative<parser::Expr::DefinedBinary>(expr.u))
+      functions.push_back(expr.source);
+    return true;
+  }
   std::vector<parser::CharBlock> sources;
+  std::vector<parser::CharBlock> functions; ///< The expressions that are just a call of one of the user's.
+};
+
+/// Every expression that has a rank, outermost first.
+struct ArrayExpressions : TreeVisitor {
+  using TreeVisitor::enter;
+  bool enter(const parser::AcImpliedDo & /*loop*/) override { return false; }
+  bool enter(const parser::Expr &expr) override {
+    if (const semantics::SomeExpr *typed = typedExprOf(expr.typedExpr); typed && typed->Rank() > 0)
+      found.push_back(&expr);
+    return true;
+  }
+  std::vector<const parser::Expr *> found;
 };
 
 /// The outermost designators, and the labels that may be jumped to.
@@ -266,12 +288,30 @@ template <typename Node> void Bodies::findReductions(ir::Stmt &stmt, const Node 
   if (maskDepth_ > 0 || stmt.kind == ir::Kind::Unknown) return;
   Reductions reductions{*this, stmt};
   descend(node, reductions);
+  const std::vector<ir::ExprPtr> arguments = arrayArgumentsOf(stmt);
+  if (arguments.empty()) return;
+  ArrayExpressions arrays;
+  descend(node, arrays);
+  for (const ir::ExprPtr &argument : arguments) {
+    std::vector<parser::CharBlock> texts;
+    for (const parser::Expr *expr : arrays.found)
+      if ((texts.empty() || !texts.back().Contains(expr->source)) && ir::equal(value(*expr), argument))
+        texts.push_back(expr->source);
+    // Folding may have removed another that is spelled alike, or left a reduction in the text.
+    if (texts.size() != 1) continue;
+    const ir::TextRange range = table_.rangeOf(texts.front());
+    const auto overlaps = [&](const ir::ReductionReference &other) {
+      return other.text.begin < range.end && range.begin < other.text.end;
+    };
+    if (std::ranges::none_of(stmt.reductions, overlaps)) stmt.reductions.push_back({argument, range});
+  }
 }
 
 void Bodies::noteIntrinsicReferences(const parser::Block &statements) {
   IntrinsicReferences references;
   descend(statements, references);
   for (const parser::CharBlock source : references.sources) expressions_.noteIntrinsicReference(source);
+  for (const parser::CharBlock source : references.functions) expressions_.noteFunctionReference(source);
 }
 
 } // namespace f90cuda::frontend

@@ -15,8 +15,34 @@ constexpr bool isIo = isOneOf<T, parser::ReadStmt, parser::WriteStmt, parser::Pr
 template <typename T>
 constexpr bool isImageControl =
     isOneOf<T, parser::EventPostStmt, parser::EventWaitStmt, parser::FailImageStmt, parser::FormTeamStmt,
-            parser::LockStmt, parser::UnlockStmt, parser::NotifyWaitStmt, parser::SyncAllStmt,
-            parser::SyncImagesStmt, parser::SyncMemoryStmt, parser::SyncTeamStmt>;
+            parser::LockStmt, parser::UnlockStmt, parser::NotifyWaitStmt, parser::SyncTeamStmt>;
+
+/// With one image, these only evaluate their operands and set their status.
+template <typename T>
+constexpr bool isSync = isOneOf<T, parser::SyncAllStmt, parser::SyncImagesStmt, parser::SyncMemoryStmt>;
+
+/// Finds whether an ALLOCATE has cobounds, which would be taken for bounds.
+struct Coarrays : TreeVisitor {
+  using TreeVisitor::enter;
+  bool enter(const parser::AllocateCoarraySpec &spec) override {
+    isInCobounds = true;
+    descend(spec.t, *this);
+    return isInCobounds = false;
+  }
+  bool enter(const parser::Expr & /*expr*/) override {
+    hasCobounds |= isInCobounds;
+    return false;
+  }
+  bool isInCobounds = false;
+  bool hasCobounds = false;
+};
+
+/// An assignment never reallocates a coarray, so it stands for `array(:)`.
+ir::ExprPtr asFixed(const ir::ExprPtr &target) {
+  if (!target->variable || !target->variable->allocatable) return target;
+  if (target->rank == 0) return nullptr;
+  return ir::element(target, std::vector(target->rank, ir::triplet(nullptr, nullptr)));
+}
 
 /// Null if the types do not allow an intrinsic assignment, which some extensions accept.
 ir::ExprPtr assignedValue(const ir::ExprPtr &value, ir::Type target) {
@@ -64,8 +90,12 @@ template <typename Node> void Bodies::fill(ir::Stmt &stmt, const Node &node) {
     fillOperands(stmt, ir::Kind::Io, node);
     if constexpr (std::is_same_v<Node, parser::WriteStmt>) findReductions(stmt, node.items);
     if constexpr (std::is_same_v<Node, parser::PrintStmt>) findReductions(stmt, std::get<1>(node.t));
+  } else if constexpr (isSync<Node>) {
+    fillOperands(stmt, ir::Kind::Io, node);
   } else if constexpr (std::is_same_v<Node, parser::AllocateStmt>) {
-    fillOperands(stmt, ir::Kind::Allocate, node);
+    Coarrays coarrays;
+    descend(node, coarrays);
+    coarrays.hasCobounds ? fillUnknown(stmt, node) : fillOperands(stmt, ir::Kind::Allocate, node);
   } else if constexpr (std::is_same_v<Node, parser::DeallocateStmt>) {
     fillOperands(stmt, ir::Kind::Deallocate, node);
   } else if constexpr (std::is_same_v<Node, parser::NullifyStmt>) {
@@ -102,6 +132,9 @@ void Bodies::fill(ir::Stmt &stmt, const parser::AssignmentStmt &assignment) {
     stmt.kind = ir::Kind::Assign;
     stmt.target = expressions_.lower(typed->lhs);
     stmt.value = assignedValue(expressions_.lower(typed->rhs), stmt.target->type);
+    if (evaluate::GetCorank(typed->lhs) > 0 || evaluate::ExtractCoarrayRef(typed->lhs))
+      stmt.target = asFixed(stmt.target);
+    if (!stmt.target) return fillUnknown(stmt, assignment);
   }
   if (!stmt.value || (!stmt.target && stmt.value->op == ir::Op::Unknown))
     return fillUnknown(stmt, assignment);

@@ -22,6 +22,7 @@ public:
   virtual bool enter(const parser::IoUnit &) { return true; }
   virtual bool enter(const parser::IoControlSpec::Asynchronous &) { return true; }
   virtual bool enter(const parser::AllocateObject &) { return true; }
+  virtual bool enter(const parser::AllocateCoarraySpec &) { return true; }
   virtual bool enter(const parser::PointerObject &) { return true; }
   virtual bool enter(const parser::AllocOpt::Mold &) { return true; }
   virtual bool enter(const parser::LabelDoStmt &) { return true; }

@@ -42,8 +42,7 @@ ir::Intent intentOf(const Symbol &symbol) {
 }
 
 bool isVolatile(const Symbol &symbol) {
-  return symbol.attrs().HasAny({Attr::VOLATILE, Attr::ASYNCHRONOUS}) ||
-         symbol.test(Symbol::Flag::OmpThreadprivate);
+  return symbol.attrs().test(Attr::VOLATILE) || symbol.test(Symbol::Flag::OmpThreadprivate);
 }
 
 std::string commonSymbolOf(const Symbol &block) {
@@ -175,7 +174,7 @@ void Entities::describeShape(ir::Variable &variable, const Symbol &symbol) {
   // A kernel carries a callee's initialised variable with it, if nothing stores that.
   constexpr std::size_t largestTable = 65536;
   const bool mayBeTable = variable.storage == ir::Storage::Saved && variable.type.isArithmeticOrLogical() &&
-                          !variable.pointer && symbol.size() <= largestTable &&
+                          !variable.pointer && symbol.size() <= largestTable && !hasSkippedData &&
                           symbol.owner().kind() == Scope::Kind::Subprogram;
   const bool hasInitial =
       variable.storage == ir::Storage::Constant || variable.storage == ir::Storage::Component || mayBeTable;

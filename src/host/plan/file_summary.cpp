@@ -94,8 +94,11 @@ void FileSummary::checkSpecifications(const Procedure &procedure) {
     const Variable &root = *path.front().variable;
     Type declared = root.type;
     declared.polymorphic = false;
+    const bool isLeading = root.type.polymorphic && isCompact(declared) && path.size() == 2 &&
+                           liesInLeadingBytes(declared, *path.back().variable);
     const bool noticedByCaller = root.storage == Storage::Dummy && root.owner == &procedure &&
-                                 root.shape == Shape::Scalar && !root.isIndirect() && isSmall(declared);
+                                 root.shape == Shape::Scalar && !root.isIndirect() &&
+                                 (isSmall(declared) || isLeading);
     reads.polymorphicDummy |= noticedByCaller && root.type.polymorphic;
     // Which of the host's variables are exposed is not known yet.
     if (root.owner && root.owner != &procedure) exposed_.insert(&root);
@@ -231,9 +234,11 @@ bool FileSummary::mayBeResident(const Path &path) const {
   const std::size_t start = storageStart(path);
   const Variable &first = *path[start].variable;
   const Variable &leaf = *path.back().variable;
-  // A procedure or a C pointer.
-  if (first.type.category == Category::Other && !first.type.polymorphic && first.shape == Shape::Scalar)
-    return false;
+  // Procedures or C pointers. An array of TYPE(*), which may be anything, is a dummy without subscripts.
+  const bool mayBeAssumedType = (first.storage == Storage::Dummy || first.storage == Storage::Associate) &&
+                                first.shape != Shape::Scalar && first.shape != Shape::Explicit &&
+                                !first.isIndirect() && path[start].subscripts.empty();
+  if (first.type.category == Category::Other && !first.type.polymorphic && !mayBeAssumedType) return false;
   if (first.type.category == Category::Character)
     return first.pointer || (root.target && path[start].isArray()) || first.equivalenced ||
            first.storage == Storage::Common || first.storage == Storage::Associate;

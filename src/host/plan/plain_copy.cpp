@@ -35,8 +35,9 @@ struct AddedCode {
     isNeeded |= calling.foreign || calling.offloadsHere || !calling.indirect.empty() ||
                 !calling.libraries.empty() || !calling.foreignIfPresent.empty() || !planned.lent.empty() ||
                 !planned.leaving.empty() || !planned.atEnd.empty() || planned.leavesFirst ||
-                std::ranges::any_of(planned.reductions,
-                                    [](const LaunchGuard &launch) { return launch.reductionCalls.needed; });
+                planned.directed || std::ranges::any_of(planned.reductions, [](const LaunchGuard &launch) {
+                  return launch.reductionCalls.needed;
+                });
   }
 };
 
@@ -164,7 +165,8 @@ private:
   }
 
   bool chooseCopy(const Stmt &loop, StatementPlan &planned) const {
-    if (loop.kind != Kind::Do || planned.calling.needed || !planned.reductions.empty() || !canBeCopied(loop))
+    if (loop.kind != Kind::Do || planned.directed || planned.calling.needed || !planned.reductions.empty() ||
+        !canBeCopied(loop))
       return false;
     AddedCode inside;
     gather(loop, &loop, inside);

@@ -3,7 +3,9 @@
 #include "facts/type_properties.h"
 #include "host/plan/hoist.h"
 #include "host/plan/plain_copy.h"
+#include "host/plan/results.h"
 #include "host/plan/statement_planner.h"
+#include "host/plan/threaded.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -18,6 +20,10 @@ namespace {
 /// A larger variable may be static, and a device may be started for its sake. This is gfortran's smallest
 /// default for -fmax-stack-var-size.
 constexpr double largeBytes = 32768;
+
+/// gfortran's optimiser takes a time that is quadratic in a procedure's branches. With more calls than this
+/// outside loops, a call of the runtime for each is the lesser cost.
+constexpr std::size_t mostTestedCalls = 200;
 
 /// Whether the variable is an array, or holds one, in storage of its own that is not on the heap.
 bool ownsArrayStorage(const Variable &variable) {
@@ -55,10 +61,9 @@ Stmt withoutReductions(Stmt stmt, const std::vector<LaunchGuard> &launches) {
       walk(expr, [&](const ExprPtr &node) { unreplaced += equal(node, value) ? 1 : 0; });
     });
     if (unreplaced > 0) continue;
-    const ExprPtr result = makeExpr({.op = Op::Parentheses,
-                                     .type = value->type,
-                                     .rank = value->rank,
-                                     .args = {reference(launch.region->result)}});
+    ExprPtr result = reference(launch.region->result);
+    if (!launch.region->result->allocatable)
+      result = makeExpr({.op = Op::Parentheses, .type = value->type, .rank = value->rank, .args = {result}});
     replaceEachExpr(stmt, [&](const ExprPtr &expr) {
       return rewrite(expr, [&](const ExprPtr &node) { return equal(node, value) ? result : nullptr; });
     });
@@ -71,14 +76,18 @@ public:
   ProcedurePlanner(const Procedure &procedure, const FileSummary &file)
       : procedure_(procedure), file_(file) {}
 
-  ProcedurePlan plan(const std::vector<LaunchSite> &regions) {
+  /// Regions that start at a `hidden` statement are left out.
+  ProcedurePlan plan(const std::vector<LaunchSite> &regions, const std::set<int> &hidden) {
     const bool isMain = procedure_.kind == ProcedureKind::Main;
     plan_.takesToken = file_.mayOffload(procedure_);
     std::map<int, const Stmt *> byId;
     walk(procedure_.body, [&](const Stmt &stmt) { byId[stmt.id] = &stmt; });
     for (const LaunchSite &region : regions)
-      if (region.procedure == &procedure_) addRegion(region, byId.at(region.first), byId.at(region.last));
+      if (region.procedure == &procedure_ && !hidden.contains(region.first))
+        addRegion(region, byId.at(region.first), byId.at(region.last));
     planBody(procedure_.body);
+    if (callsOutsideLoops_.size() > mostTestedCalls)
+      for (StatementPlan *planned : callsOutsideLoops_) planned->isUntested = true;
     if (!plan_.takesToken) return std::move(plan_);
     std::vector<const Variable *> owned = procedure_.locals;
     std::ranges::copy_if(procedure_.dummies, std::back_inserter(owned),
@@ -87,12 +96,10 @@ public:
     if (isMain) plan_.atEnd.finalized.clear();
     plan_.entersAtLaunch = !isMain && plan_.atEnd.finalized.empty() &&
                            std::ranges::none_of(plan_.statements | std::views::values, setsCaller);
-    if (procedure_.result && !procedure_.result->pointer) {
-      std::vector<SourceAccess> accesses = effectsOfValues({reference(procedure_.result)}).accesses;
-      for (SourceAccess &access : accesses) access.mode = AccessMode::Write;
-      plan_.result = noticesFor(accesses, file_);
-    }
-    if (procedure_.recursive && plan_.atEnd.empty() && plan_.result.empty())
+    for (const Variable *local : plan_.atEnd.forgotten)
+      if (startsUndefined(*local)) plan_.undefined.push_back(*noticeFor(reference(local), AccessMode::Write));
+    if (procedure_.result && !procedure_.result->pointer) planResult();
+    if (procedure_.recursive && plan_.atEnd.empty() && plan_.result.empty() && plan_.resultArrays.empty())
       planTailCalls(procedure_.body, true);
     return std::move(plan_);
   }
@@ -100,6 +107,18 @@ public:
 private:
   StatementEffects effectsOfValues(const std::vector<ExprPtr> &values) const {
     return effectsOf(values, file_.contextOf(procedure_));
+  }
+
+  void planResult() {
+    std::vector<SourceAccess> accesses = effectsOfValues({reference(procedure_.result)}).accesses;
+    for (SourceAccess &access : accesses) access.mode = AccessMode::Write;
+    plan_.result = noticesFor(accesses, file_);
+    const auto mayStay = [](const Notice &notice) {
+      return notice.path.back().variable->type.isArithmeticOrLogical() && notice.path.back().isArray() &&
+             storageStart(notice.path) + 1 == notice.path.size();
+    };
+    std::ranges::copy_if(plan_.result.list, std::back_inserter(plan_.resultArrays), mayStay);
+    std::erase_if(plan_.result.list, mayStay);
   }
 
   void addRegion(const LaunchSite &region, const Stmt *first, const Stmt *last) {
@@ -146,6 +165,11 @@ private:
       // An alternative of a SELECT TYPE repeats the selector, which is evaluated only once.
       if (enclosing_.empty() || enclosing_.back()->kind != Kind::SelectType) planHead(planned, stmt);
       planJumps(planned, stmt);
+      const auto isLoop = [](const Stmt *outer) {
+        return !outer->ranges.empty() || outer->kind == Kind::While;
+      };
+      if (stmt.kind == Kind::Call && planned.calling.needed && std::ranges::none_of(enclosing_, isLoop))
+        callsOutsideLoops_.push_back(&planned);
       if (isIndivisible(stmt)) continue;
       planned.atEnd = scopeEndOf(stmt);
       enclosing_.push_back(&stmt);
@@ -155,12 +179,20 @@ private:
     }
   }
 
+  void planEvaluation(StatementPlan &planned, const Stmt &stmt, const StatementEffects &effects) const {
+    planStatement(planned, stmt, effects, file_);
+    CallPlan &calling = planned.calling;
+    calling.passesOn = calling.needed && !calling.foreign && onlyPassesOn(stmt, effects, file_);
+  }
+
   void planHead(StatementPlan &planned, const Stmt &stmt) {
     if (planned.reductions.empty()) {
-      planStatement(planned, stmt, file_.effectsOf(stmt), file_);
+      planned.deepCopy = planDeepCopy(stmt, procedure_, file_);
+      planned.undefined = undefinedAfter(stmt, file_);
+      planEvaluation(planned, stmt, file_.effectsOf(stmt));
     } else {
       const Stmt rest = withoutReductions(stmt, planned.reductions);
-      planStatement(planned, rest, effectsOf(rest, file_.contextOf(procedure_)), file_);
+      planEvaluation(planned, rest, effectsOf(rest, file_.contextOf(procedure_)));
       for (LaunchGuard &launch : planned.reductions) planReduction(launch);
     }
     if (!planned.calling.needed) return;
@@ -195,7 +227,10 @@ private:
           isLast && (stmt->kind == Kind::Call || stmt->kind == Kind::Assign) && calling.needed &&
           !calling.foreign && !calling.temporaries && calling.markers.empty() && calling.indirect.empty() &&
           calling.foreignIfScattered.empty() && calling.foreignIfPresent.empty() && calling.held.empty() &&
-          planned.after.empty() && planned.launches.empty() && stmt->jumps.empty();
+          planned.after.empty() && planned.launches.empty() && stmt->jumps.empty() && !planned.deepCopy &&
+          !calling.passesOn && planned.reductions.empty() &&
+          std::ranges::none_of(file_.effectsOf(*stmt).calls,
+                               [](const CallSite &site) { return returnsArrays(*site.call); });
       if (stmt->kind != Kind::Continue && stmt->kind != Kind::Case)
         isLast = stmt->kind == Kind::Return && !stmt->value;
     }
@@ -239,14 +274,17 @@ private:
   const FileSummary &file_;
   ProcedurePlan plan_;
   std::vector<const Stmt *> enclosing_;
+  std::vector<StatementPlan *> callsOutsideLoops_;
 };
 
 } // namespace
 
 ProcedurePlan planProcedure(const Procedure &procedure, const FileSummary &file,
-                            const std::vector<LaunchSite> &regions) {
-  ProcedurePlan plan = ProcedurePlanner(procedure, file).plan(regions);
+                            const std::vector<LaunchSite> &regions, const ProcedureThreading &threading) {
+  const std::set<int> hidden = statementsInsideDirected(procedure, threading);
+  ProcedurePlan plan = ProcedurePlanner(procedure, file).plan(regions, hidden);
   hoistNotices(plan, procedure, file);
+  planDirected(plan, procedure, threading, file);
   choosePlainCopies(plan, procedure, file);
   return plan;
 }

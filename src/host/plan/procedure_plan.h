@@ -2,8 +2,10 @@
 // the callees are told. Nothing here knows how that is written.
 #pragma once
 
+#include "facts/threading.h"
 #include "host/plan/file_summary.h"
 #include "host/plan/library_call.h"
+#include "host/plan/new_arrays.h"
 #include "host/plan/notice.h"
 
 namespace f90cuda::host {
@@ -48,6 +50,7 @@ struct CallPlan {
   bool foreign = false;
   bool offloadsHere = false; ///< A callee in this file may.
   bool temporaries = false;
+  bool passesOn = false;    ///< See Caller::PassingOn.
   bool readsBounds = false; ///< For EntryReads::inCommon.
   std::vector<LeadingElements> leading;
   std::vector<MarkerTest> markers;             ///< Foreign unless these say otherwise.
@@ -87,6 +90,7 @@ struct LaunchGuard {
   /// If the guard finds the region too small, nothing is on a device, and all the regions in it are too
   /// small.
   bool coversInside = false;
+  bool originalIsThreaded = false; ///< By OpenMP.
 };
 
 /// When a loop runs as its plain copy: see plain_copy.h.
@@ -109,7 +113,11 @@ struct StatementPlan {
   CallPlan calling;
   bool leavesFirst = false; ///< It hands the procedure's token on, so that its call can be a tail call.
   ScopeEnd leaving;         ///< The BLOCKs that it jumps out of.
+  std::optional<DeepCopy> deepCopy; ///< What runs in its place while anything is on a device.
+  const facts::DirectedStatement *directed = nullptr;
   Notices after;
+  std::vector<Notice> undefined; ///< The arrays that it has allocated.
+  bool isUntested = false;       ///< The runtime is called without a test of its flags first.
   PlainCopy plainCopy = PlainCopy::None;
   std::vector<MarkerTest> quietCallees; ///< For PlainCopy::IfIdle.
   int regionsEnded = 0;
@@ -129,11 +137,14 @@ struct ProcedurePlan {
   bool takesToken = false;
   bool entersAtLaunch = false; ///< It calls nothing that cares, so its token can wait for a launch.
   std::vector<const ir::Variable *> declared; ///< Large objects, on the first entry.
+  std::vector<Notice> undefined;              ///< Its own arrays, on every entry.
   Notices result;
+  std::vector<Notice> resultArrays; ///< Those that may stay on a device.
   ScopeEnd atEnd;
 };
 
 ProcedurePlan planProcedure(const ir::Procedure &procedure, const FileSummary &file,
-                            const std::vector<ir::LaunchSite> &regions);
+                            const std::vector<ir::LaunchSite> &regions,
+                            const facts::ProcedureThreading &threading);
 
 } // namespace f90cuda::host

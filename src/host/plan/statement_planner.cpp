@@ -78,7 +78,9 @@ public:
     planned_.waits = effects_.readsClock;
     findModifications();
     planCalling();
-    for (const SourceAccess &access : effects_.accesses) planAccess(access);
+    for (const SourceAccess &access : effects_.accesses)
+      if (!planned_.deepCopy || !planned_.deepCopy->moves(access.designator)) planAccess(access);
+    if (isAsynchronousTransfer()) lendItems();
     for (const ExprPtr &array : effects_.viewed) planLoan(array);
     // Only F90CUDA_VERIFY has a use for these: it protects pages, which such an array may share.
     for (const ExprPtr &array : effects_.transferred)
@@ -104,6 +106,20 @@ private:
       planned_.lent.everything = true;
   }
 
+  bool isAsynchronousTransfer() const {
+    if (stmt_.kind != Kind::Unknown) return false;
+    std::string text = file_.source().statements[stmt_.head].text;
+    std::erase(text, ' ');
+    return text.find("asynchronous=") != std::string::npos;
+  }
+
+  /// The transfer goes on in another thread, and many statements may end it.
+  void lendItems() {
+    for (const ExprPtr &item : stmt_.reads)
+      if (isDesignator(*item) && file_.mayBeResident(pathOf(item)))
+        planLoan(wholeOf(pathOf(item), storageStart(pathOf(item)) + 1));
+  }
+
   void planCalling() {
     CallPlan &calling = planned_.calling;
     calling.foreign = effects_.opaque;
@@ -114,7 +130,7 @@ private:
       else
         calling.foreignIfPresent.push_back(object);
     for (const CallSite &site : effects_.calls) planCall(site);
-    calling.needed = offloads_ || calling.foreign;
+    calling.needed = offloads_ || calling.foreign || planned_.deepCopy;
   }
 
   void planCall(const CallSite &site) {
@@ -162,17 +178,19 @@ private:
     if (site.isSubroutine || mayBeDisturbed) calling.callsBack.push_back(library.symbol);
   }
 
-  /// The callee's declarations may read the part that a small declared type has. A small actual argument has
-  /// its notice already.
+  /// The callee's declarations may read the part that a small declared type has, or the start of a compact
+  /// one. A small actual argument has its notice already.
   void planPolymorphicDummies(const CallSite &site) {
     const Expr &call = *site.call;
     for (std::size_t i = 0; call.procedure && i < std::min(call.args.size(), call.procedure->dummies.size());
          ++i) {
       const ExprPtr &actual = call.args[i];
       const Variable *dummy = call.procedure->dummies[i];
-      if (!actual || !dummy || !dummy->type.polymorphic || !dummy->type.derived || dummy->isIndirect() ||
-          !isSmall({Category::Derived, 0, dummy->type.derived}) || !isDesignator(*actual) ||
-          actual->rank > 0 || isSmall(actual->type) || holdsDescriptors(actual->type) ||
+      if (!actual || !dummy || !dummy->type.polymorphic || !dummy->type.derived || dummy->isIndirect())
+        continue;
+      const Type declared{Category::Derived, 0, dummy->type.derived};
+      const bool mayBeRead = isCompact(declared) || (isSmall(declared) && !holdsDescriptors(actual->type));
+      if (!mayBeRead || !isDesignator(*actual) || actual->rank > 0 || isSmall(actual->type) ||
           !file_.mayBeResident(pathOf(actual)))
         continue;
       if (isRepeatable(actual) && (!site.conditional || isAlwaysSafe(actual) || actual->op == Op::Variable))

@@ -5,7 +5,7 @@
 
 namespace f90cuda::host {
 
-/// Fills in `before`, `waits`, `calling` and `after`.
+/// Fills in `before`, `waits`, `calling` and `after`, given `deepCopy`.
 void planStatement(StatementPlan &planned, const ir::Stmt &stmt, const facts::StatementEffects &effects,
                    const FileSummary &file);
 

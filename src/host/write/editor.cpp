@@ -81,7 +81,8 @@ private:
 
   /// Copies lines that hold no statement.
   void copyUpTo(int end) {
-    for (; nextLine_ < end; ++nextLine_) formatter_.verbatim(lines_[nextLine_]);
+    for (; nextLine_ < end; ++nextLine_)
+      formatter_.verbatim(editor_.droppedLines_.contains(nextLine_) ? "" : lines_[nextLine_]);
   }
 
   bool mustBeRewritten(StatementId first, StatementId last) const {

@@ -29,6 +29,8 @@ public:
   /// A replacement supersedes those that lie inside its range.
   void replace(ir::StatementId id, ir::TextRange range, std::string text);
   void replace(ir::StatementId id, std::string text);
+  /// Leaves out a physical line that holds no statement.
+  void dropLine(int line) { droppedLines_.insert(line); }
   /// Marks the end of a `DO label` loop. If anything is put next to `tail`, the loop becomes a block DO.
   void endLabelledDo(ir::StatementId head, ir::TextRange label, ir::StatementId tail);
 
@@ -66,6 +68,7 @@ private:
 
   const ir::Source &source_;
   std::map<ir::StatementId, Edit> edits_;
+  std::set<int> droppedLines_;
 };
 
 } // namespace f90cuda::host

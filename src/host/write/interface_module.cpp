@@ -60,6 +60,12 @@ const std::map<std::string, ModuleEntity> &entities() {
       {"may_be_handle", routine("may_be_handle", "first, last")},
       {"read_bounds", routine("read_bounds")},
       {"overwrite", routine("overwrite", "first, last")},
+      {"result", routine("result", "first, last, token")},
+      {"undefined", routine("undefined", "first, last")},
+      {"undefined_strided", strided("undefined")},
+      {"copy", routine("copy", "first, last, to")},
+      {"original_is_threaded", routine("original_is_threaded")},
+      {"calling_when", routine("calling_when", "aware, caller", "integer(4), value")},
       {"declare", routine("declare", "first, last")},
       {"declare_static",
        {ModulePart::Interfaces,
@@ -123,7 +129,8 @@ end function)"}},
   if (.not. aware) caller = )" +
             spelled(Caller::Foreign) + R"(_4
   if (caller /= f90cuda_caller .or. caller == )" +
-            spelled(Caller::WithTemporaries) + R"() call f90cuda_calling(caller)
+            spelled(Caller::WithTemporaries) + " .or. caller == " + spelled(Caller::PassingOn) +
+            R"() call f90cuda_calling(caller)
   if (f90cuda_resident /= 0) call f90cuda_read_bounds()
 end subroutine)",
         {"caller", "calling", "resident", "read_bounds"}}}};

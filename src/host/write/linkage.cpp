@@ -36,7 +36,8 @@ public:
     findReferences();
     for (const Procedure &procedure : program_.procedures)
       if (isDefinedHere(procedure)) define(procedure);
-    if (procedures_.empty() && needs_.entities.empty() && !hasForeignCode_) return {};
+    if (procedures_.empty() && needs_.entities.empty() && !hasForeignCode_ && !hasAsynchronousData())
+      return {};
     std::vector<std::string> callees(callees_.size());
     std::ranges::transform(callees_, callees.begin(), [&](const MarkerKey &key) { return calleeEntry(key); });
     const std::string tables = list("OwnProcedure", "procedures", procedures_) + ", " +
@@ -57,6 +58,11 @@ public:
   }
 
 private:
+  bool hasAsynchronousData() const {
+    return std::ranges::any_of(program_.source.words,
+                               [](const std::string &word) { return word.starts_with("asynchronous"); });
+  }
+
   /// Declares a weak symbol, and returns its address in C++.
   std::string weak(const std::string &symbol, const std::string &type = "char",
                    const std::string &value = "") {
@@ -163,6 +169,11 @@ private:
       out_ << "__attribute__((" << when << "(101))) static void " << name << "() { "
            << (isOptional ? "if (" + runtimeSymbol("load") + ") " : "") << runtimeSymbol(name)
            << "(&unit); }\n";
+    if (!hasAsynchronousData()) return;
+    const std::string announce = runtimeSymbol("asynchronous_data");
+    out_ << "extern \"C\" __attribute__((weak)) void " << announce << "();\n"
+         << "__attribute__((constructor(101))) static void announce() { if (" << announce << ") " << announce
+         << "(); }\n";
   }
 
   /// The separate procedures of the interface module.
@@ -194,7 +205,7 @@ private:
   std::map<std::string, std::string> names_;
   std::ostringstream out_;
   bool hasMain_ = false;
-  bool hasForeignCode_ = false;
+  bool hasForeignCode_ = needs_.hidesCalls;
   bool hasRecursion_ = false;
 };
 

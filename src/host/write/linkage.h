@@ -24,6 +24,7 @@ struct LinkageNeeds {
   int flags = 0;                    ///< The size of `f90cuda_declared`.
   std::set<std::string> entities;   ///< Of the interface module.
   std::vector<std::string> waitingLaunchers;
+  bool hidesCalls = false; ///< It has calls around which nothing could be added.
 
   std::string markersSymbol() const { return runtimeSymbol("markers_" + unit); }
   std::string flagsSymbol() const { return runtimeSymbol("declared_" + unit); }

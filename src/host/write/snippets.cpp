@@ -168,8 +168,9 @@ std::vector<Snippets::Guarded> Snippets::guardedNotices(const Notices &notices, 
 }
 
 Lines Snippets::notices(const Notices &notices, bool waits) {
-  return notices.empty() && !waits ? Lines{}
-                                   : unlikely(names_.entity("resident"), guardedNotices(notices, waits));
+  if (notices.empty() && !waits) return {};
+  const std::vector<Guarded> statements = guardedNotices(notices, waits);
+  return isUntested_ ? nest(statements) : unlikely(names_.entity("resident"), statements);
 }
 
 Lines Snippets::ifIdle(const std::vector<MarkerTest> &callees) {
@@ -248,7 +249,9 @@ void Snippets::addCaller(std::vector<Guarded> &statements, const CallPlan &calli
       aware.push_back(test);
   for (const ExprPtr &indirect : calling.indirect) aware.push_back(awarenessTest(*indirect));
 
-  std::string ifAware = spelled(calling.temporaries ? Caller::WithTemporaries : Caller::Aware);
+  std::string ifAware = spelled(calling.passesOn      ? Caller::PassingOn
+                                : calling.temporaries ? Caller::WithTemporaries
+                                                      : Caller::Aware);
   std::vector<std::string> callsBack;
   callsBack.reserve(calling.callsBack.size());
   for (const std::string &symbol : calling.callsBack)
@@ -259,11 +262,17 @@ void Snippets::addCaller(std::vector<Guarded> &statements, const CallPlan &calli
               ")";
   if (calling.foreign) {
     statements.push_back(foreignIf(nullptr, false));
+  } else if (isUntested_ && statements.empty()) {
+    const std::string test =
+        aware.empty() ? "1_4"
+                      : names_.intrinsic("merge") + "(1_4, 0_4, " + support::joined(aware, " .and. ") + ")";
+    statements.push_back({{}, call("calling_when", test + ", " + ifAware)});
+    return;
   } else if (!aware.empty()) {
     statements.push_back({{}, call("calling_if", support::joined(aware, " .and. ") + ", " + ifAware)});
   } else if (calling.needed) {
     statements.push_back({{}, call("calling", ifAware)});
-    if (!calling.temporaries) statements.back().guards.push_back(flagIsSet("caller"));
+    if (!calling.temporaries && !calling.passesOn) statements.back().guards.push_back(flagIsSet("caller"));
   }
   if (calling.readsBounds && aware.empty()) statements.push_back({{}, call("read_bounds")});
 }
@@ -286,6 +295,7 @@ Lines Snippets::calling(const CallPlan &calling, const std::vector<const Variabl
   Lines lines = nest(std::exchange(statements, {}));
   for (const Variable *object : declared) statements.push_back(wholeObject("declare", *object));
   for (const LeadingElements &leading : calling.leading) statements.push_back(leadingElements(leading));
+  const bool startsWithCaller = statements.empty();
   addCaller(statements, calling);
   for (const MarkerTest &callee : calling.markers)
     if (callee.mayBeSealed) addSealedCall(statements, callee);
@@ -299,8 +309,18 @@ Lines Snippets::calling(const CallPlan &calling, const std::vector<const Variabl
     statements.push_back(notice(held, "hold", ", " + std::to_string(how) + "_8"));
   }
   for (const Notice &store : calling.harmlessStores) statements.push_back(notice(store, "may_store"));
-  if (!statements.empty()) append(lines, unlikely(names_.entity("tracking"), statements));
+  if (isUntested_ && startsWithCaller && !calling.foreign && statements.size() == 1)
+    append(lines, nest(statements));
+  else if (!statements.empty())
+    append(lines, unlikely(names_.entity("tracking"), statements));
   return lines;
+}
+
+// The procedure may return without restoring f90cuda2_caller, and no other statement may inherit this value.
+Lines Snippets::afterStatement(const CallPlan &calling) {
+  if (!calling.passesOn) return {};
+  return nest({{{names_.entity("caller") + " == " + spelled(Caller::PassingOn)},
+                call("calling", spelled(Caller::Aware))}});
 }
 
 Snippets::Guarded Snippets::wholeObject(const char *routine, const Variable &variable,
@@ -333,6 +353,7 @@ Lines Snippets::entry(const ProcedurePlan &plan, bool isMain) {
   for (const Variable *object : plan.declared)
     statements.push_back(wholeObject("declare_static", *object, ", " + done));
   if (!statements.empty()) append(lines, unlikely("1 - " + done, statements));
+  append(lines, undefined(plan.undefined));
   return lines;
 }
 
@@ -355,7 +376,10 @@ Lines Snippets::leaveEarly() {
 
 Lines Snippets::exit(const ProcedurePlan &plan, bool isMain) {
   if (!plan.takesToken) return {};
-  Lines lines = notices(plan.result);
+  std::vector<Guarded> result = guardedNotices(plan.result, false);
+  for (const Notice &array : plan.resultArrays)
+    result.push_back(notice(array, "result", ", " + names_.local("token", "integer(8)")));
+  Lines lines = result.empty() ? Lines{} : unlikely(names_.entity("resident"), result);
   append(lines, scopeEnd(plan.atEnd));
   if (isMain) return lines;
   // After a tail call not even the flag may be read.

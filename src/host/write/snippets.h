@@ -15,6 +15,12 @@ public:
   Lines loans(const Notices &lent);
   Lines calling(const CallPlan &calling, const std::vector<const ir::Variable *> &declared = {});
   Lines afterCalls(const CallPlan &calling);
+  /// For the notices and calls that follow: see StatementPlan::isUntested.
+  void setUntested(bool isUntested) { isUntested_ = isUntested; }
+  Lines afterStatement(const CallPlan &calling);
+  Lines undefined(const std::vector<Notice> &arrays);
+  /// Opens an IF construct, in whose ELSE part the original statement stands.
+  Lines deepCopy(const DeepCopy &copy);
   Lines scopeEnd(const ScopeEnd &end);
   /// What a procedure does first, and on every way out.
   Lines entry(const ProcedurePlan &plan, bool isMain);
@@ -59,6 +65,7 @@ private:
   std::string bytesOf(const Notice &notice) { return beginOf(notice.path) + ", " + endOf(notice); }
   Guarded enter();
   Lines leave();
+  Lines copyArray(const DeepCopy::Part &array, const std::string &shape);
   void addCaller(std::vector<Guarded> &statements, const CallPlan &calling);
   void addSealedCall(std::vector<Guarded> &statements, const MarkerTest &callee);
   void addLibraryCall(std::vector<Guarded> &statements, const LibraryCall &library);
@@ -86,6 +93,7 @@ private:
   FortranNames &names_;
   FortranPrinter &printer_;
   bool entersAtLaunch_ = false;
+  bool isUntested_ = false;
   std::vector<const LaunchGuard *> open_; ///< The regions whose original code this is, outermost first.
 };
 

@@ -98,19 +98,30 @@ private:
   Lines preparation(const Stmt &stmt, const StatementPlan &planned) {
     Lines lines;
     for (const LaunchGuard &launch : planned.reductions) append(lines, reduction(stmt, launch));
+    snippets_.setUntested(planned.isUntested);
     if (!noticesGoInGuard(stmt, planned)) append(lines, snippets_.notices(planned.before, planned.waits));
     append(lines, snippets_.loans(planned.lent));
     append(lines, snippets_.calling(planned.calling, planned.declared));
+    snippets_.setUntested(false);
     if (planned.leavesFirst) append(lines, snippets_.leaveEarly());
     append(lines, snippets_.scopeEnd(planned.leaving));
     if (stmt.kind == Kind::Return) append(lines, exit_);
+    if (planned.deepCopy) append(lines, snippets_.deepCopy(*planned.deepCopy));
+    if (planned.directed) append(lines, planned.directed->opening);
     return lines;
   }
 
   Lines closing(const StatementPlan &planned) {
-    Lines lines = snippets_.afterCalls(planned.calling);
+    Lines lines = planned.directed ? planned.directed->closing : Lines{};
+    if (planned.deepCopy) lines.emplace_back("end if");
+    append(lines, snippets_.afterStatement(planned.calling));
+    append(lines, snippets_.afterCalls(planned.calling));
     if (planned.plainCopy == PlainCopy::IfIdle) lines.emplace_back("end if");
     append(lines, snippets_.notices(planned.after));
+    append(lines, snippets_.undefined(planned.undefined));
+    for (const LaunchGuard &launch : planned.reductions)
+      if (const Variable &result = *launch.region->result; result.allocatable)
+        lines.push_back("deallocate (" + names_.variable(result) + ")");
     for (int ended = 0; ended < planned.regionsEnded; ++ended) append(lines, snippets_.endLaunch());
     return lines;
   }
@@ -120,8 +131,10 @@ private:
     std::vector<std::string> bounds;
     bounds.reserve(result.bounds.size());
     for (const Bounds &each : result.bounds)
-      bounds.push_back(printer_.anyKind(each.lower) + ":" + printer_.anyKind(each.upper));
-    const std::string name = names_.local("result" + std::to_string(++results_), typeName(result.type),
+      bounds.push_back(
+          result.allocatable ? ":" : printer_.anyKind(each.lower) + ":" + printer_.anyKind(each.upper));
+    const std::string name = names_.local("result" + std::to_string(++results_),
+                                          typeName(result.type) + (result.allocatable ? ", allocatable" : ""),
                                           bounds.empty() ? "" : "(" + support::joined(bounds) + ")");
     names_.adopt(result, name);
     const TextRange range = launch.region->reduction->text;

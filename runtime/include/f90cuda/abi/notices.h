@@ -9,8 +9,16 @@ namespace f90cuda {
 
 /// Values of f90cuda2_caller: what kind of statement began the latest call.
 /// A Library routine uses only its arguments, but may call the program's procedures. Holding is Aware, after
-/// f90cuda2_hold.
-enum class Caller : std::uint8_t { Aware = 0, Foreign = 1, WithTemporaries = 2, Library = 3, Holding = 4 };
+/// f90cuda2_hold. PassingOn is WithTemporaries, but the statement itself reads no result and no temporary: it
+/// only passes them to aware procedures, or takes over their allocations.
+enum class Caller : std::uint8_t {
+  Aware = 0,
+  Foreign = 1,
+  WithTemporaries = 2,
+  Library = 3,
+  Holding = 4,
+  PassingOn = 5
+};
 
 /// The token of a procedure that was entered before f90cuda2_tracking was set, whose caller is not known.
 constexpr std::int64_t untrackedToken = -1;
@@ -50,6 +58,12 @@ void f90cuda2_overwrite(std::int64_t begin, std::int64_t end); ///< It stores th
 // The bytes are as declared for a dummy, whose subscripts may reach all of its actual argument.
 void f90cuda2_read_around(std::int64_t begin, std::int64_t end);
 void f90cuda2_write_around(std::int64_t begin, std::int64_t end);
+/// A function is about to return these bytes. It is f90cuda2_write, unless the token says that they may stay.
+void f90cuda2_result(std::int64_t begin, std::int64_t end, std::int64_t token);
+/// The bytes are a new array, on the heap or the stack, that has no values yet.
+void f90cuda2_undefined(std::int64_t begin, std::int64_t end);
+/// Copies the bytes to a new array at `to`, wherever they are current.
+void f90cuda2_copy(std::int64_t begin, std::int64_t end, std::int64_t to);
 /// The host may use anything.
 void f90cuda2_write_all();
 /// Waits for the device and moves nothing, before a timer is read.
@@ -64,6 +78,9 @@ void f90cuda2_scope_end(std::int64_t begin, std::int64_t end);
 
 /// Sets f90cuda2_caller before a statement with calls; for Foreign, brings everything back first.
 void f90cuda2_calling(std::int32_t caller);
+/// The same with its own tests, for a procedure that has too many calls to test before each. If `aware` is
+/// zero, the caller is Foreign.
+void f90cuda2_calling_when(std::int32_t aware, std::int32_t caller);
 /// After that: the notice for these bytes is given again whenever one of the statement's callees returns.
 /// `how` is a set of NoticeFlag.
 void f90cuda2_hold(std::int64_t begin, std::int64_t end, std::int64_t how);
@@ -78,6 +95,7 @@ void f90cuda2_read_strided(std::int64_t bytes, std::int64_t rank, const std::int
 void f90cuda2_write_strided(std::int64_t bytes, std::int64_t rank, const std::int64_t *corners);
 void f90cuda2_may_store_strided(std::int64_t bytes, std::int64_t rank, const std::int64_t *corners);
 void f90cuda2_lend_strided(std::int64_t bytes, std::int64_t rank, const std::int64_t *corners);
+void f90cuda2_undefined_strided(std::int64_t bytes, std::int64_t rank, const std::int64_t *corners);
 void f90cuda2_hold_strided(std::int64_t bytes, std::int64_t rank, const std::int64_t *corners,
                            std::int64_t how);
 
@@ -86,9 +104,13 @@ void f90cuda2_enter();
 /// On the way out with that token: brings back what the caller cannot look after, and restores
 /// f90cuda2_caller.
 void f90cuda2_leave(std::int64_t token);
+/// Just before a launcher: the region's original code runs on OpenMP's threads.
+void f90cuda2_original_is_threaded();
 /// After the original code of a region whose launcher asked for it to be compared. `words` has the addresses
 /// of the arrays that may have been reallocated.
 void f90cuda2_compare(const std::int64_t *words);
+/// When a file is loaded that mentions ASYNCHRONOUS.
+void f90cuda2_asynchronous_data();
 /// First in a main program, so that the profile is written and a bad variable is reported even if no region
 /// runs.
 void f90cuda2_start();

@@ -1,0 +1,36 @@
+// What becomes of a program's own OpenMP and OpenACC constructs. The front end has lowered their statements
+// as serial code, and each construct now meets one of three fates:
+//
+// - It is adopted if one thread would do just what many do. Its worksharing loops may then become regions,
+// and
+//   each keeps a combined directive of its own for when it runs as written.
+// - Otherwise it is kept as it is, and becomes one statement that is not understood.
+// - If not even that is possible, as for an orphaned directive, its procedure is left to gfortran.
+#pragma once
+
+#include "ir/directive_lines.h"
+#include "ir/program.h"
+#include "ir/remark.h"
+
+namespace f90cuda::facts {
+
+/// A statement that stands between directives when it runs as written.
+struct DirectedStatement {
+  std::vector<std::string> opening;
+  std::vector<std::string> closing;
+  bool isThreaded = false;
+};
+
+struct ProcedureThreading {
+  std::map<int, DirectedStatement> statements; ///< By `id`.
+  std::vector<int> droppedLines;               ///< The directives that those replace, or that do nothing.
+  bool hidesCalls = false;                     ///< One of the statements has a call inside.
+};
+
+using Threading = std::map<const ir::Procedure *, ProcedureThreading>;
+
+/// Must come straight after the front end. Changes the procedures whose constructs are not adopted.
+Threading settleDirectives(ir::Program &program, ir::DirectiveDialect dialect,
+                           std::vector<ir::Remark> &remarks);
+
+} // namespace f90cuda::facts

@@ -1,0 +1,70 @@
+#include "frontend/array_arguments.h"
+
+#include "frontend/intrinsics.h"
+#include "ir/intrinsics.h"
+#include "ir/program.h"
+#include "ir/walk.h"
+
+namespace f90cuda::frontend {
+using namespace ir;
+namespace {
+
+bool isArithmetic(const Expr &expr) { return expr.op >= Op::Convert && expr.op <= Op::Greater; }
+
+bool isComputedArray(const ExprPtr &value) {
+  const bool isElemental = isArithmetic(*value) ||
+                           (value->op == Op::Intrinsic && infoOf(*value).family <= IntrinsicFamily::Rounded);
+  // A reduction inside it may be a region of its own.
+  const auto isUnsuitable = [](const Expr &node) {
+    return node.op == Op::Unknown || (node.op == Op::Call && !node.procedure->pure) ||
+           (node.op == Op::Intrinsic && isWholeReduction(node));
+  };
+  return value->rank > 0 && value->type.isArithmeticOrLogical() && isElemental &&
+         !contains(value, isUnsuitable);
+}
+
+/// These could tell a variable from a value.
+bool seesDescriptor(const Variable *dummy) {
+  return dummy && (dummy->isIndirect() || dummy->shape == Shape::AssumedRank ||
+                   dummy->shape == Shape::Scalar || !dummy->type.isArithmeticOrLogical());
+}
+
+void collect(const ExprPtr &expr, std::vector<ExprPtr> &found) {
+  if (!expr || (expr->op != Op::Call && !isArithmetic(*expr))) return;
+  const Procedure *callee = expr->op == Op::Call && !expr->procedure->elemental ? expr->procedure : nullptr;
+  for (std::size_t i = 0; i < expr->args.size(); ++i) {
+    const ExprPtr &arg = expr->args[i];
+    if (callee && arg && isComputedArray(arg) &&
+        !seesDescriptor(i < callee->dummies.size() ? callee->dummies[i] : nullptr))
+      found.push_back(arg);
+    else
+      collect(arg, found);
+  }
+}
+
+} // namespace
+
+std::vector<ExprPtr> arrayArgumentsOf(const Stmt &stmt) {
+  if ((stmt.kind != Kind::Call && stmt.kind != Kind::Assign) || !stmt.jumps.empty()) return {};
+  std::vector<ExprPtr> found;
+  collect(stmt.value, found);
+  std::erase_if(found, [&](const ExprPtr &argument) {
+    int count = 0;
+    forEachExpr(stmt, [&](const ExprPtr &root) {
+      walk(root, [&](const ExprPtr &node) { count += equal(node, argument) ? 1 : 0; });
+    });
+    return count != 1;
+  });
+  return found;
+}
+
+void forgetArrayArguments(Body &body) {
+  for (Stmt &stmt : body) {
+    std::erase_if(stmt.reductions,
+                  [](const ReductionReference &each) { return !isWholeReduction(*each.value); });
+    forgetArrayArguments(stmt.body);
+    forgetArrayArguments(stmt.otherwise);
+  }
+}
+
+} // namespace f90cuda::frontend
