@@ -21,7 +21,7 @@ contains
     c%value = c%value - b%value ! parallel
   end function
 
-  type(field) function scaled(a, factors) result(c)
+  pure type(field) function scaled(a, factors) result(c)
     class(field), intent(in) :: a
     real(8), intent(in) :: factors(:, :)
     allocate (c%value, mold=factors)
