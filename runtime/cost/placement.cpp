@@ -5,6 +5,22 @@
 
 namespace f90cuda::runtime {
 
+namespace {
+
+/// The program's own threads do as well as ours would, so they run it.
+HostPlan threadedOriginal(const MachineProfile &machine, const PlacementRequest &request) {
+  const Work &work = request.work;
+  return {.seconds =
+              std::min(originalSeconds(machine, work), cpuSeconds(machine, work, request.threadLimit))};
+}
+
+double leastOriginalOf(const MachineProfile &machine, const PlacementRequest &request, const HostPlan &host) {
+  const double least = leastOriginalSeconds(machine, request.work);
+  return request.originalIsThreaded ? std::min(least, threshold::conservativeShare * host.seconds) : least;
+}
+
+} // namespace
+
 std::int64_t Placement::leastWork() const {
   const bool lowered = host_.hasSmallLoopBudget() && !filter_.isRaised();
   return filter_.leastWork() / (lowered ? threshold::remoteDataSlowdown : 1);
@@ -56,7 +72,7 @@ Costs Placement::costsOf(RegionHistory &history, const PlacementRequest &request
                          const HostPlan &host) const {
   const Work &work = request.work;
   const Residency &residency = request.residency;
-  const double leastOriginal = leastOriginalSeconds(machine, work);
+  const double leastOriginal = leastOriginalOf(machine, request, host);
   return {.leastOriginal = leastOriginal,
           .host = std::min(host.seconds, leastOriginal),
           .gpu = gpuSeconds(machine, work) +
@@ -90,7 +106,9 @@ void Placement::decideOnGpu(RegionHistory &history, const Costs &costs, Decision
 
 Decision Placement::decide(RegionHistory &history, const PlacementRequest &request) {
   const Work &work = request.work;
-  const HostPlan host = host_.choose(machine, work, request.footprints, request.threadLimit);
+  const HostPlan host = request.originalIsThreaded
+                            ? threadedOriginal(machine, request)
+                            : host_.choose(machine, work, request.footprints, request.threadLimit);
   Decision decision{.host = host.place, .threads = host.threads};
   const std::size_t uploadBytes = request.residency.upload.bytes;
   if (request.gpuPossible && static_cast<double>(uploadBytes) > machine.gpu.memory) {
@@ -105,7 +123,7 @@ Decision Placement::decide(RegionHistory &history, const PlacementRequest &reque
       return decision;
     }
   }
-  const double leastOriginal = leastOriginalSeconds(machine, work);
+  const double leastOriginal = leastOriginalOf(machine, request, host);
   // However well a kernel vectorises, each thread is relied on for no more than the original code does.
   const double share =
       host.threads == 1 ? 1 : std::max(host.seconds / originalSeconds(machine, work), 1.0 / host.threads);

@@ -30,6 +30,7 @@ struct PlacementRequest {
   int threadLimit = 1;
   bool gpuPossible = false;
   std::size_t residentBytes = 0; ///< Of the whole program.
+  bool originalIsThreaded = false;
 };
 
 struct Decision {

@@ -1,4 +1,5 @@
 // Where an execution runs, under each value of F90CUDA_TARGET.
+#include "entry/host_calls.h"
 #include "entry/runtime.h"
 #include "f90cuda/abi/notices.h"
 #include "memory/gpu_eviction.h"
@@ -72,6 +73,7 @@ Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footpri
   leaveGpuIfItLoses();
   PlacementRequest request{
       .work = work, .footprints = footprints, .threadLimit = threadLimit(), .gpuPossible = !obstacle()};
+  request.originalIsThreaded = originalIsThreaded;
   site.mayUseGpu = request.gpuPossible;
   if (request.gpuPossible) request.residency = measure(footprints);
   if (tracker_) request.residentBytes = tracker_->mirroredBytes();

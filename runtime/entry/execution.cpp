@@ -1,5 +1,6 @@
 // The course of an execution, from its admission to its end.
 #include "entry/execution_state.h"
+#include "entry/host_calls.h"
 #include "f90cuda/abi/notices.h"
 #include "memory/gpu_eviction.h"
 #include "report/nvtx.h"
@@ -146,6 +147,7 @@ void Execution::State::endTransaction(Place place) {
 
 Execution::~Execution() {
   State &self = state();
+  originalIsThreaded = false;
   if (!self.site) return;
   locked([&] {
     self.stopTimer(place_);

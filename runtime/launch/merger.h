@@ -42,6 +42,12 @@ public:
   }
   void copy(void *to, const void *from, std::size_t bytes) override { flushed().copy(to, from, bytes); }
   void zero(void *to, std::size_t bytes) override { flushed().zero(to, bytes); }
+  void uploadPieces(std::span<const Span> pieces, std::intptr_t shift, const char *packed) override {
+    flushed().uploadPieces(pieces, shift, packed);
+  }
+  void downloadPieces(std::span<const Span> pieces, std::intptr_t shift, char *packed) override {
+    flushed().downloadPieces(pieces, shift, packed);
+  }
   bool busy() const override { return !held_.empty() || device_.busy(); }
   void wait() override { flushed().wait(); }
   void markUndefined(Span bytes) override { flushed().markUndefined(bytes); }

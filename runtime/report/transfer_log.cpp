@@ -1,5 +1,7 @@
 #include "report/transfer_log.h"
 
+#include "memory/byte_sets.h"
+
 namespace f90cuda::runtime {
 
 void TransferLog::beginRegion(const RegionRecord &region, Footprints footprints) {
@@ -38,6 +40,16 @@ void TransferLog::upload(void *to, const void *from, std::size_t bytes) {
 void TransferLog::download(void *to, const void *from, std::size_t bytes) {
   add(nameAt(to), Direction::ToHost, bytes);
   device_.download(to, from, bytes);
+}
+
+void TransferLog::uploadPieces(Pieces pieces, std::intptr_t shift, const char *packed) {
+  add(nameAt(pointerTo(pieces.front().begin)), Direction::ToDevice, sizeOf(pieces));
+  device_.uploadPieces(pieces, shift, packed);
+}
+
+void TransferLog::downloadPieces(Pieces pieces, std::intptr_t shift, char *packed) {
+  add(nameAt(pointerTo(pieces.front().begin)), Direction::ToHost, sizeOf(pieces));
+  device_.downloadPieces(pieces, shift, packed);
 }
 
 std::vector<Transfer> TransferLog::transfers() const {

@@ -26,6 +26,8 @@ public:
 
   void upload(void *to, const void *from, std::size_t bytes) override;
   void download(void *to, const void *from, std::size_t bytes) override;
+  void uploadPieces(std::span<const Span> pieces, std::intptr_t shift, const char *packed) override;
+  void downloadPieces(std::span<const Span> pieces, std::intptr_t shift, char *packed) override;
 
   std::size_t capacity() const override { return device_.capacity(); }
   void *allocate(std::size_t bytes) override { return device_.allocate(bytes); }

@@ -135,6 +135,7 @@ private:
     const fs::path folder = tools_.scratch() / ("source" + std::to_string(++count));
     frontend::Options &options = request_.frontend;
     options = dialectOf(effective_, source_, tools_.gfortranVersion());
+    options.directives.staysOnHost = offloadsNothing(line_.flags);
     options.path = source_.path;
     options.compilerOptions = compilerOptions(f951_);
     options.searchFolders = includeFolders(effective_, source_);

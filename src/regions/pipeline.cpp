@@ -81,7 +81,8 @@ bool hasOnlyTinyArrays(const Region &region) {
 }
 
 void refuseIfShort(const Region &region) {
-  if (!hasLongLoop(region.body) || (!region.host.result && hasOnlyTinyArrays(region)))
+  if (!hasLongLoop(region.body) ||
+      ((!region.host.result || region.host.result->allocatable) && hasOnlyTinyArrays(region)))
     throw Refusal(RefusalCode::TooShort, "it is too short to gain from threads");
 }
 

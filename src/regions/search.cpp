@@ -1,6 +1,7 @@
 #include "regions/search.h"
 
 #include "analysis/nests.h"
+#include "facts/array_temporaries.h"
 #include "regions/candidates.h"
 #include "regions/neighbours.h"
 #include "regions/waiting.h"
@@ -88,7 +89,11 @@ private:
     Variable result{.name = "f90cuda_result" + std::to_string(program_.variables.size()),
                     .type = reduction->type,
                     .owner = &procedure_};
-    if (reduction->rank > 0) {
+    if (facts::needsArrayTemporary(*reduction)) {
+      result.shape = Shape::Deferred;
+      result.allocatable = true;
+      result.bounds.resize(reduction->rank);
+    } else if (reduction->rank > 0) {
       result.shape = Shape::Explicit;
       result.bounds = {{integer(1), integer(reduction->args[0]->rank)}};
     }
@@ -97,7 +102,7 @@ private:
 
   void takeReduction(const Stmt &stmt, const ReductionReference &reduction, bool explain) {
     const Variable &result = newResult(reduction.value);
-    const std::string name = inCapitals(reduction.value->name);
+    const std::string name = result.allocatable ? "array argument" : inCapitals(reduction.value->name);
     const Stmt alone = assignment(stmt.location, reference(&result), reduction.value);
     Candidate candidate = candidateFor(Goal::Parallel, {&stmt, 1});
     candidate.source.statements = {&alone, 1};

@@ -32,7 +32,8 @@ std::string unitOf(const Request &request, const ir::Program &program) {
   std::string identity = request.source + '\0';
   for (const int setting : std::initializer_list<int>{
            options.fixedForm, options.lineLength, options.defaultRealKind, options.doublePrecisionKind,
-           options.defaultIntegerKind, options.openMP, options.backslashEscapes, options.allSaved})
+           options.defaultIntegerKind, options.openMP, options.backslashEscapes, options.allSaved,
+           options.directives.openMP, options.directives.openACC, options.directives.staysOnHost})
     identity += std::to_string(setting) + '\0';
   identity += program.source.text + '\0';
   return "u" + llvm::utohexstr(llvm::xxh3_64bits(identity), true, 16);
@@ -81,7 +82,8 @@ std::vector<SideFileDraft> draftSideFiles(const Request &request, const ir::Prog
   return files;
 }
 
-void generate(const Request &request, ir::Program &program, Reply &reply, support::Timings &timings) {
+void generate(const Request &request, ir::Program &program, const facts::Threading &threading, Reply &reply,
+              support::Timings &timings) {
   const GeneratedFiles names(request);
   const auto write = [&](const std::string &name, const std::string &text) {
     support::writeFile(fs::path(request.outputFolder) / name, text);
@@ -96,7 +98,7 @@ void generate(const Request &request, ir::Program &program, Reply &reply, suppor
                    {reply.unit, request.stem, request.strictFp, request.cuda, request.passFolder, timings});
   });
   const host::HostCode hostCode = timings.time(
-      "host code", [&] { return host::generateHostCode(program, offloaded.regions, reply.unit); });
+      "host code", [&] { return host::generateHostCode(program, offloaded.regions, reply.unit, threading); });
 
   reply.hasRegions = !offloaded.cpp.empty();
   reply.hasWaitingLoops = !offloaded.stored.loops.empty();
@@ -124,6 +126,8 @@ void translateFile(Request request, const std::string &replyPath) {
     reply.remarks.push_back(*refusal);
   } else {
     ir::Program &program = *std::get<0>(lowered);
+    const facts::Threading threading =
+        facts::settleDirectives(program, request.frontend.directives, reply.remarks);
     timings.time("verify source", [&] { ir::verify(program); });
     reply.lowered = true;
     reply.unit = unitOf(request, program);
@@ -135,7 +139,7 @@ void translateFile(Request request, const std::string &replyPath) {
     reply.sideFiles = timings.time("side files", [&] { return draftSideFiles(request, program); });
     // The side files are of use even if the rest crashes.
     support::replaceFile(replyPath, encode(reply));
-    if (request.generate) generate(request, program, reply, timings);
+    if (request.generate) generate(request, program, threading, reply, timings);
   }
   // What is wrong with a module matters only if the file failed for it.
   for (const std::string &problem : reply.lowered ? std::vector<std::string>() : modules.problems())

@@ -21,6 +21,10 @@ void forEachField(frontend::Options &options, auto field) {
   field("double_precision_kind", options.doublePrecisionKind);
   field("default_integer_kind", options.defaultIntegerKind);
   field("openmp", options.openMP);
+  field("openmp_directives", options.directives.openMP);
+  field("openacc_directives", options.directives.openACC);
+  field("stays_on_host", options.directives.staysOnHost);
+  field("reallocates", options.reallocates);
   field("backslash_escapes", options.backslashEscapes);
   field("all_saved", options.allSaved);
   field("compiler_options", options.compilerOptions);

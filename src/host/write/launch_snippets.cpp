@@ -111,6 +111,7 @@ Lines Snippets::launch(const LaunchGuard &launch, const Notices &first, bool has
   Words words = wordsOf(region, false);
   words.declarations.emplace_back("integer(4) :: f90cuda_outcome");
   Lines call = std::move(words.filling);
+  if (launch.originalIsThreaded) call.push_back(this->call("original_is_threaded"));
   call.push_back("call " + names_.launcher(region.launcher) + "(f90cuda_words, f90cuda_outcome)");
   call.push_back(status + " = f90cuda_outcome");
   if (region.reallocated) {

@@ -57,6 +57,16 @@ void copyScalar(Lowering &state, const ExprPtr &target, const ExprPtr &source, B
   copyComponents(state, to, from, out);
 }
 
+/// Whether it calls something that could see the variable without being given it, or that has effects.
+bool mayCallReader(const ExprPtr &value, const Variable &variable) {
+  const bool isHidden =
+      (variable.storage == Storage::Local || variable.storage == Storage::Result) && !variable.target;
+  return contains(value, [&](const Expr &node) {
+    return node.op == Op::Unknown || (node.op == Op::Call && (!isHidden || !node.procedure->pure ||
+                                                              node.procedure->host || node.callee));
+  });
+}
+
 void reallocate(Lowering &state, const ExprPtr &target, const Value &value, Body &out) {
   const Value array = lowerValue(state, target, out);
   if (array.type.polymorphic)
@@ -70,7 +80,7 @@ void reallocate(Lowering &state, const ExprPtr &target, const Value &value, Body
   const bool isRegion =
       only && only->target == target && !state.emit.isInLoop() && state.scopes.callDepth() == 0;
   const bool needsOldValue =
-      isRegion && (mentions(only->value, rootOf(target)) || hasCall(only->value) ||
+      isRegion && (mentions(only->value, rootOf(target)) || mayCallReader(only->value, *rootOf(target)) ||
                    (rootOf(target)->target && contains(only->value, [](const Expr &node) {
                       return node.variable && node.variable->pointer;
                     })));
@@ -157,7 +167,7 @@ void lowerAssignment(Lowering &state, const ir::Stmt &stmt, Body &out) {
                         target.isVariable ? rootOf(target.at(target.lowers, ignored)) : nullptr);
   Value source = lowerOperand(state, stmt.value, target.rank() > 0, out);
   const Variable *whole = stmt.target->op == Op::Index ? nullptr : stmt.target->variable;
-  if (whole && whole == state.source.result && target.rank() > 0) {
+  if (whole && whole == state.source.result && target.rank() > 0 && !whole->allocatable) {
     for (std::int64_t offset = 0; offset < constantOf(target.extents[0]); ++offset)
       copyElement(state, target, source, {integer(offset)}, out);
     return;

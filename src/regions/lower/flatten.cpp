@@ -306,7 +306,8 @@ ExprPtr Flattener::flatten(const ExprPtr &path) {
   if (std::ranges::count(tables_, steps[0]->variable) != 0) return path;
   if (steps[0]->variable->storage == Storage::Temporary) return flattenTemporary(path);
 
-  std::size_t lastFixed = steps[0]->variable == host_.result ? steps.size() - 1 : 0;
+  std::size_t lastFixed =
+      steps[0]->variable == host_.result && !host_.result->allocatable ? steps.size() - 1 : 0;
   for (std::size_t number = 1; number < steps.size() && lastFixed + 1 < steps.size(); ++number) {
     const Expr &step = *steps[number];
     if (step.op == Op::Index ? !facts::isPlain(step.type) : step.variable->isIndirect()) lastFixed = number;
