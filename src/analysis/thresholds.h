@@ -106,6 +106,8 @@ constexpr int tinyTrip = 8;
 /// A thread has registers for about 120 doubles. These leave half of them for the arithmetic.
 constexpr std::size_t mostLoadsInFlight = 40;
 constexpr std::size_t mostCarriedElements = 32;
+/// A large trip asks for memory so far ahead, since a trip takes less time than a load from there does.
+constexpr std::int64_t prefetchedTrips = 4;
 /// Short loops are written out for the sake of registers only while that makes at most so many operations.
 constexpr std::int64_t mostUnrolledOperations = 6000;
 

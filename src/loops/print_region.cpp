@@ -35,6 +35,7 @@ std::string headOf(const Do &loop) {
                 {loop.mark == Mark::Incidental, "incidental"},
                 {!loop.distinctStores.empty(), "distinct stores to " + namesOf(loop.distinctStores)},
                 {loop.isVectorizable, "vectorizable"},
+                {!loop.prefetches.empty(), "prefetches"},
                 unrolling(loop.unroll)});
 }
 

@@ -53,7 +53,8 @@ struct Do {
   bool isVectorizable = false;
   /// It only tests or copies for the sake of later loops, and the original code has nothing like it.
   bool isPreparation = false;
-  int unroll = 0; ///< How many times nvcc must unroll it, or 0 to let it choose.
+  std::vector<ExprPtr> prefetches; ///< Elements that each trip asks for, which need not exist.
+  int unroll = 0;                  ///< How many times nvcc must unroll it, or 0 to let it choose.
 };
 
 struct While {

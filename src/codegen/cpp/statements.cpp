@@ -64,6 +64,8 @@ void StatementPrinter::write(Statements statements, CodeWriter &out) {
 void StatementPrinter::writeLoop(Loop loop, const std::string &pragma, CodeWriter &out) {
   const bool hasFixedEnd = Changes(loop).isPrecomputable(loop->range.last);
   const int braces = openLoop(loop->range, hasFixedEnd, exprs, out, pragma);
+  for (const ExprPtr &element : loop->prefetches)
+    out.line("f90cuda::prefetch(" + exprs.address(element) + ");");
   write(loop->body, out);
   out.closeAll(braces);
 }

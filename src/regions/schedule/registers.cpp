@@ -43,6 +43,17 @@ bool isAlongMemory(const ExprPtr &element, const Variable *index) {
                      [](const ExprPtr &each) { return constantOf(simplified(each)).has_value(); });
 }
 
+/// The same for the few components that lie side by side.
+Place lineOf(const ExprPtr &element) {
+  Place place = placeOf(element);
+  if (constantOf(simplified(subscriptsOf(element)[0]))) place.offsets[0] = 0;
+  return place;
+}
+
+bool hasHarmlessSubscripts(const ExprPtr &element) {
+  return std::ranges::all_of(subscriptsOf(element), [](const ExprPtr &each) { return cannotFault(each); });
+}
+
 struct Held {
   ExprPtr element;
   ExprPtr scalar;
@@ -203,6 +214,15 @@ Body keepInRegisters(Stmt &loop, bool loadsAhead, Kernel &kernel, Symbols &symbo
     else
       ahead.push_back(makeAssign(loop.location, held.source, at(held, index + range.step)));
   }
+  // The work arrays of all workers are more than the cache holds, so those gain nothing.
+  if (loadsAhead && std::ranges::all_of(kernel.privateArrays, isLocalArray)) {
+    std::set<Place> asked;
+    for (std::size_t number = 0; number < sources.size(); ++number)
+      if (const Held &held = registers.elements[number]; held.isLoaded && !sources[number] &&
+                                                         hasHarmlessSubscripts(held.element) &&
+                                                         asked.insert(lineOf(held.element)).second)
+        loop.get<Do>().prefetches.push_back(at(held, index + integer(prefetchedTrips) * range.step));
+  }
   registers.rewriteBody(ahead.empty() ? Body{} : Body{makeIf(loop.location, hasNext, std::move(ahead))});
   append(body, std::move(last));
   return first;
@@ -221,9 +241,8 @@ void keepPointInRegisters(Kernel &kernel, Symbols &symbols) {
     const Variable *array = rootOf(held.element);
     if (!readFromMemory.contains(array) && !mentions(held.element, planes.index))
       held.storeIf = binary(Op::Equal, reference(planes.index), planes.last);
-    const bool mayFault = !std::ranges::all_of(subscriptsOf(held.element),
-                                               [](const ExprPtr &each) { return cannotFault(each); });
-    if (held.isLoaded && !mayFault && mentions(held.element, along.index) && prefetched.insert(array).second)
+    if (held.isLoaded && hasHarmlessSubscripts(held.element) && mentions(held.element, along.index) &&
+        prefetched.insert(array).second)
       kernel.schedule.get<Fronts>().prefetches.push_back(substitute(
           held.element, along.index, reference(along.index) + integer(prefetchedPoints) * along.step));
   }

@@ -2,6 +2,7 @@
 
 #include "analysis/nests.h"
 #include "analysis/polynomial.h"
+#include "regions/schedule/tile_copies.h"
 
 #include <ranges>
 
@@ -63,7 +64,9 @@ bool hasAnyOrder(const NestAnalysis &nest, std::size_t depth, const Region &regi
 } // namespace
 
 std::optional<Stmt> untiled(Loop nest, const LiveTest &isLive, Region &region) {
-  const std::vector<Loop> original = perfectNest(nest);
+  std::vector<ExprPtr> conditions;
+  const Stmt direct = withoutTileCopies(nest.stmt(), isLive, region, conditions);
+  const std::vector<Loop> original = perfectNest(Loop(direct));
   std::vector<Stmt> levels;
   for (const Loop level : original) {
     if (level->mark == Mark::Serial || isLive(level.index())) return std::nullopt;
@@ -86,6 +89,7 @@ std::optional<Stmt> untiled(Loop nest, const LiveTest &isLive, Region &region) {
   if (!hasAnyOrder(flat, levels.size(), region) || std::ranges::any_of(flat.scalars.privates, isLive))
     return std::nullopt;
   for (const ExprPtr &step : steps) region.preconditions.require(binary(Op::Greater, step, integer(0)));
+  region.preconditions.require(conditions);
   return body[0];
 }
 
