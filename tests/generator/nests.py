@@ -52,7 +52,7 @@ def transport(sketch: Sketch) -> list[str]:
 
 
 def pivot(sketch: Sketch) -> list[str]:
-    term = sketch.usually("a(i, k) + a(k, j)", "a(i, k) + a(k + 1, j) + a(k, j)", "a(k, i)", "a(i - 1, k)")
+    term = sketch.usually("a(i, k) + a(k, j)", "a(i, k) + a(k + 1, j) + a(k, j)", "a(k, min(i, m))", "a(i - 1, k)")
     update = f"a(i, j) = mod(2*a(i, j) + {term}, 97)"
     return [
         f"k = hidden({sketch.scope.pick([0, 1, 7, COLUMNS - 1])}) + step - 1",
