@@ -105,6 +105,7 @@ private:
   std::optional<Stmt> attempt(const std::vector<Loop> &chain) {
     std::optional<Embedding> points;
     std::vector<Range> band;
+    band.reserve(chain.size());
     for (const Loop level : chain) band.push_back(level->range);
     Stmt sweep = original_;
     if (!isPerfect(chain)) {

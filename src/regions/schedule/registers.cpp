@@ -223,7 +223,7 @@ Body keepInRegisters(Stmt &loop, bool loadsAhead, Kernel &kernel, Symbols &symbo
                                                          asked.insert(lineOf(held.element)).second)
         loop.get<Do>().prefetches.push_back(at(held, index + integer(prefetchedTrips) * range.step));
   }
-  registers.rewriteBody(ahead.empty() ? Body{} : Body{makeIf(loop.location, hasNext, std::move(ahead))});
+  registers.rewriteBody(ahead.empty() ? Body{} : Body{makeIf(loop.location, hasNext, ahead)});
   append(body, std::move(last));
   return first;
 }
