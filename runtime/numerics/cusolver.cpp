@@ -9,6 +9,7 @@
 #include "support/messages.h"
 
 #include <cmath>
+#include <complex>
 #include <limits>
 
 namespace f90cuda::runtime::numerics {
@@ -88,7 +89,8 @@ private:
     double least = std::numeric_limits<double>::infinity();
     double most = 0;
     for (std::size_t i = 0; i < diagonal.size(); i += width_) {
-      const double magnitude = std::hypot(diagonal[i], width_ == 2 ? diagonal[i + 1] : 0);
+      // hypot would tie the shared runtime to glibc 2.35.
+      const double magnitude = std::abs(std::complex<double>(diagonal[i], width_ == 2 ? diagonal[i + 1] : 0));
       const double pivot = isLu_ ? magnitude : magnitude * magnitude;
       if (!std::isfinite(pivot)) return false;
       least = std::min(least, pivot);
