@@ -1,6 +1,6 @@
 # What is installed, and the packages. The folders' names are fixed, because the driver finds its parts
 # relative to itself. So an installed tree can be moved.
-set(programs f90cuda f90cuda-spmv f90cuda-stats f90cuda-tune)
+set(programs f90cuda f90cuda-report f90cuda-spmv f90cuda-stats f90cuda-tune)
 install(TARGETS ${programs} DESTINATION bin)
 install(TARGETS f90cuda-translate f90cuda_runtime f90cuda_shared_runtime DESTINATION lib/f90cuda)
 install(FILES ${F90CUDA_PRIVATE_DIR}/exports.list DESTINATION lib/f90cuda)
@@ -38,6 +38,7 @@ function(f90cuda_manual_page program summary)
 endfunction()
 
 f90cuda_manual_page(f90cuda "compile Fortran for a GPU and for CPU threads")
+f90cuda_manual_page(f90cuda-report "make a page of a program's profile")
 f90cuda_manual_page(f90cuda-spmv "multiply a sparse matrix by a vector")
 f90cuda_manual_page(f90cuda-stats "summarise the numbers in a file")
 f90cuda_manual_page(f90cuda-tune "measure this machine, for the placement of loops")

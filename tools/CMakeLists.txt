@@ -1,4 +1,5 @@
 add_subdirectory(common)
+add_subdirectory(report)
 add_subdirectory(spmv)
 add_subdirectory(tune)
 add_subdirectory(stats)

@@ -2,6 +2,8 @@
 
 #include "support/thresholds.h"
 
+#include <utility>
+
 namespace f90cuda::runtime {
 namespace {
 
@@ -14,6 +16,19 @@ double savedAlone(const Costs &costs) {
 
 bool GpuAccount::affordsSetUp(const Costs &costs) const {
   return savings_ + std::max(-costs.setUp, savedAlone(costs)) >= 0;
+}
+
+void GpuAccount::foresee(const MachineProfile &machine, Address loop, std::int64_t tripsLeft) {
+  const Progress before = std::exchange(loops_[loop], {tripsLeft, missedGain_});
+  if (!wantsForesight() || before.tripsLeft <= tripsLeft) return;
+  const double eachTrip =
+      (missedGain_ - before.missedGain) / static_cast<double>(before.tripsLeft - tripsLeft);
+  const double gain =
+      eachTrip * static_cast<double>(tripsLeft) - threshold::toleratedCopiesOfAll * longestUpload_;
+  if (threshold::foreseenShare * gain < threshold::startPrice * machine.gpu.startUp) return;
+  hasForeseen_ = true;
+  savings_ += threshold::foreseenShare * gain;
+  missedGain_ += gain;
 }
 
 bool GpuAccount::begins(const MachineProfile &machine, const Costs &costs) {
@@ -42,6 +57,7 @@ bool GpuAccount::returns(const Costs &costs) {
 bool GpuAccount::admits(const MachineProfile &machine, const Costs &costs) {
   if (stage_ == Stage::InUse) return true;
   missedGain_ += std::max(0.0, costs.gain());
+  longestUpload_ = std::max(longestUpload_, costs.upload);
   if (stage_ == Stage::Unstarted && begins(machine, costs)) stage_ = Stage::Starting;
   if ((stage_ == Stage::Starting && awaitsStart(costs)) ||
       (stage_ == Stage::Left && costs.gain() > 0 && returns(costs)))

@@ -7,6 +7,8 @@
 
 #include "cost/time_model.h"
 
+#include <map>
+
 namespace f90cuda::runtime {
 
 /// Seconds, for one execution.
@@ -31,6 +33,10 @@ public:
 
   /// Against the original code.
   void save(double seconds) { savings_ += seconds; }
+  /// A loop that is sure to go on starts a trip. If its earlier ones show that the rest will gain far more
+  /// than a start costs, part of that gain counts as saved already.
+  void foresee(const MachineProfile &machine, Address loop, std::int64_t tripsLeft);
+  bool wantsForesight() const { return stage_ == Stage::Unstarted && !hasForeseen_ && missedGain_ > 0; }
   /// Whether this execution may go to the GPU. If not, it counts towards the time when one may.
   bool admits(const MachineProfile &machine, const Costs &costs);
   /// Whether the savings cover the set-up, with what this execution alone would save.
@@ -51,6 +57,14 @@ private:
   double savings_ = 0;
   double missedGain_ = 0; ///< What the GPU would have gained, since the program's start or its last stay.
   double startLeft_ = 0;  ///< Of the start in the background, by the estimates of what ran meanwhile.
+
+  struct Progress {
+    std::int64_t tripsLeft = 0;
+    double missedGain = 0;
+  };
+  std::map<Address, Progress> loops_; ///< At the start of their latest trips.
+  double longestUpload_ = 0;
+  bool hasForeseen_ = false;
 
   double deficit_ = 0; ///< By how much this stay's recent costs exceed its recent gains.
   double profit_ = 0;  ///< Of this stay.

@@ -95,6 +95,7 @@ void Placement::decideOnGpu(RegionHistory &history, const Costs &costs, Decision
   if (!gpu_.admits(machine, costs)) {
     // This counts towards the region's own move, so that a time loop moves all at once.
     history.lostOnHost += std::max(0.0, costs.gain());
+    if (gpu_.stage() == GpuAccount::Stage::Left) history.lostToCopies += std::max(0.0, costs.gain());
     decision.why =
         gpu_.stage() == GpuAccount::Stage::Unstarted  ? "too little work so far to repay starting a GPU"
         : gpu_.stage() == GpuAccount::Stage::Starting ? "the GPU is starting"
@@ -106,11 +107,18 @@ void Placement::decideOnGpu(RegionHistory &history, const Costs &costs, Decision
     decision.why = "too little work so far to repay setting up its CUDA library";
     return;
   }
+  // What the host fetched for a library's sake, it no longer will.
+  if (std::exchange(history.setUpsSeen, setUps_) != setUps_) {
+    history.expectedFetches = 0;
+    history.hysteresisOnHost = 1;
+  }
   decision.gpu = regionWantsGpu(history, costs);
-  if (decision.gpu) {
+  if (decision.gpu && history.setUp > 0) {
     gpu_.save(-history.setUp);
     history.lostBeforeSetUp = 0;
+    ++setUps_;
   }
+  if (!decision.gpu) history.lostToCopies += std::max(0.0, costs.gain());
   if (costs.gain() <= 0)
     decision.why = decision.gpu ? "it follows its data" : "the GPU would be no faster";
   else if (decision.gpu)

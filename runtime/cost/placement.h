@@ -24,6 +24,8 @@ struct RegionHistory {
   bool isLibraryCall = false; ///< The original code is all that the host has for it.
   double setUp = 0;           ///< What its next run on the GPU would cost once only.
   double lostBeforeSetUp = 0;
+  int setUpsSeen = 0;
+  double lostToCopies = 0; ///< For the profile: on the host, where it ran only to spare copies.
 };
 
 struct PlacementRequest {
@@ -58,6 +60,8 @@ public:
   bool isWorthAsking(const Work &work) const;
   /// A launcher has left its execution to the original code, and so many further ones will be skipped.
   void chargeLauncher(const Work &work, std::uint32_t skips, bool anyResident);
+  void foresee(Address loop, std::int64_t tripsLeft) { gpu_.foresee(machine, loop, tripsLeft); }
+  bool wantsForesight() const { return gpu_.wantsForesight(); }
   void chargeHostCalls(int count) { gpu_.charge(count * threshold::hostCall); }
   /// Takes the whole program's copies so far. True once, when all data must leave the GPU.
   bool decidesToLeaveGpu(Traffic copiedSoFar, std::size_t residentBytes);
@@ -74,6 +78,7 @@ private:
   GpuAccount gpu_;
   WorkFilter filter_;
   Traffic copiesSeen_;
+  int setUps_ = 0;
 };
 
 } // namespace f90cuda::runtime

@@ -54,6 +54,11 @@ Choice Runtime::chooseDevice(SiteState &site, Module &module, Footprints footpri
   };
   if (work.parallelism <= 1 && std::none_of(footprints.begin(), footprints.end(), mirrored))
     return original("it follows its data, which is on the host");
+  if (settings_.forecasts && work.parallelism > 1 && !work.needsDevice && !site.history.isLibraryCall)
+    return {.place = Place::Cpu,
+            .threads = bestThreads(machine(), work, threadLimit()),
+            .whyGpuOrNot = "it stands for a run on the GPU",
+            .usesDeviceMemory = true};
   if (!gpu_) return {Place::Sim};
   if (module.image)
     return loadGpuCode(site, module) ? Choice{Place::Gpu} : original("the device has too little memory");
@@ -82,6 +87,7 @@ Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footpri
   const Decision decision = placement_.decide(site.history, request);
   if (placement_.gpuStage() == GpuAccount::Stage::Starting && before != placement_.gpuStage())
     beginGpuStart();
+  std::atomic_ref(f90cuda2_foresees).store(placement_.wantsForesight(), std::memory_order_relaxed);
   std::string problem;
   if (decision.gpu && (device_ || startGpu(problem)) && (!gpu_ || loadGpuCode(site, module))) {
     startTracking();
@@ -90,10 +96,19 @@ Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footpri
   return {decision.host, decision.threads, "no gain is expected", obstacle() ? obstacle() : decision.why};
 }
 
+void Runtime::foresee(Address loop, std::int64_t tripsLeft) {
+  const FloatingPointGuard guard;
+  placement_.foresee(loop, tripsLeft);
+  // Nothing is to be learnt before another region has run.
+  std::atomic_ref(f90cuda2_foresees).store(0, std::memory_order_relaxed);
+}
+
 void Runtime::leaveGpuIfItLoses() {
   if (tracker_ &&
-      placement_.decidesToLeaveGpu(tracker_->toDevice + tracker_->toHost, tracker_->mirroredBytes()))
+      placement_.decidesToLeaveGpu(tracker_->toDevice + tracker_->toHost, tracker_->mirroredBytes())) {
+    const Because cause(Need::Retreat);
     bringAllBack();
+  }
 }
 
 void Runtime::chargeLauncher(SiteState &site, const Work &work) {

@@ -50,8 +50,12 @@ void Execution::decline(const char *reason) { state().reasons.decline(reason); }
 
 void Execution::postpone() { state().isPostponed = true; }
 
-Choice Execution::State::choose() {
-  if (conflict(transaction->footprints())) return {.reason = "an array that it writes overlaps another"};
+Choice Execution::State::choose(Execution &execution) {
+  if (const auto conflict = findConflict(transaction->footprints())) {
+    for (const Footprint *footprint : *conflict) execution.addDetail(footprint->name);
+    return {.reason = "an array that it writes overlaps another"};
+  }
+  if (runtime.settings().profiling()) recordForecast();
   return runtime.choose(*site, module, transaction->footprints(), work, transaction->copyable());
 }
 
@@ -66,12 +70,13 @@ Place Execution::choose(Footprint *const *footprints, int count, const Work &wor
     self.work = withFootprints(work, transaction.footprints());
     if (!std::exchange(self.site->reached, true))
       self.work.untouchedBytes = std::min(self.work.bytes, untouchedBytes(transaction.footprints()));
-    const Choice choice = self.choose();
+    const Choice choice = self.choose(*this);
     place_ = choice.place;
     self.threads = choice.threads;
     self.reasons.setWhyGpuOrNot(choice.whyGpuOrNot);
     if (place_ == Place::Original) decline(choice.reason);
-    if (onDevice())
+    self.usesDeviceMemory = onDevice() || choice.usesDeviceMemory;
+    if (self.usesDeviceMemory)
       transaction.placeOnDevice(*runtime.device(), *runtime.tracker());
     else
       transaction.placeOnHost(runtime.cpu(), runtime.cpuPool(), runtime.tracker());
@@ -99,19 +104,21 @@ void Execution::State::beginOnDevice(Place place, std::uint64_t uploadedBytes) {
 bool Execution::prepare() {
   State &self = state();
   if (place_ == Place::Original) return false;
+  self.activityBefore = Stopwatch::switchTo(place_ == Place::Cpu   ? Activity::Threads
+                                            : place_ == Place::Gpu ? Activity::Launching
+                                                                   : Activity::Simulating);
   return locked([&] {
     Runtime &runtime = self.runtime;
     RegionRecord &record = self.site->record;
     if (place_ == Place::Gpu) self.boundContext |= runtime.gpu()->queue().bind();
-    if (onDevice() && !self.work.mayBeHeld) runtime.device()->flush();
-    const std::uint64_t uploaded = onDevice() ? runtime.tracker()->toDevice.bytes : 0;
+    if (self.usesDeviceMemory && !(onDevice() && self.work.mayBeHeld)) runtime.device()->flush();
+    const std::uint64_t uploaded = self.usesDeviceMemory ? runtime.tracker()->toDevice.bytes : 0;
     if (TransferLog *log = runtime.transferLog()) log->beginRegion(record, self.transaction->footprints());
     self.prepared = self.prepareData(place_);
     if (self.prepared) {
-      if (onDevice()) self.beginOnDevice(place_, runtime.tracker()->toDevice.bytes - uploaded);
+      if (self.usesDeviceMemory) self.beginOnDevice(place_, runtime.tracker()->toDevice.bytes - uploaded);
       nvtx::beginRange(record);
-      if (runtime.settings().profiling())
-        self.timer.start(record.seconds, place_ == Place::Gpu ? &runtime.gpu()->timer() : nullptr);
+      if (runtime.settings().profiling()) self.beginProfiling(place_);
     } else {
       decline("the device has too little memory");
       if (runtime.settings().mode == TargetMode::Auto) self.site->backOff.failed();
@@ -157,6 +164,7 @@ Execution::~Execution() {
     if (self.prepared) nvtx::endRange();
     if (self.runtime.settings().profiling()) self.recordOutcome(place_);
   });
+  if (place_ != Place::Original) Stopwatch::switchTo(self.activityBefore);
 }
 
 } // namespace f90cuda::inline v2

@@ -33,14 +33,17 @@ bool Execution::hold(Kernel &kernel, const MapBody &body, const Grid &grid) {
   State &self = state();
   return locked([&] {
     LaunchMerger &merger = *self.runtime.device();
-    // Events time a region only if its launch comes between them.
-    const bool mayHold = !self.timer.usesEvents() && self.runtime.settings().mergesLaunches;
+    const bool mayHold = self.runtime.settings().mergesLaunches;
     // Nothing can be evicted while the held launches start, so their kernels are loaded now.
     if (mayHold && place_ == Place::Gpu)
       for (Kernel *each : {&kernel, kernel.merged})
         if (!each->handle) residentBlocks(*each, threadsPerBlock);
     const bool isHeld = mayHold && merger.hold(kernel, body, grid, self.transaction->footprints());
     if (!isHeld) merger.flush();
+    if (isHeld)
+      ++self.site->record.heldRuns;
+    else if (self.isProfiled && self.work.mayBeHeld)
+      self.startTimer(place_);
     return isHeld;
   });
 }

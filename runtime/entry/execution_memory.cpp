@@ -41,6 +41,10 @@ void Execution::write(void *to, const void *from, std::size_t bytes) {
   });
 }
 
+void Execution::copy(void *to, const void *from, std::size_t bytes) {
+  if (bytes != 0) locked([&] { state().transaction->target().copy(to, from, bytes); });
+}
+
 void Execution::zero(void *to, std::size_t bytes) {
   if (bytes != 0) locked([&] { state().transaction->target().zero(to, bytes); });
 }

@@ -8,7 +8,7 @@
 
 #include "entry/runtime.h"
 #include "report/run_reasons.h"
-#include "report/run_timer.h"
+#include "targets/run_timer.h"
 #include "targets/timed_loops.h"
 
 namespace f90cuda::inline v2 {
@@ -26,6 +26,9 @@ struct Execution::State {
   bool committed = false;
   bool isPostponed = false;
   bool boundContext = false;
+  bool usesDeviceMemory = false;
+  bool isProfiled = false; ///< From the preparation until its times are recorded.
+  runtime::Activity activityBefore = runtime::Activity::Host;
   runtime::RunReasons reasons;
   runtime::RunTimer timer;
   runtime::TimedLoops timedLoops;
@@ -40,10 +43,13 @@ struct Execution::State {
   /// Under F90CUDA_VERIFY, every execution is undone. False if it could not be.
   bool checkpointForVerifier();
 
+  void recordForecast() const;
+  void beginProfiling(Place place);
+  void startTimer(Place place);
   void recordTimes(Place place);
   void recordOutcome(Place place) const;
   void stopTimer(Place place) {
-    if (timer.isRunning()) recordTimes(place);
+    if (std::exchange(isProfiled, false)) recordTimes(place);
   }
   /// Loading a kernel and allocating its memory happen once, and are no part of its time.
   template <class Action> auto settingUp(const Action &action) {
@@ -52,7 +58,7 @@ struct Execution::State {
 
   // These are for execution.cpp alone.
   inline const char *obstacle(bool controlling) const;
-  inline runtime::Choice choose();
+  inline runtime::Choice choose(Execution &execution);
   inline bool prepareData(Place place);
   inline void beginOnDevice(Place place, std::uint64_t uploadedBytes);
   inline void endTransaction(Place place);

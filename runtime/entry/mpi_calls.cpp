@@ -32,6 +32,7 @@ Requests &requests() {
 void bringBack(const std::vector<Loan> &buffers) {
   Runtime *runtime = Runtime::ifStarted();
   if (!runtime || !runtime->tracker() || runtime->tracker()->empty()) return;
+  const Because cause(Need::Message);
   // Not Overwrite: a message may be shorter than its buffer, or have gaps.
   for (const Loan &buffer : buffers)
     runtime->tracker()->hostAccess(buffer.bytes.spans(), buffer.changes ? HostUse::Write : HostUse::Read);

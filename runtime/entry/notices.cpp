@@ -54,6 +54,7 @@ constinit Span declaredStatics[61];
     // An array may end before its object does, and what follows it is not overwritten.
     if (span.end == Span::unbounded && access == HostUse::Overwrite) access = HostUse::Write;
     span = knownObjects().bounded(span);
+    const Because cause(access == HostUse::Read ? Need::Read : Need::Change);
     tracker->hostAccessAhead(span, access);
     if (!tracker->watcher) cache.add(tracker->noOpSpanAround(span, access));
     runtime->publish();
@@ -122,6 +123,7 @@ void f90cuda2_write_around(std::int64_t begin, std::int64_t end) {
 }
 
 void f90cuda2_write_all() {
+  const Because cause(Need::Anything);
   if (anyResident()) locked([] { Runtime::instance().bringAllBack(); });
 }
 

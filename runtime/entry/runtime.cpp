@@ -6,26 +6,23 @@
 #include "launch/shapes.h"
 #include "memory/gpu_eviction.h"
 #include "memory/heap_blocks.h"
-#include "report/profile_table.h"
 #include "support/copies.h"
 #include "support/floating_point_guard.h"
 #include "support/lock.h"
 #include "support/openmp.h"
+#include "support/stopwatch.h"
 #include "support/this_process.h"
-#include "support/whole_files.h"
 #include "targets/gpu_start.h"
 #include "targets/sim.h"
 #include "targets/threads.h"
 
-#include <cerrno>
-#include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <pthread.h>
 #include <unistd.h>
 
 alignas(64) std::int32_t f90cuda2_resident = 0;
 alignas(64) std::int32_t f90cuda2_tracking = 0;
+alignas(64) std::int32_t f90cuda2_foresees = 0;
 alignas(64) std::int32_t f90cuda2_caller = static_cast<std::int32_t>(f90cuda::Caller::Foreign);
 // Until the runtime has started, so that the first launcher starts it in a library that has no main program.
 alignas(64) std::int64_t f90cuda2_least_work = INT64_MIN;
@@ -59,6 +56,9 @@ std::int64_t leastWorkFor(const Settings &settings, const Placement &placement) 
 Runtime::Runtime(Settings settings, Tuning tuning)
     : settings_(std::move(settings)), tuning_(std::move(tuning)), placement_(tuning_.machine),
       gpuStart_(std::make_unique<GpuStart>(settings_.rank ? settings_.rank->local : 0)) {
+  Stopwatch::restart(settings_.profiling());
+  // Under verification, the pages of a stack may be protected.
+  if (settings_.profiling() && !settings_.verify) sampler_ = std::make_unique<HostSampler>();
   if (settings_.simStandsForGpu) placement_.machine.gpu.startUp = 0;
   configureThreads(settings_);
   configureShapes(machine().shapes);
@@ -136,16 +136,14 @@ void Runtime::finishAtExit() {
     const FloatingPointGuard guard;
     runtime->gpuStart_->abandon();
     if (runtime->gpu_ && runtime->gpu_->isUsable()) {
+      const Doing waiting(Activity::Waiting);
       runtime->merger_->flush();
       runtime->gpu_->finish();
     }
     // Launches that sim still holds count in the profile, as the GPU's do.
     if (!runtime->gpu_ && runtime->merger_ && runtime->settings_.profiling()) runtime->merger_->flush();
-    const Settings &settings = runtime->settings_;
-    if (settings.profileTable) std::fputs(toTable(runtime->profile()).c_str(), stderr);
-    if (!settings.profilePath.empty() && !writeAtomically(settings.profilePath, toJson(runtime->profile())))
-      fatal("cannot write the profile '%s': %s", settings.profilePath.c_str(), std::strerror(errno));
-    for (const std::string &item : settings.serialLines.unused())
+    if (runtime->settings_.profiling()) runtime->writeProfile();
+    for (const std::string &item : runtime->settings_.serialLines.unused())
       warn("F90CUDA_SERIAL has '%s', but no region there was reached", item.c_str());
     if (runtime->verifier_) runtime->verifier_->finish();
   });
@@ -155,7 +153,8 @@ void Runtime::adopt(std::unique_ptr<Target> device) {
   device_ = std::move(device);
   merger_ = std::make_unique<LaunchMerger>(*device_, gpu_);
   Target &merged = *merger_;
-  if (settings_.profileTable) transferLog_ = std::make_unique<TransferLog>(merged);
+  merger_->isTimed = settings_.profiling();
+  if (settings_.profiling()) transferLog_ = std::make_unique<TransferLog>(merged);
   tracker_ = std::make_unique<Tracker>(transferLog_ ? *transferLog_ : merged, knownObjects());
   startTracking();
 }
@@ -177,6 +176,7 @@ bool Runtime::startGpu(std::string &problem) {
     adopt(std::make_unique<SimTarget>(settings_.simMemory));
     return true;
   }
+  const Doing starting(Activity::Starting);
   std::unique_ptr<GpuTarget> gpu = gpuStart_->finish(problem);
   gpuMissing_ = !gpu;
   if (!gpu) return false;
@@ -203,22 +203,6 @@ Transaction &Runtime::borrowTransaction() {
   return *transaction;
 }
 
-RunProfile Runtime::profile() const {
-  RunProfile profile{.target = nameOf(settings_.mode), .gpu = gpu_ ? gpu_->name() : ""};
-  if (tracker_) {
-    profile.toDevice = tracker_->toDevice;
-    profile.toHost = tracker_->toHost;
-    profile.launches = merger_->launches();
-  }
-  profile.oversubscribedRuns = oversubscribedRuns();
-  profile.tuned = !tuning_.cpu.empty();
-  if (transferLog_) profile.transfers = transferLog_->transfers();
-  for (Transfer &transfer : profile.transfers)
-    transfer.predictedSeconds = copySeconds(machine(), transfer.traffic);
-  for (const SiteState &site : sites_) profile.regions.push_back(&site.record);
-  return profile;
-}
-
 void Runtime::hostAccess(Span span, HostUse access) {
   if (!tracker_ || tracker_->empty()) return;
   tracker_->hostAccess(span, access);
@@ -226,6 +210,7 @@ void Runtime::hostAccess(Span span, HostUse access) {
 }
 
 void Runtime::wait() {
+  const Doing waiting(gpu_ ? Activity::Waiting : Activity::Simulating);
   if (merger_ && !finished_) merger_->wait();
   publish();
 }

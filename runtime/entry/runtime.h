@@ -6,6 +6,7 @@
 #include "cost/tuning.h"
 #include "launch/merger.h"
 #include "memory/transaction.h"
+#include "report/host_sampler.h"
 #include "report/profile.h"
 #include "report/transfer_log.h"
 #include "support/settings.h"
@@ -42,6 +43,7 @@ struct Choice {
   int threads = 1;
   const char *reason = nullptr;      ///< For Place::Original.
   const char *whyGpuOrNot = nullptr; ///< Under `auto`.
+  bool usesDeviceMemory = false;     ///< Though threads run it, for a forecast.
 };
 
 /// There is one, made on first use and never destroyed, so that it outlives every exit handler. Its members
@@ -66,7 +68,7 @@ public:
   LaunchMerger *device() { return merger_.get(); }
   GpuTarget *gpu() { return gpu_; }
   Tracker *tracker() { return tracker_.get(); }
-  /// Null unless there is a device, and a table is wanted.
+  /// Null unless there is a device, and a profile is wanted.
   TransferLog *transferLog() { return transferLog_.get(); }
   /// Null without F90CUDA_VERIFY.
   Verifier *verifier() { return verifier_.get(); }
@@ -81,6 +83,7 @@ public:
   /// Under `auto`, these account for a launcher that has declined, and for a batch of host code's calls.
   void chargeLauncher(SiteState &site, const Work &work);
   void chargeHostCalls(int count);
+  void foresee(Address loop, std::int64_t tripsLeft);
 
   void hostAccess(Span span, HostUse access);
   void wait();
@@ -97,6 +100,7 @@ private:
   static void finishAtExit();
   void adopt(std::unique_ptr<Target> device);
   void startVerifying();
+  void writeProfile();
   void startTracking();
   void beginGpuStart();
   bool startGpu(std::string &problem);
@@ -124,6 +128,7 @@ private:
   std::unique_ptr<TransferLog> transferLog_;
   std::unique_ptr<Tracker> tracker_;
   std::unique_ptr<Verifier> verifier_;
+  std::unique_ptr<HostSampler> sampler_;
   GpuTarget *gpu_ = nullptr;
   double idleTrackingSeconds_ = 0;
   bool gpuMissing_ = false;

@@ -39,8 +39,18 @@ constexpr int callerBits = 3;
 
 Caller callerOf(std::int64_t token) { return static_cast<Caller>(token & ((1 << callerBits) - 1)); }
 
-bool hasTemporaries(Caller caller) {
-  return caller == Caller::WithTemporaries || caller == Caller::PassingOn;
+bool passesOn(Caller caller) { return caller == Caller::PassingOn || caller == Caller::PassingOnStructures; }
+
+bool hasTemporaries(Caller caller) { return caller == Caller::WithTemporaries || passesOn(caller); }
+
+/// Only of a heap block will the runtime see the end.
+void returnArray(std::int64_t begin, std::int64_t end, bool mayStay) {
+  const auto isOnHeap = [&] {
+    const KnownObject *object = knownObjects().holding(static_cast<Address>(begin));
+    return object && object->isHeap;
+  };
+  const Because cause(Need::Result);
+  if (!mayStay || !locked(isOnHeap)) f90cuda2_write(begin, end);
 }
 
 void giveAgain(const HeldNotice &notice) {
@@ -56,7 +66,8 @@ void setCaller(Caller caller) {
   f90cuda2_caller = static_cast<std::int32_t>(f90cuda2_tracking != 0 ? caller : Caller::Foreign);
 }
 
-void yieldToForeignCode() {
+void yieldToForeignCode(Need need) {
+  const Because cause(need);
   f90cuda2_write_all();
   if (!HeapBlocks::seesAllFrees) locked([] { knownObjects().forgetHeap(); });
 }
@@ -71,7 +82,7 @@ void f90cuda2_calling(std::int32_t caller) {
   countHostCall();
   auto kind = static_cast<Caller>(caller);
   if (kind == Caller::Library && hasForeignCallback) kind = Caller::Foreign;
-  if (kind == Caller::Foreign) yieldToForeignCode();
+  if (kind == Caller::Foreign) yieldToForeignCode(Need::ForeignCall);
   if (!onControllingThread()) return;
   if (hasTemporaries(kind)) statementSerial = knownObjects().nextSerial();
   endHeld = firstHeld;
@@ -116,13 +127,12 @@ void f90cuda2_enter() {
   setCaller(Caller::Aware);
 }
 
-// Only of a heap block will the runtime see the end.
 void f90cuda2_result(std::int64_t begin, std::int64_t end, std::int64_t token) {
-  const auto isOnHeap = [&] {
-    const KnownObject *object = knownObjects().holding(static_cast<Address>(begin));
-    return object && object->isHeap;
-  };
-  if (callerOf(token) != Caller::PassingOn || !locked(isOnHeap)) f90cuda2_write(begin, end);
+  returnArray(begin, end, callerOf(token) == Caller::PassingOn);
+}
+
+void f90cuda2_result_part(std::int64_t begin, std::int64_t end, std::int64_t token) {
+  returnArray(begin, end, passesOn(callerOf(token)));
 }
 
 void f90cuda2_leave(std::int64_t token) {
@@ -133,16 +143,23 @@ void f90cuda2_leave(std::int64_t token) {
   firstHeld = std::min(static_cast<std::uint64_t>(token) >> callerBits & mostHeld, endHeld);
   statementSerial = static_cast<std::uint64_t>(token) >> (callerBits + heldBits);
   setCaller(caller);
-  if (caller == Caller::Foreign) return yieldToForeignCode();
+  if (caller == Caller::Foreign) return yieldToForeignCode(Need::ForeignCaller);
   if (caller == Caller::Library) return f90cuda2_write_all();
   if (!anyResident()) return;
   std::for_each(held + firstHeld, held + endHeld, giveAgain);
   if (!hasTemporaries(caller)) return;
   locked([&] {
+    const Because cause(Need::Temporary);
     Runtime &runtime = Runtime::instance();
-    runtime.tracker()->bringTemporariesBack(statementSerial, caller == Caller::PassingOn);
+    runtime.tracker()->bringTemporariesBack(statementSerial, passesOn(caller));
     runtime.publish();
   });
+}
+
+void f90cuda2_trips_left(std::int64_t trips) {
+  if (!onControllingThread()) return;
+  const Address loop = addressOf(__builtin_return_address(0));
+  locked([&] { Runtime::instance().foresee(loop, trips); });
 }
 
 void f90cuda2_foreign_callback() { hasForeignCallback = true; }

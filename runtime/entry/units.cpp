@@ -130,6 +130,16 @@ Span spanOf(const CommonBytes &part) { return spanAt(part.block + part.offset, p
 
 } // namespace
 
+std::set<std::string> foreignCallees() {
+  std::set<std::string> symbols;
+  for (const Unit *unit = units; unit; unit = unit->next)
+    for (const Callee &callee : unit->callees)
+      if (!callee.asksIfQuiet &&
+          static_cast<Marker>(unit->markers[&callee - unit->callees.first]) == Marker::Foreign)
+        symbols.insert(callee.symbol);
+  return symbols;
+}
+
 bool markAsServed(const int *markers, const char *symbol) {
   const Unit *unit = units;
   while (unit && unit->markers != markers) unit = unit->next;

@@ -2,7 +2,9 @@
 
 #include "launch/shapes.h"
 #include "support/floating_point_guard.h"
+#include "support/stopwatch.h"
 #include "targets/gpu.h"
+#include "targets/run_timer.h"
 
 #include <algorithm>
 #include <cstring>
@@ -88,11 +90,16 @@ void LaunchMerger::flush() {
   const FloatingPointGuard guard;
   std::optional<CurrentContext> current;
   if (gpu_) current.emplace(gpu_->queue());
+  const Doing launching(gpu_ ? Activity::Launching : Activity::Simulating);
+  RunTimer timer;
+  if (isTimed)
+    timer.start(heldSeconds, gpu_ ? &gpu_->timer() : nullptr, gpu_ ? RunTimer::sampledWeight(flushes_++) : 1);
   for (HeldLaunch &launch : held_) order_.push_back(&launch);
   std::ranges::sort(order_, {}, [](const HeldLaunch *launch) {
     return std::tuple(launch->level, launch->kernel->merged, launch);
   });
   for (std::span<HeldLaunch *const> rest = order_; !rest.empty();) rest = rest.subspan(launchTogether(rest));
+  timer.stop();
   held_.clear();
   touches_.clear();
   order_.clear();

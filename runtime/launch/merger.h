@@ -29,6 +29,9 @@ public:
   bool hold(Kernel &kernel, const MapBody &body, const Grid &grid, Footprints footprints);
   void flush();
 
+  bool isTimed = false;
+  double heldSeconds = 0; ///< Of all the launches that were held, if they are timed.
+
   /// The kernels started so far. Merged launches count as one.
   std::uint64_t launches() const;
   void countSimulatedLaunch() { ++simulatedLaunches_; }
@@ -78,6 +81,7 @@ private:
   Target &device_;
   GpuTarget *gpu_;
   std::uint64_t simulatedLaunches_ = 0;
+  std::uint64_t flushes_ = 0;
   std::vector<HeldLaunch> held_;
   std::vector<Touch> touches_;
   std::vector<HeldLaunch *> order_;

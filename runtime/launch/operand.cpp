@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <functional>
 
 namespace f90cuda {
 namespace {
@@ -202,6 +203,30 @@ Index ArrayLayout::placeInSharedMemory(Index offset, Index copies) {
   isShared_ = true;
   first_ = offset;
   return interleave(copies, interleavedCopies);
+}
+
+bool areUsable(Execution &execution, const ArrayLayout *const *arrays, int count) {
+  const auto *unusable = std::find_if_not(arrays, arrays + count, std::mem_fn(&ArrayLayout::usable));
+  if (unusable != arrays + count) execution.addDetail((*unusable)->name);
+  return unusable == arrays + count;
+}
+
+bool takeAsOne(ArrayLayout &read, const ArrayLayout &stored, Work &work) {
+  if (read.first() != stored.first() || read.reads.end == Span::unbounded) return false;
+  read.family = stored.family;
+  work.temporaryBytes += 2 * static_cast<double>(runtime::sizeOf(read.reads));
+  return true;
+}
+
+bool readFromCopy(Execution &execution, ArrayLayout &read) {
+  constexpr std::size_t alignment = 16;
+  const std::size_t bytes = runtime::sizeOf(read.reads);
+  auto *copy = static_cast<char *>(execution.scratch(bytes + alignment));
+  if (!copy) return false;
+  copy += read.reads.begin % alignment;
+  execution.copy(copy, runtime::pointerTo(read.reads.begin + read.shift), bytes);
+  read.shift = static_cast<std::intptr_t>(runtime::addressOf(copy) - read.reads.begin);
+  return true;
 }
 
 bool exchangeMemory(Execution &execution, const ArrayLayout &array, const ArrayLayout &temporary,

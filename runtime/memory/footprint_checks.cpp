@@ -104,7 +104,7 @@ Copyable resolve(Footprints footprints, ObjectTable &objects) {
   return copyable;
 }
 
-bool conflict(Footprints footprints) {
+std::optional<std::array<const Footprint *, 2>> findConflict(Footprints footprints) {
   // In order of address, since a loop over patches has thousands.
   static auto &sorted = *new std::vector<const Footprint *>;
   sorted.assign(footprints.begin(), footprints.end());
@@ -112,8 +112,8 @@ bool conflict(Footprints footprints) {
   for (auto one = sorted.begin(); one != sorted.end(); ++one)
     for (auto other = one + 1; other != sorted.end() && hullOf(**other).begin < hullOf(**one).end; ++other)
       if (!mayShare(**one, **other) && (overwrites(**one, **other) || overwrites(**other, **one)))
-        return true;
-  return false;
+        return {{*one, *other}};
+  return std::nullopt;
 }
 
 } // namespace f90cuda::runtime

@@ -3,6 +3,7 @@
 
 #include "memory/object_table.h"
 
+#include <optional>
 #include <span>
 
 namespace f90cuda::runtime {
@@ -34,7 +35,7 @@ struct Copyable {
 /// Fits estimated spans, in place, to the objects that hold them.
 Copyable resolve(Footprints footprints, ObjectTable &objects);
 
-/// Whether one footprint may write what another touches. Needs the lock.
-bool conflict(Footprints footprints);
+/// Two footprints of which one may write what the other touches, if there are any. Needs the lock.
+std::optional<std::array<const Footprint *, 2>> findConflict(Footprints footprints);
 
 } // namespace f90cuda::runtime

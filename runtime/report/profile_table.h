@@ -5,7 +5,7 @@
 
 namespace f90cuda::runtime {
 
-/// The regions and then the transfers, each with the costliest first.
+/// The regions, the transfers, the time and the advice, each with the costliest first.
 std::string toTable(RunProfile profile);
 
 } // namespace f90cuda::runtime

@@ -29,48 +29,67 @@ std::string TransferLog::nameAt(const void *address) const {
 }
 
 void TransferLog::add(const std::string &array, Direction direction, std::size_t bytes) {
-  copies_[{array, direction, region_, region_ ? Stack{} : currentStack()}].addCopy(bytes);
+  const bool isRegions = region_ && Because::current != Need::Retreat;
+  copies_[{array, direction, region_, region_ ? Stack{} : currentStack(),
+           isRegions ? Need::Region : Because::current}]
+      .addCopy(bytes);
+}
+
+template <class Copy> void TransferLog::timed(Direction direction, const Copy &copy) {
+  if (direction == Direction::ToHost) {
+    const Doing waiting(Activity::Waiting);
+    device_.wait();
+  }
+  const Doing copying(Activity::Copying);
+  copy();
 }
 
 void TransferLog::upload(void *to, const void *from, std::size_t bytes) {
   add(nameAt(from), Direction::ToDevice, bytes);
-  device_.upload(to, from, bytes);
+  timed(Direction::ToDevice, [&] { device_.upload(to, from, bytes); });
 }
 
 void TransferLog::download(void *to, const void *from, std::size_t bytes) {
   add(nameAt(to), Direction::ToHost, bytes);
-  device_.download(to, from, bytes);
+  timed(Direction::ToHost, [&] { device_.download(to, from, bytes); });
 }
 
 void TransferLog::uploadPieces(Pieces pieces, std::intptr_t shift, const char *packed) {
   add(nameAt(pointerTo(pieces.front().begin)), Direction::ToDevice, sizeOf(pieces));
-  device_.uploadPieces(pieces, shift, packed);
+  timed(Direction::ToDevice, [&] { device_.uploadPieces(pieces, shift, packed); });
 }
 
 void TransferLog::downloadPieces(Pieces pieces, std::intptr_t shift, char *packed) {
   add(nameAt(pointerTo(pieces.front().begin)), Direction::ToHost, sizeOf(pieces));
-  device_.downloadPieces(pieces, shift, packed);
+  timed(Direction::ToHost, [&] { device_.downloadPieces(pieces, shift, packed); });
 }
 
-std::vector<Transfer> TransferLog::transfers() const {
-  std::vector<Stack> stacks;
-  stacks.reserve(copies_.size());
-  for (const auto &[key, traffic] : copies_) stacks.push_back(std::get<Stack>(key));
-  const std::vector<std::string> callers = describeCallers(stacks);
+std::vector<Stack> TransferLog::stacks() const {
+  std::vector<Stack> all;
+  all.reserve(copies_.size());
+  for (const auto &[key, traffic] : copies_) all.push_back(std::get<Stack>(key));
+  return all;
+}
 
+std::vector<Transfer> TransferLog::transfers(CallChains &chains) const {
   // Several stacks may lead to one line.
-  std::map<std::tuple<std::string, Direction, std::string>, Traffic> merged;
-  auto caller = callers.begin();
+  std::map<std::tuple<std::string, Direction, std::string>, Transfer> merged;
   for (const auto &[key, traffic] : copies_) {
-    const auto &[array, direction, site, stack] = key;
-    Traffic &total = merged[{array, direction, site ? "the region at " + site->lines() : *caller}];
-    total = total + traffic;
-    ++caller;
+    const auto &[array, direction, site, stack, need] = key;
+    const CallChain chain = chains.of(stack);
+    const Frame frame = chain.frames.empty() ? Frame() : chain.frames.front();
+    const std::string cause =
+        (site ? "the region at " + site->lines() : describe(frame)) + textOf(need).clause;
+    const SourceLines place = site ? SourceLines(*site) : SourceLines{frame.file, frame.line, frame.line};
+    Transfer &total = merged
+                          .try_emplace({array, direction, cause},
+                                       Transfer{array, direction, cause, {}, 0, need, place, chain})
+                          .first->second;
+    total.traffic = total.traffic + traffic;
   }
   std::vector<Transfer> transfers;
   transfers.reserve(merged.size());
-  for (const auto &[key, traffic] : merged)
-    transfers.push_back({std::get<0>(key), std::get<1>(key), std::get<2>(key), traffic});
+  for (auto &[key, transfer] : merged) transfers.push_back(std::move(transfer));
   return transfers;
 }
 

@@ -10,7 +10,21 @@
 
 namespace f90cuda::runtime {
 
-/// Stands between the tracker and its device, so that copies cost nothing extra when no table is wanted.
+/// Says why the copies are made for as long as it lives, unless an outer one does.
+class Because {
+public:
+  explicit Because(Need need) : outer_(current) { current = outer_ == Need::Other ? need : outer_; }
+  ~Because() { current = outer_; }
+  Because(const Because &) = delete;
+  Because &operator=(const Because &) = delete;
+
+  static constinit inline thread_local Need current = Need::Other;
+
+private:
+  Need outer_;
+};
+
+/// Stands between the tracker and its device, so that copies cost nothing extra when no profile is wanted.
 class TransferLog : public Target {
 public:
   explicit TransferLog(Target &device) : device_(device) {}
@@ -22,7 +36,8 @@ public:
   /// The latest name for an address counts.
   void name(Span span, const char *array);
   void add(const std::string &array, Direction direction, std::size_t bytes);
-  std::vector<Transfer> transfers() const;
+  std::vector<Stack> stacks() const;
+  std::vector<Transfer> transfers(CallChains &chains) const;
 
   void upload(void *to, const void *from, std::size_t bytes) override;
   void download(void *to, const void *from, std::size_t bytes) override;
@@ -44,12 +59,14 @@ private:
     std::string array;
   };
 
+  /// Times a copy, apart from the kernels that it has to wait for.
+  template <class Copy> void timed(Direction direction, const Copy &copy);
   std::string nameAt(const void *address) const;
 
   Target &device_;
   const RegionRecord *region_ = nullptr;
   std::map<Address, Named> names_; ///< By their ends. They do not overlap.
-  std::map<std::tuple<std::string, Direction, const RegionRecord *, Stack>, Traffic> copies_;
+  std::map<std::tuple<std::string, Direction, const RegionRecord *, Stack, Need>, Traffic> copies_;
 };
 
 } // namespace f90cuda::runtime

@@ -16,6 +16,14 @@ public:
   /// `json` is a value that is already in JSON.
   JsonObject &raw(std::string_view key, std::string_view json);
 
+  /// An array of what `toObject` makes of each item, one to a line.
+  template <class Items, class ToObject>
+  JsonObject &list(std::string_view key, const Items &items, const ToObject &toObject) {
+    std::string all;
+    for (const auto &item : items) all += (all.empty() ? "\n  " : ",\n  ") + toObject(item).text();
+    return raw(key, "[" + all + "]");
+  }
+
   std::string text() const { return "{" + members_ + "}"; }
 
 private:

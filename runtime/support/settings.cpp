@@ -15,6 +15,7 @@ namespace f90cuda::runtime {
 namespace {
 
 constexpr const char *modeNames[] = {"auto", "serial", "cpu", "gpu", "sim"};
+constexpr std::string_view forecastName = "forecast";
 
 std::optional<int> positiveNumber(const VariableLookup &environment, const char *name) {
   const std::optional<int> number = numberOf(environment, name);
@@ -55,6 +56,7 @@ double parseTolerance(const std::string &text) {
 
 std::optional<TargetMode> parseMode(std::string_view name) {
   if (name.empty()) return TargetMode::Auto;
+  if (name == forecastName) return TargetMode::Sim;
   for (std::size_t i = 0; i < std::size(modeNames); ++i)
     if (name == modeNames[i]) return static_cast<TargetMode>(i);
   return std::nullopt;
@@ -66,15 +68,17 @@ Settings readSettings(const VariableLookup &environment) {
   Settings settings;
   const std::string target = valueOf(environment, "F90CUDA_TARGET");
   const std::optional<TargetMode> mode = parseMode(target);
-  if (!mode) fatal("F90CUDA_TARGET is '%s', but must be auto, gpu, cpu, sim or serial", target.c_str());
+  if (!mode)
+    fatal("F90CUDA_TARGET is '%s', but must be auto, gpu, cpu, sim or serial, or forecast", target.c_str());
   settings.mode = *mode;
+  settings.forecasts = target == forecastName;
   settings.rank = readRank(environment);
   settings.threadCount = positiveNumber(environment, "OMP_NUM_THREADS");
   settings.threadLimit = positiveNumber(environment, "OMP_THREAD_LIMIT");
   settings.threadsSpin = strcasecmp(valueOf(environment, "OMP_WAIT_POLICY").c_str(), "passive") != 0;
 
   const std::string profile = valueOf(environment, "F90CUDA_PROFILE");
-  if (profile == "1")
+  if (profile == "1" || (profile.empty() && settings.forecasts))
     settings.profileTable = true;
   else if (!profile.empty() && profile != "0")
     settings.profilePath = profilePath(profile, settings.rank);

@@ -19,6 +19,7 @@ const char *nameOf(TargetMode mode);
 
 struct Settings {
   TargetMode mode = TargetMode::Auto;
+  bool forecasts = false; ///< On sim: threads run the regions, in the device's memory.
   bool profileTable = false;
   std::string profilePath; ///< Absolute, and with the rank in it. Empty if no file is wanted.
   std::size_t simMemory = SIZE_MAX;

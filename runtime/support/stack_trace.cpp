@@ -7,8 +7,6 @@
 #include <execinfo.h>
 #include <fcntl.h>
 #include <link.h>
-#include <map>
-#include <set>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -48,63 +46,24 @@ std::string outputOf(std::vector<std::string> command) {
   return output;
 }
 
-struct Binary {
-  std::string path;
-  Address base = 0;
-  Span loaded;
-};
-
-int addBinary(dl_phdr_info *library, std::size_t /*size*/, void *binaries) {
-  Binary binary{library->dlpi_name, library->dlpi_addr};
-  if (binary.path.empty()) binary.path = "/proc/" + std::to_string(getpid()) + "/exe";
-  for (int i = 0; i < library->dlpi_phnum; ++i)
-    if (const auto &header = library->dlpi_phdr[i]; header.p_type == PT_LOAD)
-      binary.loaded = hull(binary.loaded, spanAt(pointerTo(binary.base + header.p_vaddr), header.p_memsz));
-  static_cast<std::vector<Binary> *>(binaries)->push_back(binary);
-  return 0;
-}
-
 std::string_view takeLine(std::string_view &text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(line.size() + 1, text.size()));
   return line;
 }
 
-/// Empty for a function of the runtime's, or one that the compiler added.
-std::string describe(std::string_view function, std::string_view location) {
-  if (function.find("f90cuda") != std::string_view::npos || function.starts_with("__wrap_")) return "";
-  location = location.substr(0, location.find(" (discriminator"));
-  if (!location.ends_with(":?") && !location.ends_with(":0"))
-    return "the host at " + std::string(location.substr(location.rfind('/') + 1));
-  return function == "??" ? "the host" : "the host in " + std::string(function) + " (-g shows the line)";
+/// Whether it is a function of the runtime's, or one that the compiler added.
+bool isOurs(std::string_view function) {
+  return function.find("f90cuda") != std::string_view::npos || function.starts_with("__wrap_");
 }
 
-/// Leaves out the addresses that are not in the user's code.
-void lookUp(const Binary &binary, const std::set<Address> &addresses, std::map<Address, std::string> &found) {
-  std::vector<std::string> command = {"addr2line", "--addresses", "--functions",
-                                      "--inlines", "-e",          binary.path};
-  const auto first = addresses.lower_bound(binary.loaded.begin);
-  const auto end = addresses.lower_bound(binary.loaded.end);
-  if (first == end) return;
-  for (auto it = first; it != end; ++it) {
-    char digits[2 * sizeof(Address)];
-    command.emplace_back(digits, std::to_chars(digits, digits + sizeof digits, *it - binary.base, 16).ptr);
-  }
-  // Each address is echoed, and followed by a function and a location for each level of inlining.
-  const std::string output = outputOf(std::move(command));
-  std::string_view rest = output;
-  for (auto it = first; it != end && takeLine(rest).starts_with("0x"); ++it) {
-    std::string caller;
-    bool ours = false;
-    while (!rest.empty() && !rest.starts_with("0x")) {
-      const std::string_view function = takeLine(rest);
-      const std::string text = describe(function, takeLine(rest));
-      ours = text.empty();
-      if (caller.empty()) caller = text;
-    }
-    // What was inlined into the runtime is the runtime's too.
-    if (!ours && !caller.empty()) found[*it] = caller;
-  }
+Frame frameOf(std::string_view function, std::string_view location) {
+  location = location.substr(0, location.find(" (discriminator"));
+  const std::size_t colon = location.rfind(':');
+  Frame frame{std::string(function == "??" ? "" : function)};
+  std::from_chars(location.data() + colon + 1, location.data() + location.size(), frame.line);
+  if (frame.line != 0) frame.file = location.substr(0, colon);
+  return frame;
 }
 
 } // namespace
@@ -131,27 +90,75 @@ Stack stackOfFault(Address instruction) {
   return stack;
 }
 
-std::vector<std::string> describeCallers(const std::vector<Stack> &stacks) {
-  std::set<Address> addresses;
-  for (const Stack &stack : stacks) addresses.insert(stack.begin(), stack.end());
-  std::vector<Binary> binaries;
-  dl_iterate_phdr(addBinary, &binaries);
+std::string pathOfBinary(const char *name) {
+  return *name != '\0' ? name : "/proc/" + std::to_string(getpid()) + "/exe";
+}
 
-  std::map<Address, std::string> found;
-  std::set<const Binary *> asked;
-  const auto callerOf = [&](const Stack &stack) -> std::string {
-    for (const Address address : stack) {
-      // Only as needed, because the outer frames are in libraries whose debug information is slow to read.
-      for (const Binary &binary : binaries)
-        if (contains(binary.loaded, {address, address + 1}) && asked.insert(&binary).second)
-          lookUp(binary, addresses, found);
-      if (const auto it = found.find(address); it != found.end()) return it->second;
-    }
-    return "the host";
+Symbolizer::Symbolizer(const std::vector<Stack> &stacks) {
+  for (const Stack &stack : stacks)
+    for (const Address address : stack) frames_[address];
+  const auto add = [](dl_phdr_info *library, std::size_t /*size*/, void *binaries) {
+    Binary binary{pathOfBinary(library->dlpi_name), library->dlpi_addr};
+    for (int i = 0; i < library->dlpi_phnum; ++i)
+      if (const auto &header = library->dlpi_phdr[i]; header.p_type == PT_LOAD)
+        binary.loaded = hull(binary.loaded, spanAt(pointerTo(binary.base + header.p_vaddr), header.p_memsz));
+    static_cast<std::vector<Binary> *>(binaries)->push_back(binary);
+    return 0;
   };
-  std::vector<std::string> callers(stacks.size());
-  std::ranges::transform(stacks, callers.begin(), callerOf);
-  return callers;
+  dl_iterate_phdr(add, &binaries_);
+}
+
+std::string Symbolizer::binaryAt(Address address) const {
+  for (const Binary &binary : binaries_)
+    if (contains(binary.loaded, {address, address + 1})) return binary.path;
+  return "";
+}
+
+const std::vector<Frame> &Symbolizer::framesAt(Address address) {
+  for (Binary &binary : binaries_)
+    if (contains(binary.loaded, {address, address + 1}) && !std::exchange(binary.wasAsked, true))
+      lookUp(binary);
+  return frames_[address];
+}
+
+void Symbolizer::lookUp(const Binary &binary) {
+  std::vector<std::string> command = {"addr2line", "--addresses", "--functions",
+                                      "--inlines", "-e",          binary.path};
+  const auto first = frames_.lower_bound(binary.loaded.begin);
+  const auto end = frames_.lower_bound(binary.loaded.end);
+  for (auto it = first; it != end; ++it) {
+    char digits[2 * sizeof(Address)];
+    command.emplace_back(digits,
+                         std::to_chars(digits, digits + sizeof digits, it->first - binary.base, 16).ptr);
+  }
+  if (first == end) return;
+  // Each address is echoed, and followed by a function and a location for each level of inlining.
+  const std::string output = outputOf(std::move(command));
+  std::string_view rest = output;
+  for (auto it = first; it != end && takeLine(rest).starts_with("0x"); ++it) {
+    std::vector<Frame> &frames = it->second;
+    while (!rest.empty() && !rest.starts_with("0x")) {
+      const std::string_view function = takeLine(rest);
+      frames.push_back(frameOf(function, takeLine(rest)));
+      // What was inlined into the runtime is the runtime's too.
+      if (isOurs(function)) frames.clear();
+    }
+  }
+}
+
+std::string describe(const Frame &frame) {
+  if (frame.line != 0)
+    return "the host at " + frame.file.substr(frame.file.rfind('/') + 1) + ":" + std::to_string(frame.line);
+  return frame.function.empty() ? "the host" : "the host in " + frame.function + " (-g shows the line)";
+}
+
+std::string describeCaller(const Stack &stack) {
+  Symbolizer symbolizer({stack});
+  // Only as far as needed, because the outer frames are in libraries whose debug information is slow to read.
+  for (const Address address : stack)
+    if (const std::vector<Frame> &frames = symbolizer.framesAt(address); !frames.empty())
+      return describe(frames.front());
+  return describe({});
 }
 
 } // namespace f90cuda::runtime

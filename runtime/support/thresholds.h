@@ -92,6 +92,8 @@ constexpr double startPrice = 1.5;
 /// The start overlaps with work on the host, so it begins once this share of its time has been lost without
 /// it.
 constexpr double lossBeforeStart = 0.5;
+/// So much of what the remaining trips of a loop would gain on the GPU may be spent ahead, on its start.
+constexpr double foreseenShare = 0.5;
 /// A region may take this many times its estimate on the host, as a transposed sweep does on 16 cores. The
 /// start is taken to have ended that much sooner, if the GPU is far faster: a wait is already paid for.
 constexpr double hostUnderestimate = 3;
@@ -143,5 +145,19 @@ constexpr std::size_t keptInspections = 16;
 constexpr Index mostHeldIterations = 1 << 16;
 /// Each launch that is held is compared with all the others, and the GPU may be idle meanwhile.
 constexpr std::size_t mostHeldLaunches = 48;
+
+// ---- The profile
+
+/// The host's time is sampled this often. A sample takes a few microseconds.
+constexpr auto samplingPeriod = std::chrono::milliseconds(2);
+/// Two events take a few microseconds too. So after its first runs, a region that is briefer than this is
+/// timed in only one run of so many, as are merged launches.
+constexpr double briefKernel = 100e-6;
+constexpr std::uint64_t fullyTimedRuns = 64;
+constexpr std::uint64_t runsForOneTimed = 16;
+/// Advice must be worth this share of the run.
+constexpr double leastAdvisedShare = 0.02;
+/// A region with fewer iterations leaves much of a GPU idle, so the loop around it is worth freeing.
+constexpr double narrowRegion = 1 << 15;
 
 } // namespace f90cuda::runtime::threshold

@@ -14,9 +14,9 @@ cuda::Event GpuTimer::mark() {
   return event;
 }
 
-void GpuTimer::stop(cuda::Event start, double &total) {
+void GpuTimer::stop(cuda::Event start, double &total, int weight) {
   constexpr std::size_t batch = 64;
-  pending_.push_back({start, mark(), &total});
+  pending_.push_back({start, mark(), &total, weight});
   if (pending_.size() % batch == 0) collect();
 }
 
@@ -28,7 +28,7 @@ void GpuTimer::collect() {
     queue_.check(state, "timing");
     float milliseconds = 0;
     queue_.check(queue_.driver.eventElapsedTime(&milliseconds, pair.start, pair.end), "timing");
-    *pair.total += milliseconds / 1e3;
+    *pair.total += pair.weight * static_cast<double>(milliseconds) / 1e3;
     freeEvents_.insert(freeEvents_.end(), {pair.start, pair.end});
   }
 }

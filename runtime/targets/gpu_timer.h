@@ -13,8 +13,8 @@ public:
 
   /// An event at the present end of the stream.
   cuda::Event mark();
-  /// The time from `start` to now is added to `total` once the GPU has got that far.
-  void stop(cuda::Event start, double &total);
+  /// The time from `start` to now is added to `total`, so many times, once the GPU has got that far.
+  void stop(cuda::Event start, double &total, int weight);
   /// Adds up the intervals that have ended.
   void collect();
 
@@ -23,6 +23,7 @@ private:
     cuda::Event start;
     cuda::Event end;
     double *total;
+    int weight;
   };
 
   GpuQueue &queue_;

@@ -77,7 +77,7 @@ void ResidencyCheck::downloads(Span span) {
     if (*static_cast<const std::uint32_t *>(pointerTo(word)) == SimTarget::poison) continue;
     failed_ = true;
     fatal("before %s, a store to %s was lost: it came without a notice",
-          describeCallers({currentStack()}).front().c_str(), describe_(word).c_str());
+          describeCaller(currentStack()).c_str(), describe_(word).c_str());
   }
 }
 
@@ -88,8 +88,7 @@ void ResidencyCheck::report(Address address, Address instruction) {
       [&](const Mirror &mirror) { isStale |= mirror.stale.touches({address, address + 1}); });
   fatal(isStale ? "%s uses %s, without a notice: its current value is on %s"
                 : "%s stores to %s, without a notice: %s keeps the old value",
-        describeCallers({stackOfFault(instruction)}).front().c_str(), describe_(address).c_str(),
-        nameOf(place_));
+        describeCaller(stackOfFault(instruction)).c_str(), describe_(address).c_str(), nameOf(place_));
 }
 
 } // namespace f90cuda::runtime

@@ -78,7 +78,8 @@ Level measure(const std::vector<Access> &accesses, std::size_t dimension, const 
       divisor = std::gcd(divisor, term.coefficient);
   for (const Term &term : expand(accesses[0].subscripts()[dimension]))
     if (!term.factors.empty()) divisor = std::gcd(divisor, term.coefficient);
-  const Bounds hull = hullOf(accesses, dimension);
+  Bounds hull = hullOf(accesses, dimension);
+  if (!hull.lower) hull = hullOf(accesses, dimension, Fit::Loose);
   const ExprPtr width = hull.lower ? maximum(simplified(hull.upper - hull.lower), integer(0)) : nullptr;
   return {width && region.isPrecomputable(width) ? width * size : nullptr,
           integer(std::max<std::int64_t>(divisor, 1)) * size};

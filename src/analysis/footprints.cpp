@@ -139,7 +139,9 @@ private:
 
   void add(const Body &body, const Scope &scope, Footprints &out) {
     addOwn(body, scope, out);
-    for (const Stmt &stmt : body)
+    for (const Stmt &stmt : body) {
+      // A counter that only later statements assign still has the value that the launcher sees.
+      if (&body == &region_.body && !jumpsBack(body)) changes_ = Changes(Statements(body.data(), &stmt + 1));
       match(
           stmt.node, [&](const Do &) { addLoop(Loop(stmt), scope, out); },
           [&](const While &loop) {
@@ -153,6 +155,7 @@ private:
           },
           [&](const LibraryCall &call) { addLibraryCall(call, scope, out); },
           [](const OneOf<Assign, Accumulate, Label, Goto, Abandon, DeclareTemporary, Reallocate> auto &) {});
+    }
   }
 
   const Variable *tripCounterOf(int loop) const {

@@ -5,6 +5,7 @@
 #include "analysis/hull.h"
 #include "analysis/polynomial.h"
 #include "analysis/privacy.h"
+#include "analysis/subscript_slice.h"
 
 namespace f90cuda::analysis {
 
@@ -88,7 +89,28 @@ public:
     return kept == 0 ? refuse(result_.obstacle) : result_;
   }
 
+  std::vector<Refusal> obstacles() {
+    result_ = {.band = {loop_}};
+    classifyScalars();
+    testArrays();
+    std::vector<Refusal> all;
+    for (const Variable *scalar : result_.scalars.carried) all.push_back(carries(scalar));
+    for (const auto &[array, results] : tests_)
+      if (!results[0].holds && !canScatter(array))
+        all.push_back(refusalFor(results[0].conflict, region_.host));
+    return all;
+  }
+
 private:
+  Refusal carries(const Variable *scalar) const {
+    Refusal refusal(RefusalCode::CarriedScalar,
+                    region_.host.quote(scalar) + " carries its value from one iteration to the next");
+    walk(loop_->body, [&](const Stmt &stmt) {
+      if (assignedBy(stmt) == scalar) refusal.at(stmt.location);
+    });
+    return refusal;
+  }
+
   NestAnalysis refuse(std::optional<Refusal> obstacle) {
     if (!obstacle)
       obstacle.emplace(RefusalCode::Dependence, "only its inner loops are sure to be independent");
@@ -183,7 +205,7 @@ private:
         !has(analysis::classifyScalars(result_.body(), inNest_, locals, true).carried, carried))
       return Refusal(RefusalCode::StrictFp,
                      "--strict-fp keeps the order in which " + name + " is accumulated");
-    return Refusal(RefusalCode::CarriedScalar, name + " carries its value from one iteration to the next");
+    return carries(carried);
   }
 
   bool tryPrivate(const Variable *array) {
@@ -203,8 +225,13 @@ private:
       keepLast = true;
       own = privacy(array, result_.body(), keepLast, inNest_, inRegion_);
     }
+    const bool isInspected = !own.holds && host && privatize_ == Privatize::EvenByInspection &&
+                             isInspectableScratch(array, result_.body(), loop_);
+    keepLast |= isInspected && region_.host.isLiveAfter(array);
     const auto isRectangular = [&](Loop loop) { return inNest_.isInvariant(loop->range); };
-    if (!own.holds || (keepLast && !std::ranges::all_of(result_.band, isRectangular))) return false;
+    if ((!own.holds && !isInspected) || (keepLast && !std::ranges::all_of(result_.band, isRectangular)))
+      return false;
+    if (isInspected) result_.inspected.push_back(array);
     result_.privateArrays.push_back(array);
     if (keepLast) result_.keepLast.insert(array);
     if (!own.conditions.empty()) result_.mayConflict.push_back(array);
@@ -363,6 +390,11 @@ Stmt NestAnalysis::around(Body statements) const {
 NestAnalysis analyzeNest(const Region &region, Loop loop, const LiveTest &isLive, Privatize privatize,
                          const VariableList &scattered) {
   return NestAnalyzer(region, loop, isLive, privatize, scattered).run(deepestBand);
+}
+
+std::vector<Refusal> obstaclesTo(const Region &region, Loop loop, const LiveTest &isLive) {
+  const VariableList none;
+  return NestAnalyzer(region, loop, isLive, Privatize::HostArraysToo, none).obstacles();
 }
 
 std::vector<Bounds> privateBounds(const Region &region, const Variable *array, Loop loop) {

@@ -14,6 +14,7 @@ struct NestAnalysis {
   ScalarRoles scalars;
   loops::VariableList privateArrays;
   loops::VariableSet keepLast;         ///< Private host arrays that must get the last iteration's values.
+  loops::VariableList inspected;       ///< Host arrays that are private only if an inspection agrees.
   loops::VariableList scattered;       ///< Only ever added to, at elements that iterations may share.
   ir::ExprPtr draws;                   ///< The random numbers that an iteration takes, if any.
   std::vector<ir::ExprPtr> conditions; ///< Precomputable, and needed for all this to hold.
@@ -31,12 +32,16 @@ struct NestAnalysis {
   loops::Stmt around(loops::Body statements) const;
 };
 
-enum class Privatize : std::uint8_t { TemporariesOnly, HostArraysToo };
+enum class Privatize : std::uint8_t { TemporariesOnly, HostArraysToo, EvenByInspection };
 
 /// `loop` is one of the region's statements, or was made from one. If it was, `scattered` are the arrays that
 /// the older nest only added to, which then keep none of its loops serial.
 NestAnalysis analyzeNest(const loops::Region &region, loops::Loop loop, const LiveTest &isLive,
                          Privatize privatize, const loops::VariableList &scattered = {});
+
+/// All the scalars and arrays that keep the loop itself serial.
+std::vector<loops::Refusal> obstaclesTo(const loops::Region &region, loops::Loop loop,
+                                        const LiveTest &isLive);
 
 /// The bounds that an iteration's own copy of `array` needs in `loop`. The last is null if that is not known.
 std::vector<ir::Bounds> privateBounds(const loops::Region &region, const ir::Variable *array,

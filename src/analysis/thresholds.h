@@ -57,6 +57,13 @@ constexpr std::int64_t typicalTile = 32;
 /// A wavefront's thread asks for memory so many points ahead, which is more than a cache line.
 constexpr std::int64_t prefetchedPoints = 16;
 
+// What remarks say.
+
+/// With the default machine profile, less work than this is left to the original code.
+constexpr std::int64_t leastWorkForThreads = 90000;
+/// Fewer iterations leave most of a GPU idle.
+constexpr std::int64_t narrowLoop = 1024;
+
 // Fusion and merged launches.
 
 /// Beyond these, a fused kernel runs out of registers, and is no longer bound by memory.
@@ -90,10 +97,21 @@ constexpr int transposingBlockWidth = 32;
 /// With so many accesses to arrays of several dimensions, a body spends enough on addresses to gain from
 /// 32-bit offsets.
 constexpr int manyAccesses = 5;
+/// An array that is declared smaller than this is far from needing 64-bit offsets.
+constexpr std::int64_t surelyNarrowElements = 1 << 28;
 /// Left alone, nvcc gives a reduction that is not light so many registers that too few threads hide its
 /// loads. One that is larger than this would spill if it were limited.
 constexpr int mostOperationsInFewRegisters = 400;
 constexpr std::size_t mostTotalsInFewRegisters = 8;
+
+// Teams.
+
+/// A team is worth its barriers if its shared loops hold all but this part of an iteration's work.
+constexpr std::int64_t workOverUnsharedWork = 10;
+/// About the blocks that a large GPU holds at once. Each needs its own work arrays.
+constexpr std::int64_t mostTeams = 2048;
+/// The threads of the largest team that the runtime makes.
+constexpr std::int64_t largestTeam = 512;
 
 // Loads that an inner loop starts ahead.
 

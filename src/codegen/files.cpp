@@ -23,6 +23,8 @@ std::set<std::string> headersFor(std::span<const NamedRegion> regions) {
     if (plan.calls<ExclusiveScan>()) headers.insert("scan");
     if (plan.calls<Matmul>()) headers.insert("matmul");
     if (plan.schedules<Fronts>()) headers.insert("wavefront");
+    if (plan.schedules<Teams>()) headers.insert("teams");
+    if (!planned.region.preconditions.inspections.empty()) headers.insert("inspection");
     if (plan.schedules<Levels>()) headers.insert("levels");
     if (planned.region.host.hasPatches()) headers.insert("patches");
     if (plan.drawsRandomNumbers()) headers.insert("random");

@@ -102,9 +102,12 @@ bool takeOwnOption(const std::string &word, CommandLine &line) {
   const std::string name = word.substr(0, equals);
   const std::string value = equals == std::string::npos ? "" : word.substr(equals + 1);
   if (name == "--explain") {
-    if (word != name && value != "json" && value != "text")
-      throw std::runtime_error("unknown format in '" + word + "': use --explain or --explain=json");
-    line.explain = value == "json" ? Explain::Json : Explain::Text;
+    if (word != name && value != "json" && value != "text" && value != "obstacles")
+      throw std::runtime_error("unknown format in '" + word +
+                               "': use --explain or --explain=json, or --explain=obstacles");
+    line.explain = value == "json"        ? Explain::Json
+                   : value == "obstacles" ? Explain::Obstacles
+                                          : Explain::Text;
   } else if (name == "--emit") {
     if (value.empty()) throw std::runtime_error("--emit needs a folder, as in --emit=generated");
     line.emitFolder = value;

@@ -42,7 +42,7 @@ enum class Action : std::uint8_t {
   Link,
 };
 
-enum class Explain : std::uint8_t { No, Text, Json };
+enum class Explain : std::uint8_t { No, Text, Json, Obstacles };
 
 struct CommandLine {
   Action action = Action::Link;

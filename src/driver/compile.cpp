@@ -6,6 +6,7 @@
 #include "driver/emit.h"
 #include "driver/f951.h"
 #include "driver/generated_code.h"
+#include "driver/notes.h"
 #include "driver/tool_flags.h"
 #include "driver/unsupported_flags.h"
 #include "store/paths.h"
@@ -50,6 +51,16 @@ int compileUnchanged(const CommandLine &line, const Toolchain &tools, const Inpu
   Arguments command = Arguments{tools.gfortran(), "-c"} + originalFlags(line) + auxiliaryNames(line, source);
   if (line.action == Action::Link || line.output) command = command + Arguments{"-o", object};
   return run(tools.loud("gfortran: unchanged source", command + source.words())).status;
+}
+
+/// For code that is left to gfortran. The message ends with the reason.
+ir::Remark withObstacle(ir::Remark remark, bool isForFlag) {
+  const std::size_t colon = remark.message.find(": ");
+  remark.obstacles = {{remark.location, isForFlag ? "flag" : "untranslated",
+                       remark.message.substr(colon == std::string::npos ? 0 : colon + 2),
+                       isForFlag ? "Compile the file without that flag."
+                                 : "Move what f90cuda cannot read into a file that has no loops."}};
+  return remark;
 }
 
 } // namespace
@@ -103,7 +114,9 @@ public:
       leave(failure_.emplace(failure).what());
     }
     if (failure_) warn(*failure_);
-    return compileUnchanged(line_, tools_, source_, object_);
+    const int status = compileUnchanged(line_, tools_, source_, object_);
+    if (status == 0) addNotes(tools_, notesOf(line_, source_.path, remarks_), object_);
+    return status;
   }
 
   const std::vector<ir::Remark> &remarks() const { return remarks_; }
@@ -193,6 +206,8 @@ private:
                        result.errors);
     else if (result.status != 0)
       failure_.emplace("the translator failed", result.errors);
+    for (ir::Remark &remark : reply_.remarks)
+      if (remark.outcome == ir::Outcome::Untranslated) remark = withObstacle(remark, false);
     if (failure_) reply_.generated = false;
     if (reply_.generated) nameHostCode();
   }
@@ -278,7 +293,7 @@ private:
 
   /// If the source has to go to gfortran instead, this leaves a remark.
   void startGeneratedCode() {
-    if (unsupportedFlag_) return leave(unsupportedFlag_->reason());
+    if (unsupportedFlag_) return leave(unsupportedFlag_->reason(), true);
     if (failure_) return leave(failure_->what());
     if (!reply_.generated) {
       remarks_ = reply_.remarks;
@@ -297,8 +312,9 @@ private:
     }
   }
 
-  void leave(const std::string &reason) {
-    remarks_.push_back({{source_.path, 1, 1}, ir::Outcome::Untranslated, "file left to gfortran: " + reason});
+  void leave(const std::string &reason, bool isForFlag = false) {
+    remarks_.push_back(withObstacle(
+        {{source_.path, 1, 1}, ir::Outcome::Untranslated, "file left to gfortran: " + reason}, isForFlag));
   }
 
   void warn(const InternalFailure &failure) const {

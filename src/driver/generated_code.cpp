@@ -4,9 +4,11 @@
 #include "driver/library_thunks.h"
 #include "driver/link.h"
 #include "driver/lto.h"
+#include "driver/notes.h"
 #include "driver/object_file.h"
 #include "driver/stored_sections.h"
 #include "driver/tool_flags.h"
+#include "f90cuda/abi/notes.h"
 #include "f90cuda/abi/symbols.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -15,12 +17,15 @@ namespace f90cuda::driver {
 namespace fs = std::filesystem;
 namespace {
 
-/// The stored IR goes in by a file of its own, which keeps it out of what --emit shows.
-Arguments storingFlags(const translate::Request &request, const std::optional<KernelSettings> &settings) {
+/// The stored IR and the notes go in by a file of their own, which keeps them out of what --emit shows.
+Arguments storingFlags(const translate::Request &request, const std::string &notes,
+                       const std::optional<KernelSettings> &settings) {
   const fs::path folder = request.outputFolder;
   const std::string stored = translate::GeneratedFiles(request).stored;
-  if (!fs::exists(folder / stored)) return {};
-  support::writeFile(folder / "stored.inc", storingCode(folder, stored, settings));
+  support::writeFile(folder / "notes.txt", notes);
+  support::writeFile(folder / "stored.inc",
+                     embeddingCode(notes::section, "", "notes.txt") +
+                         (fs::exists(folder / stored) ? storingCode(folder, stored, settings) : ""));
   return {"-include", "stored.inc"};
 }
 
@@ -46,9 +51,11 @@ GeneratedCode::GeneratedCode(const CommandLine &line, const Flags &effective, co
   if (reply.hasWaitingLoops) settings = {source.path, line, vectorMath};
   // It is compiled apart from the kernels, since nearly every edit changes it.
   if (!fs::is_empty(folder_ / names.linkage))
-    linkage_.emplace(cxxCommand(tools, folder_, "g++: linkage",
-                                cxxFlags(line) + storingFlags(request, settings), names.linkage,
-                                "linkage.o"));
+    linkage_.emplace(cxxCommand(
+        tools, folder_, "g++: linkage",
+        cxxFlags(line) +
+            storingFlags(request, notesOf(line, source.path, reply.remarks, reply.outsideCalls), settings),
+        names.linkage, "linkage.o"));
   fs::create_directory(folder_ / "host-modules");
   const fs::path host = folder_ / names.host;
   if (lto_) support::writeFile(host, support::readFile(host) + anchorProcedure(unit_));

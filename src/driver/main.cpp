@@ -20,6 +20,8 @@ CPU threads. It takes all of gfortran's options (see 'gfortran --help'), and tho
 Options:
   --explain          Say what became of each loop and array statement, on stderr.
   --explain=json     The same as one JSON document, on stdout.
+  --explain=obstacles
+                     Only what keeps outer loops from the GPU, with a remedy for each.
   --emit=DIR         Keep the generated Fortran, C++, CUDA and IR in DIR.
   --emit-passes=DIR  Keep the IR after each pass in DIR, as numbered files.
   --time-passes      Print the CPU time of each pass and each tool, on stderr.
@@ -38,7 +40,7 @@ The compiler reads:
   F90CUDA_LIBRARIES  Files that say what further library routines touch, separated by colons.
 
 A compiled program reads:
-  F90CUDA_TARGET     auto (the default), gpu, cpu, sim or serial.
+  F90CUDA_TARGET     auto (the default), gpu, cpu, sim, forecast or serial.
   F90CUDA_PROFILE    1 for a table on stderr at exit, or NAME.json for a file.
   F90CUDA_VERIFY     1 to hold each region's results against the original code's.
   F90CUDA_SERIAL     Regions that are to run as written, as in heat.f90:19,grid.f90.
@@ -96,6 +98,7 @@ int build(const CommandLine &line) {
   Report report{compiler.remarks(), compiler.passTimings()};
   if (status == 0 && line.action == Action::Link) status = link(line, linkerInputs, tools, report);
   if (line.explain == Explain::Text) std::cerr << remarksAsText(report.remarks);
+  if (line.explain == Explain::Obstacles) std::cerr << obstaclesAsText(report.remarks);
   if (line.explain == Explain::Json && !(std::cout << remarksAsJson(report.remarks) << std::flush))
     throw std::runtime_error("cannot write the remarks to the standard output");
   std::cerr << support::asTable("CPU seconds of the tools:", tools.timings())

@@ -40,11 +40,15 @@ std::optional<KernelSettings> decode(const std::optional<std::string> &bytes) {
 }
 
 std::string embedding(std::string_view prefix, const std::string &tag, const std::string &file) {
-  return R"(asm(".pushsection )" + std::string(prefix) + tag + R"(, \"e\"\n.incbin \")" + file +
-         R"(\"\n.popsection");)" + "\n";
+  return embeddingCode(std::string(prefix) + tag, "e", file);
 }
 
 } // namespace
+
+std::string embeddingCode(const std::string &section, const std::string &flags, const std::string &file) {
+  return R"(asm(".pushsection )" + section + R"(, \")" + flags + R"(\"\n.incbin \")" + file +
+         R"(\"\n.popsection");)" + "\n";
+}
 
 std::string storingCode(const std::string &folder, const std::string &storedFile,
                         const std::optional<KernelSettings> &settings) {

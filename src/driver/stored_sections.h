@@ -14,6 +14,9 @@ struct KernelSettings {
   bool hasVectorMath = false;
 };
 
+/// C++ that puts a file into a section with those flags of the assembler's.
+std::string embeddingCode(const std::string &section, const std::string &flags, const std::string &file);
+
 /// C++ that puts `storedFile`, which lies in the folder where g++ runs, into the object. With `settings`, the
 /// object has waiting loops.
 std::string storingCode(const std::string &folder, const std::string &storedFile,

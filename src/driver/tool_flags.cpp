@@ -3,6 +3,8 @@
 #include "driver/dialect.h"
 #include "support/files.h"
 
+#include <algorithm>
+
 namespace f90cuda::driver {
 namespace {
 
@@ -137,6 +139,9 @@ Arguments hostFlags(const CommandLine &line, const Input &source, bool fixedForm
   // The host code's own lines may well draw warnings, which must not stop the build.
   if (diagnostics) std::erase_if(flags, [](const std::string &flag) { return flag.starts_with("-Werror"); });
   if (!diagnostics) flags.emplace_back("-w");
+  // Line tables let the profile name lines. They change no code.
+  const auto isDebugFlag = [](const Flag &flag) { return flag.name.starts_with("-g"); };
+  if (std::ranges::none_of(line.flags, isDebugFlag)) flags.emplace_back("-g1");
   // The switches name a temporary folder, which would make each build differ.
   flags.emplace_back("-gno-record-gcc-switches");
   // With -fpreprocessed, gfortran takes the name for debug information from the first line marker.

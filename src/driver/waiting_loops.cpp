@@ -3,7 +3,9 @@
 #include "driver/cuda.h"
 #include "driver/emit.h"
 #include "driver/kernel_code.h"
+#include "driver/link_cache.h"
 #include "driver/linked_objects.h"
+#include "driver/notes.h"
 #include "driver/tool_flags.h"
 
 #include <llvm/Support/Threading.h>
@@ -73,6 +75,7 @@ private:
 
   translate::Reply translate() const {
     fs::create_directories(folder_ / "passes");
+    if (std::optional<translate::Reply> known = recallTranslation(request_)) return *known;
     support::writeFile(folder_ / "request.json", translate::encode(request_));
     const Completion completion =
         run(tools_.quiet("translator", {Toolchain::privateFile("f90cuda-translate"), "--link",
@@ -81,7 +84,9 @@ private:
       emitFiles({fs::directory_iterator(folder_ / "passes"), fs::directory_iterator()}, link_.passFolder,
                 "--emit-passes");
     require(completion, "the translator failed");
-    return translate::decodeReply(support::readFile(folder_ / "reply.json"));
+    translate::Reply reply = translate::decodeReply(support::readFile(folder_ / "reply.json"));
+    keepTranslation(request_, reply);
+    return reply;
   }
 
   KernelSettings settings_;
@@ -101,11 +106,15 @@ Arguments finishWaitingLoops(const CommandLine &line, const std::vector<Input> &
   const std::size_t mostPending = llvm::hardware_concurrency().compute_thread_count() / 2;
   std::deque<Finishing> pending;
   Arguments objects;
+  const auto earlierRemarks = std::ssize(report.remarks);
   for (const WaitingObject &waiting : linked.waiting) {
     pending.emplace_back(waiting, linked, line, tools).start(report);
     for (; pending.size() > mostPending; pending.pop_front()) pending.front().finish(objects);
   }
   for (Finishing &finishing : pending) finishing.finish(objects);
+  if (!linked.waiting.empty())
+    embedNotes(tools, notesOf(line, "", {report.remarks.begin() + earlierRemarks, report.remarks.end()}),
+               objects.emplace_back(tools.scratch() / "link-notes.o"));
   return objects;
 }
 

@@ -60,11 +60,13 @@ Directives::Directives(const Program &program, std::vector<Remark> &remarks) {
     });
   }
   for (const auto &[id, word] : words)
-    remarks.push_back(
-        {program.source.statements[id].location, Outcome::Serial,
-         "'!f90cuda " + word + "' is ignored: " +
-             (word == "serial" || word == "parallel" ? "it does not stand before a loop"
-                                                     : "it is neither 'serial' nor 'parallel'")});
+    remarks.push_back({program.source.statements[id].location,
+                       Outcome::Serial,
+                       "'!f90cuda " + word + "' is ignored: " +
+                           (word == "serial" || word == "parallel" ? "it does not stand before a loop"
+                                                                   : "it is neither 'serial' nor 'parallel'"),
+                       {{program.source.statements[id].location, "bad-directive", "the directive is ignored",
+                         "Put '!f90cuda serial' or '!f90cuda parallel' on the line before a loop."}}});
 }
 
 Directives::Directives(const Stmt &stmt, const WaitingLoop &loop) {

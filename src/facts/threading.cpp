@@ -128,9 +128,12 @@ private:
                .tail = last.tail};
     threading_.hidesCalls |= std::ranges::any_of(whole.reads, &Expr::procedure);
     kept_.emplace_back(std::move(whole), last.id);
-    remarks_.push_back({first.location, Outcome::Serial,
+    remarks_.push_back({first.location,
+                        Outcome::Serial,
                         std::string(construct.directive.lines->isOpenACC ? "OpenACC" : "OpenMP") +
-                            " construct stays on the host: " + reason});
+                            " construct stays on the host: " + reason,
+                        {{first.location, "threaded", reason,
+                          "Use a plain worksharing loop, or compile this file without the directives."}}});
   }
 
   const Source &source_;

@@ -29,10 +29,13 @@ struct InquirySource {
   int word = 0;
 };
 
-/// Two arrays that may be the very same, for each element is read only to be stored.
+/// Two arrays that may be the very same, for no element is read after it is stored.
 struct ExactAlias {
   const Variable *stored = nullptr;
   const Variable *read = nullptr;
+  /// Set unless one statement reads and stores each element. The reads then come from a copy, and this
+  /// precomputable test must hold.
+  ExprPtr copiedIf;
 };
 
 struct Requirement {

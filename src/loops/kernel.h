@@ -47,7 +47,8 @@ struct DeviceMap {
 
   /// Indices that are as wide as an address, so that nvcc sees which elements neighbours share.
   VariableSet wideIndices;
-  bool hasNarrowForm = false;   ///< It is compiled a second time, with 32-bit offsets.
+  bool hasNarrowForm = false;   ///< It is compiled with 32-bit offsets...
+  bool hasWideForm = true;      ///< ...or with 64-bit ones, or both.
   bool limitsRegisters = false; ///< So that more threads fit.
   bool bypassesCache = false;   ///< For the shared arrays, which leaves the cache to the private ones.
   bool isMergeable = false;     ///< It may share a launch with other small kernels of its file.
@@ -125,7 +126,15 @@ struct Levels {
   Body inspection; ///< Assigns `otherTrip` each iteration whose element this one reads.
 };
 
-using Schedule = Choice<DeviceMap, CpuNest, Rows, Histogram, Drawing, Fronts, Levels>;
+/// A block of a device's threads runs each iteration, and shares the inner loops that have a Sharing.
+struct Teams {
+  const Variable *number = nullptr; ///< Of the team, which chooses its work arrays.
+  ExprPtr most;                     ///< Precomputable: how many teams have work arrays.
+  ExprPtr width;                    ///< Precomputable: about the iterations of its widest shared nest.
+  ExprPtr isChosen;                 ///< Precomputable. Otherwise the plan's next kernel runs in its place.
+};
+
+using Schedule = Choice<DeviceMap, CpuNest, Rows, Histogram, Drawing, Fronts, Levels, Teams>;
 
 /// For a kernel that also runs the iterations after an error branch, whose data may be anything.
 struct Speculation {

@@ -51,6 +51,7 @@ void listMap(const DeviceMap &map, Listing &out) {
                                            {map.widestBlock > 0, "block " + std::to_string(map.widestBlock)},
                                            {map.diverges, "diverges"},
                                            {map.hasNarrowForm, "32-bit form"},
+                                           {!map.hasWideForm, "no 64-bit form"},
                                            {map.limitsRegisters, "few registers"},
                                            {map.bypassesCache, "bypasses the cache"},
                                            {map.isMergeable, "mergeable"}}));
@@ -88,6 +89,7 @@ void listSchedule(const Kernel &kernel, Listing &out) {
         out.line("schedule: levels");
         out.under("inspection", [&] { list(levels.inspection, out); });
       },
+      [&](const Teams &teams) { out.line("schedule: teams, about " + toString(teams.width) + " wide"); },
       [&](const Histogram &) { out.line("schedule: histogram"); },
       [&](const Drawing &drawing) { out.line("schedule: drawing " + toString(drawing.draws) + " each"); });
 }
@@ -176,7 +178,8 @@ void listInterface(const Interface &interface, Listing &out) {
     out.line(source.inquiry.variable->name +
              (source.array ? " from " + source.array->name : " at word " + std::to_string(source.word)));
   for (const ExactAlias &alias : interface.exactAliases)
-    out.line(alias.read->name + " may be " + alias.stored->name);
+    out.line(alias.read->name + " may be " + alias.stored->name +
+             notes({{alias.copiedIf != nullptr, "copied"}}));
   for (const auto &check : interface.checks)
     match(
         check.node, [&](const Requirement &test) { out.line("test " + toString(test.condition)); },

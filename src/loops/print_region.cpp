@@ -31,6 +31,8 @@ std::string headOf(const Do &loop) {
                 {loop.isIndependent, "independent"},
                 {loop.isPreparation, "prepares"},
                 {loop.wavefront.has_value(), "wavefront"},
+                {loop.sharing.has_value(),
+                 "team shares " + std::to_string(loop.sharing.value_or(Sharing()).depth)},
                 {!loop.readByLevels.empty(), "by levels in " + namesOf(loop.readByLevels)},
                 {loop.mark == Mark::Incidental, "incidental"},
                 {!loop.distinctStores.empty(), "distinct stores to " + namesOf(loop.distinctStores)},
@@ -127,6 +129,8 @@ void list(const Region &region, Listing &out) {
     out.line("read " + read.scalar->name + " = " + toString(read.element));
   for (const ExprPtr &condition : region.preconditions.requirements)
     out.line("require " + toString(condition));
+  for (const Inspection &inspection : region.preconditions.inspections)
+    out.under("inspect", [&] { list(inspection.code, out); });
   out.under(
       "body" + notes({{region.preconditions.mayFail, "may well decline"}, {region.speculates, "speculates"}}),
       [&] { list(region.body, out); });

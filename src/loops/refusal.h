@@ -7,10 +7,11 @@
 #include <exception>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace f90cuda::loops {
 
-/// docs/internals/guide.md describes each.
+/// docs/remarks.md describes each.
 enum class RefusalCode : std::uint8_t {
   // The loops are not parallel, or not worth it.
   Dependence,
@@ -50,6 +51,8 @@ enum class RefusalCode : std::uint8_t {
 
 /// In lower case, with hyphens.
 std::string_view nameOf(RefusalCode code);
+/// What the user can do about it, as a sentence.
+std::string_view remedyFor(RefusalCode code);
 
 struct Refusal : std::exception {
   Refusal(RefusalCode why, std::string sentence, ir::Location where = {})
@@ -64,8 +67,9 @@ struct Refusal : std::exception {
   }
 
   RefusalCode code;
-  std::string text;   ///< Continues "loop stays serial: ".
-  ir::Location place; ///< Of the obstacle, which may be in a callee.
+  std::string text;            ///< Continues "loop stays serial: ".
+  ir::Location place;          ///< Of the obstacle, which may be in a callee.
+  std::vector<Refusal> others; ///< Further obstacles, if they are known.
 };
 
 } // namespace f90cuda::loops

@@ -14,10 +14,24 @@ struct HostRead {
   ExprPtr element;
 };
 
+/// A nest's subscripts and control flow without its data, which the launcher runs on the host to see that
+/// work arrays are stored before they are read. Its arrays hold no values: using an element only records
+/// that.
+struct Inspection {
+  Body code;
+  VariableList inputs;
+  const Variable *iteration = nullptr; ///< The code counts the nest's iterations in it.
+  VariableList scratch;
+  VariableList keptLast; ///< Those of them in which the last iteration must store all that any other does.
+  VariableList bounded;  ///< Arrays whose subscripts must only keep within their bounds.
+  bool isCheap = false;  ///< It leaves out a loop of the nest, whose iterations are all alike.
+};
+
 struct Preconditions {
   std::vector<HostRead> reads;
   /// What the launcher tests first. If one is false, the original code runs.
   std::vector<ExprPtr> requirements;
+  std::vector<Inspection> inspections;
   /// Whether those may well fail, so that the original code deserves regions of its own.
   bool mayFail = false;
 

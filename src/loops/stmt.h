@@ -37,6 +37,12 @@ struct Wavefront {
   VariableList arrays; ///< Those whose dependences it keeps.
 };
 
+/// The first `depth` loops of a perfect nest, whose iterations a team's threads share between two barriers.
+struct Sharing {
+  int depth = 1;
+  ExprPtr condition; ///< On the nest's own invariants. If it is false, one thread runs the nest in order.
+};
+
 struct Do {
   Range range;
   Body body;
@@ -49,6 +55,7 @@ struct Do {
   /// Arrays of which each iteration stores its own element, and reads others at places that it looks up.
   VariableList readByLevels;
   std::optional<Wavefront> wavefront;
+  std::optional<Sharing> sharing; ///< Only in a kernel for teams.
   /// No iteration uses what another stores, though scalars may be carried.
   bool isVectorizable = false;
   /// It only tests or copies for the sake of later loops, and the original code has nothing like it.

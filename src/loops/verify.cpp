@@ -174,6 +174,11 @@ void verifySchedule(const Kernel &kernel, const Verifier &verifier) {
           if (node->op == Op::Index) verifier.element(node);
         });
       },
+      [&](const Teams &teams) {
+        ensure(!kernel.hasTotals() && kernel.isAllParallel(), "teams have totals, or a serial loop");
+        verifier.condition(teams.isChosen);
+        for (const ExprPtr &count : {teams.most, teams.width}) verifier.count(count);
+      },
       [&](const Histogram &) { ensure(kernel.scattered.size() == 1, "a histogram has not one array"); },
       [&](const Drawing &drawing) { verifier.count(drawing.draws); });
 }
@@ -205,6 +210,8 @@ void verify(const Region &region, Stage stage) {
   Verifier verifier(region, stage == Stage::Lowered ? Place::LoweredRegion : Place::SettledRegion);
   verifier.statements(region.body);
   for (const HostRead &read : region.preconditions.reads) verifier.element(read.element);
+  for (const Inspection &inspection : region.preconditions.inspections)
+    Verifier(region, Place::SettledRegion).statements(inspection.code);
   for (const ExprPtr &requirement : region.preconditions.requirements) {
     verifier.condition(requirement);
     ensure(!readsArray(requirement), "a requirement reads an array", requirement);

@@ -118,6 +118,19 @@ void substitute(Body &body, const Variable *old, const ExprPtr &replacement) {
   });
 }
 
+void widen(Body &body, const Variable *old, const Variable *wider,
+           const std::function<void(std::vector<ExprPtr> &)> &arrange) {
+  const ExprRewriter inWider = [&](const ExprPtr &node) -> ExprPtr {
+    if (rootOf(node) != old) return nullptr;
+    std::vector<ExprPtr> subscripts;
+    for (std::size_t arg = 1; arg < node->args.size(); ++arg)
+      subscripts.push_back(rewrite(node->args[arg], inWider));
+    arrange(subscripts);
+    return element(reference(wider), subscripts);
+  };
+  rewrite(body, inWider);
+}
+
 std::vector<Loop> perfectNest(Loop loop) {
   std::vector<Loop> nest{loop};
   while (nest.back()->body.size() == 1 && nest.back()->body[0].is<Do>())

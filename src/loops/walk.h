@@ -34,6 +34,10 @@ void rewrite(Body &body, const ExprRewriter &replace);
 /// Also where `old` is the index of a loop.
 void substitute(Body &body, const Variable *old, const ExprPtr &replacement);
 
+/// Replaces each use of `old` by an element of `wider`. `arrange` turns the use's subscripts into that one's.
+void widen(Body &body, const Variable *old, const Variable *wider,
+           const std::function<void(std::vector<ExprPtr> &)> &arrange);
+
 /// A loop and those that are each the whole body of the one before.
 std::vector<Loop> perfectNest(Loop loop);
 /// The body of the loop `depth` levels into a perfect nest, counted from 1.

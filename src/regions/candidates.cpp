@@ -1,5 +1,7 @@
 #include "regions/candidates.h"
 
+#include "analysis/cost.h"
+#include "facts/repetition.h"
 #include "ir/program.h"
 #include "loops/changes.h"
 
@@ -30,6 +32,10 @@ std::size_t loopDepthOf(const Stmt &stmt) {
   for (const Body *body : {&stmt.body, &stmt.otherwise})
     for (const Stmt &inner : *body) depth = std::max(depth, loopDepthOf(inner));
   return depth + (stmt.kind == Kind::Do ? 1 : 0);
+}
+
+bool isMeantToBeSerial(const Stmt &stmt) {
+  return facts::onlyRepeats(stmt) || (stmt.kind == Kind::Do && analysis::hasFewTrips(stmt.ranges[0]));
 }
 
 std::string nounFor(const Stmt &stmt) {

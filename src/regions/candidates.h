@@ -9,6 +9,8 @@ namespace f90cuda::regions {
 bool isCandidate(const ir::Stmt &stmt);
 /// The DO loops in its deepest nest.
 std::size_t loopDepthOf(const ir::Stmt &stmt);
+/// Whether it is a loop over time steps, or over a few stages that each hold much work.
+bool isMeantToBeSerial(const ir::Stmt &stmt);
 /// What a remark calls it.
 std::string nounFor(const ir::Stmt &stmt);
 

@@ -1,10 +1,12 @@
 #include "regions/describe.h"
 
+#include "analysis/thresholds.h"
 #include "support/strings.h"
 
 namespace f90cuda::regions {
 
 using namespace loops;
+using namespace analysis;
 
 namespace {
 
@@ -30,7 +32,7 @@ private:
 
 } // namespace
 
-std::string describe(const Region &region, const Plan &plan, bool hasInner) {
+std::string describe(const Region &region, const Plan &plan, const ExprPtr &work, bool hasInner) {
   const HostView &host = region.host;
   NameList parallel(host), serial(host), reduced(host), integerBins(host), realBins(host);
   int kernels = 0;
@@ -39,7 +41,8 @@ std::string describe(const Region &region, const Plan &plan, bool hasInner) {
   bool abandons = false;
   for (const Kernel *kernel : plan.launchesIn(plan.device.steps)) {
     if (!kernel) continue;
-    ++kernels;
+    const auto *teams = kernel->schedule.as<Teams>();
+    kernels += !teams || constantOf(teams->isChosen) == 1 ? 1 : 0;
     for (const BandLoop &loop : kernel->band) (loop.parallel ? parallel : serial).add(loop.range.index);
     for (const Reduction &reduction : kernel->reductions) reduced.add(reduction.variable);
     for (const Selection &selection : kernel->selections) reduced.add(selection.key);
@@ -57,11 +60,16 @@ std::string describe(const Region &region, const Plan &plan, bool hasInner) {
   text += sharedRows;
   if (plan.calls<ExclusiveScan>()) text += ", as a prefix sum";
   if (plan.schedules<Fronts>()) text += ", a diagonal at a time";
+  if (plan.schedules<Teams>()) text += ", with teams of threads sharing the inner loops";
   if (plan.schedules<Levels>()) text += ", by levels that a device finds at run time";
   if (host.hasPatches()) text += ", on a device's copy of all the patches";
   if (draws) text += ", each thread jumping ahead to its random numbers";
   if (kernels > 1) text += ", as " + std::to_string(kernels) + " kernels";
   if (abandons) text += "; if an error branch is taken, it is undone and runs as written";
+  if (constantOf(work).value_or(leastWorkForThreads) < leastWorkForThreads)
+    text += "; it is too small for threads, and only follows its data to a GPU";
+  else if (const auto width = constantOf(plan.parallelism); width.value_or(narrowLoop) < narrowLoop)
+    text += "; it is only " + std::to_string(width.value_or(0)) + " iterations wide, too few to fill a GPU";
   if (hasInner) return text + "; if a test at run time rules that out, the loops inside it do";
   return region.preconditions.mayFail ? text + ", if a test at run time allows" : text;
 }

@@ -7,6 +7,8 @@
 namespace f90cuda::regions {
 
 /// Continues "loop runs in parallel". `hasInner` says that the original code has regions of its own.
-std::string describe(const loops::Region &region, const loops::Plan &plan, bool hasInner);
+/// `work` is the estimate of its operations, or null.
+std::string describe(const loops::Region &region, const loops::Plan &plan, const ir::ExprPtr &work,
+                     bool hasInner);
 
 } // namespace f90cuda::regions

@@ -26,6 +26,7 @@
 #include "regions/schedule/speculation.h"
 #include "regions/schedule/vectorize.h"
 #include "regions/simplify/block_numbers.h"
+#include "regions/simplify/clamps.h"
 #include "regions/simplify/copies.h"
 #include "regions/simplify/dead_code.h"
 #include "regions/simplify/host_reads.h"
@@ -93,6 +94,10 @@ void refuseIfNotWorthWaiting(const Region &region) {
     throw Refusal(RefusalCode::TooShort, "it is short, or its iterations are all alike");
 }
 
+bool definesNothing(const Refusal &refusal) {
+  return refusal.code == RefusalCode::InputOutput || refusal.code == RefusalCode::Stop;
+}
+
 std::optional<SimpleNest> simpleNestOf(const Region &region, const Plan &plan) {
   const Steps &steps = plan.device.steps;
   if (region.preconditions.mayFail || std::ranges::count_if(steps, &Step::is<Launch, Routine>) != 1)
@@ -116,7 +121,8 @@ void conclude(const Candidate &candidate, CompiledRegion &compiled) {
   const bool hasInner = mayDecline && candidate.searchInside && candidate.searchInside();
   // A narrow execution is better left to the inner regions.
   if (hasInner) region.preconditions.require(plan.wideEnough);
-  compiled.description = describe(region, plan, hasInner);
+  compiled.description =
+      describe(region, plan, compiled.estimate.isGuessed ? nullptr : compiled.estimate.work, hasInner);
 }
 
 } // namespace
@@ -139,6 +145,7 @@ CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, Pa
   Symbols &symbols = region.symbols;
   const HostView &host = region.host;
   const Goal goal = candidate.goal;
+  std::vector<Refusal> *passedOver = candidate.source.passedOver;
   PassRunner pass(log, planned,
                   "line " + std::to_string(candidate.original[0].location.line) + ", " + nameOf(goal));
 
@@ -149,11 +156,14 @@ CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, Pa
   pass("temporary-sizes", [&] { boundTemporaries(region.body); });
   pass("merges", [&] { spellMergesAsIfs(region.body); });
   pass("structure-jumps", [&] { structureJumps(region.body); });
+  pass("clamps", [&] { spellClampsAsExtrema(region.body); });
   pass("known-values", [&] { substituteKnownValues(region); });
   pass("inductions", [&] { replaceInductions(region.body, symbols); });
   pass("block-numbers", [&] { countBlocks(region.body, symbols); });
   pass.stage = Stage::Settled;
-  pass("settle", [&] { settle(region); });
+  pass("settle", [&] { settle(region, passedOver); });
+  // Without a statement that defines something, the rest could seem to have dependences that it has not.
+  if (passedOver && !std::ranges::all_of(*passedOver, definesNothing)) return compiled;
   if (goal == Goal::Waiting) {
     refuseIfNotWorthWaiting(region);
     pass("offer", [&] { compiled.offer = makeOffer(region, candidate.indicesAround, planned.interface); });
@@ -174,6 +184,7 @@ CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, Pa
     pass("parallelize", [&] { reductions = parallelize(region); });
     pass("watch-order", [&] { watchOrder(region, reductions); });
   }
+  if (passedOver) return compiled;
 
   // The planner calls this for each nest, once for a device and once for the CPU.
   const KernelPasses kernelPasses = [&](const KernelRequest &request) {

@@ -4,6 +4,7 @@
 #include "facts/array_temporaries.h"
 #include "regions/candidates.h"
 #include "regions/neighbours.h"
+#include "regions/obstacles.h"
 #include "regions/waiting.h"
 
 namespace f90cuda::regions {
@@ -53,7 +54,6 @@ public:
 
 private:
   Candidate candidateFor(Goal goal, std::span<const Stmt> statements) const {
-    const Stmt &last = statements.back();
     return {.goal = goal,
             .source = {.procedure = procedure_,
                        .statements = statements,
@@ -61,7 +61,11 @@ private:
                        .strictFp = options_.strictFp,
                        .addressTaken = options_.addressTaken},
             .original = statements,
-            .endLine = program_.source.statements[last.tail != noStatement ? last.tail : last.head].endLine};
+            .endLine = endLineOf(statements.back())};
+  }
+
+  int endLineOf(const Stmt &stmt) const {
+    return program_.source.statements[stmt.tail != noStatement ? stmt.tail : stmt.head].endLine;
   }
 
   /// Throws a Refusal.
@@ -82,14 +86,21 @@ private:
     return {std::move(site), std::move(compiled), candidate.goal == Goal::Fused};
   }
 
-  void remark(const Stmt &stmt, Outcome outcome, const std::string &message) {
-    remarks_.push_back({stmt.location, outcome, message});
-    remarkOf_[&stmt] = remarks_.size() - 1;
+  Remark &remark(const Stmt &stmt, Outcome outcome, const std::string &message) {
+    remarkOf_[&stmt] = remarks_.size();
+    return remarks_.emplace_back(Remark{stmt.location, outcome, message, {}, endLineOf(stmt)});
   }
 
   void staysSerial(const Stmt &stmt, const std::string &noun, const Refusal &refusal, bool explain) {
     options_.log.record(stmt.location, explain ? nameOf(Goal::Parallel) : "inside a region", refusal);
-    if (explain) remark(stmt, Outcome::Serial, noun + " stays serial: " + refusal.text);
+    if (!explain) return;
+    Remark &made = remark(stmt, Outcome::Serial, noun + " stays serial: " + refusal.text);
+    made.isMinor = refusal.code == RefusalCode::TooShort;
+    made.repeats = isMeantToBeSerial(stmt);
+    const bool isWhole = isCandidate(stmt) && noun == nounFor(stmt);
+    made.obstacles = isWhole && !made.repeats ? obstaclesOf(refusal, candidateFor(Goal::Parallel, {&stmt, 1}),
+                                                            liveness_, options_.log.timings)
+                                              : std::vector{obstacleOf(refusal, stmt.location)};
   }
 
   const Variable &newResult(const ExprPtr &reduction) {
@@ -145,7 +156,8 @@ private:
     walk(stmt, [&](const Stmt &inner) {
       if (&inner != &stmt && (isCandidate(inner) || inner.kind == Kind::While))
         remark(inner, Outcome::Parallel,
-               nounFor(inner) + " is part of the region at line " + std::to_string(stmt.location.line));
+               nounFor(inner) + " is part of the region at line " + std::to_string(stmt.location.line))
+            .isMinor = true;
     });
   }
 
@@ -242,11 +254,12 @@ private:
       // It runs on the host, as its remark says already.
       return options_.log.record(first.location, nameOf(Goal::OneThread), refusal);
     }
-    if (!remarkOf_.contains(&first))
-      return remark(first, Outcome::FollowsData, "assignment runs where its data is");
-    Remark &known = remarks_[remarkOf_[&first]];
+    const bool isNew = !remarkOf_.contains(&first);
+    Remark &known = isNew ? remark(first, Outcome::FollowsData, "assignment runs where its data is")
+                          : remarks_[remarkOf_[&first]];
     known.outcome = Outcome::FollowsData;
-    known.message += "; while it is short, it runs where its data is";
+    known.isMinor |= isNew;
+    if (!isNew) known.message += "; while it is short, it runs where its data is";
   }
 
   /// Boundary work on the arrays of parallel regions goes to one thread of the device, to save moving them.

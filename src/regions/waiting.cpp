@@ -2,6 +2,8 @@
 
 #include "analysis/cost.h"
 #include "analysis/polynomial.h"
+#include "regions/candidates.h"
+#include "regions/obstacles.h"
 
 namespace f90cuda::regions {
 
@@ -63,21 +65,35 @@ const Stmt *statementOf(const WaitingLoop &loop, const Procedure &procedure) {
   return found;
 }
 
-CompiledRegion finishAtLink(const WaitingLoop &loop, const Program &program, const Procedure &procedure,
-                            bool strictFp, PassLog &log) {
-  const std::span statement(statementOf(loop, procedure), 1);
-  const facts::Directives directives(statement[0], loop);
+FinishedLoop finishAtLink(const WaitingLoop &loop, const Program &program, const Procedure &procedure,
+                          bool strictFp, PassLog &log) {
+  const Stmt &stmt = *statementOf(loop, procedure);
+  const facts::Directives directives(stmt, loop);
   facts::Liveness liveness(program, procedure);
-  return compile({.goal = Goal::Parallel,
-                  .source = {.procedure = procedure,
-                             .statements = statement,
-                             .directives = directives,
-                             .strictFp = strictFp,
-                             .offer = &loop.offer},
-                  .original = statement,
-                  .endLine = loop.endLine,
-                  .searchInside = [&] { return loop.hasInnerRegions; }},
-                 liveness, log);
+  const Candidate candidate{.goal = Goal::Parallel,
+                            .source = {.procedure = procedure,
+                                       .statements = {&stmt, 1},
+                                       .directives = directives,
+                                       .strictFp = strictFp,
+                                       .offer = &loop.offer},
+                            .original = {&stmt, 1},
+                            .endLine = loop.endLine,
+                            .searchInside = [&] { return loop.hasInnerRegions; }};
+  FinishedLoop finished{.remark = {.location = stmt.location, .endLine = loop.endLine, .isFromLink = true}};
+  Remark &remark = finished.remark;
+  try {
+    const CompiledRegion &compiled = finished.compiled.emplace(compile(candidate, liveness, log));
+    remark.outcome = Outcome::Parallel;
+    remark.message = "at the link, loop runs in parallel" + compiled.description;
+  } catch (const loops::Refusal &refusal) {
+    log.record(stmt.location, nameOf(Goal::Parallel), refusal);
+    remark.message = "at the link, loop stays serial: " + refusal.text;
+    remark.isMinor = refusal.code == loops::RefusalCode::TooShort;
+    remark.repeats = isMeantToBeSerial(stmt);
+    remark.obstacles = remark.repeats ? std::vector{obstacleOf(refusal, stmt.location)}
+                                      : obstaclesOf(refusal, candidate, liveness, log.timings);
+  }
+  return finished;
 }
 
 int weightOf(const CompiledRegion &compiled) {

@@ -12,9 +12,14 @@ WaitingSite prepareForLink(Candidate candidate, facts::Liveness &liveness, PassL
 /// Null if the procedure has no such statement.
 const ir::Stmt *statementOf(const ir::WaitingLoop &loop, const ir::Procedure &procedure);
 
-/// `program` holds the procedure and its callees. Throws a Refusal.
-CompiledRegion finishAtLink(const ir::WaitingLoop &loop, const ir::Program &program,
-                            const ir::Procedure &procedure, bool strictFp, PassLog &log);
+struct FinishedLoop {
+  std::optional<CompiledRegion> compiled; ///< Nothing if it stays serial.
+  ir::Remark remark;
+};
+
+/// `program` holds the procedure and its callees.
+FinishedLoop finishAtLink(const ir::WaitingLoop &loop, const ir::Program &program,
+                          const ir::Procedure &procedure, bool strictFp, PassLog &log);
 
 /// The operations of one iteration of its outermost loop, with guesses for the trips that vary.
 int weightOf(const CompiledRegion &compiled);

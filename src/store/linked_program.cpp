@@ -26,6 +26,7 @@ const StoredFile *BodySearch::contentsOf(const std::string &path) {
 }
 
 BodySearch::Found BodySearch::find(const ir::Procedure &procedure) {
+  sought.insert(procedure.symbol);
   const bool isListed = std::ranges::any_of(files_, [&](const LinkedFile &file) {
     return std::ranges::count(file.symbols, procedure.symbol) != 0;
   });

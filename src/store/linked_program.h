@@ -24,6 +24,7 @@ public:
     std::string tag;
   };
   Found find(const ir::Procedure &procedure);
+  std::set<std::string> sought; ///< The symbols of all that `find` was asked for.
   /// Null if it is damaged, or of another version.
   const StoredFile *contentsOf(const std::string &path);
 

@@ -16,6 +16,7 @@ public:
         own_(bodies_.contentsOf(request.own)) {}
 
   const store::StoredFile *own() const { return own_; }
+  const store::BodySearch &bodies() const { return bodies_; }
   std::vector<codegen::NamedRegion> regions;
 
   void run(regions::PassLog &log) {
@@ -26,14 +27,10 @@ public:
       const ir::Stmt *stmt = procedure ? regions::statementOf(stored.loop, *procedure) : nullptr;
       if (!stmt || covered_.contains(stmt)) continue;
       log.timings.time("import bodies", [&] { linked.importCallees(*stmt); });
-      try {
-        add(stored.loop, *stmt,
-            regions::finishAtLink(stored.loop, linked.program(), *procedure, request_.strictFp, log));
-      } catch (const loops::Refusal &refusal) {
-        log.record(stmt->location, regions::nameOf(regions::Goal::Parallel), refusal);
-        remarks_.push_back(
-            {stmt->location, ir::Outcome::Serial, "at the link, loop stays serial: " + refusal.text});
-      }
+      regions::FinishedLoop finished =
+          regions::finishAtLink(stored.loop, linked.program(), *procedure, request_.strictFp, log);
+      remarks_.push_back(std::move(finished.remark));
+      if (finished.compiled) add(stored.loop, *stmt, std::move(*finished.compiled));
     }
   }
 
@@ -47,8 +44,6 @@ private:
   }
 
   void add(const ir::WaitingLoop &loop, const ir::Stmt &stmt, regions::CompiledRegion compiled) {
-    remarks_.push_back(
-        {stmt.location, ir::Outcome::Parallel, "at the link, loop runs in parallel" + compiled.description});
     // The loops inside a large body would double the time to compile, for executions that hardly occur.
     ir::walk(stmt.body, [&](const ir::Stmt &inner) { covered_.insert(&inner); });
     const int weight = regions::weightOf(compiled);
@@ -72,6 +67,7 @@ Reply finishWaitingLoops(const LinkRequest &request) {
   support::Timings timings(request.timePasses);
   withPassFiles(request.passFolder, request.stem, timings, [&](regions::PassLog &log) { finisher.run(log); });
   reply.timings = timings.entries();
+  reply.soughtSymbols.assign(finisher.bodies().sought.begin(), finisher.bodies().sought.end());
   reply.unit = finisher.own()->unit + "_linked";
   reply.hasRegions = !finisher.regions.empty();
   if (!reply.hasRegions) return reply;

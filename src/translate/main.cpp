@@ -55,6 +55,23 @@ bool usesMatmul(const ir::Program &program) {
   return found;
 }
 
+std::vector<ir::OutsideCall> outsideCallsOf(const ir::Program &program) {
+  std::vector<ir::OutsideCall> calls;
+  for (const ir::Procedure &procedure : program.procedures) {
+    if (!procedure.fingerprint.empty()) continue;
+    ir::walk(procedure.body, [&](const ir::Stmt &stmt) {
+      ir::forEachExpr(stmt, [&](const ir::ExprPtr &expr) {
+        ir::walk(expr, [&](const ir::ExprPtr &node) {
+          const ir::Procedure *callee = node->op == ir::Op::Call ? node->procedure : nullptr;
+          if (callee && !callee->symbol.empty() && (!callee->hasBody || !callee->fingerprint.empty()))
+            calls.push_back({stmt.location, callee->symbol});
+        });
+      });
+    });
+  }
+  return calls;
+}
+
 std::vector<std::string> privateSymbolsOf(const ir::Program &program) {
   std::vector<std::string> symbols;
   for (const ir::Variable &variable : program.variables)
@@ -103,6 +120,7 @@ void generate(const Request &request, ir::Program &program, const facts::Threadi
   reply.hasRegions = !offloaded.cpp.empty();
   reply.hasWaitingLoops = !offloaded.stored.loops.empty();
   reply.privateSymbols = privateSymbolsOf(program);
+  reply.outsideCalls = outsideCallsOf(program);
   if (!offloaded.stored.procedures.empty())
     write(names.stored, timings.time("store procedures", [&] { return store::encode(offloaded.stored); }));
   write(names.host, hostCode.fortran);

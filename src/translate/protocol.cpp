@@ -70,12 +70,33 @@ void forEachField(SideFileDraft &file, auto field) {
   field("destination", file.destination);
 }
 
+void forEachField(ir::Location &location, auto field) {
+  field("file", location.file);
+  field("line", location.line);
+  field("column", location.column);
+}
+
+void forEachField(ir::Obstacle &obstacle, auto field) {
+  forEachField(obstacle.location, field);
+  field("code", obstacle.code);
+  field("message", obstacle.message);
+  field("remedy", obstacle.remedy);
+}
+
 void forEachField(ir::Remark &remark, auto field) {
-  field("file", remark.location.file);
-  field("line", remark.location.line);
-  field("column", remark.location.column);
+  forEachField(remark.location, field);
   field("outcome", remark.outcome);
   field("message", remark.message);
+  field("obstacles", remark.obstacles);
+  field("end_line", remark.endLine);
+  field("minor", remark.isMinor);
+  field("repeats", remark.repeats);
+  field("from_link", remark.isFromLink);
+}
+
+void forEachField(ir::OutsideCall &call, auto field) {
+  forEachField(call.location, field);
+  field("symbol", call.symbol);
 }
 
 void forEachField(support::Timings::Entry &entry, auto field) {
@@ -95,11 +116,12 @@ void forEachField(Reply &reply, auto field) {
   field("private_symbols", reply.privateSymbols);
   field("side_files", reply.sideFiles);
   field("remarks", reply.remarks);
+  field("outside_calls", reply.outsideCalls);
+  field("sought_symbols", reply.soughtSymbols);
   field("timings", reply.timings);
 }
 
-/// In the order of ir::Outcome.
-constexpr std::string_view outcomeNames[] = {"parallel", "follows-data", "serial", "untranslated"};
+using ir::outcomeNames;
 
 template <class T> constexpr bool isList = false;
 template <class T> constexpr bool isList<std::vector<T>> = true;

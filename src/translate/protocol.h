@@ -69,6 +69,8 @@ struct Reply {
   std::vector<std::string> privateSymbols;
   std::vector<SideFileDraft> sideFiles;
   std::vector<ir::Remark> remarks;
+  std::vector<ir::OutsideCall> outsideCalls;
+  std::vector<std::string> soughtSymbols; ///< At the link: the callees on whose bodies the result depends.
   std::vector<support::Timings::Entry> timings;
 };
 

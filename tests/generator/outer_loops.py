@@ -249,11 +249,56 @@ def views(sketch: Sketch) -> list[str]:
     ]
 
 
+def staged_lines(sketch: Sketch) -> list[str]:
+    """Each column goes through stages in scratch whose subscripts only an inspection can follow."""
+    w, usually = sketch.scratch, sketch.usually
+    declarations = ["integer :: stages, v(0:*), x(0:*), y(0:*), span, l, g, k, own(32)"]
+    low, high = "g*span + k", f"g*span + k + {usually('16', '17')}"
+    lines = [
+        *[f"do k = 1, {usually('32', '31')}", "v(k) = x(k)", "end do", "span = 1", "do l = 1, stages"],
+        *["do g = 0, 16/span - 1", "do k = 1, span", f"own(2*g*span + k) = mod(v({low}) + v({high}), 97)"],
+        *[f"own((2*g + 1)*span + k) = mod(3*v({low}) + l, 97)", usually("", f"v({low} + 1) = l"), "end do", "end do"],
+        *["do k = 1, 32", f"v(k) = {usually('own(k)', 'mod(own(k) + v(k - 1), 97)')}", "end do"],
+        *["span = 2*span", "end do", "do k = 1, 32", f"y(k) = v({usually('k', 'k + 1', '33 - k')})", "end do"],
+    ]
+    callee = sketch.callee("stages, v, x, y", declarations, lines)
+    return [
+        *[f"lanes = hidden({sketch.scope.between(0, 5)})", "do j = 1, m"],
+        *[f"call {callee}(lanes, {w}(0), a(0, j), b(0, {usually('j', 'j/2')}))", "end do"],
+    ]
+
+
+def in_and_out(sketch: Sketch) -> list[str]:
+    """A callee takes each column into scratch and then stores it, with one array for both."""
+    usually = sketch.usually
+    declarations = ["integer :: pitch, m, x(pitch, m), y(*), v(600), i, j"]
+    lines = [
+        *["do j = 1, m - 1", "do i = 1, 30", f"v(20*i) = x(i, {usually('j', 'j + 1', 'max(j - 1, 1)')})", "end do"],
+        *["do i = 1, 30", f"y(i + pitch*{usually('(j - 1)', 'j')}) = mod(v(20*(31 - i)) + i, 97)", "end do", "end do"],
+    ]
+    callee = sketch.callee("pitch, m, x, y", declarations, lines)
+    return [f"call {callee}({ROWS + 2}, m, a, {usually('a', 'b', 'a(3, 0)', 'a(0, 1)')})"]
+
+
+def clamped_blocks(sketch: Sketch) -> list[str]:
+    usually = sketch.usually
+    declarations = ["integer :: pitch, lanes, x(pitch, 4), l, t"]
+    fold = f"x(l, t) = mod(x(l, t) + 3*x({usually('l', 'l + 1')}, t - 1), 97)"
+    callee = sketch.callee(
+        "x, pitch, lanes", declarations, ["do t = 2, 4", "do l = 1, lanes", fold, "end do", "end do"]
+    )
+    return [
+        *["lanes = hidden(7)", f"do j = 1, m - 4, {usually('4', '3')}", "do k = 1, n, lanes"],
+        *[f"top = k + lanes - {usually('1', '0')}", f"if (top {usually('>', '>=', '<')} n) top = n"],
+        *[f"call {callee}(a(k, j), {usually(str(ROWS + 2), str(ROWS + 1))}, top - k + 1)", "end do", "end do"],
+    ]
+
+
 SHAPES: list[Callable[[Sketch], list[str]]] = [
     *[scratch_in_callee, blocks] * 4,
     *[list_or_stack, levels, saved_in_callee, tiles] * 2,
     *[flat_scratch, option_chain, borrowed_element, aimed_pointer, warning, procedure_pointer, batches],
-    *[set_first, views, index_list, index_list],
+    *[set_first, views, index_list, index_list, staged_lines, staged_lines, in_and_out, clamped_blocks],
 ]
 
 

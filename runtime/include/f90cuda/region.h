@@ -10,7 +10,7 @@
 #ifdef __clang__
 #define F90CUDA_LAUNCHER static
 #else
-#define F90CUDA_LAUNCHER __attribute__((noinline, optimize("O1"))) static
+#define F90CUDA_LAUNCHER __attribute__((noinline, optimize("O0"))) static
 #endif
 
 namespace f90cuda {
@@ -28,6 +28,19 @@ inline bool begin(Execution &execution, const Work &work) {
 inline std::int32_t decline(Execution &execution, const char *reason) {
   execution.decline(reason);
   return declined;
+}
+
+/// A scalar of a test that failed.
+struct Tested {
+  const char *name;
+  double value;
+};
+
+std::int32_t decline(Execution &execution, const char *reason, const Tested *values, int count);
+
+template <int Count>
+std::int32_t decline(Execution &execution, const char *reason, const Tested (&values)[Count]) {
+  return decline(execution, reason, values, Count);
 }
 
 inline std::int32_t askToReshape(Execution &execution) {

@@ -70,11 +70,36 @@ void StatementPrinter::writeLoop(Loop loop, const std::string &pragma, CodeWrite
   out.closeAll(braces);
 }
 
+void StatementPrinter::writeShared(Loop nest, CodeWriter &out) {
+  const auto &[depth, condition] = nest->sharing.value();
+  std::vector<Loop> levels = perfectNest(nest);
+  levels.erase(levels.begin() + depth, levels.end());
+  ExprPrinter bounds = exprs;
+  bounds.isAheadOfGuards = true;
+  out.open();
+  std::vector<std::string> trips;
+  for (const Loop level : levels) {
+    const Range &range = level->range;
+    out.line("const " + declared(*range.index) + "First = " + bounds.linear(range.first) + ", " +
+             range.index->name + "Step = " + bounds.linear(range.step) + ";");
+    trips.push_back(bounds.expr(tripCount(range)));
+  }
+  out.open("for (TeamLoop<" + std::to_string(depth) + "> teamLoop({" + joined(trips) + "}, " +
+           bounds.expr(condition) + "); teamLoop.goesOn(); teamLoop.next())");
+  for (int level = 0; level < depth; ++level) {
+    const std::string &index = levels[level].index()->name;
+    out.line(index + " = " + index + "First + teamLoop[" + std::to_string(level) + "] * " + index + "Step;");
+  }
+  write(levels.back()->body, out);
+  out.closeAll(2);
+}
+
 void StatementPrinter::writeOne(const Stmt &stmt, CodeWriter &out) {
   match(
       stmt.node, [&](const Assign &assign) { writeAssign(assign, out); },
       [&](const Accumulate &sum) { writeAccumulate(sum, out); },
       [&](const Do &loop) {
+        if (loop.sharing) return writeShared(Loop(stmt), out);
         writeUnrolling(loop.unroll, out);
         writeLoop(Loop(stmt), loop.isVectorizable ? "#pragma GCC ivdep" : "", out);
       },

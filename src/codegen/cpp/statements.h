@@ -26,6 +26,7 @@ public:
 
 private:
   void writeOne(const loops::Stmt &stmt, CodeWriter &out);
+  void writeShared(loops::Loop nest, CodeWriter &out);
   void writeAssign(const loops::Assign &assign, CodeWriter &out) const;
   void writeAccumulate(const loops::Accumulate &sum, CodeWriter &out) const;
   void writeIf(const loops::If &choice, CodeWriter &out);

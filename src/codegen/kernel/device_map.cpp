@@ -92,6 +92,11 @@ void writeMethods(const Histogram &, IterationWriter &iteration) {
                     iteration);
 }
 
+void writeMethods(const Teams &teams, IterationWriter &iteration) {
+  writeFlatOperator("F90CUDA_INLINE void operator()(Index " + teams.number->name + ", Index flatTrip) const",
+                    iteration);
+}
+
 void writeMethods(const Drawing &, IterationWriter &iteration) {
   writeFlatOperator(
       "F90CUDA_INLINE void operator()(Totals &totals, Generator &generator, Index flatTrip) const",

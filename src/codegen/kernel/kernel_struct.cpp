@@ -38,7 +38,10 @@ void addSharedArray(const Variable &array, bool isWritten, const NamedKernel &na
   members.push_back({arrayType(isWritten ? "Array" : "Input", array, packingOf(array, named.host),
                                takesOffset ? "Offset" : "Index") +
                          " " + name,
-                     isWritten ? name : "{" + name + "}"});
+                     takesOffset && !named.kernel.schedule.get<DeviceMap>().hasWideForm
+                         ? "{withNarrowOffsets(" + name + ")}"
+                     : isWritten ? name
+                                 : "{" + name + "}"});
   if (!named.kernel.checks(&array)) return;
   const std::string operand = name + "Operand";
   members.push_back({"Reach " + name + "Reads", "reachOf(" + operand + ", " + operand + ".reads)"});
@@ -82,6 +85,12 @@ std::vector<Member> membersOf(const NamedKernel &named) {
   return members;
 }
 
+/// Of the widest form that it has.
+std::string typeOf(const NamedKernel &named) {
+  if (!hasNarrowForm(named.kernel)) return named.name;
+  return named.name + (named.kernel.schedule.get<DeviceMap>().hasWideForm ? "<Index>" : "<int>");
+}
+
 void writeMapEntryPoints(const NamedKernel &named, const DeviceMap &map, CodeWriter &out) {
   const std::string bounds = map.limitsRegisters ? "threadsPerBlock, 4" : "threadsPerBlock";
   const auto writeEntry = [&](const std::string &suffix, const std::string &type) {
@@ -90,8 +99,8 @@ void writeMapEntryPoints(const NamedKernel &named, const DeviceMap &map, CodeWri
     out.line("mapKernel(body, grid, space);");
     out.close();
   };
-  writeEntry("_kernel", map.hasNarrowForm ? named.name + "<Index>" : named.name);
-  if (!narrowCondition(named.kernel).empty()) writeEntry("_narrow", named.name + "<int>");
+  writeEntry("_kernel", typeOf(named));
+  if (map.hasWideForm && !narrowCondition(named.kernel).empty()) writeEntry("_narrow", named.name + "<int>");
 }
 
 } // namespace
@@ -104,7 +113,7 @@ void writeStruct(const NamedKernel &named, CodeWriter &out) {
   writeTotalsType(kernel, out);
   IterationWriter iteration(kernel, named.host, out);
   match(kernel.schedule.node,
-        [&](const OneOf<DeviceMap, CpuNest, Rows, Histogram, Drawing, Fronts, Levels> auto &schedule) {
+        [&](const OneOf<DeviceMap, CpuNest, Rows, Histogram, Drawing, Fronts, Levels, Teams> auto &schedule) {
           writeMethods(schedule, iteration);
         });
   out.close(";");
@@ -114,7 +123,7 @@ void writeStruct(const NamedKernel &named, CodeWriter &out) {
 std::string construction(const NamedKernel &named) {
   std::vector<std::string> values;
   for (const Member &member : membersOf(named)) values.push_back(member.value);
-  return named.name + (hasNarrowForm(named.kernel) ? "<Index>{" : "{") + joined(values) + "}";
+  return typeOf(named) + "{" + joined(values) + "}";
 }
 
 void writeEntryPoints(const NamedKernel &named, CodeWriter &out) {
@@ -128,6 +137,7 @@ void writeEntryPoints(const NamedKernel &named, CodeWriter &out) {
       [&](const Histogram &) { writeMacro("HISTOGRAM_KERNEL"); },
       [&](const Drawing &) { writeMacro("DRAWING_KERNEL"); },
       [&](const Fronts &) { writeMacro("WAVEFRONT_KERNEL"); },
+      [&](const Teams &) { writeMacro("TEAMS_KERNEL"); },
       [&](const Levels &) { writeMacro("LEVELS_KERNEL"); }, [](const CpuNest &) {});
   out.line("#endif");
   out.line();

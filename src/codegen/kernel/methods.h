@@ -12,5 +12,6 @@ void writeMethods(const loops::Histogram &, IterationWriter &iteration);
 void writeMethods(const loops::Drawing &, IterationWriter &iteration);
 void writeMethods(const loops::Fronts &fronts, IterationWriter &iteration);
 void writeMethods(const loops::Levels &levels, IterationWriter &iteration);
+void writeMethods(const loops::Teams &teams, IterationWriter &iteration);
 
 } // namespace f90cuda::codegen

@@ -73,8 +73,8 @@ std::string prepareCall(const NamedKernel &named, CodeWriter &out) {
         return (nest.isSearch ? "runSearch<" : "runThreads<") + named.name + "::Totals>(execution, {" +
                joined(nested) + "}, " + body + (nest.isSearch ? ", searchedShare)" : ")");
       },
-      [&](const DeviceMap &) {
-        const std::string isNarrow = narrowCondition(kernel);
+      [&](const DeviceMap &map) {
+        const std::string isNarrow = map.hasWideForm ? narrowCondition(kernel) : "";
         declareKernel("theKernel", "_kernel");
         if (!isNarrow.empty()) declareKernel("narrowKernel", "_narrow");
         return "runMap(execution, " + (isNarrow.empty() ? "" : isNarrow + " ? narrowKernel : ") +
@@ -95,6 +95,11 @@ std::string prepareCall(const NamedKernel &named, CodeWriter &out) {
         declareKernel("theKernel", "_kernel");
         return "runLevels(execution, theKernel, levelPlans, " + bodyAndCount + ", " +
                patternOf(levels, kernel) + ")";
+      },
+      [&](const Teams &teams) {
+        declareKernel("theKernel", "_kernel");
+        return "runTeams(execution, theKernel, " + bodyAndCount + ", " + exactly(teams.most) + ", " +
+               exactly(teams.width) + ")";
       },
       [&](const Histogram &) {
         declareKernel("theKernel", "_kernel");

@@ -2,6 +2,7 @@
 
 #include "codegen/cpp/statements.h"
 #include "codegen/launcher/forecast.h"
+#include "codegen/launcher/inspections.h"
 #include "codegen/launcher/operands.h"
 #include "codegen/launcher/steps.h"
 
@@ -15,13 +16,14 @@ std::string operandOf(const Argument &argument) { return argument.data->variable
 bool passesArray(const Argument &argument) { return isArray(argument.data->variable); }
 
 void requireUsableArrays(const Interface &interface, CodeWriter &out) {
-  std::vector<std::string> tests;
+  std::vector<std::string> arrays;
   for (const Argument &argument : interface.arguments)
-    if (passesArray(argument)) tests.push_back(operandOf(argument) + ".usable()");
+    if (passesArray(argument)) arrays.push_back("&" + operandOf(argument));
+  if (arrays.empty()) return;
+  std::vector<std::string> tests{"areUsable(execution, {" + joined(arrays) + "})"};
   for (const Argument &argument : interface.arguments)
     if (argument.isConfined) tests.push_back("confineToMemory(" + operandOf(argument) + ")");
-  if (!tests.empty())
-    declineUnless(joined(tests, " && "), "an array is missing, or is used outside its bounds", out);
+  declineUnless(joined(tests, " && "), "an array is missing, or is used outside its bounds", out);
 }
 
 void findPatches(const Interface &interface, CodeWriter &out) {
@@ -45,12 +47,29 @@ void writeBegin(const Interface &interface, bool hasPatches, CodeWriter &out) {
            (footprints.empty() ? "" : "{" + joined(footprints) + "}, ") + "work)) return declined;");
 }
 
-void writePlacement(const PlannedRegion &planned, CodeWriter &out) {
+/// Returns the tests that the copies could be made, for when the place is chosen.
+std::vector<std::string> allowCopiedAliases(const Interface &interface, CodeWriter &out) {
+  std::vector<std::string> copies;
+  for (const auto &[stored, read, copiedIf] : interface.exactAliases) {
+    if (!copiedIf) continue;
+    const std::string isSame = read->name + "Is" + stored->name;
+    out.line("const bool " + isSame + " = " + ExprPrinter::forLauncher().operand(copiedIf) +
+             " && takeAsOne(" + read->name + "Operand, " + stored->name + "Operand, work);");
+    copies.push_back("(!" + isSame + " || readFromCopy(execution, " + read->name + "Operand))");
+  }
+  return copies;
+}
+
+void writePlacement(const PlannedRegion &planned, const std::string &name, CodeWriter &out) {
   const Plan &plan = planned.plan;
   out.line();
   writeForecast(planned, out);
   requireUsableArrays(planned.interface, out);
+  recallInspections(planned.region, out);
+  const std::vector<std::string> copies = allowCopiedAliases(planned.interface, out);
   writeBegin(planned.interface, planned.region.host.hasPatches(), out);
+  runInspections(planned.region, name, out);
+  if (!copies.empty()) declineUnless(joined(copies, " && "), "there is no memory for its temporaries", out);
   const std::string withoutCuda = "the runtime was built without CUDA";
   if (plan.calls<ExclusiveScan>()) declineUnless("scanAvailable(execution)", withoutCuda, out);
   if (plan.calls<Matmul>()) declineUnless("matmulAvailable(execution)", withoutCuda, out);
@@ -88,6 +107,7 @@ void writeLauncher(const PlannedRegion &planned, std::span<const NamedKernel> ke
                    const std::string &name, CodeWriter &out) {
   const Region &region = planned.region;
   const Plan &plan = planned.plan;
+  defineInspections(region, name, out);
   out.open("F90CUDA_LAUNCHER std::int32_t " + name + "(Index *words)");
   out.line("static Site theSite{" + quoted(region.location.file) + ", " +
            std::to_string(region.location.line) + ", " + std::to_string(region.endLine) + "};");
@@ -98,7 +118,7 @@ void writeLauncher(const PlannedRegion &planned, std::span<const NamedKernel> ke
                   "a procedure that it inlines has changed since it was compiled", out);
   writeOperands(planned, out);
   StatementPrinter().write(plan.reallocations, out);
-  writePlacement(planned, out);
+  writePlacement(planned, name, out);
   out.open("if (execution.onDevice())");
   writeSequence(plan.device, kernels, out);
   out.reopen("else");

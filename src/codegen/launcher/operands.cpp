@@ -75,17 +75,36 @@ std::string patternOf(const HostData &data, const HostView &host) {
   return name.replace(0, host.result->name.size(), host.resultName + "(...)");
 }
 
-/// For the profile, in the program's own terms.
-std::string failureOf(const ExprPtr &condition, const HostView &host) {
-  constexpr std::size_t longest = 160;
-  const std::string text = toString(rewrite(condition, [&](const ExprPtr &node) -> ExprPtr {
+std::string inUsersTerms(const ExprPtr &expr, const HostView &host) {
+  return toString(rewrite(expr, [&](const ExprPtr &node) -> ExprPtr {
     if (node->op != Op::Variable) return nullptr;
     if (const HostData *data = host.find(node->variable)) return data->designator;
     const HostInquiry *asked = host.findInquiry(node->variable);
     return asked && asked->inquiry->op != Op::Constant && asked->procedureSymbol.empty() ? asked->inquiry
                                                                                          : nullptr;
   }));
-  return "this test failed: " + (text.size() > longest ? text.substr(0, longest) + "..." : text);
+}
+
+/// The profile shows the test that failed, and the values in it.
+void writeRequirement(const ExprPtr &condition, const PlannedRegion &planned, CodeWriter &out) {
+  constexpr std::size_t longest = 160;
+  constexpr std::size_t mostValues = 6;
+  const HostView &host = planned.region.host;
+  const std::string text = inUsersTerms(condition, host);
+  const std::string reason =
+      equal(condition, planned.plan.wideEnough)
+          ? "it has too few iterations, so the loops inside it run in parallel instead"
+          : "this test failed: " + (text.size() > longest ? text.substr(0, longest) + "..." : text);
+  VariableCollector used;
+  used.add(condition);
+  std::vector<std::string> values;
+  for (const Variable *scalar : used.list())
+    if (isScalar(scalar) && scalar->type.category != Category::Complex && values.size() < mostValues)
+      values.push_back("{" + quoted(inUsersTerms(reference(scalar), host)) + ", double(" + scalar->name +
+                       ")}");
+  out.line("if (!(" + ExprPrinter::forLauncher().expr(condition) + "))");
+  out.line("  return decline(execution, " + quoted(reason) +
+           (values.empty() ? "" : ", {" + joined(values) + "}") + ");");
 }
 
 } // namespace
@@ -131,17 +150,14 @@ void writeOperands(const PlannedRegion &planned, CodeWriter &out) {
   for (const std::string &symbol : storageSymbolsOf(interface))
     declineUnless(symbolName(symbol) + " != nullptr", "a callee's variable has no symbol", out);
   for (const Argument &argument : interface.arguments) writeArgument(argument, host, out);
-  for (const auto &[stored, read] : interface.exactAliases)
-    out.line(read->name + "Operand.mayBe(" + stored->name + "Operand);");
+  for (const auto &[stored, read, copiedIf] : interface.exactAliases)
+    if (!copiedIf) out.line(read->name + "Operand.mayBe(" + stored->name + "Operand);");
   for (const InquirySource &source : interface.inquiries)
     out.line("const Index " + source.inquiry.variable->name + " = " + valueOf(source) + ";");
   for (const Variable *scalar : interface.locals) out.line(declared(*scalar) + "{};");
   for (const auto &check : interface.checks)
     match(
-        check.node,
-        [&](const Requirement &test) {
-          declineUnless(printer.expr(test.condition), failureOf(test.condition, host), out);
-        },
+        check.node, [&](const Requirement &test) { writeRequirement(test.condition, planned, out); },
         [&](const HostRead &read) {
           const Variable *array = rootOf(read.element);
           writeScalar(*read.scalar, host.describe(array),

@@ -37,6 +37,21 @@ void writeAllocations(const Sequence &sequence, CodeWriter &out) {
     if (kind == Shared) out.line("const auto " + array->name + " = " + array->name + "Operand.array();");
 }
 
+/// For the kernels that have no other form.
+void requireNarrowOffsets(const Sequence &sequence, std::span<const NamedKernel> kernels, CodeWriter &out) {
+  std::set<std::string> tests;
+  walk(sequence.steps, [&](const Step &step) {
+    const auto *launch = step.as<Launch>();
+    if (!launch) return;
+    const Kernel &kernel = kernels[launch->kernel].kernel;
+    if (const auto *map = kernel.schedule.as<DeviceMap>(); !map || map->hasWideForm) return;
+    for (const Variable *array : kernel.captured({Capture::Kind::Input, Capture::Kind::Output}))
+      if (array->rank() > 1) tests.insert(array->name + "Operand.hasNarrowOffsets()");
+  });
+  if (!tests.empty())
+    declineUnless(joined(std::vector(tests.begin(), tests.end()), " && "), "an array is too large", out);
+}
+
 std::string callOf(const Routine &routine) {
   const ExprPrinter printer = ExprPrinter::forLauncher();
   const auto matrix = [&](const Matrix &operand) {
@@ -112,6 +127,7 @@ private:
 
 void writeSequence(const Sequence &sequence, std::span<const NamedKernel> kernels, CodeWriter &out) {
   writeAllocations(sequence, out);
+  requireNarrowOffsets(sequence, kernels, out);
   StepWriter(kernels, out).write(sequence.steps);
 }
 

@@ -69,6 +69,9 @@ FileSummary::FileSummary(const Program &program, const std::vector<LaunchSite> &
   }
   findOffloading(regions);
   findExposed(regions);
+  for (auto &[procedure, reads] : aware_)
+    reads.polymorphicDummy |= std::ranges::any_of(
+        procedure->dummies, [&](const Variable *dummy) { return dummy && isReadAhead(*dummy); });
 }
 
 void FileSummary::chooseProcedures(const Program &program) {
@@ -79,8 +82,11 @@ void FileSummary::chooseProcedures(const Program &program) {
       translated_.push_back(&procedure);
       continue;
     }
-    remarks_.push_back({procedure.location, Outcome::Untranslated,
-                        "'" + procedure.name + "' is compiled as it is: " + obstacle});
+    remarks_.push_back({procedure.location,
+                        Outcome::Untranslated,
+                        "'" + procedure.name + "' is compiled as it is: " + obstacle,
+                        {},
+                        program.source.statements[std::max(procedure.end, 0)].endLine});
   }
 }
 
@@ -114,9 +120,12 @@ void FileSummary::checkSpecifications(const Procedure &procedure) {
   if (culprit.empty())
     aware_.emplace(&procedure, reads);
   else
-    remarks_.push_back({procedure.location, Outcome::Serial,
-                        "calls of '" + procedure.name +
-                            "' bring all data back to the host: its declarations use " + culprit});
+    remarks_.push_back(
+        {procedure.location,
+         Outcome::Serial,
+         "calls of '" + procedure.name + "' bring all data back to the host: its declarations use " + culprit,
+         {{procedure.location, "entry-reads", "its declarations use " + culprit,
+           "Pass the bounds of its arrays as scalar arguments."}}});
 }
 
 void FileSummary::findOffloading(const std::vector<LaunchSite> &regions) {
@@ -223,8 +232,21 @@ bool FileSummary::mayBeElement(const Variable &scalar) const {
   return scalar.storage == Storage::Common || scalar.equivalenced;
 }
 
+/// Whether callers bring back the scalar components of a CLASS dummy. Notices in a small routine would keep
+/// gfortran from optimising the loops into which it is inlined.
+bool FileSummary::isReadAhead(const Variable &dummy) const {
+  return dummy.storage == Storage::Dummy && dummy.type.polymorphic && dummy.type.derived &&
+         dummy.shape == Shape::Scalar && !dummy.isIndirect() && dummy.intent == Intent::In && dummy.owner &&
+         !dummy.owner->elemental && !mayOffload(*dummy.owner) &&
+         isSmall({Category::Derived, 0, dummy.type.derived});
+}
+
 bool FileSummary::mayBeResident(const Path &path) const {
   const Variable &root = *path.front().variable;
+  const auto isPlainScalar = [](const Part &part) { return !part.isArray() && !part.variable->isIndirect(); };
+  if (path.back().variable->type.isArithmeticOrLogical() && isReadAhead(root) &&
+      std::ranges::all_of(path, isPlainScalar))
+    return false;
   if (root.storage == Storage::Constant || root.storage == Storage::Index ||
       root.storage == Storage::Temporary)
     return false;

@@ -24,7 +24,8 @@ constexpr std::int64_t leadingCount = 16;
 struct EntryReads {
   std::vector<const ir::Variable *> inCommon; ///< Scalars.
   bool leadingElements = false;               ///< Of its dummies, as in `real :: a(lo(1):hi(1))`.
-  bool polymorphicDummy = false;              ///< Of a small declared type, as in `real :: a(self%n)`.
+  bool polymorphicDummy =
+      false; ///< Of a small declared type, as in `real :: a(self%n)`, or a quiet procedure.
 };
 
 class FileSummary {
@@ -57,6 +58,7 @@ private:
   void checkSpecifications(const ir::Procedure &procedure);
   void findOffloading(const std::vector<ir::LaunchSite> &regions);
   void findExposed(const std::vector<ir::LaunchSite> &regions);
+  bool isReadAhead(const ir::Variable &dummy) const;
   bool mayBeElement(const ir::Variable &scalar) const;
 
   const ir::Source &source_;

@@ -30,6 +30,12 @@ bool mayJump(const Stmt &stmt) {
          stmt.kind == Kind::Return || stmt.kind == Kind::Stop;
 }
 
+bool hasRange(const Notice &notice) {
+  return std::ranges::any_of(notice.path, [](const Part &part) {
+    return std::ranges::any_of(part.subscripts, [](const ExprPtr &each) { return each->op == Op::Triplet; });
+  });
+}
+
 /// What running a statement, with all in it, does to notices given before.
 struct StatementSummary {
   bool mayMoveData = false; ///< Data may go to a device.
@@ -186,6 +192,8 @@ private:
     for (const Stmt &stmt : body) {
       StatementPlan &planned = plan_.statements[&stmt];
       const StatementSummary &summary = summaries_[&stmt];
+      // The profile should name the statement that needs an array, and a test costs little beside its work.
+      const bool usesArrays = stmt.kind != Kind::Assign && std::ranges::any_of(planned.before.list, hasRange);
       const bool isApart = jumpsTo_.contains(stmt.label) || !planned.launches.empty() ||
                            !planned.reductions.empty() || stmt.kind == Kind::While ||
                            stmt.kind == Kind::Case || stmt.head == noStatement || stmt.form == Form::ElseIf;
@@ -195,7 +203,8 @@ private:
       };
       if (isApart) {
         first = nullptr;
-      } else if (first && !planned.before.everything && std::ranges::all_of(planned.before.list, canMove)) {
+      } else if (first && !usesArrays && !planned.before.everything &&
+                 std::ranges::all_of(planned.before.list, canMove)) {
         std::ranges::move(std::exchange(planned.before.list, {}), std::back_inserter(first->list));
       } else if (!planned.before.empty()) {
         first = &planned.before;

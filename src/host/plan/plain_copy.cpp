@@ -23,7 +23,8 @@ struct AddedCode {
   bool hasNotices = false;
   bool hasRegions = false;
   bool hasCalls = false;
-  bool isNeeded = false; ///< Some of it has work to do even while nothing is on a device.
+  bool offloadsHere = false; ///< It calls a procedure of this file that may offload.
+  bool isNeeded = false;     ///< Some of it has work to do even while nothing is on a device.
   std::vector<MarkerTest> callees;
 
   void add(const StatementPlan &planned) {
@@ -32,12 +33,12 @@ struct AddedCode {
     hasRegions |= !planned.launches.empty() || !planned.reductions.empty();
     hasCalls |= calling.needed;
     callees.insert(callees.end(), calling.markers.begin(), calling.markers.end());
-    isNeeded |= calling.foreign || calling.offloadsHere || !calling.indirect.empty() ||
-                !calling.libraries.empty() || !calling.foreignIfPresent.empty() || !planned.lent.empty() ||
-                !planned.leaving.empty() || !planned.atEnd.empty() || planned.leavesFirst ||
-                planned.directed || std::ranges::any_of(planned.reductions, [](const LaunchGuard &launch) {
-                  return launch.reductionCalls.needed;
-                });
+    offloadsHere |= calling.offloadsHere;
+    isNeeded |= calling.foreign || !calling.indirect.empty() || !calling.libraries.empty() ||
+                !calling.foreignIfPresent.empty() || !planned.lent.empty() || !planned.leaving.empty() ||
+                !planned.atEnd.empty() || planned.leavesFirst || planned.directed ||
+                std::ranges::any_of(planned.reductions,
+                                    [](const LaunchGuard &launch) { return launch.reductionCalls.needed; });
   }
 };
 
@@ -79,8 +80,16 @@ public:
       return false;
     AddedCode added;
     for (const Stmt &stmt : procedure_.body) gather(stmt, nullptr, added);
-    PlainBody plain;
-    if (added.isNeeded || added.hasCalls || !(added.hasNotices || added.hasRegions) ||
+    PlainBody plain{.hasCalls = added.hasCalls};
+    const auto callsInLoop = [&](const Stmt &stmt) {
+      AddedCode inside;
+      if (!stmt.ranges.empty() || stmt.kind == Kind::While) gather(stmt, nullptr, inside);
+      return inside.hasCalls;
+    };
+    // A loop of calls could run for long, and bring all data back after each.
+    const bool callsRarely = added.hasRegions && added.callees.empty() && !procedure_.recursive &&
+                             !contains(procedure_.body, callsInLoop);
+    if (added.isNeeded || (added.hasCalls && !callsRarely) || !(added.hasNotices || added.hasRegions) ||
         !gatherWork(procedure_.body, modified, plain.work))
       return false;
     plan_.plainBody = std::move(plain);
@@ -170,7 +179,7 @@ private:
       return false;
     AddedCode inside;
     gather(loop, &loop, inside);
-    if (inside.isNeeded) return false;
+    if (inside.isNeeded || inside.offloadsHere) return false;
     if (inside.hasRegions) {
       LaunchGuard *own = planned.launches.empty() ? nullptr : &planned.launches.back();
       if (own && own->coversInside && own->last == &loop) planned.plainCopy = PlainCopy::IfTooSmall;

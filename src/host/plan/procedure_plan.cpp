@@ -6,6 +6,7 @@
 #include "host/plan/results.h"
 #include "host/plan/statement_planner.h"
 #include "host/plan/threaded.h"
+#include "host/plan/trips_left.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -182,7 +183,7 @@ private:
   void planEvaluation(StatementPlan &planned, const Stmt &stmt, const StatementEffects &effects) const {
     planStatement(planned, stmt, effects, file_);
     CallPlan &calling = planned.calling;
-    calling.passesOn = calling.needed && !calling.foreign && onlyPassesOn(stmt, effects, file_);
+    if (calling.needed && !calling.foreign) calling.passesOn = whatPassesOn(stmt, effects, file_);
   }
 
   void planHead(StatementPlan &planned, const Stmt &stmt) {
@@ -227,8 +228,9 @@ private:
           isLast && (stmt->kind == Kind::Call || stmt->kind == Kind::Assign) && calling.needed &&
           !calling.foreign && !calling.temporaries && calling.markers.empty() && calling.indirect.empty() &&
           calling.foreignIfScattered.empty() && calling.foreignIfPresent.empty() && calling.held.empty() &&
-          planned.after.empty() && planned.launches.empty() && stmt->jumps.empty() && !planned.deepCopy &&
-          !calling.passesOn && planned.reductions.empty() &&
+          std::ranges::none_of(calling.leading, &LeadingElements::isHeld) && planned.after.empty() &&
+          planned.launches.empty() && stmt->jumps.empty() && !planned.deepCopy && !calling.passesOn &&
+          planned.reductions.empty() &&
           std::ranges::none_of(file_.effectsOf(*stmt).calls,
                                [](const CallSite &site) { return returnsArrays(*site.call); });
       if (stmt->kind != Kind::Continue && stmt->kind != Kind::Case)
@@ -286,6 +288,7 @@ ProcedurePlan planProcedure(const Procedure &procedure, const FileSummary &file,
   hoistNotices(plan, procedure, file);
   planDirected(plan, procedure, threading, file);
   choosePlainCopies(plan, procedure, file);
+  planTripsLeft(plan, procedure, hidden);
   return plan;
 }
 

@@ -2,6 +2,7 @@
 // the callees are told. Nothing here knows how that is written.
 #pragma once
 
+#include "f90cuda/abi/notices.h"
 #include "facts/threading.h"
 #include "host/plan/file_summary.h"
 #include "host/plan/library_call.h"
@@ -42,6 +43,7 @@ struct LeadingElements {
   Notice array;
   std::string symbol; ///< Of the callee, if its marker has to be asked.
   std::int64_t bytes = 0;
+  bool isHeld = false; ///< As for CallPlan::held.
 };
 
 /// The value for f90cuda2_caller, and what else is done for the callees' sake.
@@ -50,8 +52,8 @@ struct CallPlan {
   bool foreign = false;
   bool offloadsHere = false; ///< A callee in this file may.
   bool temporaries = false;
-  bool passesOn = false;    ///< See Caller::PassingOn.
-  bool readsBounds = false; ///< For EntryReads::inCommon.
+  std::optional<Caller> passesOn; ///< Its results that may stay on a device, if any.
+  bool readsBounds = false;       ///< For EntryReads::inCommon.
   std::vector<LeadingElements> leading;
   std::vector<MarkerTest> markers;             ///< Foreign unless these say otherwise.
   std::vector<ir::ExprPtr> indirect;           ///< Foreign unless these calls turn out to have aware callees.
@@ -120,6 +122,7 @@ struct StatementPlan {
   bool isUntested = false;       ///< The runtime is called without a test of its flags first.
   PlainCopy plainCopy = PlainCopy::None;
   std::vector<MarkerTest> quietCallees; ///< For PlainCopy::IfIdle.
+  ir::ExprPtr tripsLeft; ///< Of a loop over time steps, which tells the runtime at the start of each.
   int regionsEnded = 0;
   ScopeEnd atEnd; ///< Of a BLOCK.
 };
@@ -129,6 +132,7 @@ struct PlainBody {
   std::vector<ir::ExprPtr> work;
   /// Small arrays that the copy declares again. Their addresses are then not taken, and they fit registers.
   std::vector<const ir::Variable *> ownArrays;
+  bool hasCalls = false; ///< It runs only while calls are not tracked, so its callees take it for foreign.
 };
 
 struct ProcedurePlan {

@@ -47,27 +47,34 @@ bool returnsArrays(const Expr &call) {
   return call.rank > 0 || call.type.polymorphic || holdsAllocatables(call.type);
 }
 
-bool onlyPassesOn(const Stmt &stmt, const StatementEffects &effects, const FileSummary &file) {
+std::optional<Caller> whatPassesOn(const Stmt &stmt, const StatementEffects &effects,
+                                   const FileSummary &file) {
   if ((stmt.kind != Kind::Call && stmt.kind != Kind::Assign) || !stmt.jumps.empty() || effects.opaque ||
       std::ranges::any_of(effects.accesses, &SourceAccess::copied))
-    return false;
+    return std::nullopt;
   std::set<const Expr *> passedOn;
   if (takesAllocations(stmt, file)) passedOn.insert(resultIn(stmt.value));
   for (const CallSite &site : effects.calls) {
     const Expr &call = *site.call;
-    if (!call.procedure || isElementwise(call)) return false;
+    if (!call.procedure || isElementwise(call)) return std::nullopt;
     for (std::size_t i = 0; i < std::min(call.args.size(), call.procedure->dummies.size()); ++i)
       if (const Expr *result = call.args[i] ? resultIn(call.args[i]) : nullptr;
           result && takesAsItIs(*call.procedure, call.procedure->dummies[i], *result))
         passedOn.insert(result);
   }
   bool hasAny = effects.temporaries;
+  bool hasStructures = false;
+  bool readsArrays = false;
   for (const CallSite &site : effects.calls) {
     if (!returnsArrays(*site.call)) continue;
-    if (!passedOn.contains(site.call.get())) return false;
+    const bool isRead = !passedOn.contains(site.call.get());
+    if (isRead && (site.call->rank == 0 || !site.call->type.isArithmeticOrLogical())) return std::nullopt;
     hasAny = true;
+    hasStructures |= site.call->rank == 0;
+    readsArrays |= isRead;
   }
-  return hasAny;
+  if (readsArrays) return hasStructures ? std::optional(Caller::PassingOnStructures) : std::nullopt;
+  return hasAny ? std::optional(Caller::PassingOn) : std::nullopt;
 }
 
 } // namespace f90cuda::host

@@ -178,7 +178,21 @@ private:
     if (site.isSubroutine || mayBeDisturbed) calling.callsBack.push_back(library.symbol);
   }
 
-  /// The callee's declarations may read the part that a small declared type has, or the start of a compact
+  bool variesWithin(const ExprPtr &subscript) const {
+    return changedMeanwhile_.affects(subscript) || contains(subscript, [](const Expr &node) {
+             return node.op == Op::Variable && node.variable->storage == Storage::Index;
+           });
+  }
+
+  /// Whether another function of the statement may first change data on a device.
+  bool followsOffload(const CallSite &site) const {
+    return std::ranges::any_of(effects_.calls, [&](const CallSite &other) {
+      return &other != &site && !other.isSubroutine && !isPure(other) &&
+             file_.kindOf(*other.call) != CalleeKind::Quiet;
+    });
+  }
+
+  /// The callee may read without a notice the part that a small declared type has, or the start of a compact
   /// one. A small actual argument has its notice already.
   void planPolymorphicDummies(const CallSite &site) {
     const Expr &call = *site.call;
@@ -193,8 +207,13 @@ private:
       if (!mayBeRead || !isDesignator(*actual) || actual->rank > 0 || isSmall(actual->type) ||
           !file_.mayBeResident(pathOf(actual)))
         continue;
-      if (isRepeatable(actual) && (!site.conditional || isAlwaysSafe(actual) || actual->op == Op::Variable))
-        planned_.calling.leading.push_back({{.path = pathOf(actual)}, "", largestSmallBytes});
+      const bool isFixed = std::ranges::none_of(pathOf(actual), [&](const Part &part) {
+        return std::ranges::any_of(part.subscripts, [&](const ExprPtr &each) { return variesWithin(each); });
+      });
+      if (isFixed && isRepeatable(actual) &&
+          (!site.conditional || isAlwaysSafe(actual) || actual->op == Op::Variable))
+        planned_.calling.leading.push_back(
+            {{.path = pathOf(actual)}, "", largestSmallBytes, followsOffload(site)});
       else
         add(planned_.before, {.designator = actual, .unlisted = true}, {}, file_);
     }

@@ -61,6 +61,9 @@ const std::map<std::string, ModuleEntity> &entities() {
       {"read_bounds", routine("read_bounds")},
       {"overwrite", routine("overwrite", "first, last")},
       {"result", routine("result", "first, last, token")},
+      {"result_part", routine("result_part", "first, last, token")},
+      {"foresees", flag("foresees", 4)},
+      {"trips_left", routine("trips_left", "trips")},
       {"undefined", routine("undefined", "first, last")},
       {"undefined_strided", strided("undefined")},
       {"copy", routine("copy", "first, last, to")},
@@ -129,7 +132,7 @@ end function)"}},
   if (.not. aware) caller = )" +
             spelled(Caller::Foreign) + R"(_4
   if (caller /= f90cuda_caller .or. caller == )" +
-            spelled(Caller::WithTemporaries) + " .or. caller == " + spelled(Caller::PassingOn) +
+            spelled(Caller::WithTemporaries) + " .or. caller >= " + spelled(Caller::PassingOn) +
             R"() call f90cuda_calling(caller)
   if (f90cuda_resident /= 0) call f90cuda_read_bounds()
 end subroutine)",

@@ -152,11 +152,15 @@ Lines Snippets::launch(const LaunchGuard &launch, const Notices &first, bool has
 }
 
 // No estimate is too small while anything is resident.
-Lines Snippets::ifAllTooSmall(const std::vector<ExprPtr> &work) {
+Lines Snippets::ifAllTooSmall(const PlainBody &plain) {
+  const std::vector<ExprPtr> &work = plain.work;
+  const std::string untracked = plain.hasCalls ? names_.entity("tracking") + " == 0" : "";
+  if (work.empty() && plain.hasCalls) return {"if (" + untracked + ") then"};
   if (work.empty()) return ifIdle({});
   ExprPtr largest = work.front();
   for (const ExprPtr &estimate : work) largest = maximum(largest, estimate);
-  return {"if (" + printer_.anyKind(largest) + " < " + names_.entity("least_work") + ") then"};
+  return {"if (" + printer_.anyKind(largest) + " < " + names_.entity("least_work") +
+          (plain.hasCalls ? " .and. " + untracked : "") + ") then"};
 }
 
 Lines Snippets::endPlainCopy() { return {"else if (" + status() + " /= " + std::to_string(ran) + ") then"}; }

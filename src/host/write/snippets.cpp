@@ -216,15 +216,17 @@ std::string Snippets::awarenessTest(const Expr &call) {
                    names_.actuals(actualLetters(call)) + ")";
 }
 
-Snippets::Guarded Snippets::leadingElements(const LeadingElements &leading) {
+Snippets::Guarded Snippets::leadingElements(const LeadingElements &leading, bool holds) {
   const Path &path = leading.array.path;
-  Guarded result{{flagIsSet("resident")}};
+  Guarded result{{flagIsSet(holds ? "tracking" : "resident")}};
   if (!leading.symbol.empty())
     result.guards.front() =
         markerIs({leading.symbol}, Marker::ReadsLeadingElements) + " .and. " + flagIsSet("resident");
   append(result.guards, printer_.guardsOf(path, 0));
   const std::string first = printer_.address(firstElement(path));
-  result.statement = call("read", first + ", " + first + " + " + std::to_string(leading.bytes));
+  result.statement =
+      call(holds ? "hold" : "read",
+           first + ", " + first + " + " + std::to_string(leading.bytes) + (holds ? ", 0_8" : ""));
   return result;
 }
 
@@ -251,9 +253,8 @@ void Snippets::addCaller(std::vector<Guarded> &statements, const CallPlan &calli
       aware.push_back(test);
   for (const ExprPtr &indirect : calling.indirect) aware.push_back(awarenessTest(*indirect));
 
-  std::string ifAware = spelled(calling.passesOn      ? Caller::PassingOn
-                                : calling.temporaries ? Caller::WithTemporaries
-                                                      : Caller::Aware);
+  std::string ifAware =
+      spelled(calling.passesOn.value_or(calling.temporaries ? Caller::WithTemporaries : Caller::Aware));
   std::vector<std::string> callsBack;
   callsBack.reserve(calling.callsBack.size());
   for (const std::string &symbol : calling.callsBack)
@@ -296,7 +297,8 @@ Lines Snippets::calling(const CallPlan &calling, const std::vector<const Variabl
   for (const LibraryCall &library : calling.libraries) addLibraryCall(statements, library);
   Lines lines = nest(std::exchange(statements, {}));
   for (const Variable *object : declared) statements.push_back(wholeObject("declare", *object));
-  for (const LeadingElements &leading : calling.leading) statements.push_back(leadingElements(leading));
+  for (const LeadingElements &leading : calling.leading)
+    statements.push_back(leadingElements(leading, false));
   const bool startsWithCaller = statements.empty();
   addCaller(statements, calling);
   for (const MarkerTest &callee : calling.markers)
@@ -311,6 +313,8 @@ Lines Snippets::calling(const CallPlan &calling, const std::vector<const Variabl
     const int how = (held.mode == AccessMode::Read ? 0 : NoticeWrites) | (held.around ? NoticeAround : 0);
     statements.push_back(notice(held, "hold", ", " + std::to_string(how) + "_8"));
   }
+  for (const LeadingElements &leading : calling.leading)
+    if (leading.isHeld) statements.push_back(leadingElements(leading, true));
   for (const Notice &store : calling.harmlessStores) statements.push_back(notice(store, "may_store"));
   if (isUntested_ && startsWithCaller && !calling.foreign && statements.size() == 1)
     append(lines, nest(statements));
@@ -322,7 +326,7 @@ Lines Snippets::calling(const CallPlan &calling, const std::vector<const Variabl
 // The procedure may return without restoring f90cuda2_caller, and no other statement may inherit this value.
 Lines Snippets::afterStatement(const CallPlan &calling) {
   if (!calling.passesOn) return {};
-  return nest({{{names_.entity("caller") + " == " + spelled(Caller::PassingOn)},
+  return nest({{{names_.entity("caller") + " == " + spelled(*calling.passesOn)},
                 call("calling", spelled(Caller::Aware))}});
 }
 
@@ -371,6 +375,10 @@ Lines Snippets::leave() {
   return unlikely(names_.entity("tracking"), {{{token + " /= 0"}, call("leave", token)}});
 }
 
+Lines Snippets::tripsLeft(const ExprPtr &count) {
+  return unlikely(names_.entity("foresees"), {{{}, call("trips_left", printer_.print(count))}});
+}
+
 Lines Snippets::leaveEarly() {
   Lines lines = leave();
   lines.push_back(names_.local("token", "integer(8)") + " = 0");
@@ -381,7 +389,9 @@ Lines Snippets::exit(const ProcedurePlan &plan, bool isMain) {
   if (!plan.takesToken) return {};
   std::vector<Guarded> result = guardedNotices(plan.result, false);
   for (const Notice &array : plan.resultArrays)
-    result.push_back(notice(array, "result", ", " + names_.local("token", "integer(8)")));
+    result.push_back(notice(array,
+                            array.path.size() > 1 && !array.path[0].isArray() ? "result_part" : "result",
+                            ", " + names_.local("token", "integer(8)")));
   Lines lines = result.empty() ? Lines{} : unlikely(names_.entity("resident"), result);
   append(lines, scopeEnd(plan.atEnd));
   if (isMain) return lines;

@@ -25,13 +25,14 @@ public:
   /// What a procedure does first, and on every way out.
   Lines entry(const ProcedurePlan &plan, bool isMain);
   Lines exit(const ProcedurePlan &plan, bool isMain);
+  Lines tripsLeft(const ir::ExprPtr &count);
   /// Before a tail call, whose callee then answers to this procedure's caller.
   Lines leaveEarly();
   /// Calls the launcher, gives the original code's first notices, and opens the IF block of that code.
   Lines launch(const LaunchGuard &launch, const Notices &first, bool hasPlainCopy);
   /// Opens the IF block of a plain copy.
   Lines ifIdle(const std::vector<MarkerTest> &callees);
-  Lines ifAllTooSmall(const std::vector<ir::ExprPtr> &work);
+  Lines ifAllTooSmall(const PlainBody &plain);
   /// Follows a launch's plain copy, and opens that block in its place.
   Lines endPlainCopy();
   /// Closes the latest such block.
@@ -55,7 +56,7 @@ private:
   Guarded naming(const ir::Variable &variable);
   Guarded wholeObject(const char *routine, const ir::Variable &variable, const std::string &more = "");
   Guarded foreignIf(const ir::ExprPtr &designator, bool scattered);
-  Guarded leadingElements(const LeadingElements &leading);
+  Guarded leadingElements(const LeadingElements &leading, bool holds);
   std::string awarenessTest(const ir::Expr &call);
   std::string markerIs(const MarkerKey &callee, Marker value);
   std::string scatteredTest(const ir::ExprPtr &designator);

@@ -64,7 +64,7 @@ private:
   }
 
   Lines openPlainBody(const PlainBody &plain) {
-    Lines lines = snippets_.ifAllTooSmall(plain.work);
+    Lines lines = snippets_.ifAllTooSmall(plain);
     if (!plain.ownArrays.empty()) lines.emplace_back("block");
     for (const Variable *array : plain.ownArrays) lines.push_back("  " + declarationLike(*array, ""));
     return lines;
@@ -152,6 +152,7 @@ private:
       return stmt.form == Form::OneLine ? spliceOneLineIf(stmt) : spliceBranches(stmt, false);
     if (stmt.kind == Kind::SelectType) return spliceAlternatives(stmt);
     if (stmt.kind == Kind::While) spliceCondition(stmt, planned);
+    if (planned.tripsLeft) editor_.after(stmt.head, snippets_.tripsLeft(planned.tripsLeft));
     const bool wasPure = printer_.isPure();
     printer_.setPure(wasPure || stmt.kind == Kind::Concurrent);
     Lines end = stmt.kind == Kind::Concurrent ? lowerLocality(stmt) : Lines{};

@@ -37,6 +37,7 @@ void findCaptures(Plan &plan) {
       used.add(loop.range);
       assigned.insert(loop.range.index);
     }
+    if (const auto *teams = kernel.schedule.as<Teams>()) assigned.insert(teams->number);
     used.add(kernel.body);
     for (const Variable *variable : used.list())
       if (const auto kind = kindOf(variable, assigned.contains(variable), kernel))

@@ -3,6 +3,7 @@
 #include "analysis/accesses.h"
 #include "analysis/checkpoint.h"
 #include "analysis/polynomial.h"
+#include "regions/launch/copied_aliases.h"
 
 namespace f90cuda::regions {
 
@@ -49,11 +50,16 @@ std::vector<ExactAlias> findExactAliases(std::vector<Argument> &arguments, const
   std::vector<ExactAlias> aliases;
   for (Argument &stored : arguments)
     for (const Argument &read : arguments) {
-      if (!stored.written || read.written || !mayHaveOtherName(stored) || !mayHaveOtherName(read) ||
-          !mayBeOneArray(stored.data->variable, read.data->variable, accesses, changes))
-        continue;
+      if (!stored.written || read.written || !mayHaveOtherName(stored) || !mayHaveOtherName(read)) continue;
+      ExactAlias alias{stored.data->variable, read.data->variable};
+      if (!mayBeOneArray(alias.stored, alias.read, accesses, changes)) {
+        if (alias.stored->type == alias.read->type && stored.data->contiguous && read.data->contiguous &&
+            !hasAbandon(region.body))
+          alias.copiedIf = readsPrecedeStoresWhen(alias.stored, alias.read, accesses, region);
+        if (!alias.copiedIf) continue;
+      }
       if (stored.family == 0) stored.family = static_cast<int>(&stored - arguments.data()) + 1;
-      aliases.push_back({stored.data->variable, read.data->variable});
+      aliases.push_back(alias);
     }
   // An array that is read under another name would not keep its old values for the original code.
   if (hasAbandon(region.body) && !region.speculates && !needsCheckpoint(region)) return {};

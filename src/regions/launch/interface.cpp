@@ -43,7 +43,7 @@ bool mayAlias(const HostData &data) {
 }
 
 /// Everything that the launcher or a kernel evaluates.
-VariableList variablesUsed(const Region &region, const Plan &plan) {
+VariableCollector variablesUsed(const Region &region, const Plan &plan) {
   VariableCollector used;
   for (const HostRead &read : region.preconditions.reads) {
     used.add(read.scalar);
@@ -56,6 +56,8 @@ VariableList variablesUsed(const Region &region, const Plan &plan) {
     used.add(pointer.subscript);
   }
   const VariableList inCode = used.list();
+  for (const Inspection &inspection : region.preconditions.inspections)
+    for (const Variable *input : inspection.inputs) used.add(input);
   for (const ExprPtr &requirement : region.preconditions.requirements) used.add(requirement);
   used.add(plan.parallelism);
   for (const Variable *variable : inCode)
@@ -64,7 +66,7 @@ VariableList variablesUsed(const Region &region, const Plan &plan) {
         used.add(lower);
         used.add(upper);
       }
-  return used.list();
+  return used;
 }
 
 InquirySource sourceOf(const HostInquiry &asked, const std::vector<Argument> &arguments) {
@@ -147,7 +149,8 @@ ir::Operand operandFor(const HostData &data, bool written) {
 }
 
 Interface makeInterface(const Region &region, const Plan &plan) {
-  const VariableList used = variablesUsed(region, plan);
+  VariableCollector collector = variablesUsed(region, plan);
+  const VariableList used = collector.list();
   const Changes changes(region.body);
   const VariableSet exposed = scalarFlow(region.body).exposed;
   Interface interface;
@@ -180,8 +183,10 @@ Interface makeInterface(const Region &region, const Plan &plan) {
   }
   findFamilies(interface.arguments);
   interface.exactAliases = findExactAliases(interface.arguments, region);
+  for (const ExactAlias &alias : interface.exactAliases)
+    if (alias.copiedIf) collector.add(alias.copiedIf);
   for (const HostInquiry &asked : region.host.inquiries) {
-    if (!has(used, asked.variable)) continue;
+    if (!has(collector.list(), asked.variable)) continue;
     InquirySource &source = interface.inquiries.emplace_back(sourceOf(asked, interface.arguments));
     if (source.array) continue;
     if (asked.byAddress)

@@ -42,6 +42,20 @@ bool gainsFromNarrowOffsets(const Kernel &kernel) {
          std::ranges::count_if(accessesIn(kernel.body), needsOffset) >= manyAccesses;
 }
 
+/// Whether one of the program's arrays may be so large that the launcher must not decline for it.
+bool mayNeedWideOffsets(const Kernel &kernel, const HostView &host) {
+  return std::ranges::any_of(variablesIn(kernel.body), [&](const Variable *array) {
+    const HostData *data = array->rank() > 1 ? host.find(array) : nullptr;
+    if (!data) return false;
+    const auto isSmall = [](const Bounds &bounds) { return constantOf(bounds.lower) >= 0 && bounds.upper; };
+    if (data->trust != Trust::Whole || !data->contiguous || !std::ranges::all_of(array->bounds, isSmall))
+      return true;
+    std::vector<Bounds> fromOrigin = array->bounds;
+    for (Bounds &bounds : fromOrigin) bounds.lower = integer(0);
+    return constantOf(sizeOf(fromOrigin)).value_or(INT64_MAX) >= surelyNarrowElements;
+  });
+}
+
 bool fitsFewRegisters(const Kernel &kernel) {
   const int operations = operationsOf(kernel.body);
   return kernel.hasTotals() && operations > lightBody && operations <= mostOperationsInFewRegisters &&
@@ -67,6 +81,9 @@ void tuneDeviceMaps(Plan &plan, const HostView &host) {
     if (!map) continue;
     map->wideIndices = wideIndicesOf(kernel);
     map->hasNarrowForm = gainsFromNarrowOffsets(kernel);
+    map->hasWideForm = !map->hasNarrowForm || std::ranges::any_of(plan.kernels, [&](const Kernel &any) {
+      return mayNeedWideOffsets(any, host);
+    });
     map->limitsRegisters = fitsFewRegisters(kernel);
     map->bypassesCache = kernel.usesWorkers();
     map->isMergeable =

@@ -62,10 +62,15 @@ Value bindSequence(Lowering &state, const Value &actual, const std::vector<ExprP
   }
   // Those may be the dummy's own dimensions, provided that they are as long.
   ExprPtr matches = logical(spanned == rank);
-  for (std::size_t dimension = 0; spanned == rank && dimension + 1 < rank; ++dimension)
+  for (std::size_t dimension = 0; spanned == rank && dimension + 1 < rank; ++dimension) {
+    const ExprPtr startsColumn = binary(Op::Equal, start[dimension], array.lowers[dimension]);
+    // A block of a matrix is passed as its corner and the leading dimension.
+    const bool mayBeBlock = !constantOf(startsColumn) && !equal(start[dimension], array.lowers[dimension]) &&
+                            mayRunOn(state, array);
     matches = binary(Op::And, matches,
                      binary(Op::And, binary(Op::Equal, extents[dimension], array.extents[dimension]),
-                            binary(Op::Equal, start[dimension], array.lowers[dimension])));
+                            mayBeBlock ? logical(true) : startsColumn));
+  }
   const bool isAligned = constantOf(matches) != 0;
   if (isAligned && constantOf(matches) != 1)
     out.push_back(

@@ -21,6 +21,8 @@ struct SourceCode {
   std::span<const ir::Procedure *const> addressTaken; ///< What an indirect call may reach.
   bool hasOpaqueCalls = false;      ///< A callee without a body is no obstacle: see opaque_calls.h.
   const ir::Offer *offer = nullptr; ///< At the link.
+  /// If set, a statement that cannot be lowered is left out, and its refusal is added here.
+  std::vector<loops::Refusal> *passedOver = nullptr;
 };
 
 /// Throws a Refusal.

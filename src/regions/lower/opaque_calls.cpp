@@ -43,7 +43,7 @@ Value lowerOpaqueCall(Lowering &state, const Expr &call, Body &out) {
     if (const std::optional<Value> actual = lowerActual(state, call.args[number], out))
       offer(state, *actual, !isOnlyRead, out);
   }
-  if (call.type.category == Category::Other && !(call.procedure && call.procedure->result)) return {};
+  if (&call == state.subroutineCall) return {};
   if (call.rank > 0 || !isKernelType(call.type))
     throw Refusal(RefusalCode::MissingBody, "a function of another file returns no plain scalar");
   return fromScalar(state.emit.saved(number(0, call.type), "result", out));

@@ -25,6 +25,10 @@ struct Lowering {
   const ir::Variable *beingAssigned = nullptr;
   /// Whether subscripts must keep the values that they have now, because a name is being bound.
   bool isBinding = false;
+  /// That of the innermost CALL statement.
+  const ir::Expr *subroutineCall = nullptr;
+  /// Whether a branch is being lowered, which a refusal would turn into an Abandon.
+  bool isInBranch = false;
   /// A limit on the time to compile, which counts callees' statements too.
   int statementsLeft = 4000;
 

@@ -76,6 +76,7 @@ Body lowerScope(Lowering &state, const ir::Body &body) {
 Body lowerBranch(Lowering &state, const ir::Body &body) {
   const auto targets = state.scopes.targets;
   const Location location = state.emit.location;
+  const Scoped inBranch(state.isInBranch, true);
   try {
     return lowerScope(state, body);
   } catch (Refusal &refusal) {
@@ -190,6 +191,7 @@ void lowerJump(Lowering &state, const ir::Stmt &stmt, Body &out) {
 void lowerCallStatement(Lowering &state, const ir::Stmt &stmt, Body &out) {
   const Expr &call = *stmt.value;
   if (!stmt.jumps.empty() || call.op == Op::Unknown) throw obstacleIn(stmt, state.emit.line());
+  const Scoped asSubroutine(state.subroutineCall, &call);
   if (call.op != Op::Intrinsic)
     lowerCall(state, call, out);
   else if (calls(call, Intrinsic::RandomNumber))
@@ -260,6 +262,18 @@ void lowerByKind(Lowering &state, const ir::Stmt &stmt, Body &out) {
   }
 }
 
+void lowerOrPassOver(Lowering &state, const ir::Stmt &stmt, Body &out) {
+  if (!state.source.passedOver || state.isInBranch) return lowerStatement(state, stmt, out);
+  const Location location = state.emit.location;
+  try {
+    lowerStatement(state, stmt, out);
+  } catch (Refusal &refusal) {
+    if (state.statementsLeft < 0) throw;
+    state.source.passedOver->push_back(refusal.at(std::exchange(state.emit.location, location)));
+    out.clear();
+  }
+}
+
 } // namespace
 
 void declareLabels(Lowering &state, const ir::Body &body) {
@@ -307,7 +321,7 @@ void lowerStatements(Lowering &state, const ir::Body &body, Body &out) {
       invariants.insert(target.invariants.begin(), target.invariants.end());
     Body code;
     const std::optional<ir::Stmt> whole = withRestInside(state, {stmt, body.end()});
-    lowerStatement(state, whole ? *whole : *stmt, code);
+    lowerOrPassOver(state, whole ? *whole : *stmt, code);
     checkInvariants(invariants, code, state.region.host);
     isUnreachable = !code.empty() && code.back().is<Goto>();
     append(out, std::move(code));

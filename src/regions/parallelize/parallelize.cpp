@@ -1,12 +1,14 @@
 #include "regions/parallelize/parallelize.h"
 
 #include "analysis/cost.h"
+#include "analysis/subscript_slice.h"
 #include "regions/parallelize/borrowed_element.h"
 #include "regions/parallelize/carried.h"
 #include "regions/parallelize/collapse.h"
 #include "regions/parallelize/columns.h"
 #include "regions/parallelize/error_tests.h"
 #include "regions/parallelize/index_lists.h"
+#include "regions/parallelize/inspection.h"
 #include "regions/parallelize/levels.h"
 #include "regions/parallelize/pivots.h"
 #include "regions/parallelize/privatize.h"
@@ -70,7 +72,7 @@ private:
     if (Body before = freezeBounds(stmt, region_.symbols); !before.empty())
       return withLoop(std::move(before), stmt);
     const LiveTest isLive = liveOutside(region_, stmt);
-    const NestAnalysis nest = analyzeNest(region_, loop, isLive, Privatize::HostArraysToo);
+    NestAnalysis nest = analyzeNest(region_, loop, isLive, Privatize::HostArraysToo);
     // Iterations after an error exit could have any entries, so those lists are not read beforehand.
     if (nest.scalars.carried.empty() && nest.scattered.empty() && !region_.speculates && !isOrdered(loop))
       if (Body tested = testIndexList(loop, nest, isLive, region_); !tested.empty()) {
@@ -82,7 +84,9 @@ private:
       if (Body replacement = withoutObstacle(loop, nest, isLive);
           !replacement.empty() && --rewritesLeft_ >= 0)
         return replacement;
-      if (nest.band.empty()) throw Refusal(*firstObstacle_);
+      if (std::optional<NestAnalysis> inspected = byInspection(loop, nest, isLive))
+        nest = std::move(*inspected);
+      if (nest.band.empty()) throw refusalOf(loop, nest, isLive);
     }
     for (const Variable *array : nest.mayConflict)
       if (Body replacement = withoutTest(loop, array, isLive); !replacement.empty()) return replacement;
@@ -105,6 +109,33 @@ private:
     if (nest.isAllParallel() && !isOrdered(loop)) promoteAccumulators(body, isShared, region_.symbols);
     reductions[loop->id] = nest.scalars.reductions;
     return {};
+  }
+
+  /// The last resort for work arrays. Iterations after an error exit could have any subscripts.
+  std::optional<NestAnalysis> byInspection(Loop loop, const NestAnalysis &nest, const LiveTest &isLive) {
+    const auto mayBeScratch = [&](const Variable *array) {
+      return region_.host.has(array) && isInspectableScratch(array, loop->body, loop);
+    };
+    const bool surelyRuns =
+        std::ranges::any_of(region_.body, [&](const Stmt &top) { return &top == &loop.stmt(); });
+    if (!surelyRuns || region_.speculates || isOrdered(loop) ||
+        std::ranges::none_of(nest.conflicting, mayBeScratch))
+      return std::nullopt;
+    NestAnalysis result = analyzeNest(region_, loop, isLive, Privatize::EvenByInspection);
+    if (result.band.empty() || !result.isAllParallel() || result.inspected.empty() ||
+        !requireInspection(result, region_))
+      return std::nullopt;
+    // A rewrite from here on would have the loop inspected twice.
+    result.mayConflict.clear();
+    return result;
+  }
+
+  /// After a rewrite, only the first obstacle is sure to be in the user's terms.
+  Refusal refusalOf(Loop loop, const NestAnalysis &nest, const LiveTest &isLive) const {
+    Refusal refusal = firstObstacle_.value();
+    const bool mayHaveOthers = refusal.code == RefusalCode::CarriedScalar || nest.conflicting.size() > 1;
+    if (mayHaveOthers && rewritesLeft_ == mostRewrites) refusal.others = obstaclesTo(region_, loop, isLive);
+    return refusal;
   }
 
   /// For a conflict that a test would have to rule out.
@@ -160,8 +191,9 @@ private:
   }
 
   Region &region_;
-  std::optional<Refusal> firstObstacle_; ///< It is in the user's terms, which a later one may not be.
-  int rewritesLeft_ = 12;                ///< One rewrite may undo another.
+  std::optional<Refusal> firstObstacle_;  ///< It is in the user's terms, which a later one may not be.
+  static constexpr int mostRewrites = 12; ///< One rewrite may undo another.
+  int rewritesLeft_ = mostRewrites;
 };
 
 } // namespace

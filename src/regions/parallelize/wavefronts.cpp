@@ -220,17 +220,10 @@ private:
       bounds.push_back({minimum(range.first, range.last), maximum(range.first, range.last)});
       place.push_back(reference(range.index));
     }
-    const ExprPtr copies = reference(&region_.symbols.newArray(variable->name, variable->type, bounds));
-    const ExprRewriter inCopy = [&](const ExprPtr &node) -> ExprPtr {
-      if (rootOf(node) != variable) return nullptr;
-      std::vector<ExprPtr> subscripts;
-      for (std::size_t arg = 1; arg < node->args.size(); ++arg)
-        subscripts.push_back(rewrite(node->args[arg], inCopy));
-      subscripts.insert(subscripts.end(), place.begin(), place.end());
-      return element(copies, subscripts);
-    };
     // The statements stay where they are, and so the chain still points at them.
-    rewrite(original_.get<Do>().body, inCopy);
+    widen(original_.get<Do>().body, variable,
+          &region_.symbols.newArray(variable->name, variable->type, bounds),
+          [&](std::vector<ExprPtr> &own) { own.insert(own.end(), place.begin(), place.end()); });
     return true;
   }
 

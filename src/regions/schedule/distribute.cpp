@@ -136,16 +136,11 @@ void expandOverBand(const Variable *variable, const std::vector<Loop> &band, std
     std::rotate(items.begin(), items.begin() + first, items.begin() + first + 1);
   };
   reordered(array.bounds);
-  const ExprRewriter widen = [&](const ExprPtr &node) -> ExprPtr {
-    if (rootOf(node) != variable) return nullptr;
-    std::vector<ExprPtr> subscripts;
-    for (std::size_t arg = 1; arg < node->args.size(); ++arg)
-      subscripts.push_back(rewrite(node->args[arg], widen));
-    subscripts.insert(subscripts.end(), iteration.begin(), iteration.end());
-    reordered(subscripts);
-    return element(reference(&array), subscripts);
-  };
-  for (Body &part : parts) rewrite(part, widen);
+  for (Body &part : parts)
+    widen(part, variable, &array, [&](std::vector<ExprPtr> &subscripts) {
+      subscripts.insert(subscripts.end(), iteration.begin(), iteration.end());
+      reordered(subscripts);
+    });
 }
 
 bool canExpand(const Variable *variable, const NestAnalysis &nest, const Changes &inNest,

@@ -6,6 +6,7 @@
 #include "regions/schedule/distribute.h"
 #include "regions/schedule/early_exits.h"
 #include "regions/schedule/make_kernel.h"
+#include "regions/schedule/teams.h"
 #include "regions/schedule/untile.h"
 #include "regions/schedule/width.h"
 
@@ -116,7 +117,7 @@ private:
     // The runtime runs the other schedules on any target. Only a CpuNest stops a search early, though.
     const Kernel *kernel = plan_.launchedBy(result[0]);
     const Rows *rows = kernel ? kernel->schedule.as<Rows>() : nullptr;
-    if (kernel == &plan_.kernels.back() && !kernel->schedule.is<DeviceMap, CpuNest>() &&
+    if (kernel == &plan_.kernels.back() && !kernel->schedule.is<DeviceMap, CpuNest, Teams>() &&
         !holdsSearch(loop->body, region_.searches) && !(rows && rows->isCollapsed))
       sharedSteps_[&loop.stmt()] = result;
     return result;
@@ -134,16 +135,41 @@ private:
                                 [&](const Stmt &stmt) {
                                   return (depth > 0 || !isIncidental(stmt)) && hidesBetterLoop(nest, stmt);
                                 });
-    if (mayImprove)
-      if (Steps better = tryWider(nest, isLive, depth); !better.empty()) return better;
-    Steps result{launchOf(std::move(kernel), plan_)};
+    const std::optional<BlocksAndColumns> columns =
+        mayImprove ? withColumnsInBand(nest, isLive, region_) : std::nullopt;
+    std::optional<TeamForm> teams;
+    const bool mayHaveTeams =
+        depth == 0 && !columns && kernel.schedule.is<DeviceMap>() && hasLongLoop(nest.body());
+    const auto tryTeams = [&] {
+      teams = teamFormOf(makeKernel(nest, isLive, target, region_.symbols), region_);
+    };
+    const bool hasWorkArrays = !std::ranges::all_of(nest.privateArrays, isLocalArray);
+    if (mayHaveTeams && hasWorkArrays) tryTeams();
+    if (mayImprove && !(teams && teams->hasStages))
+      if (Steps better = tryWider(nest, columns, isLive, depth); !better.empty()) return better;
+    if (mayHaveTeams && !hasWorkArrays) tryTeams();
+    Steps result =
+        teams ? stepsOfTeams(std::move(teams->kernel), std::move(kernel), mayImprove && hasWorkArrays)
+              : Steps{launchOf(std::move(kernel), plan_)};
     for (Stmt &stmt : finalIndices(nest.band, isLive)) result.push_back({{std::move(stmt)}});
     return result;
   }
 
+  /// With `isPlainPoor`, threads of their own would neither coalesce nor keep their work arrays in a cache.
+  Steps stepsOfTeams(Kernel teams, Kernel plain, bool isPlainPoor) {
+    ExprPtr &isChosen = teams.schedule.get<Teams>().isChosen;
+    if (isPlainPoor) isChosen = logical(true);
+    Branch choice{.condition = isChosen};
+    if (constantOf(isChosen) == 0) return {launchOf(std::move(plain), plan_)};
+    choice.taken = {launchOf(std::move(teams), plan_)};
+    if (constantOf(choice.condition) == 1) return choice.taken;
+    choice.otherwise = {launchOf(std::move(plain), plan_)};
+    return {Step{{std::move(choice)}}};
+  }
+
   /// Splitting gives the most threads, but sweeps within levels would take launches for each level.
-  Steps tryWider(const NestAnalysis &nest, const LiveTest &isLive, int depth) {
-    const std::optional<BlocksAndColumns> columns = withColumnsInBand(nest, isLive, region_);
+  Steps tryWider(const NestAnalysis &nest, const std::optional<BlocksAndColumns> &columns,
+                 const LiveTest &isLive, int depth) {
     if (nest.scattered.empty() && !(columns && columns->sweepsEachLevel))
       if (Steps parts = trySplit(nest, isLive, depth); !parts.empty()) return parts;
     if (!columns) return {};

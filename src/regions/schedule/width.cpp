@@ -28,14 +28,18 @@ Body recurrencesIn(const Body &body) {
   return found;
 }
 
-void measure(const Kernel &kernel, const Changes &inRegion, Plan &plan) {
+/// `isRun` says when the launcher takes this kernel.
+void measure(const Kernel &kernel, const ExprPtr &isRun, const Changes &inRegion, Plan &plan) {
   const bool sharesRows = kernel.schedule.is<Rows>();
   ExprPtr iterations = integer(sharesRows ? fewIterations : 1);
   for (const BandLoop &loop : kernel.band | std::views::reverse)
     if (const ExprPtr trips = tripCount(loop.range); loop.parallel)
       iterations = iterations * (inRegion.isPrecomputable(trips) ? trips : integer(fewIterations));
   if (kernel.schedule.is<Fronts>()) iterations = binary(Op::Divide, iterations, diagonalsOf(kernel));
-  plan.parallelism = maximum(plan.parallelism, iterations);
+  if (const auto *teams = kernel.schedule.as<Teams>())
+    iterations = maximum(iterations, minimum(iterations * minimum(teams->width, integer(largestTeam)),
+                                             integer(threadsThatFillAGpu)));
+  plan.parallelism = maximum(plan.parallelism, select(isRun, iterations, integer(0)));
   if (sharesRows || kernel.schedule.is<Levels>() || !hasLongLoop(kernel.body)) return;
   Body first = kernel.body;
   for (const BandLoop &loop : kernel.band | std::views::reverse)
@@ -49,7 +53,7 @@ void measure(const Kernel &kernel, const Changes &inRegion, Plan &plan) {
     isWide = binary(Op::Or, isWide,
                     binary(Op::GreaterEqual, workOf(serial, inRegion) * integer(leastInnerGain),
                            workOf(first, inRegion)));
-  plan.wideEnough = binary(Op::And, plan.wideEnough, isWide);
+  plan.wideEnough = binary(Op::And, plan.wideEnough, binary(Op::Or, logicalNot(isRun), isWide));
 }
 
 } // namespace
@@ -58,8 +62,13 @@ void measureWidth(Plan &plan, const Body &body) {
   const Changes changes(body);
   plan.parallelism = integer(2);
   plan.wideEnough = logical(true);
-  for (const Kernel *kernel : plan.launchesIn(plan.device.steps))
-    if (kernel) measure(*kernel, changes, plan);
+  ExprPtr isRun = logical(true);
+  for (const Kernel *kernel : plan.launchesIn(plan.device.steps)) {
+    if (!kernel) continue;
+    const auto *teams = kernel->schedule.as<Teams>();
+    measure(*kernel, teams ? teams->isChosen : isRun, changes, plan);
+    isRun = teams && constantOf(teams->isChosen) != 1 ? logicalNot(teams->isChosen) : logical(true);
+  }
   walk(body, [&](const Stmt &stmt) {
     if (const auto *call = stmt.as<LibraryCall>())
       plan.parallelism = maximum(plan.parallelism, workOf(call->loops, changes));

@@ -8,15 +8,17 @@ namespace {
 
 class Settler {
 public:
-  explicit Settler(Region &region) : region_(region), changes_(region.body) {}
+  Settler(Region &region, std::vector<Refusal> *passedOver)
+      : region_(region), passedOver_(passedOver), changes_(region.body) {}
 
   /// `reached` is the precomputable part of the conditions around `body`.
   void settle(Body &body, const ExprPtr &reached) {
     Body result;
     for (Stmt &stmt : body) {
-      if (const auto *abandon = stmt.as<Abandon>(); abandon && abandon->refusal)
-        throw Refusal(*abandon->refusal);
-      if (const auto *declaration = stmt.as<DeclareTemporary>()) {
+      if (const auto *abandon = stmt.as<Abandon>(); abandon && abandon->refusal) {
+        if (!passedOver_) throw Refusal(*abandon->refusal);
+        passedOver_->push_back(*abandon->refusal);
+      } else if (const auto *declaration = stmt.as<DeclareTemporary>()) {
         fixSize(*declaration, stmt.location);
       } else if (auto *choice = stmt.as<If>(); choice && changes_.isPrecomputable(choice->condition)) {
         if (const std::optional<bool> outcome = foresee(*choice, reached))
@@ -74,13 +76,14 @@ private:
   }
 
   Region &region_;
+  std::vector<Refusal> *passedOver_;
   const Changes changes_;
 };
 
 } // namespace
 
-void settle(Region &region) {
-  Settler(region).settle(region.body, logical(true));
+void settle(Region &region, std::vector<Refusal> *passedOver) {
+  Settler(region, passedOver).settle(region.body, logical(true));
   region.speculates = hasAbandon(region.body);
 }
 

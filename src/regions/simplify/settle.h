@@ -8,7 +8,7 @@
 
 namespace f90cuda::regions {
 
-/// Throws a Refusal.
-void settle(loops::Region &region);
+/// Throws a Refusal. With `passedOver`, the branches that would be refused are listed there, and left out.
+void settle(loops::Region &region, std::vector<loops::Refusal> *passedOver);
 
 } // namespace f90cuda::regions

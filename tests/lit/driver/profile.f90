@@ -23,7 +23,7 @@ program profile
     ! CHECK: what asked for it
     ! CHECK-NEXT: 4.000 5 host field, the host at profile.f90:[[@LINE+3]]
     ! BARE: host field, the host in {{MAIN__|main}} (-g shows the line)
-    ! NO-TOOL: host field, the host{{$}}
+    ! NO-TOOL: host field, the host, which reads it
     print *, field
   end do
 end program

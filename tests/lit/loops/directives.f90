@@ -18,7 +18,7 @@ program directives
   end do
   !F90CUDA SERIAL ! Any statement with a loop in it may be marked.
   total = sum(b) ! serial: directive
-  ! CHECK: [[@LINE+1]]:3: remark: loop runs in parallel over 'j'{{$}}
+  ! CHECK: [[@LINE+1]]:3: remark: loop runs in parallel over 'j'; it is only 500 iterations wide
   do j = 1, n ! parallel
     rows(j) = 0
     !f90cuda serial

@@ -5,6 +5,7 @@
 ! RUN: FileCheck %s --check-prefix=TEMPORARY-SIZES < simplify.*[0-9]-temporary-sizes.txt
 ! RUN: FileCheck %s --check-prefix=MERGES < simplify.*[0-9]-merges.txt
 ! RUN: FileCheck %s --check-prefix=STRUCTURE-JUMPS < simplify.*[0-9]-structure-jumps.txt
+! RUN: FileCheck %s --check-prefix=CLAMPS < simplify.*[0-9]-clamps.txt
 ! RUN: FileCheck %s --check-prefix=KNOWN-VALUES < simplify.*[0-9]-known-values.txt
 ! RUN: FileCheck %s --check-prefix=DEAD-CODE < simplify.*[0-9]-dead-code.txt
 ! RUN: FileCheck %s --check-prefix=INDUCTIONS < simplify.*[0-9]-inductions.txt
@@ -168,5 +169,19 @@ subroutine waiting(planes, n)
   real :: planes(8, n)
   do j = 1, n
     call elsewhere(planes(1, j))
+  end do
+end subroutine
+
+! CLAMPS: last = min(first+7,n)
+! CLAMPS-NEXT: do i = first, last
+subroutine clamped(a, n)
+  integer :: n, first, last, i
+  real :: a(n)
+  do first = 1, n, 8
+    last = first + 7
+    if (last > n) last = n
+    do i = first, last
+      a(i) = first
+    end do
   end do
 end subroutine

@@ -11,7 +11,7 @@ program splitting
   b = 0
 
   ! A scalar that starts an iteration is worked out again in each thread.
-  ! CHECK: :[[#@LINE+1]]:3: remark: loop runs in parallel over 'k', 'j', 'i'{{$}}
+  ! CHECK: :[[#@LINE+1]]:3: remark: loop runs in parallel over 'k', 'j', 'i'; it is too small for threads
   do k = 1, 8
     scale = 1/dz(k)
     do j = 1, n

@@ -59,6 +59,8 @@ public:
     return run(number, input, output, sweepOver(static_cast<double>(output.bytes)));
   }
 
+  void startTrip(std::int64_t tripsLeft) { placement_.foresee(1, tripsLeft); }
+
   void hostRead(Array &data) {
     if (data.onHost) return;
     copied_.addCopy(data.bytes);

@@ -33,6 +33,31 @@ TEST_P(NeverSlower, AShortRunOverLargeNewArrays) {
   EXPECT_GT(program.residentBytes(), 0U);
 }
 
+TEST_P(NeverSlower, ATimeLoopThatTellsItsLength) {
+  for (const int steps : {3, 30, 100, 300, 3000}) {
+    ModelledProgram told(threads(), std::get<1>(GetParam()));
+    auto &u = told.array(20'000'000);
+    for (int left = steps; left > 0; --left) {
+      told.startTrip(left);
+      told.sweep(0, u, u);
+    }
+    EXPECT_TRUE(told.isNoSlowerThanOriginal()) << steps << " steps";
+  }
+}
+
+TEST(Foresight, StartsTheGpuEarlyForALongLoop) {
+  ModelledProgram told(1), untold(1);
+  auto &u = told.array(20'000'000);
+  auto &v = untold.array(20'000'000);
+  for (int left = 5000; left > 4990; --left) {
+    told.startTrip(left);
+    told.sweep(0, u, u);
+    untold.sweep(0, v, v);
+  }
+  EXPECT_TRUE(told.started());
+  EXPECT_FALSE(untold.started());
+}
+
 TEST_P(NeverSlower, WideLoopsBetweenLineSolvers) {
   auto &field = program.array(20'000'000);
   auto &line = program.array(4000);

@@ -44,7 +44,9 @@ TEST(TransferLog, TheLatestNameOfEachAddressCounts) {
   char copy = 0;
   for (const char &byte : host) log.upload(&copy, &byte, 1);
   std::map<std::string, std::uint64_t> bytes;
-  for (const Transfer &transfer : log.transfers()) {
+  const Notes none;
+  CallChains chains({}, none);
+  for (const Transfer &transfer : log.transfers(chains)) {
     bytes[transfer.array] = transfer.traffic.bytes;
     EXPECT_EQ(transfer.cause, "the region at test.f90:3");
   }

@@ -38,6 +38,8 @@ public:
   void fetch(const void *address, std::size_t bytes);
   /// Records, for the profile, why the launcher gives up. The first reason counts, and must outlive this.
   void decline(const char *reason);
+  /// Adds a name, with a value or without, to what the profile says of the reason.
+  void addDetail(const char *name, const double *value = nullptr);
   /// Says that the host will call the launcher again, so that the profile counts no run of the original code.
   void postpone();
 
@@ -54,6 +56,7 @@ public:
   /// Copy between the chosen place and the launcher's own variables, in order with the kernels.
   void read(void *to, const void *from, std::size_t bytes);
   void write(void *to, const void *from, std::size_t bytes);
+  void copy(void *to, const void *from, std::size_t bytes);
   void zero(void *to, std::size_t bytes);
   /// On a device: frees `old`, unless it is null, and allocates memory that outlasts the execution, in whole
   /// units of the device's alignment. Null if there is none left, or none is wanted.

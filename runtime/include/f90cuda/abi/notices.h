@@ -10,14 +10,16 @@ namespace f90cuda {
 /// Values of f90cuda2_caller: what kind of statement began the latest call.
 /// A Library routine uses only its arguments, but may call the program's procedures. Holding is Aware, after
 /// f90cuda2_hold. PassingOn is WithTemporaries, but the statement itself reads no result and no temporary: it
-/// only passes them to aware procedures, or takes over their allocations.
+/// only passes them to aware procedures, or takes over their allocations. PassingOnStructures says that only
+/// of the results that are structures.
 enum class Caller : std::uint8_t {
   Aware = 0,
   Foreign = 1,
   WithTemporaries = 2,
   Library = 3,
   Holding = 4,
-  PassingOn = 5
+  PassingOn = 5,
+  PassingOnStructures = 6
 };
 
 /// The token of a procedure that was entered before f90cuda2_tracking was set, whose caller is not known.
@@ -45,6 +47,11 @@ extern std::int64_t f90cuda2_token;
 /// forced.
 extern std::int64_t f90cuda2_least_work;
 
+/// Non-zero if `auto` would like to know how much of a loop is left.
+extern std::int32_t f90cuda2_foresees;
+/// At the start of a time step: so many more are sure to follow.
+void f90cuda2_trips_left(std::int64_t trips);
+
 /// Whether a pointer's target can be read, which the original code may never try.
 std::int32_t f90cuda2_is_readable(std::int64_t address);
 /// The address as an integer, for PURE procedures, where LOC is not allowed.
@@ -60,6 +67,8 @@ void f90cuda2_read_around(std::int64_t begin, std::int64_t end);
 void f90cuda2_write_around(std::int64_t begin, std::int64_t end);
 /// A function is about to return these bytes. It is f90cuda2_write, unless the token says that they may stay.
 void f90cuda2_result(std::int64_t begin, std::int64_t end, std::int64_t token);
+/// The same for a component of a result that is a structure.
+void f90cuda2_result_part(std::int64_t begin, std::int64_t end, std::int64_t token);
 /// The bytes are a new array, on the heap or the stack, that has no values yet.
 void f90cuda2_undefined(std::int64_t begin, std::int64_t end);
 /// Copies the bytes to a new array at `to`, wherever they are current.

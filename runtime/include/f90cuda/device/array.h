@@ -62,6 +62,14 @@ struct Input : Array<T, Rank, Step, Offset, Extents...> {
   }
 };
 
+template <class T, int Rank, int Step, Index... Extents>
+Array<T, Rank, Step, int, Extents...>
+withNarrowOffsets(const Array<T, Rank, Step, Index, Extents...> &array) {
+  Array<T, Rank, Step, int, Extents...> narrow{array.origin};
+  __builtin_memcpy(narrow.stride, array.stride, sizeof array.stride);
+  return narrow;
+}
+
 namespace fortran {
 
 /// Whether a step in the next dimension is as long as `extent` steps in this one.

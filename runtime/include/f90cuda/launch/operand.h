@@ -166,6 +166,18 @@ public:
 bool exchangeMemory(Execution &execution, const ArrayLayout &array, const ArrayLayout &temporary,
                     Index elements);
 
+/// Tells the profile of the first array that is not usable, if there is one.
+bool areUsable(Execution &execution, const ArrayLayout *const *arrays, int count);
+
+template <int Count> bool areUsable(Execution &execution, const ArrayLayout *const (&arrays)[Count]) {
+  return areUsable(execution, arrays, Count);
+}
+
+/// Lets the two overlap if they start at one address. The kernels must then read a copy, whose cost it adds.
+bool takeAsOne(ArrayLayout &read, const ArrayLayout &stored, Work &work);
+/// Once the data is in place. False if there is no memory.
+bool readFromCopy(Execution &execution, ArrayLayout &read);
+
 /// Gives each worker its copies of some temporaries. False if there is no memory.
 bool allocateForWorkers(Execution &execution, ArrayLayout *const *first, int count, double iterations,
                         bool inLockstep, Workers &workers);

@@ -1,0 +1,185 @@
+#include "report/advice.h"
+
+#include "support/thresholds.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace f90cuda::runtime {
+namespace {
+
+/// What the algorithm itself may need, unlike a statement that could be moved.
+bool isInherent(const Obstacle &obstacle) {
+  return obstacle.code == "dependence" || obstacle.code == "carried-scalar" ||
+         obstacle.code == "unknown-trips";
+}
+
+Obstacle ofRemark(const Remark &remark) {
+  Obstacle obstacle = remark.obstacles.front();
+  const std::size_t others = remark.obstacles.size() - 1;
+  obstacle.message = (remark.isUntranslated() ? "this code is left to gfortran: "
+                                              : "the loop at " + remark.lines() + " stays serial: ") +
+                     obstacle.message +
+                     (others == 0 ? "" : "; --explain=obstacles lists " + std::to_string(others) + " more");
+  return obstacle;
+}
+
+class Adviser {
+public:
+  Adviser(const RunProfile &profile, const Findings &findings)
+      : profile_(profile), findings_(findings), notes_(profile.notes) {}
+
+  std::vector<Advice> run() {
+    // Transfers come first, since a line that has both is better described by them.
+    addTransfers();
+    for (const auto &[chain, seconds] : findings_.samples) add(causeOfHostTime(chain), seconds);
+    addNarrowRegions();
+    const double total = profile_.gpu.empty() ? profile_.forecastSeconds : profile_.totalSeconds();
+    std::vector<Advice> all;
+    for (const auto &[place, advice] : byPlace_)
+      if (advice.gainSeconds >= threshold::leastAdvisedShare * total) all.push_back(advice);
+    std::ranges::sort(all, std::greater(), &Advice::gainSeconds);
+    return all;
+  }
+
+private:
+  Advice *add(const std::optional<Obstacle> &cause, double seconds) {
+    if (!cause || cause->place.file.empty()) return nullptr;
+    Advice &advice =
+        byPlace_.try_emplace({cause->place.file, cause->place.line}, Advice{*cause}).first->second;
+    advice.gainSeconds += seconds;
+    return &advice;
+  }
+
+  /// The outermost serial loop that only removable statements hold back, or else the nearest procedure's
+  /// outermost.
+  const Remark *blockerOf(const CallChain &chain) const {
+    const Remark *nearest = nullptr;
+    const Remark *removable = nullptr;
+    for (const Frame &frame : chain.frames) {
+      if (const Remark *file = notes_.untranslated(frame.function); file && !file->obstacles.empty())
+        return nearest ? nearest : file;
+      std::vector<const Remark *> loops = notes_.around(frame.file, frame.line);
+      std::erase_if(loops, [](const Remark *loop) { return loop->repeats || loop->obstacles.empty(); });
+      if (!nearest && !loops.empty()) nearest = loops.front();
+      for (const Remark *loop : loops | std::views::reverse)
+        if (std::ranges::none_of(loop->obstacles, isInherent)) removable = loop;
+    }
+    return removable ? removable : nearest;
+  }
+
+  /// The first callee of the line that f90cuda has not translated, or nothing.
+  std::string foreignCalleeAt(const SourceLines &place) const {
+    for (const std::string &symbol : notes_.calledAt(place.file, place.line))
+      if (findings_.foreignSymbols.contains(symbol)) return symbol;
+    return "";
+  }
+
+  std::optional<Obstacle> causeOf(const Transfer &transfer) const {
+    const Remark *blocker = transfer.need == Need::Message ? nullptr : blockerOf(transfer.chain);
+    const std::string callee = transfer.need == Need::ForeignCall ? foreignCalleeAt(transfer.place) : "";
+    if (const Remark *file = notes_.untranslated(callee)) blocker = file;
+    if (blocker && !blocker->obstacles.empty()) return ofRemark(*blocker);
+    if (transfer.need == Need::Retreat) return std::nullopt;
+    const auto [code, clause, remedy] = textOf(transfer.need);
+    const std::string copies = std::to_string(transfer.traffic.copies) + " copies";
+    if (transfer.need == Need::ForeignCall)
+      return {{transfer.place, code,
+               "all arrays return to the host for a call of foreign code" +
+                   (callee.empty() ? "" : ", '" + callee + "'"),
+               remedy}};
+    const bool returns = transfer.direction == Direction::ToHost;
+    return {{transfer.place, code,
+             "'" + transfer.array + (returns ? "' returns from the GPU in " : "' goes to the GPU in ") +
+                 copies + ", for " + (transfer.need == Need::Region ? "this region" : "this line") + clause,
+             remedy}};
+  }
+
+  /// An array's uploads count against what takes it from the device, and so do the runs that spared copies.
+  void addTransfers() {
+    struct Totals {
+      double uploads = 0;
+      double changes = 0;
+    };
+    const auto mayChange = [](const Transfer &transfer) {
+      return transfer.direction == Direction::ToHost && transfer.need != Need::Read &&
+             transfer.need != Need::Retreat;
+    };
+    std::map<std::string, Totals> totals;
+    std::vector<const Transfer *> costliestFirst;
+    for (const Transfer &transfer : profile_.transfers) {
+      if (transfer.traffic.copies == 1) continue;
+      costliestFirst.push_back(&transfer);
+      if (transfer.direction == Direction::ToDevice)
+        totals[transfer.array].uploads += transfer.predictedSeconds;
+      if (mayChange(transfer)) totals[transfer.array].changes += transfer.predictedSeconds;
+    }
+    std::ranges::sort(costliestFirst, std::greater(), &Transfer::predictedSeconds);
+    double lost = findings_.lostToCopies;
+    for (const Transfer *transfer : costliestFirst) {
+      const auto [uploads, changes] = totals[transfer->array];
+      if (transfer->direction == Direction::ToDevice && changes > 0) continue;
+      Advice *advice = add(causeOf(*transfer),
+                           transfer->predictedSeconds * (mayChange(*transfer) ? 1 + uploads / changes : 1));
+      if (advice && transfer->need != Need::Region) advice->gainSeconds += std::exchange(lost, 0);
+    }
+  }
+
+  /// The commonest reason for which it ran as written although it might have gained.
+  static std::optional<Obstacle> ofDeclined(const RegionRecord &region) {
+    std::optional<Obstacle> found;
+    std::uint64_t most = 0;
+    for (const auto &[key, explanation] : region.explanations) {
+      const auto &[place, reason] = key;
+      if (place != Place::Original || reason.starts_with("no gain") || reason.starts_with("the target") ||
+          explanation.runs <= most)
+        continue;
+      most = explanation.runs;
+      found = {region, "declined",
+               "the region runs as written: " + reason +
+                   (explanation.details.empty() ? "" : " (" + explanation.details + ")"),
+               reason == "it was abandoned"
+                   ? "Move the warning or the error message that it keeps reaching out of the loop."
+                   : "Change the arguments or the values so that this no longer happens."};
+    }
+    return found;
+  }
+
+  std::optional<Obstacle> causeOfHostTime(const CallChain &chain) const {
+    if (const Remark *blocker = blockerOf(chain)) return ofRemark(*blocker);
+    for (const Frame &frame : chain.frames)
+      if (const RegionRecord *region = regionAt(frame, profile_)) return ofDeclined(*region);
+    if (chain.frames.empty() || chain.library.empty()) return std::nullopt;
+    const Frame &frame = chain.frames.front();
+    const SourceLines place{frame.file, frame.line, frame.line};
+    if (const std::string callee = foreignCalleeAt(place); !callee.empty())
+      return {{place, "foreign-call", "the host spends its time in foreign code, '" + callee + "'",
+               textOf(Need::ForeignCall).remedy}};
+    if (chain.library != "libgfortran") return std::nullopt;
+    return {{place, "input-output", "the host spends its time in input, output or an intrinsic here",
+             "Write less often, or unformatted."}};
+  }
+
+  void addNarrowRegions() {
+    for (std::size_t index = 0; index < profile_.regions.size(); ++index) {
+      const RegionRecord &region = profile_.regions[index];
+      if (region.width() >= threshold::narrowRegion) continue;
+      if (const Remark *blocker = blockerOf(findings_.callers[index]))
+        add(ofRemark(*blocker), profile_.gpu.empty() ? region.gpuSeconds : region.seconds);
+    }
+  }
+
+  const RunProfile &profile_;
+  const Findings &findings_;
+  const Notes &notes_;
+  std::map<std::pair<std::string, int>, Advice> byPlace_;
+};
+
+} // namespace
+
+std::vector<Advice> adviceFor(const RunProfile &profile, const Findings &findings) {
+  return Adviser(profile, findings).run();
+}
+
+} // namespace f90cuda::runtime
