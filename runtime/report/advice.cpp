@@ -18,8 +18,9 @@ bool isInherent(const Obstacle &obstacle) {
 Obstacle ofRemark(const Remark &remark) {
   Obstacle obstacle = remark.obstacles.front();
   const std::size_t others = remark.obstacles.size() - 1;
+  const bool isLoop = remark.message.find("loop stays") != std::string::npos;
   obstacle.message = (remark.isUntranslated() ? "this code is left to gfortran: "
-                                              : "the loop at " + remark.lines() + " stays serial: ") +
+                                              : (isLoop ? "the loop at " : "the statement at ") + remark.lines() + " stays serial: ") +
                      obstacle.message +
                      (others == 0 ? "" : "; --explain=obstacles lists " + std::to_string(others) + " more");
   return obstacle;
@@ -146,11 +147,21 @@ private:
     return found;
   }
 
-  std::optional<Obstacle> causeOfHostTime(const CallChain &chain) const {
-    if (const Remark *blocker = blockerOf(chain)) return ofRemark(*blocker);
-    for (const Frame &frame : chain.frames)
-      if (const RegionRecord *region = regionAt(frame, profile_)) return ofDeclined(*region);
-    if (chain.frames.empty() || chain.library.empty()) return std::nullopt;
+  static bool waitedForTheGpu(const RegionRecord &region) {
+    return std::ranges::any_of(region.explanations, [](const auto &entry) {
+      return entry.first.second.find("too little work so far") != std::string::npos;
+    });
+  }
+
+  /// One piece of advice for all such regions, at the place of the first.
+  Obstacle lateStartOf(const RegionRecord &region) {
+    if (!lateStart_)
+      lateStart_ = {region, "late-start", "this region and others ran on the host before the GPU was started",
+                    "Set F90CUDA_TARGET=gpu, if the run is always this long."};
+    return *lateStart_;
+  }
+
+  std::optional<Obstacle> causeInLibrary(const CallChain &chain) const {
     const Frame &frame = chain.frames.front();
     const SourceLines place{frame.file, frame.line, frame.line};
     if (const std::string callee = foreignCalleeAt(place); !callee.empty())
@@ -159,6 +170,22 @@ private:
     if (chain.library != "libgfortran") return std::nullopt;
     return {{place, "input-output", "the host spends its time in input, output or an intrinsic here",
              "Write less often, or unformatted."}};
+  }
+
+  std::optional<Obstacle> causeOfHostTime(const CallChain &chain) {
+    const RegionRecord *region = nullptr;
+    for (const Frame &frame : chain.frames) region = region ? region : regionAt(frame, profile_);
+    // No loop around a region that is wide enough holds it back.
+    const bool isWide = region && region->width() >= threshold::narrowRegion;
+    const bool isInLibrary = !chain.frames.empty() && !chain.library.empty();
+    // Freeing a loop would not make MPI's or FFTW's work go away.
+    const bool isOthersWork = isInLibrary && chain.library.starts_with("lib") && chain.library != "libc" &&
+                              chain.library != "libm" && chain.library != "libmvec" &&
+                              chain.library != "libgfortran";
+    if (const Remark *blocker = isWide || isOthersWork ? nullptr : blockerOf(chain)) return ofRemark(*blocker);
+    if (isWide && waitedForTheGpu(*region) && !ofDeclined(*region)) return lateStartOf(*region);
+    if (region) return ofDeclined(*region);
+    return isInLibrary ? causeInLibrary(chain) : std::nullopt;
   }
 
   void addNarrowRegions() {
@@ -174,6 +201,7 @@ private:
   const Findings &findings_;
   const Notes &notes_;
   std::map<std::pair<std::string, int>, Advice> byPlace_;
+  std::optional<Obstacle> lateStart_;
 };
 
 } // namespace

@@ -121,6 +121,7 @@ CallChain CallChains::of(const Stack &stack) {
       callee = name.substr(0, name.find(".so"));
       continue;
     }
+    if (symbolizer_.framesAt(address).empty()) callee = "f90cuda's runtime";
     for (Frame frame : symbolizer_.framesAt(address)) {
       if (frame.function == "_start") continue;
       const auto [name, isNew] = names_.try_emplace(frame.file);

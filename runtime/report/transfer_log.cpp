@@ -23,9 +23,9 @@ void TransferLog::name(Span span, const char *array) {
   names_.emplace(span.end, Named{span.begin, array});
 }
 
-std::string TransferLog::nameAt(const void *address) const {
-  const auto it = names_.upper_bound(addressOf(address));
-  return it != names_.end() && it->second.begin <= addressOf(address) ? it->second.array : "(unknown)";
+std::string TransferLog::nameIn(Span span) const {
+  const auto it = names_.upper_bound(span.begin);
+  return it != names_.end() && it->second.begin < span.end ? it->second.array : "(unknown)";
 }
 
 void TransferLog::add(const std::string &array, Direction direction, std::size_t bytes) {
@@ -45,22 +45,22 @@ template <class Copy> void TransferLog::timed(Direction direction, const Copy &c
 }
 
 void TransferLog::upload(void *to, const void *from, std::size_t bytes) {
-  add(nameAt(from), Direction::ToDevice, bytes);
+  add(nameIn(spanAt(from, bytes)), Direction::ToDevice, bytes);
   timed(Direction::ToDevice, [&] { device_.upload(to, from, bytes); });
 }
 
 void TransferLog::download(void *to, const void *from, std::size_t bytes) {
-  add(nameAt(to), Direction::ToHost, bytes);
+  add(nameIn(spanAt(to, bytes)), Direction::ToHost, bytes);
   timed(Direction::ToHost, [&] { device_.download(to, from, bytes); });
 }
 
 void TransferLog::uploadPieces(Pieces pieces, std::intptr_t shift, const char *packed) {
-  add(nameAt(pointerTo(pieces.front().begin)), Direction::ToDevice, sizeOf(pieces));
+  add(nameIn({pieces.front().begin, pieces.back().end}), Direction::ToDevice, sizeOf(pieces));
   timed(Direction::ToDevice, [&] { device_.uploadPieces(pieces, shift, packed); });
 }
 
 void TransferLog::downloadPieces(Pieces pieces, std::intptr_t shift, char *packed) {
-  add(nameAt(pointerTo(pieces.front().begin)), Direction::ToHost, sizeOf(pieces));
+  add(nameIn({pieces.front().begin, pieces.back().end}), Direction::ToHost, sizeOf(pieces));
   timed(Direction::ToHost, [&] { device_.downloadPieces(pieces, shift, packed); });
 }
 

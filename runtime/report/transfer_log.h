@@ -61,7 +61,7 @@ private:
 
   /// Times a copy, apart from the kernels that it has to wait for.
   template <class Copy> void timed(Direction direction, const Copy &copy);
-  std::string nameAt(const void *address) const;
+  std::string nameIn(Span span) const;
 
   Target &device_;
   const RegionRecord *region_ = nullptr;

@@ -24,8 +24,8 @@ constexpr std::int64_t leadingCount = 16;
 struct EntryReads {
   std::vector<const ir::Variable *> inCommon; ///< Scalars.
   bool leadingElements = false;               ///< Of its dummies, as in `real :: a(lo(1):hi(1))`.
-  bool polymorphicDummy =
-      false; ///< Of a small declared type, as in `real :: a(self%n)`, or a quiet procedure.
+  /// Of a small declared type, as in `real :: a(self%n)`, or of a quiet procedure.
+  bool polymorphicDummy = false;
 };
 
 class FileSummary {

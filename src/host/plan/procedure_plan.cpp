@@ -7,6 +7,7 @@
 #include "host/plan/statement_planner.h"
 #include "host/plan/threaded.h"
 #include "host/plan/trips_left.h"
+#include "host/plan/unset_handles.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -285,6 +286,7 @@ ProcedurePlan planProcedure(const Procedure &procedure, const FileSummary &file,
                             const std::vector<LaunchSite> &regions, const ProcedureThreading &threading) {
   const std::set<int> hidden = statementsInsideDirected(procedure, threading);
   ProcedurePlan plan = ProcedurePlanner(procedure, file).plan(regions, hidden);
+  dropUnsetHandles(plan, procedure, file);
   hoistNotices(plan, procedure, file);
   planDirected(plan, procedure, threading, file);
   choosePlainCopies(plan, procedure, file);

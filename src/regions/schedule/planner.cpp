@@ -145,8 +145,9 @@ private:
     };
     const bool hasWorkArrays = !std::ranges::all_of(nest.privateArrays, isLocalArray);
     if (mayHaveTeams && hasWorkArrays) tryTeams();
-    if (mayImprove && !(teams && teams->hasStages))
-      if (Steps better = tryWider(nest, columns, isLive, depth); !better.empty()) return better;
+    if (mayImprove)
+      if (Steps better = tryWider(nest, columns, isLive, depth, teams && teams->hasStages); !better.empty())
+        return better;
     if (mayHaveTeams && !hasWorkArrays) tryTeams();
     Steps result =
         teams ? stepsOfTeams(std::move(teams->kernel), std::move(kernel), mayImprove && hasWorkArrays)
@@ -169,9 +170,9 @@ private:
 
   /// Splitting gives the most threads, but sweeps within levels would take launches for each level.
   Steps tryWider(const NestAnalysis &nest, const std::optional<BlocksAndColumns> &columns,
-                 const LiveTest &isLive, int depth) {
+                 const LiveTest &isLive, int depth, bool teamsShareStages) {
     if (nest.scattered.empty() && !(columns && columns->sweepsEachLevel))
-      if (Steps parts = trySplit(nest, isLive, depth); !parts.empty()) return parts;
+      if (Steps parts = trySplit(nest, isLive, depth, teamsShareStages); !parts.empty()) return parts;
     if (!columns) return {};
     region_.preconditions.require(columns->conditions);
     region_.preconditions.mayFail |= !columns->conditions.empty();
@@ -180,8 +181,9 @@ private:
         Target::Device, deepestSplit);
   }
 
-  /// Keeps the parts only if threads share one more long loop in one of them.
-  Steps trySplit(const NestAnalysis &nest, const LiveTest &isLive, int depth) {
+  /// Keeps the parts only if threads share one more long loop in one of them. If teams would share the
+  /// stages of an iteration, no part may leave those to one thread.
+  Steps trySplit(const NestAnalysis &nest, const LiveTest &isLive, int depth, bool teamsShareStages) {
     const std::size_t kernels = plan_.kernels.size();
     const Preconditions preconditions = region_.preconditions;
     Steps steps = split(nest, isLive, depth);
@@ -192,7 +194,14 @@ private:
           };
           return part.schedule.is<Rows>() || std::ranges::any_of(part.fastestFirst, isLongNewcomer);
         });
-    if (!steps.empty() && gains) return steps;
+    const auto keepsStages = [&](const Kernel &part) {
+      return part.band.size() == nest.band.size() && contains(part.body, [](const Stmt &stmt) {
+               return stmt.is<Do>() && !isShort(stmt) && hasLongLoop(stmt.get<Do>().body);
+             });
+    };
+    const bool loses =
+        teamsShareStages && std::any_of(plan_.kernels.begin() + kernels, plan_.kernels.end(), keepsStages);
+    if (!steps.empty() && gains && !loses) return steps;
     plan_.kernels.resize(kernels);
     region_.preconditions = preconditions;
     return {};

@@ -41,5 +41,16 @@ TEST(LibraryPlacement, SmallCallsLoadTheLibraryOnceTheirCopiesHaveCostEnough) {
   EXPECT_LT(callsOnHost, 30);
 }
 
+TEST(LibraryPlacement, RegionsBetweenTheCallsJoinThemOnTheGpu) {
+  ModelledProgram program;
+  auto &data = program.array(100'000'000);
+  bool endsOnGpu = false;
+  for (int step = 0; step < 100; ++step) {
+    const bool swept = program.run(1, data, data, {.operations = 1e10, .bytes = 2e8, .parallelism = 1e7});
+    endsOnGpu = program.callLibrary(0, data, callOf(1e-3), 1) && program.sweep(2, data, data) && swept;
+  }
+  EXPECT_TRUE(endsOnGpu);
+}
+
 } // namespace
 } // namespace f90cuda::runtime
