@@ -57,6 +57,7 @@ void Snapshots::uploadOne(Target &device, Span span, std::intptr_t shift) {
   if (!wanted_) return device.upload(pointerTo(span.begin + shift), pointerTo(span.begin), sizeOf(span));
   forEachChunk(span, [&](Span part, char *snapshot) {
     std::memcpy(snapshot, pointerTo(part.begin), sizeOf(part));
+    device.bufferStandsFor(part);
     device.upload(pointerTo(part.begin + shift), snapshot, sizeOf(part));
   });
 }
@@ -86,6 +87,7 @@ void Snapshots::downloadOne(Target &device, Span span, std::intptr_t shift) {
     return device.download(pointerTo(span.begin), pointerTo(span.begin + shift), sizeOf(span));
   for (Address first = span.begin; first < span.end; first += chunkBytes) {
     const Span part{first, std::min(first + chunkBytes, span.end)};
+    device.bufferStandsFor(part);
     device.download(buffer(sizeOf(part)), pointerTo(first + shift), sizeOf(part));
     store(part, buffer_.data());
   }

@@ -15,21 +15,40 @@ bool isInherent(const Obstacle &obstacle) {
          obstacle.code == "unknown-trips";
 }
 
+std::string verdictOf(const Remark &remark) {
+  if (remark.isUntranslated()) return "this code is left to gfortran";
+  if (remark.isParallel()) return "the region at " + remark.lines() + " declines at run time";
+  const bool isLoop = remark.message.find("loop stays") != std::string::npos;
+  return (isLoop ? "the loop at " : "the statement at ") + remark.lines() + " stays serial";
+}
+
 Obstacle ofRemark(const Remark &remark) {
   Obstacle obstacle = remark.obstacles.front();
   const std::size_t others = remark.obstacles.size() - 1;
-  const bool isLoop = remark.message.find("loop stays") != std::string::npos;
-  obstacle.message = (remark.isUntranslated() ? "this code is left to gfortran: "
-                                              : (isLoop ? "the loop at " : "the statement at ") + remark.lines() + " stays serial: ") +
-                     obstacle.message +
-                     (others == 0 ? "" : "; --explain=obstacles lists " + std::to_string(others) + " more");
+  obstacle.message = verdictOf(remark) + ": " + obstacle.message;
+  if (others > 0) obstacle.message += "; " + std::to_string(others) + " more may stand in the way";
   return obstacle;
+}
+
+/// Whether its own tests or branches left most of its executions to the original code.
+bool mostlyDeclined(const RegionRecord &region) {
+  std::uint64_t declined = 0, others = 0;
+  for (const auto &[key, explanation] : region.explanations) {
+    const std::string &reason = key.second;
+    const bool isOwn = reason.starts_with("this test failed") || reason == "it was abandoned" ||
+                       reason == "its last attempts failed";
+    (isOwn ? declined : others) += explanation.runs;
+  }
+  return declined > others;
 }
 
 class Adviser {
 public:
   Adviser(const RunProfile &profile, const Findings &findings)
-      : profile_(profile), findings_(findings), notes_(profile.notes) {}
+      : profile_(profile), findings_(findings), notes_(profile.notes) {
+    for (const RegionRecord &region : profile.regions)
+      if (mostlyDeclined(region)) declining_.emplace(region.file, region.line);
+  }
 
   std::vector<Advice> run() {
     // Transfers come first, since a line that has both is better described by them.
@@ -53,6 +72,11 @@ private:
     return &advice;
   }
 
+  bool holdsBack(const Remark &loop) const {
+    return !loop.repeats && !loop.obstacles.empty() &&
+           (!loop.isParallel() || declining_.contains({loop.file, loop.line}));
+  }
+
   /// The outermost serial loop that only removable statements hold back, or else the nearest procedure's
   /// outermost.
   const Remark *blockerOf(const CallChain &chain) const {
@@ -62,7 +86,7 @@ private:
       if (const Remark *file = notes_.untranslated(frame.function); file && !file->obstacles.empty())
         return nearest ? nearest : file;
       std::vector<const Remark *> loops = notes_.around(frame.file, frame.line);
-      std::erase_if(loops, [](const Remark *loop) { return loop->repeats || loop->obstacles.empty(); });
+      std::erase_if(loops, [&](const Remark *loop) { return !holdsBack(*loop); });
       if (!nearest && !loops.empty()) nearest = loops.front();
       for (const Remark *loop : loops | std::views::reverse)
         if (std::ranges::none_of(loop->obstacles, isInherent)) removable = loop;
@@ -176,13 +200,14 @@ private:
     const RegionRecord *region = nullptr;
     for (const Frame &frame : chain.frames) region = region ? region : regionAt(frame, profile_);
     // No loop around a region that is wide enough holds it back.
-    const bool isWide = region && region->width() >= threshold::narrowRegion;
+    const bool isWide = region && region->width() >= threshold::narrowRegion && !mostlyDeclined(*region);
     const bool isInLibrary = !chain.frames.empty() && !chain.library.empty();
     // Freeing a loop would not make MPI's or FFTW's work go away.
     const bool isOthersWork = isInLibrary && chain.library.starts_with("lib") && chain.library != "libc" &&
                               chain.library != "libm" && chain.library != "libmvec" &&
                               chain.library != "libgfortran";
-    if (const Remark *blocker = isWide || isOthersWork ? nullptr : blockerOf(chain)) return ofRemark(*blocker);
+    if (const Remark *blocker = isWide || isOthersWork ? nullptr : blockerOf(chain))
+      return ofRemark(*blocker);
     if (isWide && waitedForTheGpu(*region) && !ofDeclined(*region)) return lateStartOf(*region);
     if (region) return ofDeclined(*region);
     return isInLibrary ? causeInLibrary(chain) : std::nullopt;
@@ -201,6 +226,7 @@ private:
   const Findings &findings_;
   const Notes &notes_;
   std::map<std::pair<std::string, int>, Advice> byPlace_;
+  std::set<std::pair<std::string, int>> declining_;
   std::optional<Obstacle> lateStart_;
 };
 

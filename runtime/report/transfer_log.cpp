@@ -2,6 +2,8 @@
 
 #include "memory/byte_sets.h"
 
+#include <utility>
+
 namespace f90cuda::runtime {
 
 void TransferLog::beginRegion(const RegionRecord &region, Footprints footprints) {
@@ -45,12 +47,12 @@ template <class Copy> void TransferLog::timed(Direction direction, const Copy &c
 }
 
 void TransferLog::upload(void *to, const void *from, std::size_t bytes) {
-  add(nameIn(spanAt(from, bytes)), Direction::ToDevice, bytes);
+  add(nameIn(std::exchange(standsFor_, {}).value_or(spanAt(from, bytes))), Direction::ToDevice, bytes);
   timed(Direction::ToDevice, [&] { device_.upload(to, from, bytes); });
 }
 
 void TransferLog::download(void *to, const void *from, std::size_t bytes) {
-  add(nameIn(spanAt(to, bytes)), Direction::ToHost, bytes);
+  add(nameIn(std::exchange(standsFor_, {}).value_or(spanAt(to, bytes))), Direction::ToHost, bytes);
   timed(Direction::ToHost, [&] { device_.download(to, from, bytes); });
 }
 

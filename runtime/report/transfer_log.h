@@ -52,6 +52,7 @@ public:
   bool busy() const override { return device_.busy(); }
   void wait() override { device_.wait(); }
   void markUndefined(Span bytes) override { device_.markUndefined(bytes); }
+  void bufferStandsFor(Span bytes) override { standsFor_ = bytes; }
 
 private:
   struct Named {
@@ -65,6 +66,7 @@ private:
 
   Target &device_;
   const RegionRecord *region_ = nullptr;
+  std::optional<Span> standsFor_;
   std::map<Address, Named> names_; ///< By their ends. They do not overlap.
   std::map<std::tuple<std::string, Direction, const RegionRecord *, Stack, Need>, Traffic> copies_;
 };

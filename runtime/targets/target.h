@@ -52,6 +52,8 @@ public:
 
   /// Says that nothing may read these bytes, of the target's or the host's, before it writes them.
   virtual void markUndefined(Span /*bytes*/) {}
+  /// For the profile: the next copy goes through a buffer, in place of these bytes of the host.
+  virtual void bufferStandsFor(Span /*bytes*/) {}
 };
 
 } // namespace f90cuda::runtime

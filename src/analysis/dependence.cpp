@@ -167,10 +167,9 @@ Independence independence(Loop loop, std::vector<Access> accesses, const Changes
       ExprPtr condition = test.safeWhen(region);
       if (const ExprPtr apart = interleaved(accesses[one], accesses[other], loop->range, nest, region))
         condition = condition ? binary(Op::Or, condition, apart) : apart;
-      if (!condition)
-        return {.holds = false,
-                .conflict = {asWritten[one].element, asWritten[other].element, accesses[other].write,
-                             test.delay(), accesses[other].stmt->location}};
+      result.conflict = {asWritten[one].element, asWritten[other].element, accesses[other].write,
+                         condition ? 0 : test.delay(), accesses[other].stmt->location};
+      if (!condition) return {.holds = false, .conflict = result.conflict};
       result.conditions.push_back(condition);
       result.mayFail = true;
     }

@@ -19,7 +19,7 @@ struct Independence {
   bool holds = true;
   std::vector<ir::ExprPtr> conditions; ///< Precomputable, and needed for it to hold.
   bool mayFail = false;                ///< The conditions may well be false, as when an offset must be large.
-  Conflict conflict;                   ///< Why it does not hold.
+  Conflict conflict;                   ///< Why it does not hold, or may fail.
 };
 
 /// Whether it is a non-zero multiple of `index` plus something that is invariant in `nest`.

@@ -332,6 +332,8 @@ private:
         conditions.insert(conditions.end(), test.conditions.begin(), test.conditions.end());
         if (level == 0 && !result_.obstacle && !test.holds)
           result_.obstacle = refusalFor(test.conflict, region_.host);
+        if (parallel && test.mayFail && test.conflict.stored)
+          result_.doubt = refusalFor(test.conflict, region_.host);
       }
       result_.parallel[level] = parallel;
       if (parallel)

@@ -23,6 +23,7 @@ struct NestAnalysis {
   loops::VariableList mayConflict;     ///< Those that do so unless a test holds.
   /// Why the outermost loop is not parallel. Always set if the band is empty.
   std::optional<loops::Refusal> obstacle;
+  std::optional<loops::Refusal> doubt; ///< A conflict that only the conditions rule out.
 
   const loops::Body &body() const { return band.back()->body; }
   bool isAllParallel() const { return std::ranges::count(parallel, false) == 0; }

@@ -43,8 +43,9 @@ std::string remarksAsText(std::vector<ir::Remark> remarks) {
   for (const ir::Remark &remark : remarks) {
     std::string message = remark.message;
     for (const ir::Obstacle &obstacle : remark.obstacles)
-      message += (&obstacle == remark.obstacles.data() ? "" : "; and " + obstacle.message) + " [" +
-                 obstacle.code + "]";
+      if (remark.outcome != ir::Outcome::Parallel)
+        message += (&obstacle == remark.obstacles.data() ? "" : "; and " + obstacle.message) + " [" +
+                   obstacle.code + "]";
     text += lineAt(remark.location, "remark", message);
   }
   return text;
@@ -65,7 +66,9 @@ std::string obstaclesAsText(std::vector<ir::Remark> remarks) {
         (outer && outer->location.file == remark.location.file && remark.location.line <= outer->endLine))
       continue;
     outer = &remark;
-    if (remark.obstacles.empty() || remark.outcome == ir::Outcome::FollowsData) continue;
+    if (remark.obstacles.empty() || remark.outcome == ir::Outcome::FollowsData ||
+        remark.outcome == ir::Outcome::Parallel)
+      continue;
     text += lineAt(remark.location, "remark", remark.message.substr(0, remark.message.find(": ")));
     for (const auto &[place, code, message, remedy] : remark.obstacles)
       text += lineAt(place, "note", message + " [" + code + "]. " + remedy);

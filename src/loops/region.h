@@ -34,6 +34,8 @@ struct Preconditions {
   std::vector<Inspection> inspections;
   /// Whether those may well fail, so that the original code deserves regions of its own.
   bool mayFail = false;
+  /// For the profile: what in the source would make it decline.
+  std::vector<Refusal> doubts;
 
   void require(const ExprPtr &condition);
   void require(std::span<const ExprPtr> conditions);

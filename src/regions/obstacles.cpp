@@ -20,6 +20,15 @@ ir::Obstacle obstacleOf(const Refusal &refusal, const ir::Location &fallback) {
           std::string(remedyFor(refusal.code))};
 }
 
+std::vector<ir::Obstacle> doubtsOf(const Region &region) {
+  std::vector<ir::Obstacle> doubts;
+  if (!region.preconditions.mayFail && region.preconditions.requirements.empty()) return doubts;
+  for (const Refusal &doubt : region.preconditions.doubts)
+    if (doubts.size() < mostObstacles && std::ranges::count(doubts, doubt.text, &ir::Obstacle::message) == 0)
+      doubts.push_back(obstacleOf(doubt, region.location));
+  return doubts;
+}
+
 std::vector<ir::Obstacle> obstaclesOf(const Refusal &first, Candidate candidate, facts::Liveness &liveness,
                                       support::Timings &timings) {
   std::vector<Refusal> all{first};

@@ -11,4 +11,7 @@ std::vector<ir::Obstacle> obstaclesOf(const loops::Refusal &first, Candidate can
                                       facts::Liveness &liveness, support::Timings &timings);
 ir::Obstacle obstacleOf(const loops::Refusal &refusal, const ir::Location &fallback);
 
+/// What would make a region decline at run time.
+std::vector<ir::Obstacle> doubtsOf(const loops::Region &region);
+
 } // namespace f90cuda::regions

@@ -152,7 +152,8 @@ private:
     regions_.push_back(attempt(candidate));
     if (!explain) return;
     remark(stmt, Outcome::Parallel,
-           nounFor(stmt) + " runs in parallel" + regions_.back().compiled.description);
+           nounFor(stmt) + " runs in parallel" + regions_.back().compiled.description)
+        .obstacles = doubtsOf(regions_.back().compiled.planned.region);
     walk(stmt, [&](const Stmt &inner) {
       if (&inner != &stmt && (isCandidate(inner) || inner.kind == Kind::While))
         remark(inner, Outcome::Parallel,

@@ -85,6 +85,7 @@ FinishedLoop finishAtLink(const WaitingLoop &loop, const Program &program, const
     const CompiledRegion &compiled = finished.compiled.emplace(compile(candidate, liveness, log));
     remark.outcome = Outcome::Parallel;
     remark.message = "at the link, loop runs in parallel" + compiled.description;
+    remark.obstacles = doubtsOf(compiled.planned.region);
   } catch (const loops::Refusal &refusal) {
     log.record(stmt.location, nameOf(Goal::Parallel), refusal);
     remark.message = "at the link, loop stays serial: " + refusal.text;

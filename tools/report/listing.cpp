@@ -76,8 +76,9 @@ void Listing::addRemarks(const Run &run) {
   for (const auto &[place, remark] : run.remarks) {
     std::string html = escaped(remark.message);
     for (const Obstacle &obstacle : remark.obstacles)
-      html += (&obstacle == remark.obstacles.data() ? "" : "; and " + escaped(obstacle.message)) + " <code>" +
-              escaped(obstacle.code) + "</code>";
+      if (remark.outcome != "parallel")
+        html += (&obstacle == remark.obstacles.data() ? "" : "; and " + escaped(obstacle.message)) +
+                " <code>" + escaped(obstacle.code) + "</code>";
     note(place, fateOf(remark), html);
     if (const auto file = files_.find(place.file); file != files_.end())
       for (int line = place.line;
@@ -98,8 +99,8 @@ void Listing::addCosts(const Run &run) {
          fmt::format("<b>{}</b> on the host, in {}", duration(seconds), escaped(key.second)), seconds);
   for (const auto &[key, transfer] : run.transfers)
     note(key.first, "transfer",
-         fmt::format("<b>{}</b> in {} copies: {}", amount(transfer.bytes), count(transfer.copies),
-                     escaped(key.second)),
+         fmt::format("<b>{}</b> in {} {}: {}", amount(transfer.bytes), count(transfer.copies),
+                     transfer.copies == 1 ? "copy" : "copies", escaped(key.second)),
          transfer.seconds);
   for (const auto &[key, advice] : run.advice)
     note(advice.obstacle.place, "change",

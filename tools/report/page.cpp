@@ -56,7 +56,7 @@ std::string timesOf(const Run &run) {
   }
   html += "</div><ul class='legend'>";
   for (const auto &[key, label, colour] : activities)
-    if (means[key] > 0)
+    if (means[key] > 1e-4 * longest)
       html += fmt::format("<li><i style='background:{}'></i>{}: {}", colour, label, duration(means[key]));
   return html + "</ul>\n";
 }

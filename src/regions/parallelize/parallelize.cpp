@@ -73,6 +73,8 @@ private:
       return withLoop(std::move(before), stmt);
     const LiveTest isLive = liveOutside(region_, stmt);
     NestAnalysis nest = analyzeNest(region_, loop, isLive, Privatize::HostArraysToo);
+    if (const std::optional<Refusal> &doubt = nest.doubt ? nest.doubt : nest.obstacle)
+      region_.preconditions.doubts.push_back(*doubt);
     // Iterations after an error exit could have any entries, so those lists are not read beforehand.
     if (nest.scalars.carried.empty() && nest.scattered.empty() && !region_.speculates && !isOrdered(loop))
       if (Body tested = testIndexList(loop, nest, isLive, region_); !tested.empty()) {

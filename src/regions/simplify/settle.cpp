@@ -41,6 +41,7 @@ private:
     for (Body &branch : choice.branches) {
       auto *abandon = branch.size() == 1 ? branch[0].as<Abandon>() : nullptr;
       if (!abandon || !abandon->isWarning || !contains(choice.condition, isData)) continue;
+      if (abandon->refusal) region_.preconditions.doubts.push_back(*abandon->refusal);
       abandon->refusal.reset();
       region_.preconditions.mayFail = true;
     }
@@ -67,6 +68,7 @@ private:
         if (constantOf(here) == 1 && abandon->refusal) throw Refusal(*abandon->refusal);
         region_.preconditions.require(logicalNot(here));
         region_.preconditions.mayFail |= abandon->refusal.has_value();
+        if (abandon->refusal) region_.preconditions.doubts.push_back(*abandon->refusal);
         branch.clear();
         if (!outcome) outcome = !holds;
       }
