@@ -105,7 +105,7 @@ private:
     };
     const Embedding in = readSide(plan_.in);
     const Embedding out = readSide(plan_.out);
-    transform.batch = {{howMany, in.distance, out.distance}};
+    transform.batch.assign(1, {howMany, in.distance, out.distance});
     const auto setStrides = [&](Side side, Index Axis::*member, const Embedding &embedding) {
       Index stride = embedding.stride;
       for (std::size_t d = transform.axes.size(); d-- > 0;) {

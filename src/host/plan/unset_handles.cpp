@@ -21,7 +21,7 @@ using Setters = std::map<const Variable *, std::set<std::string>>;
 
 Setters settersIn(const Procedure &procedure, ProcedurePlan &plan, const FileSummary &file) {
   Setters setters;
-  walk(procedure.body, [&](const Stmt &stmt) {
+  facts::walkDivisible(procedure.body, [&](const Stmt &stmt) {
     const facts::StatementEffects &effects = file.effectsOf(stmt);
     if ((stmt.kind == Kind::Assign || stmt.kind == Kind::If || stmt.kind == Kind::Io) && !effects.opaque &&
         effects.calls.empty()) {
@@ -42,7 +42,7 @@ Setters settersIn(const Procedure &procedure, ProcedurePlan &plan, const FileSum
 
 void dropUnsetHandles(ProcedurePlan &plan, const Procedure &procedure, const FileSummary &file) {
   std::optional<Setters> setters;
-  walk(procedure.body, [&](const Stmt &stmt) {
+  facts::walkDivisible(procedure.body, [&](const Stmt &stmt) {
     MarkerTest *callee = loneHandleTaker(stmt, plan);
     const Variable *handle = callee ? callee->handles[0].path.front().variable : nullptr;
     if (!handle || handle->owner != &procedure || handle->target ||
