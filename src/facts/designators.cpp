@@ -58,6 +58,10 @@ bool mayBeStrided(const Variable &array) {
          (array.pointer || array.shape == Shape::AssumedShape || array.shape == Shape::AssumedRank);
 }
 
+bool mayHaveStridedColumns(const Variable &array) {
+  return array.contiguous && array.shape == Shape::AssumedShape && array.rank() > 1;
+}
+
 bool isOpenEnded(const Variable &array) {
   return trustOf(array) == Trust::AssumedSize || trustOf(array) == Trust::Token;
 }

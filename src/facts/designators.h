@@ -28,6 +28,8 @@ std::size_t storageStart(const Path &path);
 bool hasVectorSubscript(const Path &path);
 /// Whether the elements of this array may be spaced out, or run backwards.
 bool mayBeStrided(const ir::Variable &array);
+/// Whether its columns may be, although it is CONTIGUOUS: gfortran passes an associate name without a copy.
+bool mayHaveStridedColumns(const ir::Variable &array);
 /// Whether its last declared bound means nothing.
 bool isOpenEnded(const ir::Variable &array);
 /// Whether it is a scalar variable that lies in no array, unless it is a dummy.

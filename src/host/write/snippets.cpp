@@ -136,7 +136,8 @@ Snippets::Guarded Snippets::notice(const Notice &notice, std::string routine, co
   if (routine.empty())
     routine =
         std::string(notice.mode == AccessMode::Read ? "read" : "write") + (notice.around ? "_around" : "");
-  if (ranges.empty() || ranges.front().first != start || !mayBeStrided(*path[start].variable)) {
+  if (ranges.empty() || ranges.front().first != start ||
+      !(mayBeStrided(*path[start].variable) || mayHaveStridedColumns(*path[start].variable))) {
     result.statement = call(exact ? "overwrite" : routine, bytesOf(notice) + more);
     return result;
   }

@@ -2,6 +2,7 @@
 
 #include "analysis/polynomial.h"
 #include "facts/declarations.h"
+#include "facts/designators.h"
 #include "facts/visibility.h"
 #include "ir/print.h"
 
@@ -294,7 +295,8 @@ const Variable *Flattener::addHostData(HostData data) {
     data.dense = data.designator->op == Op::Index && equal(data.designator->args[0], data.parts[0]) &&
                  fastest.storage != Storage::Associate &&
                  (!hasDescriptor(fastest) || fastest.allocatable || fastest.contiguous);
-    data.contiguous = data.dense && (data.parts.size() == 1 || data.isPatches());
+    data.contiguous =
+        data.dense && (data.parts.size() == 1 || data.isPatches()) && !facts::mayHaveStridedColumns(fastest);
     data.trust = trustOf(data);
     if (data.trust == Trust::AssumedSize) variable.bounds.back().upper = nullptr;
   }

@@ -60,8 +60,9 @@ subroutine spellings(nx, ny, nz, plane, a)
   print *, m
 end subroutine
 
-subroutine packed(n, a)
-  integer :: a(*)
+subroutine packed(order, a)
+  integer :: order, a(*)
+  n = order ! A dummy could lie where the counter may reach, and the region would decline.
   do j = 1, n ! parallel
     do i = 1, j
       a(j*(j - 1)/2 + i) = a(j*(j - 1)/2 + i) + i
