@@ -9,6 +9,7 @@
 #include "driver/notes.h"
 #include "driver/tool_flags.h"
 #include "driver/unsupported_flags.h"
+#include "driver/vector_math.h"
 #include "store/paths.h"
 
 #include <llvm/Support/Threading.h>
@@ -291,6 +292,13 @@ private:
     return probe(modules.path()).errors.find("[-Wintrinsics-std]") != std::string::npos;
   }
 
+  bool hostCodeRoundsAlike() const {
+    return callSameVectorMath(tools_,
+                              probeFlags(line_, source_) + Arguments{"-ffp-contract=off"} + source_.words(),
+                              hostFlags(line_, source_, request_.frontend.fixedForm, false) +
+                                  Arguments{inFolder(translate::GeneratedFiles(request_).host)});
+  }
+
   /// If the source has to go to gfortran instead, this leaves a remark.
   void startGeneratedCode() {
     if (unsupportedFlag_) return leave(unsupportedFlag_->reason(), true);
@@ -305,6 +313,8 @@ private:
     if (standardHidesIntrinsic())
       return leave("it calls a procedure that is intrinsic in GNU Fortran but not under '" +
                    *strictStandard(line_.flags) + "'");
+    if (line_.strictFp && !hostCodeRoundsAlike())
+      return leave("gfortran would vectorise other maths functions in it, and '--strict-fp' is on", true);
     try {
       generated_.emplace(line_, effective_, tools_, source_, request_, reply_);
     } catch (const InternalFailure &failure) {
