@@ -3,6 +3,8 @@ function(f90cuda_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/runtime/include)
+  # A bad index then stops the translator, which leaves the file to gfortran, and cannot shape the code.
+  target_compile_definitions(${name} PRIVATE _GLIBCXX_ASSERTIONS)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 

@@ -56,9 +56,9 @@ public:
 private:
   /// As they were declared, which is how a flat subscript would spell them.
   std::vector<ExprPtr> extentsOf(const Variable *array) {
-    const Variable &declared = *rootOf(region_.host.find(array)->designator);
+    const Variable &declared = *region_.host.find(array)->parts.front()->variable;
     std::vector<ExprPtr> extents;
-    for (int dimension = 0; dimension + 1 < array->rank(); ++dimension) {
+    for (int dimension = 0; dimension + 1 < std::min(array->rank(), declared.rank()); ++dimension) {
       const auto &[lower, upper] = declared.bounds[dimension];
       if (!upper || !constantOf(lower)) break;
       const ExprPtr last = inRegionTerms(upper, region_);
