@@ -17,10 +17,7 @@ double firstTouchSeconds(const MachineProfile &machine, const Work &work, int th
          std::min(threads * machine.cpu.coreBytes, machine.cpu.memoryBytes);
 }
 
-} // namespace
-
-double lanesOf(const Work &work) { return work.vectorizes ? threshold::vectorLanes : 1; }
-
+/// The large arrays that it only stores, which are most likely new.
 double untouchedBytes(Footprints footprints) {
   double total = 0;
   for (const Footprint *footprint : footprints)
@@ -28,6 +25,18 @@ double untouchedBytes(Footprints footprints) {
         sizeOf(footprint->writes) >= threshold::mappedArrayBytes)
       total += static_cast<double>(sizeOf(footprint->writes));
   return total;
+}
+
+} // namespace
+
+double lanesOf(const Work &work) { return work.vectorizes ? threshold::vectorLanes : 1; }
+
+Work onFirstExecution(Work work, Footprints footprints) {
+  work.untouchedBytes = std::min(work.bytes, untouchedBytes(footprints));
+  // The checkpoint's memory is new too.
+  if (const double saved = (work.checkpointBytes - work.testBytes) / 2; saved >= threshold::mappedArrayBytes)
+    work.checkpointBytes += threshold::firstTouchSlowdown * saved;
+  return work;
 }
 
 Work withFootprints(Work work, Footprints footprints) {
@@ -62,7 +71,7 @@ double cpuSeconds(const MachineProfile &machine, const Work &work, int threads) 
   const MachineProfile::Cpu &cpu = machine.cpu;
   const double start = threads > 1 ? cpu.teamStart + threads * cpu.teamStartPerThread : 0;
   const double byteRate = std::min(threads * cpu.coreBytes, cpu.memoryBytes);
-  const double checkpoint = work.checkpointBytes / byteRate;
+  const double checkpoint = (work.onlyDeviceAbandons ? work.testBytes : work.checkpointBytes) / byteRate;
   return cpu.launch + work.launches * start + checkpoint + firstTouchSeconds(machine, work, threads) +
          roofline(work, threads * lanesOf(work) * cpu.coreOperations, byteRate);
 }

@@ -10,8 +10,8 @@ namespace f90cuda::runtime {
 /// With its checkpoint, and the bytes that must come from memory: one that is used again is taken to be
 /// cached.
 Work withFootprints(Work work, Footprints footprints);
-/// For a first execution: the large arrays that it only stores, which are most likely new.
-double untouchedBytes(Footprints footprints);
+/// Adds the pages that a region's first execution is the first to use.
+Work onFirstExecution(Work work, Footprints footprints);
 
 double lanesOf(const Work &work);
 /// What it costs to call a launcher, even one that then declines.

@@ -69,7 +69,7 @@ Place Execution::choose(Footprint *const *footprints, int count, const Work &wor
     transaction.describe({footprints, static_cast<std::size_t>(count)});
     self.work = withFootprints(work, transaction.footprints());
     if (!std::exchange(self.site->reached, true))
-      self.work.untouchedBytes = std::min(self.work.bytes, untouchedBytes(transaction.footprints()));
+      self.work = onFirstExecution(self.work, transaction.footprints());
     const Choice choice = self.choose(*this);
     place_ = choice.place;
     self.threads = choice.threads;

@@ -57,6 +57,12 @@ void ScalarFootprint::storeBytes(const void *value) const {
   if (std::memcmp(value_, value, bytes) != 0) std::memcpy(const_cast<void *>(value_), value, bytes);
 }
 
+void storeText(Index address, Index length, const char *text) {
+  char *const letters = reinterpret_cast<char *>(address);
+  const Index copied = std::min(length, static_cast<Index>(std::strlen(text)));
+  std::fill_n(std::copy_n(text, copied, letters), length - copied, ' ');
+}
+
 void ArrayLayout::markViews() {
   joinsViews_ = true;
   const int last = rank_ - 1;

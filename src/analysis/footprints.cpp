@@ -43,13 +43,19 @@ bool precedesAllUses(const Access &store, const std::vector<Access> &accesses) {
   });
 }
 
+bool onlyRepeats(Loop loop) {
+  const auto moves = [&](const Access &access) { return mentions(access.element, loop.index()); };
+  return hasLongLoop(loop->body) && std::ranges::none_of(accessesIn(loop->body), moves);
+}
+
 IntervalExpr named(std::string name) { return {.op = IntervalExpr::Op::Named, .name = std::move(name)}; }
 
 class FootprintBuilder {
 public:
   FootprintBuilder(const Region &region, const TripCounterTable &tripCounters, bool sharesRows)
       : region_(region), tripCounters_(tripCounters), sharesRows_(sharesRows), changes_(region.body),
-        accesses_(accessesIn(region.body)), mayStopPartWay_(region.speculates || needsCheckpoint(region)) {
+        accesses_(accessesIn(region.body)),
+        mayStopPartWay_(region.speculates || region.deviceMayAbandon || needsCheckpoint(region)) {
     for (const Access &access : accesses_) accessesOf_[access.stmt].push_back(&access);
   }
 
@@ -70,6 +76,7 @@ private:
     bool hasUnitSteps = true;
     bool countsWork = true;
     bool isPreparation = false;
+    std::size_t guessesAround = 0; ///< The loops whose trips are a guess.
     std::optional<Loop> outermostLoop;
   };
 
@@ -151,7 +158,11 @@ private:
             add(loop.body, inner, out);
           },
           [&](const If &choice) {
-            for (const bool holds : {true, false}) addBranch(choice, holds, scope, out);
+            Scope inner = scope;
+            if (hasLongLoop(choice.taken()) && hasLongLoop(choice.otherwise()) &&
+                !changes_.isPrecomputable(choice.condition))
+              inner.times.share /= 2;
+            for (const bool holds : {true, false}) addBranch(choice, holds, inner, out);
           },
           [&](const LibraryCall &call) { addLibraryCall(call, scope, out); },
           [](const OneOf<Assign, Accumulate, Label, Goto, Abandon, DeclareTemporary, Reallocate> auto &) {});
@@ -173,6 +184,12 @@ private:
     add(call.loops, scope, out);
   }
 
+  bool dependsOnData(const Range &range, const Scope &scope) const {
+    Changes varying = changes_;
+    for (const auto &[index, values] : scope.intervals.indices) varying = varying.without(index);
+    return !varying.isPrecomputable(range);
+  }
+
   void addLoop(Loop loop, Scope scope, Footprints &out) {
     const Range &range = loop->range;
     const std::string suffix = std::to_string(++names_);
@@ -187,8 +204,11 @@ private:
     else if (!hasJump((*scope.outermostLoop)->body))
       over.exactCount =
           entriesOfAllRows(region_, *scope.outermostLoop, loop, scope.isSure && !region_.speculates);
-    scope.times.loopCount = over.count;
-    scope.times.whileTrips.clear();
+    if (!over.tripCounter && !over.exactCount && dependsOnData(range, scope))
+      over.times.share *= onlyRepeats(loop)
+                              ? shareOfRepeats
+                              : sharesOfGuess[std::min(scope.guessesAround++, sharesOfGuess.size() - 1)];
+    scope.times = {.loopCount = over.count, .guessedTrips = scope.times.guessedTrips};
     scope.isPreparation = loop->isPreparation;
     scope.isSure = scope.isSure && changes_.isPrecomputable(range);
     scope.hasUnitSteps = scope.hasUnitSteps && hasUnitStep(range);

@@ -1,5 +1,6 @@
 #include "analysis/integer_sets.h"
 
+#include "analysis/effort.h"
 #include "analysis/polynomial.h"
 
 #include <isl/constraint.h>
@@ -72,6 +73,7 @@ Set without(const Set &left, const Set &right) { return isl_set_subtract(left, r
 bool isEmpty(const Set &set) { return isl_set_is_empty(set.get()) == isl_bool_true; }
 
 IntegerSets::IntegerSets(Changes varying) : varying_(std::move(varying)) {
+  Effort::spend();
   isl_ctx_reset_operations(context());
   isl_ctx_reset_error(context());
 }

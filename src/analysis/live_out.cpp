@@ -29,8 +29,7 @@ LiveTest liveOutside(const Region &region, const Stmt &step) {
   collectUses(region.body, step, used);
   for (const HostData &data : region.host.data)
     if (isArray(data.variable) ? data.isLiveElsewhere : data.isLiveAfter) used.insert(data.variable);
-  for (const LastingPointer &pointer : region.host.lastingPointers)
-    used.insert({pointer.isAimed, pointer.subscript});
+  for (const Variable *scalar : region.host.lastingScalars()) used.insert(scalar);
   return [used = std::move(used)](const Variable *variable) { return used.contains(variable); };
 }
 

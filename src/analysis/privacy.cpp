@@ -4,6 +4,7 @@
 #include "analysis/filled_prefix.h"
 #include "analysis/integer_sets.h"
 #include "analysis/scalar_flow.h"
+#include "analysis/scalar_values.h"
 #include "ir/print.h"
 
 #include <algorithm>
@@ -178,6 +179,20 @@ Independence coverReads(const std::vector<Access> &accesses, const Body &body, b
   return result;
 }
 
+/// The body of the innermost loop around all the accesses, or null.
+const Body *innermostBodyAround(const std::vector<Access> &accesses) {
+  const Body *innermost = nullptr;
+  for (std::size_t depth = 0; !accesses.empty() && depth < accesses[0].enclosing.size(); ++depth) {
+    const Enclosing &outer = accesses[0].enclosing[depth];
+    const auto isInside = [&](const Access &access) {
+      return depth < access.enclosing.size() && access.enclosing[depth] == outer;
+    };
+    if (!std::ranges::all_of(accesses, isInside)) break;
+    if (outer.loop()) innermost = &outer.loop()->body;
+  }
+  return innermost;
+}
+
 } // namespace
 
 bool isUniform(const Access &access, Changes varying) {
@@ -196,6 +211,13 @@ Independence privacy(const Variable *array, const Body &body, bool keepLast, con
   Independence result = coverReads(accesses, body, keepLast, nest, region);
   if (result.holds) return result;
   if (!keepLast && readsOnlyFilledPrefix(array, body)) return {};
+  // More scalars keep their values through one trip of an inner loop.
+  if (const Body *inner = keepLast ? nullptr : innermostBodyAround(accesses)) {
+    const Body trip = withScalarsSpelledOut(*inner);
+    const Independence local =
+        coverReads(withoutRepeats(accessesTo(array, accessesIn(trip))), trip, false, nest, region);
+    if (local.holds && local.conditions.empty()) return {};
+  }
   // Equal parts make equal subscripts, so it does not matter whether the parts overlap.
   const std::vector<ExprPtr> unclamped = dropClamps(accesses, region);
   if (delinearize(accesses, nest, region).empty()) return result;

@@ -3,6 +3,7 @@
 // limit.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -14,6 +15,11 @@ namespace f90cuda::analysis {
 constexpr std::int64_t fewIterations = 32;
 /// What a loop is taken to make when the host cannot know its bounds: half of one that is worth threads.
 constexpr int guessedTrips = 16;
+/// Nested loops of that kind mostly divide one length among them, as a transform's do, and too high an
+/// estimate starts a GPU in vain. So those further in count only these shares of the guess.
+inline constexpr std::array sharesOfGuess{1.0, 0.25, 0.125};
+/// The same for one that only repeats the loops inside it, as sub-steps do, which are often just one.
+constexpr double shareOfRepeats = 0.125;
 /// In additions: about the latency of a division, and of a function such as EXP.
 constexpr int divisionCost = 4;
 constexpr int mathsFunctionCost = 20;

@@ -1,5 +1,6 @@
 #include "facts/error_branches.h"
 
+#include "ir/build.h"
 #include "ir/intrinsics.h"
 #include "ir/walk.h"
 
@@ -57,6 +58,19 @@ bool isErrorBranch(const Body &body, const Procedure &procedure) {
   const bool printsAndLeaves = std::ranges::count(body, Kind::Io, &Stmt::kind) > 0 &&
                                (last.kind == Kind::Return || last.kind == Kind::Goto);
   return surelyStops(body, deepestStop) || printsAndLeaves || std::ranges::any_of(body, passesMessage);
+}
+
+bool returnsAnError(const Body &body) {
+  const auto setsMessage = [](const Stmt &stmt) {
+    return stmt.kind == Kind::Assign && stmt.target->type.category == Category::Character;
+  };
+  const auto setsFlag = [](const Stmt &stmt) {
+    return stmt.kind == Kind::Assign && stmt.target->op == Op::Variable &&
+           constantOf(stmt.value).value_or(0) != 0;
+  };
+  return !body.empty() && body.back().kind == Kind::Return && std::ranges::any_of(body, setsMessage) &&
+         std::ranges::any_of(body, setsFlag) &&
+         std::ranges::all_of(body, [](const Stmt &stmt) { return stmt.label == 0; });
 }
 
 bool printsWarning(const Body &body) {

@@ -19,5 +19,7 @@ bool isErrorBranch(const ir::Body &body, const ir::Procedure &procedure);
 
 /// Whether a branch prints a message, and so is likely to be rare, though the program goes on.
 bool printsWarning(const ir::Body &body);
+/// Whether the branch sets a message and a flag, and returns.
+bool returnsAnError(const ir::Body &body);
 
 } // namespace f90cuda::facts

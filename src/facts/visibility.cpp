@@ -101,12 +101,4 @@ bool canName(const Procedure &procedure, const ExprPtr &designator) {
   return std::ranges::all_of(node.args, [&](const ExprPtr &arg) { return canName(procedure, arg); });
 }
 
-std::string storageSymbolOf(const Variable &variable) {
-  if (!variable.type.isArithmeticOrLogical() || variable.pointer) return "";
-  if (variable.storage == Storage::Common) return variable.commonSymbol;
-  const bool hasSymbol = variable.storage == Storage::Module && !variable.module.empty() &&
-                         !variable.equivalenced && (variable.rank() > 0 || !variable.allocatable);
-  return hasSymbol ? "__" + variable.module + "_MOD_" + variable.name : "";
-}
-
 } // namespace f90cuda::facts

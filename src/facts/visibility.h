@@ -22,8 +22,4 @@ bool isParentComponent(const ir::Type &parent, const ir::Variable &member);
 /// Whether host code in `procedure` can name `designator`, which may come from a procedure that it calls.
 bool canName(const ir::Procedure &procedure, const ir::ExprPtr &designator);
 
-/// The linker's name for the storage of a number or an array of numbers, in COMMON or in a module. Empty for
-/// other variables. That of an allocatable array names its descriptor.
-std::string storageSymbolOf(const ir::Variable &variable);
-
 } // namespace f90cuda::facts

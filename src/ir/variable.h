@@ -76,6 +76,9 @@ struct Variable {
   bool equivalenced = false;
   bool isPrivate = false;
   bool inNamelist = false;
+  bool isCoarray = false;
+  bool hasAssumedLength = false;
+  std::int64_t opaqueBytes = 0;     ///< Of one element, if it is text of a constant length, or a C pointer.
   const Procedure *owner = nullptr; ///< Null for module variables and components.
   std::string module;               ///< That declares it, or its type; for Common, only if declared there.
   std::string commonSymbol;         ///< The linker's name of its COMMON block.

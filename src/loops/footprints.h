@@ -35,8 +35,9 @@ struct Repetitions {
   /// For each While between that and them, the counter of its trips. Null if they are a guess.
   VariableList whileTrips;
   std::int64_t guessedTrips = 0;
+  double share = 1; ///< Of all those, under a choice that the launcher cannot foresee.
 
-  bool isOnce() const { return loopCount.empty() && whileTrips.empty(); }
+  bool isOnce() const { return loopCount.empty() && whileTrips.empty() && share == 1; }
 };
 
 struct AddWork {

@@ -35,11 +35,17 @@ const HostInquiry *HostView::findInquiry(const Variable *variable) const {
   return entryOf(inquiries, variable);
 }
 
+VariableList HostView::lastingScalars() const {
+  VariableList scalars;
+  for (const LastingPointer &pointer : lastingPointers)
+    scalars.insert(scalars.end(), {pointer.isAimed, pointer.subscript});
+  for (const LastingText &text : lastingTexts) scalars.push_back(text.choice);
+  return scalars;
+}
+
 bool HostView::isLiveAfter(const Variable *variable) const {
   const HostData *host = find(variable);
-  return host ? host->isLiveAfter : std::ranges::any_of(lastingPointers, [&](const LastingPointer &pointer) {
-    return pointer.isAimed == variable || pointer.subscript == variable;
-  });
+  return host ? host->isLiveAfter : loops::has(lastingScalars(), variable);
 }
 
 std::string HostView::describe(const Variable *variable) const {

@@ -3,6 +3,7 @@
 
 #include "f90cuda/abi/trust.h"
 #include "ir/launch_site.h"
+#include "ir/route.h"
 #include "ir/waiting_loop.h"
 #include "loops/expr.h"
 
@@ -23,16 +24,16 @@ struct HostData {
   bool reshaped = false; ///< A callee sees it in another shape.
   bool joinsViews =
       false; ///< Its last dimension steps from one pointer's target to the next, as in `a(i)%p`.
-  bool isPassedOn = false; ///< To a callee that is not known yet, which may change it.
-  /// Set if the guard does not pass it: the linker's name for its COMMON block, or for it.
-  std::string symbol;
+  bool isPassedOn = false;                     ///< To a callee that is not known yet, which may change it.
+  std::optional<ir::Route> route;              ///< To `designator`, if the guard does not pass it.
+  std::vector<ir::RoutedDimension> dimensions; ///< With a route.
 
   // These are worked out only for what the region changes.
   bool isLiveAfter = true; ///< The host may use its value after the region.
   /// The same for an array, if the region does not read what it left there on an earlier run.
   bool isLiveElsewhere = true;
 
-  bool byAddress() const { return !symbol.empty(); }
+  bool byAddress() const { return route.has_value(); }
   /// Whether it joins allocatable arrays, which lie anywhere, and which the launcher copies into one.
   bool isPatches() const { return joinsViews && parts.front()->variable->allocatable; }
   bool isAllocatable() const { return !parts.empty() && parts.back()->variable->allocatable; }
@@ -42,8 +43,9 @@ struct HostData {
 struct HostInquiry {
   const Variable *variable = nullptr;
   ExprPtr object;
-  ExprPtr inquiry;        ///< The constant 1 for existence.
-  bool byAddress = false; ///< It is about an array that the guard does not pass.
+  ExprPtr inquiry;                ///< The constant 1 for existence.
+  std::optional<ir::Route> route; ///< To `object`, if the guard does not pass it.
+  ir::RoutedDimension dimension;  ///< With a route, for a bound.
   /// If set, `inquiry` is a procedure's address, and the variable says whether it is that of this symbol.
   std::string procedureSymbol;
 };
@@ -53,6 +55,17 @@ struct LastingPointer {
   ir::AimedPointer host;
   const Variable *isAimed = nullptr;
   const Variable *subscript = nullptr;
+};
+
+/// A CHARACTER variable to which the region assigns constants, as for a message. The launcher stores the
+/// last.
+struct LastingText {
+  const Variable *text = nullptr; ///< The host's.
+  const Variable *address = nullptr;
+  const Variable *length = nullptr;
+  std::int64_t storedLength = 0;    ///< That of the dummy through which it is stored, or 0 for all of it.
+  const Variable *choice = nullptr; ///< Among the constants, from 1.
+  std::vector<std::string> constants;
 };
 
 /// What stands for it in an Offer.
@@ -68,6 +81,7 @@ struct HostView {
   std::string resultName; ///< Of that reduction's intrinsic, in capitals.
   ExprPtr reallocated;    ///< The array that a Reallocate is about.
   std::vector<LastingPointer> lastingPointers;
+  std::vector<LastingText> lastingTexts;
   std::set<std::string> requiredSymbols; ///< Markers of the bodies that were taken from other files.
   std::optional<ir::Offer> offer;        ///< At the link: what the guard passes.
 
@@ -76,6 +90,8 @@ struct HostView {
   const HostData *find(const Variable *variable) const;
   const HostInquiry *findInquiry(const Variable *variable) const;
   bool has(const Variable *variable) const { return find(variable) != nullptr; }
+  /// The region's own scalars that tell the launcher what became of pointers and texts.
+  VariableList lastingScalars() const;
   bool isLiveAfter(const Variable *variable) const;
   bool hasPatches() const { return std::ranges::any_of(data, &HostData::isPatches); }
   /// The variable as the user would write it.

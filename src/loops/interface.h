@@ -9,7 +9,7 @@ namespace f90cuda::loops {
 /// One piece of host data that the launcher uses.
 struct Argument {
   const HostData *data;
-  int firstWord = 0; ///< Unused if the data is reached by address.
+  int firstWord = 0; ///< For data with a route, that of its anchor.
   bool written = false;
   bool mayMove = false; ///< See ir::Operand.
   int family = 0;       ///< Shared by different components of one array.

@@ -21,7 +21,8 @@ struct Forecast {
   Footprints footprints;
   ExprPtr launches; ///< Precomputable.
   bool needsDevice = false;
-  bool needsCheckpoint = false; ///< If it is abandoned, it must put back what it has stored.
+  bool needsCheckpoint = false;    ///< If it is abandoned, it must put back what it has stored.
+  bool onlyDeviceAbandons = false; ///< The CPU then takes no checkpoint.
   bool usesDoubles = true;
   bool vectorizes = false;     ///< So does the original code, then.
   bool isMergeable = false;    ///< Its launch may wait for others.

@@ -60,6 +60,7 @@ struct Region {
   VariableSet watchers;
   /// Whether the original code may leave a loop, so that kernels run iterations that it does not.
   bool speculates = false;
+  bool deviceMayAbandon = false; ///< A kernel for a device has checks that `body` has not.
 };
 
 } // namespace f90cuda::loops

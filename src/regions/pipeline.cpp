@@ -1,6 +1,7 @@
 #include "regions/pipeline.h"
 
 #include "analysis/cost.h"
+#include "analysis/effort.h"
 #include "analysis/polynomial.h"
 #include "analysis/scalars.h"
 #include "regions/describe.h"
@@ -29,6 +30,7 @@
 #include "regions/simplify/clamps.h"
 #include "regions/simplify/copies.h"
 #include "regions/simplify/dead_code.h"
+#include "regions/simplify/final_values.h"
 #include "regions/simplify/host_reads.h"
 #include "regions/simplify/inductions.h"
 #include "regions/simplify/merges.h"
@@ -138,6 +140,7 @@ const char *nameOf(Goal goal) {
 }
 
 CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, PassLog &log) {
+  const Effort effort;
   CompiledRegion compiled;
   PlannedRegion &planned = compiled.planned;
   Region &region = planned.region;
@@ -173,6 +176,7 @@ CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, Pa
     removeDeadCode(region.body, [&](const Variable *scalar) { return host.isLiveAfter(scalar); });
     structureJumps(region.body);
   });
+  if (goal == Goal::Parallel) pass("final-values", [&] { sinkFinalValues(region.body); });
   pass("copies", [&] { foldCopies(region); });
   pass("static-locals", [&] { requireStaticLocalsAreScratch(region); });
   pass("countable-trips", [&] { requireCountableTrips(region); });
@@ -211,8 +215,8 @@ CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, Pa
       }
       pass("align", kernel, [&] { alignOnStore(kernel, nest); });
     }
-    if (region.speculates && request.isWholeNest && hasAbandon(kernel.body))
-      pass("speculate", kernel, [&] { checkSpeculation(kernel, request.nest, region); });
+    if (region.speculates && request.whole && hasAbandon(kernel.body))
+      pass("speculate", kernel, [&] { checkSpeculation(kernel, request.nest, *request.whole, region); });
     return kernel;
   };
   pass("plan",

@@ -41,7 +41,9 @@ bool agree(const ir::Variable *left, const ir::Variable *right) {
     return ir::toString(a.lower) == ir::toString(b.lower) && ir::toString(a.upper) == ir::toString(b.upper);
   };
   return left && right && agreeAsArguments(left, right) && left->name == right->name &&
-         left->storage == right->storage && std::ranges::equal(left->bounds, right->bounds, haveSameBounds) &&
+         left->storage == right->storage && left->opaqueBytes == right->opaqueBytes &&
+         left->isCoarray == right->isCoarray &&
+         std::ranges::equal(left->bounds, right->bounds, haveSameBounds) &&
          ir::toString(left->initial) == ir::toString(right->initial);
 }
 

@@ -38,6 +38,7 @@ void fields(Is<ir::Variable> auto &node, auto &&field) {
   field("intent", node.intent);
   field("allocatable", node.allocatable);
   field("pointer", node.pointer);
+  field("crayPointee", node.isCrayPointee);
   field("target", node.target);
   field("optional", node.optional);
   field("value", node.value);
@@ -46,6 +47,9 @@ void fields(Is<ir::Variable> auto &node, auto &&field) {
   field("equivalenced", node.equivalenced);
   field("private", node.isPrivate);
   field("inNamelist", node.inNamelist);
+  field("coarray", node.isCoarray);
+  field("assumedLength", node.hasAssumedLength);
+  field("opaqueBytes", node.opaqueBytes);
   field("owner", node.owner);
   field("module", node.module);
   field("commonSymbol", node.commonSymbol);

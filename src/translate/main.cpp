@@ -1,5 +1,5 @@
 // f90cuda-translate: one Fortran file to host Fortran, C++ and CUDA. Only the driver runs it; see protocol.h.
-#include "facts/visibility.h"
+#include "facts/routes.h"
 #include "host/host.h"
 #include "ir/intrinsics.h"
 #include "ir/print.h"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from nests import NESTS
 from program import Home, Procedure, Statement, Variable
+from schemes import SCHEMES
 from scope import Scope
 from sketch import COLUMNS, ROWS, Sketch
 
@@ -299,6 +300,7 @@ SHAPES: list[Callable[[Sketch], list[str]]] = [
     *[list_or_stack, levels, saved_in_callee, tiles] * 2,
     *[flat_scratch, option_chain, borrowed_element, aimed_pointer, warning, procedure_pointer, batches],
     *[set_first, views, index_list, index_list, staged_lines, staged_lines, in_and_out, clamped_blocks],
+    *SCHEMES * 2,
 ]
 
 

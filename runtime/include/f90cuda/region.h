@@ -5,6 +5,7 @@
 #include "f90cuda/device/math.h"
 #include "f90cuda/launch/compared.h"
 #include "f90cuda/launch/map.h"
+#include "f90cuda/launch/routes.h"
 
 // A launcher is long and has no loops that matter, so optimising it would only slow the build.
 #ifdef __clang__

@@ -26,7 +26,7 @@ std::string textOf(const Repetitions &times) {
   std::string text = times.loopCount.empty() ? "1" : times.loopCount;
   for (const Variable *counter : times.whileTrips)
     text += " * " + (counter ? typicalTrips(*counter, "") : std::to_string(times.guessedTrips));
-  return text;
+  return times.share == 1 ? text : text + " * " + std::to_string(times.share);
 }
 
 void writeTouches(const Touches &touches, CodeWriter &out) {
@@ -124,6 +124,7 @@ void writeForecast(const PlannedRegion &planned, CodeWriter &out) {
   if (forecast.isMergeable) fields.emplace_back(".mayBeHeld = true");
   if (forecast.gainsOnOneCore) fields.emplace_back(".gainsOnOneCore = true");
   if (forecast.needsDevice) fields.emplace_back(".needsDevice = true");
+  if (forecast.onlyDeviceAbandons) fields.emplace_back(".onlyDeviceAbandons = true");
   out.line("Work work{" + joined(fields) + "};");
   if (planned.plan.schedules<Levels>()) {
     out.line("static LevelPlans levelPlans;");

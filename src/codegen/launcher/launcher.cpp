@@ -79,11 +79,22 @@ void writePlacement(const PlannedRegion &planned, const std::string &name, CodeW
                   "the random numbers cannot be reproduced", out);
   }
   if (planned.forecast.needsCheckpoint)
-    declineUnless("execution.checkpoint()", "there is no memory for a checkpoint", out);
+    declineUnless(std::string(planned.forecast.onlyDeviceAbandons ? "!execution.onDevice() || " : "") +
+                      "execution.checkpoint()",
+                  "there is no memory for a checkpoint", out);
   out.line();
   for (const Argument &argument : planned.interface.arguments)
     if (passesArray(argument))
       out.line("const auto " + argument.data->variable->name + " = " + operandOf(argument) + ".array();");
+}
+
+void writeTextStore(const LastingText &text, CodeWriter &out) {
+  const std::string length = text.storedLength == 0 ? text.length->name
+                                                    : "fortran::min(" + text.length->name + ", Index(" +
+                                                          std::to_string(text.storedLength) + "))";
+  for (std::size_t number = 0; number < text.constants.size(); ++number)
+    out.line("if (" + text.choice->name + " == " + std::to_string(number + 1) + ") storeText(" +
+             joined({text.address->name, length, quoted(text.constants[number])}) + ");");
 }
 
 void writeCommit(const PlannedRegion &planned, CodeWriter &out) {
@@ -94,6 +105,7 @@ void writeCommit(const PlannedRegion &planned, CodeWriter &out) {
   for (const Argument &argument : planned.interface.arguments)
     if (argument.written && !passesArray(argument))
       out.line(operandOf(argument) + ".store(" + argument.data->variable->name + ");");
+  for (const LastingText &text : planned.region.host.lastingTexts) writeTextStore(text, out);
   int word = 0;
   for (const LastingPointer &pointer : planned.region.host.lastingPointers)
     for (const Variable *scalar : {pointer.isAimed, pointer.subscript})

@@ -16,25 +16,57 @@ void writeScalar(const Variable &scalar, const std::string &label, const std::st
   out.line(declared(scalar) + " = " + scalar.name + "Operand.load();");
 }
 
+std::string wordAt(int number) { return "words[" + std::to_string(number) + "]"; }
+
+/// From the start of `route`, whose anchor is in `word`.
+std::string addressAlong(const std::vector<std::int64_t> &offsets, const ir::Route &route, int word) {
+  std::vector<std::string> texts;
+  texts.reserve(offsets.size());
+  for (const std::int64_t offset : offsets) texts.push_back(std::to_string(offset));
+  return "addressAlong(" + (route.anchor ? wordAt(word) : "Index(" + symbolName(route.symbol) + ")") + ", {" +
+         joined(texts) + "})";
+}
+
+std::string described(const ir::RoutedDimension &dimension, const ir::Route &route, int word) {
+  return "DescribedDimension(" + addressAlong(dimension.descriptor, route, word) + ", " +
+         std::to_string(dimension.dimension) + ", " + std::to_string(dimension.bytes) + ")";
+}
+
+/// What the guard would have passed for an array. Returns their name.
+std::string writeWords(const HostData &data, const ir::Route &route, int word, CodeWriter &out) {
+  const ExprPrinter printer = ExprPrinter::forLauncher();
+  const Variable &array = *data.variable;
+  const std::string first = array.name + "Address";
+  out.line("const Index " + first + " = " + addressAlong(route.offsets, route, word) + ";");
+  std::vector<std::string> words{first}, neighbours;
+  for (int number = 0; number < array.rank(); ++number) {
+    const ir::RoutedDimension &dimension = data.dimensions[number];
+    if (dimension.descriptor.empty()) {
+      words.push_back(printer.expr(array.bounds[number].lower) + ", " +
+                      printer.expr(array.bounds[number].upper));
+      neighbours.push_back(first + " + " + std::to_string(dimension.bytes));
+      continue;
+    }
+    const std::string name = array.name + "Dimension" + std::to_string(number + 1);
+    out.line("const auto " + name + " = " + described(dimension, route, word) + ";");
+    words.insert(words.end(), {name + ".lower", name + ".upper"});
+    neighbours.push_back(joined({first, name + ".stride"}, " + "));
+  }
+  if (!data.contiguous) words.insert(words.end(), neighbours.begin(), neighbours.end());
+  out.line("const Index " + array.name + "Words[] = {" + joined(words) + "};");
+  return array.name + "Words";
+}
+
 void writeArgument(const Argument &argument, const HostView &host, CodeWriter &out) {
   const HostData &data = *argument.data;
   const Variable &variable = *data.variable;
-  const Variable &root = *rootOf(data.designator);
-  const std::string common =
-      "Index(" + symbolName(data.symbol) + " + " + std::to_string(root.commonOffset) + ")";
+  const int word = argument.firstWord;
   if (isScalar(&variable))
     return writeScalar(variable, host.describe(&variable),
-                       data.byAddress() ? common : "words[" + std::to_string(argument.firstWord) + "]",
+                       data.route ? addressAlong(data.route->offsets, *data.route, word) : wordAt(word),
                        argument.written, out);
-  std::string words = "words + " + std::to_string(argument.firstWord);
-  if (data.byAddress() && root.allocatable) {
-    out.line("const AllocatableWords<" + std::to_string(root.rank()) + "> " + variable.name + "Words(" +
-             common + ");");
-    words = variable.name + "Words.words";
-  } else if (data.byAddress()) {
-    words = variable.name + "Words";
-    out.line("const Index " + words + "[] = {" + common + ", " + boundsOf(variable) + "};");
-  }
+  const std::string words =
+      data.route ? writeWords(data, *data.route, word, out) : "words + " + std::to_string(word);
   const std::string operand = variable.name + "Operand";
   out.line(arrayType("ArrayOperand", variable, packingOf(variable, host)) + " " + operand + "(" +
            quoted(host.describe(&variable)) + ", Trust::" + spellingOf(data.trust) + ", " + words +
@@ -45,11 +77,15 @@ void writeArgument(const Argument &argument, const HostView &host, CodeWriter &o
 }
 
 std::string valueOf(const InquirySource &source) {
-  std::string word = "words[" + std::to_string(source.word) + "]";
+  std::string word = wordAt(source.word);
   if (const std::string &symbol = source.inquiry.procedureSymbol; !symbol.empty())
     return word + " != 0 && " + word + " == Index(" + symbolName(symbol) + ")";
-  if (!source.array) return word;
   const Op op = source.inquiry.inquiry->op;
+  if (const std::optional<ir::Route> &route = source.inquiry.route; route && !source.array)
+    return op == Op::Constant ? addressAlong(route->offsets, *route, source.word) + " != 0"
+                              : described(source.inquiry.dimension, *route, source.word) +
+                                    (op == Op::Extent ? ".extent()" : ".lower");
+  if (!source.array) return word;
   if (op == Op::Constant) return source.array->name + "Operand.exists()";
   return source.array->name + (op == Op::Extent ? "Operand.extent(" : "Operand.lower(") +
          std::to_string(source.dimension) + ")";
@@ -118,7 +154,10 @@ std::string symbolName(const std::string &symbol) {
 std::set<std::string> storageSymbolsOf(const Interface &interface) {
   std::set<std::string> symbols;
   for (const Argument &argument : interface.arguments)
-    if (argument.data->byAddress()) symbols.insert(argument.data->symbol);
+    if (argument.data->route) symbols.insert(argument.data->route->symbol);
+  for (const InquirySource &source : interface.inquiries)
+    if (source.inquiry.route) symbols.insert(source.inquiry.route->symbol);
+  symbols.erase("");
   return symbols;
 }
 

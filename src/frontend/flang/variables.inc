@@ -50,6 +50,13 @@ std::string commonSymbolOf(const Symbol &block) {
   return block.name().empty() ? "__BLNK__" : block.name().ToString() + "_";
 }
 
+std::int64_t opaqueBytesOf(const Symbol &symbol) {
+  const auto type = evaluate::DynamicType::From(symbol);
+  if (type && type->category() == common::TypeCategory::Character)
+    return type->kind() * type->knownLength().value_or(0);
+  return semantics::IsIsoCType(evaluate::GetDerivedTypeSpec(type)) ? sizeof(void *) : 0;
+}
+
 bool bindsAssignment(const Scope &type) {
   return std::any_of(type.begin(), type.end(), [](const auto &entry) {
     const auto *generic = entry.second->template detailsIf<semantics::GenericDetails>();
@@ -145,6 +152,9 @@ void Entities::describeObject(ir::Variable &variable, const Symbol &symbol) {
   variable.contiguous = declared.attrs().test(Attr::CONTIGUOUS);
   variable.isVolatile = isVolatile(declared);
   variable.inNamelist = symbol.test(Symbol::Flag::InNamelist);
+  variable.isCoarray = declared.Corank() > 0;
+  variable.hasAssumedLength = semantics::IsAssumedLengthCharacter(declared);
+  variable.opaqueBytes = opaqueBytesOf(declared);
   variable.equivalenced = semantics::FindEquivalenceSet(symbol) != nullptr;
   variable.isPrivate = symbol.attrs().test(Attr::PRIVATE) || scope.IsSubmodule();
   if (variable.storage == ir::Storage::Dummy) {

@@ -44,7 +44,7 @@ bool mayHaveOtherName(const Argument &argument) {
 } // namespace
 
 std::vector<ExactAlias> findExactAliases(std::vector<Argument> &arguments, const Region &region) {
-  if (jumpsBack(region.body)) return {};
+  if (jumpsBack(region.body) || region.deviceMayAbandon) return {};
   const std::vector<Access> accesses = accessesIn(region.body);
   const Changes changes(region.body);
   std::vector<ExactAlias> aliases;

@@ -44,7 +44,7 @@ HostEstimate hostEstimateOf(const Region &region) {
                  ? data->designator
                  : nullptr;
     const HostInquiry *asked = region.host.findInquiry(variable);
-    if (!asked || asked->byAddress || !asked->procedureSymbol.empty() || asked->inquiry->op == Op::Constant ||
+    if (!asked || asked->route || !asked->procedureSymbol.empty() || asked->inquiry->op == Op::Constant ||
         rootOf(asked->object)->optional)
       return nullptr;
     return mentions(surely, variable) || isAlwaysThere(asked->object, true) ? asked->inquiry : nullptr;

@@ -51,9 +51,10 @@ VariableCollector variablesUsed(const Region &region, const Plan &plan) {
   }
   used.add(region.body);
   for (const Kernel &kernel : plan.kernels) used.add(kernel.body);
-  for (const LastingPointer &pointer : region.host.lastingPointers) {
-    used.add(pointer.isAimed);
-    used.add(pointer.subscript);
+  for (const Variable *scalar : region.host.lastingScalars()) used.add(scalar);
+  for (const LastingText &text : region.host.lastingTexts) {
+    used.add(text.address);
+    used.add(text.length);
   }
   const VariableList inCode = used.list();
   for (const Inspection &inspection : region.preconditions.inspections)
@@ -161,12 +162,15 @@ Interface makeInterface(const Region &region, const Plan &plan) {
     return ir::Offered{std::exchange(words, words + static_cast<int>(operand.words.size())),
                        operand.isWritten, operand.mayMove};
   };
+  const auto passAnchor = [&](const ir::Route &route) {
+    return route.anchor ? pass("", {route.anchor, {inquiry(Op::Address, route.anchor)}}).firstWord : 0;
+  };
   for (const Variable *variable : used) {
     const HostData *data = region.host.find(variable);
     const bool written = data && changes.has(variable) && (isArray(variable) || data->isLiveAfter);
     if (data && (written || !changes.has(variable) || exposed.contains(variable))) {
-      const ir::Offered place =
-          data->byAddress() ? ir::Offered{0, true} : pass(keyOf(*data), operandFor(*data, written));
+      const ir::Offered place = data->route ? ir::Offered{passAnchor(*data->route), true}
+                                            : pass(keyOf(*data), operandFor(*data, written));
       if (written && !place.mayBeWritten)
         throw Refusal(RefusalCode::ArgumentMismatch,
                       "a callee changes " + region.host.quote(variable) + ", which it may not");
@@ -189,10 +193,8 @@ Interface makeInterface(const Region &region, const Plan &plan) {
     if (!has(collector.list(), asked.variable)) continue;
     InquirySource &source = interface.inquiries.emplace_back(sourceOf(asked, interface.arguments));
     if (source.array) continue;
-    if (asked.byAddress)
-      throw Refusal(RefusalCode::HiddenVariable,
-                    "'" + rootOf(asked.object)->name + "' cannot be reached from here");
-    source.word = pass(keyOf(asked), {asked.object, {asked.inquiry}}).firstWord;
+    source.word = asked.route ? passAnchor(*asked.route)
+                              : pass(keyOf(asked), {asked.object, {asked.inquiry}}).firstWord;
   }
   orderChecks(region.preconditions, interface);
   return interface;

@@ -26,7 +26,7 @@ ir::Offer makeOffer(const Region &region, const VariableSet &unassignable, Inter
     add(keyOf(data), operandFor(data, isWritten));
   }
   for (const HostInquiry &asked : region.host.inquiries)
-    if (!asked.byAddress && asked.procedureSymbol.empty()) add(keyOf(asked), {asked.object, {asked.inquiry}});
+    if (!asked.route && asked.procedureSymbol.empty()) add(keyOf(asked), {asked.object, {asked.inquiry}});
   return offer;
 }
 

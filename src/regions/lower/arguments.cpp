@@ -168,8 +168,7 @@ void bindDummies(Lowering &state, const std::vector<std::optional<Value>> &actua
     Value own =
         dummy.value ? materialized(state, asType(state, *given, dummy), out) : asType(state, *given, dummy);
     own.origin = given->origin;
-    // The dummy may be shorter than a text that is passed to it.
-    if (dummy.type.category == Category::Character) own.whole = nullptr;
+    if (dummy.type.category == Category::Character) own = textSeenAs(dummy, own);
     bound = own;
   }
   // Bounds may use any scalar dummy, and the shapes of assumed-shape ones.

@@ -3,6 +3,7 @@
 #include "analysis/polynomial.h"
 #include "facts/declarations.h"
 #include "facts/designators.h"
+#include "facts/routes.h"
 #include "facts/visibility.h"
 #include "ir/print.h"
 
@@ -108,6 +109,39 @@ bool Flattener::guardCanPass(const ExprPtr &designator, const std::string &key) 
   return (host_.result && root == host_.result) || facts::canName(procedure_, designator);
 }
 
+/// The innermost structure around it whose address the guard can pass. Null if there is none.
+ExprPtr Flattener::anchorOf(const ExprPtr &designator) const {
+  if (host_.offer || designator->op == Op::Variable) return nullptr;
+  const ExprPtr &parent = designator->args[0];
+  const bool isInherited =
+      parent->op == Op::Component && facts::isParentComponent(parent->args[0]->type, *parent->variable);
+  return parent->rank == 0 && !isInherited && facts::canName(procedure_, parent) ? parent : anchorOf(parent);
+}
+
+void Flattener::findRoute(HostData &data) const {
+  const ExprPtr anchor = anchorOf(data.parts.empty() ? data.designator : data.parts.back());
+  data.route = facts::routeTo(data.designator, anchor);
+  if (!data.route || data.joinsViews) throw whyUnreachable(data.designator);
+  for (const ExprPtr &part : data.parts)
+    for (int dimension = 0; dimension < part->variable->rank(); ++dimension) {
+      const auto found = facts::routeToDimension(part, dimension, anchor);
+      if (!found) throw whyUnreachable(data.designator);
+      data.dimensions.push_back(*found);
+    }
+}
+
+void Flattener::findRoute(HostInquiry &asked) const {
+  const ExprPtr anchor = anchorOf(asked.object);
+  const Expr &inquiry = *asked.inquiry;
+  const bool isBound = inquiry.op == Op::LowerBound || inquiry.op == Op::Extent;
+  const auto found =
+      isBound ? facts::routeToDimension(asked.object, inquiry.dimension, anchor) : std::nullopt;
+  asked.route = facts::routeTo(asked.object, anchor);
+  if (found) asked.dimension = *found;
+  if (!asked.route || (inquiry.op != Op::Constant && asked.dimension.descriptor.empty()))
+    throw whyUnreachable(asked.object);
+}
+
 ExprPtr Flattener::hostRoot(const ExprPtr &root) {
   const Variable &variable = *root->variable;
   if (variable.isVolatile)
@@ -184,9 +218,7 @@ ExprPtr Flattener::ask(const ExprPtr &object, const ExprPtr &inquiry, const std:
     if (equal(old.object, object) && equal(old.inquiry, inquiry) && old.procedureSymbol == procedureSymbol)
       return reference(old.variable);
   HostInquiry asked{.object = object, .inquiry = inquiry, .procedureSymbol = procedureSymbol};
-  asked.byAddress = !guardCanPass(object, keyOf(asked));
-  if (asked.byAddress && (object->op != Op::Variable || facts::storageSymbolOf(*object->variable).empty()))
-    throw whyUnreachable(object);
+  if (!guardCanPass(object, keyOf(asked))) findRoute(asked);
   asked.variable = &symbols_.newVariable(nameOf(object) + suffix, inquiry->type, Storage::Dummy);
   return reference(host_.inquiries.emplace_back(std::move(asked)).variable);
 }
@@ -235,6 +267,12 @@ ExprPtr Flattener::holdsText(const ExprPtr &path, const ExprPtr &constant) {
   return binary(Op::NotEqual, ask(object, test, "Matches"), integer(0));
 }
 
+std::pair<ExprPtr, ExprPtr> Flattener::placeOfText(const ExprPtr &path) {
+  const ExprPtr object = toHost(path);
+  return {ask(object, inquiry(Op::Address, object), "Address"),
+          ask(object, intrinsic(Intrinsic::Len, indexType, {object}), "Length")};
+}
+
 VariableList Flattener::leavesOf(const ExprPtr &path) {
   if (isKernelType(path->type)) return {rootOf(flattenTemporary(path))};
   VariableList leaves;
@@ -278,11 +316,7 @@ ExprPtr Flattener::flattenTemporary(const ExprPtr &path) {
 const Variable *Flattener::addHostData(HostData data) {
   for (const HostData &old : host_.data)
     if (equal(old.designator, data.designator) && old.parts.size() == data.parts.size()) return old.variable;
-  const Variable *root = rootOf(data.designator);
-  if (!guardCanPass(data.designator, keyOf(data))) {
-    data.symbol = facts::storageSymbolOf(*root);
-    if (!data.byAddress()) throw whyUnreachable(data.designator);
-  }
+  if (!guardCanPass(data.designator, keyOf(data))) findRoute(data);
   Variable &variable = symbols_.newVariable(nameOf(data.designator), data.designator->type, Storage::Dummy);
   for (const ExprPtr &part : data.parts)
     for (int dimension = 0; dimension < part->variable->rank(); ++dimension) {

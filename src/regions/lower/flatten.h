@@ -32,6 +32,8 @@ public:
   ir::ExprPtr isProcedure(const ir::ExprPtr &callee, const std::string &symbol);
   /// Whether a CHARACTER scalar equals a constant.
   ir::ExprPtr holdsText(const ir::ExprPtr &path, const ir::ExprPtr &constant);
+  /// The address and the length of a CHARACTER variable.
+  std::pair<ir::ExprPtr, ir::ExprPtr> placeOfText(const ir::ExprPtr &path);
   /// The variables that hold the numbers of a temporary, one for each component at any depth.
   loops::VariableList leavesOf(const ir::ExprPtr &path);
   /// The path in the host's terms. All its subscripts are fixed.
@@ -51,6 +53,9 @@ private:
   ir::ExprPtr firstSubscript(const ir::ExprPtr &array, int dimension);
   /// `key` stands for it in an Offer.
   bool guardCanPass(const ir::ExprPtr &designator, const std::string &key) const;
+  ir::ExprPtr anchorOf(const ir::ExprPtr &designator) const;
+  void findRoute(loops::HostData &data) const;
+  void findRoute(loops::HostInquiry &asked) const;
   ir::ExprPtr hostSubscript(const ir::ExprPtr &subscript);
   ir::ExprPtr hostRoot(const ir::ExprPtr &root);
   ir::ExprPtr ask(const ir::ExprPtr &object, const ir::ExprPtr &inquiry, const std::string &suffix,

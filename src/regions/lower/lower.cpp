@@ -2,6 +2,7 @@
 
 #include "regions/lower/designators.h"
 #include "regions/lower/statements.h"
+#include "regions/lower/texts.h"
 
 namespace f90cuda::regions {
 
@@ -98,6 +99,7 @@ Region lower(const SourceCode &source) {
     refusal.at(state.emit.location);
     throw;
   }
+  keepTextsApart(state);
   checkHostObjectsStay(state);
   for (const Variable *test : state.flattener.viewTests()) {
     region.preconditions.require(binary(Op::NotEqual, reference(test), integer(0)));

@@ -4,6 +4,7 @@
 #include "regions/lower/arguments.h"
 #include "regions/lower/designators.h"
 #include "regions/lower/elements.h"
+#include "regions/lower/texts.h"
 
 namespace f90cuda::regions {
 
@@ -16,6 +17,7 @@ constexpr std::size_t mostOffered = 1000;
 
 void offer(Lowering &state, const Value &actual, bool mayBeWritten, Body &out) {
   if (actual.origin) exists(state, actual);
+  if (actual.type.category == Category::Character && mayBeWritten) offerText(state, actual);
   if (isKernelType(actual.type)) {
     const ExprPtr first = readElement(state, actual, actual.lowers, out);
     if (HostData *data = state.region.host.find(rootOf(first))) data->isPassedOn |= mayBeWritten;

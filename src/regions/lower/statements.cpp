@@ -74,6 +74,7 @@ Body lowerScope(Lowering &state, const ir::Body &body) {
 
 /// A branch that cannot be lowered becomes an Abandon.
 Body lowerBranch(Lowering &state, const ir::Body &body) {
+  if (facts::returnsAnError(body)) return {makeAbandon()};
   const auto targets = state.scopes.targets;
   const Location location = state.emit.location;
   const Scoped inBranch(state.isInBranch, true);
@@ -161,7 +162,9 @@ void lowerBlock(Lowering &state, const ir::Stmt &stmt, Body &out) {
   }
   const auto inside = state.scopes.enterConstruct();
   for (const Variable *local : stmt.locals) {
-    if (local->storage == Storage::Local && local->type.category != Category::Character)
+    if (local->storage == Storage::Local && local->type.category == Category::Character)
+      frame.bindings[local] = unusableText(local->type);
+    else if (local->storage == Storage::Local)
       declare(state, *local, out);
     else if (local->storage == Storage::Saved)
       throw Refusal(RefusalCode::SavedState, "a BLOCK keeps state in '" + local->name + "'");
@@ -231,6 +234,7 @@ void lowerByKind(Lowering &state, const ir::Stmt &stmt, Body &out) {
   const Frame &frame = state.scopes.frame();
   switch (stmt.kind) {
   case Kind::Assign:
+    if (stmt.target->type.category == Category::Character) return lowerTextAssignment(state, stmt, out);
     allowingEffects(state, stmt.value, out, [&](Body &code) {
       lowerAssignment(state, stmt, code);
       return nullptr;

@@ -24,8 +24,9 @@ struct Value {
   /// For an element or a section passed to a dummy of another shape: its array, and where in that it starts.
   std::shared_ptr<const Value> parent;
   Subscripts start;
-  ir::ExprPtr whole;  ///< The path, if it is all of a variable or component.
-  ir::ExprPtr origin; ///< The path of what it stands for, if that may be absent or unallocated.
+  ir::ExprPtr whole;           ///< The path, if it is all of a variable or component.
+  ir::ExprPtr origin;          ///< The path of what it stands for, if that may be absent or unallocated.
+  std::int64_t textLength = 0; ///< If a dummy of constant length stands for the start of a text.
   const ir::Procedure *procedure = nullptr; ///< For a procedure that is passed as an argument.
 
   int rank() const { return static_cast<int>(extents.size()); }

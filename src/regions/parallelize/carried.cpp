@@ -26,8 +26,26 @@ ExprPtr after(const Body &branch, ExprPtr expr) {
   return expr;
 }
 
-/// A search's result, or a value that goes with a flag. A value that is kept from one iteration to the next
-/// is read first, or set under a test and then always read.
+bool areOpposite(const Expr &one, const Expr &other) {
+  static const std::set<std::set<Op>> opposites{
+      {Op::Less, Op::GreaterEqual}, {Op::Greater, Op::LessEqual}, {Op::Equal, Op::NotEqual}};
+  return opposites.contains({one.op, other.op}) && equal(one.args[0], other.args[0]) &&
+         equal(one.args[1], other.args[1]);
+}
+
+/// Whether each branch of an IF chain sets it, and the last test takes what the one before it left.
+bool isSetByChain(const Variable *scalar, const Stmt &stmt) {
+  const auto *choice = stmt.as<If>();
+  const auto *next = choice && choice->otherwise().size() == 1 ? choice->otherwise()[0].as<If>() : nullptr;
+  if (!next || !Changes(choice->taken()).has(scalar) || !Changes(next->taken()).has(scalar)) return false;
+  if (!next->otherwise().empty()) return isSetByChain(scalar, choice->otherwise()[0]);
+  return contains(next->condition, [&](const Expr &last) {
+    return contains(choice->condition, [&](const Expr &earlier) { return areOpposite(last, earlier); });
+  });
+}
+
+/// A search's result, a value that goes with a flag, or one for each range of a number. A value that is kept
+/// from one iteration to the next is read first, or set under a test and then always read.
 bool looksSetFirst(const Variable *scalar, const Body &body) {
   const auto reads = [&](const Stmt &stmt) {
     bool found = false;
@@ -43,7 +61,9 @@ bool looksSetFirst(const Variable *scalar, const Body &body) {
   });
   const auto setsInLoop = [&](const Stmt &stmt) { return stmt.is<Do, While>() && Changes(stmt).has(scalar); };
   return isPlain && first && !reads(*first) &&
-         (contains(body, setsInLoop) || std::ranges::none_of(body, reads));
+         (contains(body, setsInLoop) ||
+          contains(body, [&](const Stmt &stmt) { return isSetByChain(scalar, stmt); }) ||
+          std::ranges::none_of(body, reads));
 }
 
 Body withCheckedReads(const Body &body, const Variable *scalar, const ExprPtr &own, const ExprPtr &isSet) {

@@ -34,8 +34,7 @@ public:
     const auto isMarked = [](const Stmt &stmt) {
       return stmt.is<Do>() && stmt.get<Do>().mark == Mark::Serial;
     };
-    if (sweeps_.loops.empty() || hasAbandon(statements_) || containsExpr(statements_, isRandomDraw) ||
-        contains(statements_, isMarked))
+    if (sweeps_.loops.empty() || containsExpr(statements_, isRandomDraw) || contains(statements_, isMarked))
       return std::nullopt;
     dropStoresIntoTables();
     VariableSet varying;
@@ -98,7 +97,7 @@ private:
         forEachRead(stmt, [&](const ExprPtr &read) { isSame = isSame && others.isInvariant(read); });
         return isSame;
       };
-      if (!stmt.is<Assign, Do, If>() || !isUniform()) return false;
+      if (!stmt.is<Assign, Do, If, Abandon>() || !isUniform()) return false;
       if (assigned && isScalar(assigned)) varying.erase(assigned);
       // A second pass sees what one trip of a loop leaves to the next.
       for (int pass = 0; pass < (stmt.is<Do>() ? 2 : 1); ++pass) {
@@ -156,12 +155,12 @@ private:
         Body taken = forOneColumn(choice->taken(), depth);
         result.push_back(makeIf(stmt.location, choice->condition, std::move(taken),
                                 forOneColumn(choice->otherwise(), depth)));
-      } else if (roles_.totals.contains(assigned) ||
+      } else if (stmt.is<Abandon>() || roles_.totals.contains(assigned) ||
                  (isArray(assigned) && !roles_.scratch.contains(assigned))) {
         // It must run even if there are no columns.
         result_.conditions.push_back(binary(Op::GreaterEqual, column_.last, column_.first));
-        result.push_back(
-            makeIf(stmt.location, binary(Op::Equal, reference(column_.index), column_.first), {stmt}));
+        const ExprPtr isFirst = binary(Op::Equal, reference(column_.index), column_.first);
+        result.push_back(stmt.is<Abandon>() ? stmt : makeIf(stmt.location, isFirst, {stmt}));
       } else {
         result.push_back(stmt);
       }

@@ -12,6 +12,8 @@ struct BlocksAndColumns {
   loops::Stmt nest;
   std::vector<ir::ExprPtr> conditions;
   bool sweepsEachLevel = false;
+  /// It abandons if a column reads a scalar that it has not set, as after an IF chain with no ELSE.
+  bool addsChecks = false;
 };
 
 /// For a parallel nest over blocks of columns: the nest with the columns in its band.

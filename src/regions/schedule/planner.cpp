@@ -1,6 +1,7 @@
 #include "regions/schedule/planner.h"
 
 #include "analysis/cost.h"
+#include "analysis/effort.h"
 #include "regions/parallelize/columns.h"
 #include "regions/parallelize/promote.h"
 #include "regions/schedule/distribute.h"
@@ -123,13 +124,14 @@ private:
     return result;
   }
 
-  Steps schedule(const NestAnalysis &nest, const LiveTest &isLive, Target target, int depth) {
+  /// `whole` is the region's statement, if the nest is another form of all of that.
+  Steps schedule(const NestAnalysis &nest, const LiveTest &isLive, Target target, int depth,
+                 std::optional<Loop> whole = {}) {
     region_.preconditions.require(nest.conditions);
-    Kernel kernel = passes_(
-        {[&] { return makeKernel(nest, isLive, target, region_.symbols); }, nest.band[0], depth == 0});
-    // A part that came before the error branch would have no way to abandon.
-    const bool mayImprove = kernel.schedule.is<DeviceMap>() && !kernel.speculation && depth < deepestSplit &&
-                            nest.isAllParallel() &&
+    if (depth == 0) whole = nest.band[0];
+    Kernel kernel =
+        passes_({[&] { return makeKernel(nest, isLive, target, region_.symbols); }, nest.band[0], whole});
+    const bool mayImprove = kernel.schedule.is<DeviceMap>() && depth < deepestSplit && nest.isAllParallel() &&
                             std::ranges::any_of(
                                 nest.body(),
                                 [&](const Stmt &stmt) {
@@ -145,13 +147,17 @@ private:
     };
     const bool hasWorkArrays = !std::ranges::all_of(nest.privateArrays, isLocalArray);
     if (mayHaveTeams && hasWorkArrays) tryTeams();
-    if (mayImprove)
-      if (Steps better = tryWider(nest, columns, isLive, depth, teams && teams->hasStages); !better.empty())
-        return better;
+    // A part that came before the error branch would have no way to abandon.
+    const bool maySplit = mayImprove && !kernel.speculation;
+    // Splitting gives the most threads, but sweeps within levels would take launches for each level.
+    if (maySplit && nest.scattered.empty() && !(columns && columns->sweepsEachLevel))
+      if (Steps parts = trySplit(nest, isLive, depth, teams && teams->hasStages); !parts.empty())
+        return parts;
+    if (columns) return stepsOfColumns(*columns, nest, isLive, whole);
     if (mayHaveTeams && !hasWorkArrays) tryTeams();
-    Steps result =
-        teams ? stepsOfTeams(std::move(teams->kernel), std::move(kernel), mayImprove && hasWorkArrays)
-              : Steps{launchOf(std::move(kernel), plan_)};
+    Steps result = teams
+                       ? stepsOfTeams(std::move(teams->kernel), std::move(kernel), maySplit && hasWorkArrays)
+                       : Steps{launchOf(std::move(kernel), plan_)};
     for (Stmt &stmt : finalIndices(nest.band, isLive)) result.push_back({{std::move(stmt)}});
     return result;
   }
@@ -168,17 +174,14 @@ private:
     return {Step{{std::move(choice)}}};
   }
 
-  /// Splitting gives the most threads, but sweeps within levels would take launches for each level.
-  Steps tryWider(const NestAnalysis &nest, const std::optional<BlocksAndColumns> &columns,
-                 const LiveTest &isLive, int depth, bool teamsShareStages) {
-    if (nest.scattered.empty() && !(columns && columns->sweepsEachLevel))
-      if (Steps parts = trySplit(nest, isLive, depth, teamsShareStages); !parts.empty()) return parts;
-    if (!columns) return {};
-    region_.preconditions.require(columns->conditions);
-    region_.preconditions.mayFail |= !columns->conditions.empty();
+  Steps stepsOfColumns(const BlocksAndColumns &columns, const NestAnalysis &blocks, const LiveTest &isLive,
+                       std::optional<Loop> whole) {
+    region_.preconditions.require(columns.conditions);
+    region_.preconditions.mayFail |= !columns.conditions.empty() || columns.addsChecks;
+    region_.deviceMayAbandon |= columns.addsChecks;
     return schedule(
-        analyzeNest(region_, Loop(columns->nest), isLive, Privatize::TemporariesOnly, nest.scattered), isLive,
-        Target::Device, deepestSplit);
+        analyzeNest(region_, Loop(columns.nest), isLive, Privatize::TemporariesOnly, blocks.scattered),
+        isLive, Target::Device, deepestSplit, whole);
   }
 
   /// Keeps the parts only if threads share one more long loop in one of them. If teams would share the
@@ -186,6 +189,7 @@ private:
   Steps trySplit(const NestAnalysis &nest, const LiveTest &isLive, int depth, bool teamsShareStages) {
     const std::size_t kernels = plan_.kernels.size();
     const Preconditions preconditions = region_.preconditions;
+    const bool deviceMayAbandon = region_.deviceMayAbandon;
     Steps steps = split(nest, isLive, depth);
     const bool gains =
         std::any_of(plan_.kernels.begin() + kernels, plan_.kernels.end(), [&](const Kernel &part) {
@@ -204,11 +208,13 @@ private:
     if (!steps.empty() && gains && !loses) return steps;
     plan_.kernels.resize(kernels);
     region_.preconditions = preconditions;
+    region_.deviceMayAbandon = deviceMayAbandon;
     return {};
   }
 
   /// Schedules a nest that has the band of `whole` around part of its body.
   Steps stepsOfPart(const Stmt &part, const NestAnalysis &whole, const LiveTest &isLive, int depth) {
+    if (!Effort::allowsSearch()) return {};
     const NestAnalysis nest = analyzeNest(region_, Loop(part), isLive, Privatize::TemporariesOnly);
     const std::size_t levels = whole.band.size();
     if (nest.band.size() < levels || nest.mayFail || !nest.scattered.empty() ||

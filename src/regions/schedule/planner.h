@@ -10,7 +10,7 @@ namespace f90cuda::regions {
 struct KernelRequest {
   std::function<loops::Kernel()> make;
   loops::Loop nest;
-  bool isWholeNest = true; ///< It is not one of the parts of a nest that was split.
+  std::optional<loops::Loop> whole; ///< The region's statement, unless the nest is only a part of that.
 };
 
 /// Makes the kernel and runs the passes on it. The planner judges the result, and may discard it.

@@ -125,13 +125,13 @@ private:
 
 } // namespace
 
-void checkSpeculation(Kernel &kernel, Loop nest, const Region &region) {
+void checkSpeculation(Kernel &kernel, Loop nest, Loop whole, const Region &region) {
   const Changes inRegion(region.body);
   VariableSet varying = inRegion.variables();
   varying.insert(kernel.privates.begin(), kernel.privates.end());
   Checker checker(dataDependent(nest, std::move(varying)), region.host);
   checker.checkStatements(kernel.body);
-  VariableList arrays = arraysToCheck(nest, inRegion, region.host);
+  VariableList arrays = arraysToCheck(whole, inRegion, region.host);
   if (!checker.hasChecks && arrays.empty()) return;
   kernel.speculation = {std::move(arrays), checker.limitsTrips};
   // The checks belong to one iteration at a time.

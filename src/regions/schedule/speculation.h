@@ -8,7 +8,9 @@
 
 namespace f90cuda::regions {
 
-/// Adds the checks, if it needs any, to a kernel of `nest`, which is one of the region's statements.
-void checkSpeculation(loops::Kernel &kernel, loops::Loop nest, const loops::Region &region);
+/// Adds the checks, if it needs any, to a kernel of `nest`. That is a form of `whole`, which is one of the
+/// region's statements, and whose footprints the launcher tests.
+void checkSpeculation(loops::Kernel &kernel, loops::Loop nest, loops::Loop whole,
+                      const loops::Region &region);
 
 } // namespace f90cuda::regions

@@ -8,6 +8,7 @@
 ! RUN: FileCheck %s --check-prefix=CLAMPS < simplify.*[0-9]-clamps.txt
 ! RUN: FileCheck %s --check-prefix=KNOWN-VALUES < simplify.*[0-9]-known-values.txt
 ! RUN: FileCheck %s --check-prefix=DEAD-CODE < simplify.*[0-9]-dead-code.txt
+! RUN: FileCheck %s --check-prefix=FINAL-VALUES < simplify.*[0-9]-final-values.txt
 ! RUN: FileCheck %s --check-prefix=INDUCTIONS < simplify.*[0-9]-inductions.txt
 ! RUN: FileCheck %s --check-prefix=BLOCK-NUMBERS < simplify.*[0-9]-block-numbers.txt
 ! RUN: FileCheck %s --check-prefix=COPIES < simplify.*[0-9]-copies.txt
@@ -183,5 +184,18 @@ subroutine clamped(a, n)
     do i = first, last
       a(i) = first
     end do
+  end do
+end subroutine
+
+! FINAL-VALUES: flagged(i) = 0.0
+! FINAL-VALUES-NEXT: if
+! FINAL-VALUES-NEXT:   flag = 0
+subroutine final_value(flagged, n, flag)
+  integer :: n, flag, i
+  real :: flagged(n)
+  do i = 1, n
+    flag = 1
+    flagged(i) = 0
+    flag = 0
   end do
 end subroutine

@@ -34,6 +34,22 @@ TEST(Placement, ALauncherWithManyAccessesNeedsMoreWorkToBeWorthAsking) {
   EXPECT_TRUE(placement.isWorthAsking(work));
 }
 
+TEST(Placement, ALargeCheckpointCostsMostOnTheFirstExecution) {
+  const Work work{.operations = 1e9, .parallelism = 1e6, .mayAbandon = true, .checkpointBytes = 1e9};
+  EXPECT_GT(cpuSeconds(server, onFirstExecution(work, {}), 8), 2 * cpuSeconds(server, work, 8));
+}
+
+TEST(Placement, ThreadsDoNotPayForADevicesCheckpoint) {
+  const Work plain{.operations = 1e9, .parallelism = 1e6};
+  const Work checked{.operations = 1e9,
+                     .parallelism = 1e6,
+                     .mayAbandon = true,
+                     .onlyDeviceAbandons = true,
+                     .checkpointBytes = 1e9};
+  EXPECT_EQ(cpuSeconds(server, checked, 8), cpuSeconds(server, plain, 8));
+  EXPECT_GT(gpuSeconds(server, checked), gpuSeconds(server, plain));
+}
+
 TEST(Placement, OneHeavyRegionGoesAtOnceAndOneCheapPassDoesNot) {
   ModelledProgram heavy;
   auto &a = heavy.array(large);

@@ -120,23 +120,6 @@ public:
   WorkerArray<T, Rank, Step, Extents...> perWorker() const { return {array(), spacing(), isShared()}; }
 };
 
-/// The words of a contiguous array, from the descriptor that gfortran has kept since version 8.
-template <int Rank> struct AllocatableWords {
-  explicit AllocatableWords(std::int64_t descriptor) {
-    constexpr int dimensionsAt = 5; // After the address, an offset, two words of type and a span.
-    const auto *fields = reinterpret_cast<const std::int64_t *>(descriptor);
-    words[0] = fields[0];
-    for (int dimension = 0; dimension < Rank && words[0] != 0; ++dimension) {
-      const std::int64_t *strideAndBounds = fields + dimensionsAt + 3 * dimension;
-      const bool isEmpty = strideAndBounds[2] < strideAndBounds[1];
-      words[1 + 2 * dimension] = isEmpty ? 1 : strideAndBounds[1];
-      words[2 + 2 * dimension] = isEmpty ? 0 : strideAndBounds[2];
-    }
-  }
-
-  std::int64_t words[1 + 2 * Rank] = {};
-};
-
 /// A scalar that the launcher reads on entry and may store on exit. One that is not readable does not exist:
 /// the original code may never follow its pointer.
 class ScalarFootprint : public Footprint {
@@ -160,6 +143,9 @@ public:
   T load() const { return *static_cast<const T *>(value_); }
   void store(T value) const { storeBytes(&value); }
 };
+
+/// Assigns to a CHARACTER variable.
+void storeText(Index address, Index length, const char *text);
 
 /// In place of a copy of so many elements from a temporary, if they are all of both. False if it is still to
 /// do.

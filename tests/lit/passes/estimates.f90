@@ -1,0 +1,32 @@
+! Guesses at trips do not multiply up in the launcher's estimate of the work.
+! RUN: rm -rf %t && mkdir %t && cd %t && %f90cuda --no-gpu -c --emit=. %s
+! RUN: FileCheck %s < estimates.cpp
+
+! CHECK-LABEL: std::int32_t Launch_nested_guesses
+! CHECK: iCount{{[0-9]+}} = jCount{{[0-9]+}} * interval::typicalTrips
+! CHECK: kCount{{[0-9]+}} = iCount{{[0-9]+}} * 0.25
+subroutine nested_guesses(a, rows, columns, n)
+  integer :: n, rows(n), columns(n), i, j, k
+  real :: a(64, 64, n)
+  do j = 1, n
+    do i = 1, rows(j)
+      do k = 1, columns(j)
+        a(k, i, j) = 0
+      end do
+    end do
+  end do
+end subroutine
+
+! CHECK-LABEL: std::int32_t Launch_sub_steps
+! CHECK: stepCount{{[0-9]+}} = jCount{{[0-9]+}} * 0.125
+subroutine sub_steps(a, steps, n)
+  integer :: n, steps(n), i, j, step
+  real :: a(n, n)
+  do j = 1, n
+    do step = 1, steps(j)
+      do i = 2, n
+        a(i, j) = a(i, j) + a(i - 1, j)
+      end do
+    end do
+  end do
+end subroutine
