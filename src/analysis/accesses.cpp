@@ -114,6 +114,11 @@ std::vector<Access> accessesTo(const Variable *array, const std::vector<Access> 
   return chosen;
 }
 
+bool movesThroughArrays(Loop loop) {
+  return std::ranges::any_of(accessesIn(loop),
+                             [&](const Access &access) { return mentions(access.element, loop.index()); });
+}
+
 ExprPtr soleElement(const Variable *array, const Body &body) {
   const std::vector<Access> accesses = accessesTo(array, accessesIn(body));
   const auto isFirst = [&](const Access &access) { return equal(access.element, accesses[0].element); };

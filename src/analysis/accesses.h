@@ -41,6 +41,9 @@ struct Access {
 std::vector<Access> accessesIn(loops::Statements statements);
 std::vector<Access> accessesTo(const ir::Variable *array, const std::vector<Access> &accesses);
 
+/// Whether its index is in the subscripts of an access inside it.
+bool movesThroughArrays(loops::Loop loop);
+
 /// The one element of `array` that `body` uses, if its subscripts stay the same throughout. Or null.
 ir::ExprPtr soleElement(const ir::Variable *array, const loops::Body &body);
 

@@ -43,11 +43,6 @@ bool precedesAllUses(const Access &store, const std::vector<Access> &accesses) {
   });
 }
 
-bool onlyRepeats(Loop loop) {
-  const auto moves = [&](const Access &access) { return mentions(access.element, loop.index()); };
-  return hasLongLoop(loop->body) && std::ranges::none_of(accessesIn(loop->body), moves);
-}
-
 IntervalExpr named(std::string name) { return {.op = IntervalExpr::Op::Named, .name = std::move(name)}; }
 
 class FootprintBuilder {
@@ -205,7 +200,7 @@ private:
       over.exactCount =
           entriesOfAllRows(region_, *scope.outermostLoop, loop, scope.isSure && !region_.speculates);
     if (!over.tripCounter && !over.exactCount && dependsOnData(range, scope))
-      over.times.share *= onlyRepeats(loop)
+      over.times.share *= hasLongLoop(loop->body) && !movesThroughArrays(loop)
                               ? shareOfRepeats
                               : sharesOfGuess[std::min(scope.guessesAround++, sharesOfGuess.size() - 1)];
     scope.times = {.loopCount = over.count, .guessedTrips = scope.times.guessedTrips};

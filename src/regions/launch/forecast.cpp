@@ -32,11 +32,12 @@ Forecast forecastOf(const Region &region, const Plan &plan, const TripCounterTab
     return map && map->isMergeable;
   };
   const bool hasSearch = std::ranges::any_of(plan.kernels, &Kernel::isSearch);
+  const bool bodyNeedsCheckpoint = needsCheckpoint(region);
   return {.footprints = footprintsOf(region, tripCounters, sharesRows),
           .launches = launchesOf(onDevice),
           .needsDevice = plan.cpu.steps.empty() && constantOf(plan.parallelism) != 1,
-          .needsCheckpoint = needsCheckpoint(region) || region.deviceMayAbandon,
-          .onlyDeviceAbandons = !needsCheckpoint(region) && region.deviceMayAbandon,
+          .needsCheckpoint = bodyNeedsCheckpoint || region.deviceMayAbandon,
+          .onlyDeviceAbandons = !bodyNeedsCheckpoint && region.deviceMayAbandon,
           .usesDoubles = usesDoubles(region.body),
           .vectorizes = vectorizes(region.body),
           .isMergeable = std::ranges::any_of(plan.kernels, isMergeable),

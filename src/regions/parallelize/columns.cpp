@@ -72,8 +72,7 @@ bool checkSetFirst(Body &body, Region &region) {
 } // namespace
 
 Body withColumnsOutermost(Loop levels, const LiveTest &isLive, Region &region) {
-  const auto movesWithLevel = [&](const Access &access) { return mentions(access.element, levels.index()); };
-  if (std::ranges::none_of(accessesIn(levels), movesWithLevel)) return {};
+  if (!movesThroughArrays(levels)) return {};
   ColumnRoles roles;
   for (const Changes changes(levels); const Variable *variable : changes.variables()) {
     if (isScalar(variable) && isLive(variable)) return {};

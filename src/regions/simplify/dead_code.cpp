@@ -22,13 +22,13 @@ bool removeUnneeded(Body &body, const Test &isNeeded) {
   return std::erase_if(body, [&](const Stmt &stmt) { return isDead(stmt, isNeeded); }) > 0 || removed;
 }
 
+} // namespace
+
 void eraseIf(Body &body, const std::function<bool(const Stmt &)> &matches) {
   std::erase_if(body, matches);
   for (Stmt &stmt : body)
     for (Body &inner : bodiesOf(stmt)) eraseIf(inner, matches);
 }
-
-} // namespace
 
 void removeDeadCode(Body &body, const std::function<bool(const Variable *)> &isNeeded) {
   for (bool removed = true; removed;) {

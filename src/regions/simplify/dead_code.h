@@ -11,4 +11,7 @@ void removeDeadCode(loops::Body &body, const std::function<bool(const ir::Variab
 /// The statements that a scalar depends on, but for stores of elements.
 loops::Body sliceFor(const ir::Variable *wanted, loops::Body body);
 
+/// At any depth.
+void eraseIf(loops::Body &body, const std::function<bool(const loops::Stmt &)> &matches);
+
 } // namespace f90cuda::regions

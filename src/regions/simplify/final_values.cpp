@@ -2,6 +2,7 @@
 
 #include "analysis/scalars.h"
 #include "loops/changes.h"
+#include "regions/simplify/dead_code.h"
 
 #include <ranges>
 
@@ -10,12 +11,6 @@ namespace f90cuda::regions {
 using namespace loops;
 
 namespace {
-
-void eraseStoresTo(const Variable *scalar, Body &body) {
-  std::erase_if(body, [&](const Stmt &stmt) { return assignedBy(stmt) == scalar; });
-  for (Stmt &stmt : body)
-    for (Body &inner : bodiesOf(stmt)) eraseStoresTo(scalar, inner);
-}
 
 /// The assignments of constants that nothing in the body reads, or follows with another.
 Body finalStoresIn(const Body &body) {
@@ -48,7 +43,8 @@ void sinkFinalValues(Body &body) {
   Body &innermost = bodyAtDepth(body.back(), nest.size());
   Body stores = finalStoresIn(innermost);
   if (stores.empty() || stores.size() == innermost.size()) return;
-  for (const Stmt &store : stores) eraseStoresTo(assignedBy(store), innermost);
+  for (const Stmt &store : stores)
+    eraseIf(innermost, [&](const Stmt &stmt) { return assignedBy(stmt) == assignedBy(store); });
   const Location location = stores[0].location;
   body.push_back(makeIf(location, hasTrips, std::move(stores)));
 }
