@@ -95,6 +95,7 @@ void Placement::decideOnGpu(RegionHistory &history, const Costs &costs, Decision
   if (!gpu_.admits(machine, costs)) {
     // This counts towards the region's own move, so that a time loop moves all at once.
     history.lostOnHost += std::max(0.0, costs.gain());
+    history.lostBeforeSetUp += std::max(0.0, costs.gain());
     if (gpu_.stage() == GpuAccount::Stage::Left) history.lostToCopies += std::max(0.0, costs.gain());
     decision.why =
         gpu_.stage() == GpuAccount::Stage::Unstarted  ? "too little work so far to repay starting a GPU"

@@ -76,6 +76,15 @@ Index ArrayLayout::extent(int dimension) const {
   return std::max(upper_[dimension] - lower_[dimension] + 1, Index{0});
 }
 
+bool ArrayLayout::endsAt(int dimensions, const std::int64_t *last) const {
+  std::uintptr_t address = first_;
+  for (int dimension = 0; dimension < dimensions; ++dimension) {
+    if (!exists() || extent(dimension) == 0) return true;
+    address += static_cast<std::uintptr_t>(stride_[dimension]) * (extent(dimension) - 1);
+  }
+  return address == static_cast<std::uintptr_t>(*last);
+}
+
 Index ArrayLayout::bytes() const {
   Index total = elementBytes_;
   for (int dimension = 0; dimension < rank_; ++dimension)

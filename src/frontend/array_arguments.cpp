@@ -1,9 +1,12 @@
 #include "frontend/array_arguments.h"
 
 #include "frontend/intrinsics.h"
+#include "ir/build.h"
 #include "ir/intrinsics.h"
 #include "ir/program.h"
 #include "ir/walk.h"
+
+#include <algorithm>
 
 namespace f90cuda::frontend {
 using namespace ir;
@@ -11,13 +14,16 @@ namespace {
 
 bool isArithmetic(const Expr &expr) { return expr.op >= Op::Convert && expr.op <= Op::Greater; }
 
+bool hasSideEffects(const Expr &node) {
+  return node.op == Op::Unknown || (node.op == Op::Call && !node.procedure->pure);
+}
+
 bool isComputedArray(const ExprPtr &value) {
   const bool isElemental = isArithmetic(*value) ||
                            (value->op == Op::Intrinsic && infoOf(*value).family <= IntrinsicFamily::Rounded);
   // A reduction inside it may be a region of its own.
   const auto isUnsuitable = [](const Expr &node) {
-    return node.op == Op::Unknown || (node.op == Op::Call && !node.procedure->pure) ||
-           (node.op == Op::Intrinsic && isWholeReduction(node));
+    return hasSideEffects(node) || (node.op == Op::Intrinsic && isWholeReduction(node));
   };
   return value->rank > 0 && value->type.isArithmeticOrLogical() && isElemental &&
          !contains(value, isUnsuitable);
@@ -42,26 +48,56 @@ void collect(const ExprPtr &expr, std::vector<ExprPtr> &found) {
   }
 }
 
-} // namespace
+bool mayReturnMuch(const Expr &call) {
+  const Variable *result = call.procedure->result;
+  const auto isConstant = [](const Bounds &bounds) {
+    return constantOf(bounds.lower) && constantOf(bounds.upper);
+  };
+  return result && result->rank() > 0 && !result->pointer && call.type.isArithmeticOrLogical() &&
+         call.type.kind <= 8 && !std::ranges::all_of(result->bounds, isConstant);
+}
 
-std::vector<ExprPtr> arrayArgumentsOf(const Stmt &stmt) {
-  if ((stmt.kind != Kind::Call && stmt.kind != Kind::Assign) || !stmt.jumps.empty()) return {};
-  std::vector<ExprPtr> found;
-  collect(stmt.value, found);
-  std::erase_if(found, [&](const ExprPtr &argument) {
+void collectCalls(const ExprPtr &expr, std::vector<ExprPtr> &found) {
+  if (!expr) return;
+  if (expr->op == Op::Call && mayReturnMuch(*expr))
+    found.push_back(expr);
+  else if (isArithmetic(*expr) || expr->op == Op::Intrinsic)
+    for (const ExprPtr &arg : expr->args) collectCalls(arg, found);
+}
+
+std::vector<ExprPtr> withoutRepeated(std::vector<ExprPtr> found, const Stmt &stmt) {
+  std::erase_if(found, [&](const ExprPtr &part) {
     int count = 0;
     forEachExpr(stmt, [&](const ExprPtr &root) {
-      walk(root, [&](const ExprPtr &node) { count += equal(node, argument) ? 1 : 0; });
+      walk(root, [&](const ExprPtr &node) { count += equal(node, part) ? 1 : 0; });
     });
     return count != 1;
   });
   return found;
 }
 
+} // namespace
+
+std::vector<ExprPtr> arrayArgumentsOf(const Stmt &stmt) {
+  if ((stmt.kind != Kind::Call && stmt.kind != Kind::Assign) || !stmt.jumps.empty()) return {};
+  std::vector<ExprPtr> found;
+  collect(stmt.value, found);
+  return withoutRepeated(std::move(found), stmt);
+}
+
+std::vector<ExprPtr> arrayCallsOf(const Stmt &stmt) {
+  std::vector<ExprPtr> found;
+  if (stmt.kind == Kind::Assign && stmt.target->rank > 0 && !contains(stmt.target, hasSideEffects) &&
+      !contains(stmt.value, hasSideEffects))
+    collectCalls(stmt.value, found);
+  for (const Subexpression &part : stmt.reductions)
+    if (!contains(part.value, hasSideEffects)) collectCalls(part.value, found);
+  return withoutRepeated(std::move(found), stmt);
+}
+
 void forgetArrayArguments(Body &body) {
   for (Stmt &stmt : body) {
-    std::erase_if(stmt.reductions,
-                  [](const ReductionReference &each) { return !isWholeReduction(*each.value); });
+    std::erase_if(stmt.reductions, [](const Subexpression &each) { return !isWholeReduction(*each.value); });
     forgetArrayArguments(stmt.body);
     forgetArrayArguments(stmt.otherwise);
   }

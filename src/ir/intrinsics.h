@@ -65,7 +65,7 @@ struct IntrinsicInfo {
   ArgumentEffect effect = ArgumentEffect::Reads;
   bool isRepeatable = false; ///< A notice's subscript may evaluate it a second time.
   bool mayBeOwnRegion =
-      false; ///< A reduction that a region may compute for any statement: see ReductionReference.
+      false; ///< A reduction that a region may compute for any statement: see Subexpression.
 };
 
 const IntrinsicInfo &infoOf(Intrinsic id);

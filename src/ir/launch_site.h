@@ -29,6 +29,13 @@ struct AimedPointer {
   ExprPtr array;
 };
 
+/// A call that the host makes before the launch, into an allocatable array that the region reads in its
+/// place.
+struct KeptCall {
+  Subexpression call;
+  const Variable *result = nullptr;
+};
+
 /// Statements, or one reduction in a statement, that a launcher can run in place of the original code.
 /// It is plain data: it points at no statement, and at nothing but what the Program owns.
 struct LaunchSite {
@@ -40,8 +47,10 @@ struct LaunchSite {
   int last = 0;
   /// If set, the region only computes this part of `first`, into `result`, which the host program declares (a
   /// scalar, or an array of constant bounds) and puts in its place.
-  std::optional<ReductionReference> reduction;
+  std::optional<Subexpression> reduction;
   const Variable *result = nullptr;
+  /// Keeping a result costs a copy, so a site with these is tried only while a device is in use.
+  std::vector<KeptCall> kept;
   std::vector<Operand> operands;
   std::vector<AimedPointer> aimedPointers;
   ExprPtr reallocated; ///< The allocatable left side of an assignment, if the launcher may ask to reshape it.

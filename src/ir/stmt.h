@@ -58,9 +58,9 @@ struct Association {
   ExprPtr selector;
 };
 
-/// A reference to a reduction intrinsic that the statement's head evaluates once, unconditionally, and that
-/// no other such reference contains. `value` equals a subtree of the statement's expressions.
-struct ReductionReference {
+/// An expression that the statement's head evaluates once, unconditionally, so that a variable could stand
+/// for it. `value` equals a subtree of the statement's expressions.
+struct Subexpression {
   ExprPtr value;
   TextRange text;
 };
@@ -96,7 +96,10 @@ struct Stmt {
   bool hasUse = false;     ///< A BLOCK with a USE statement.
   bool hasMold = false;    ///< An Allocate whose last `reads` is its MOLD=.
   std::vector<const Variable *> initializedLocals; ///< Those of a Concurrent's `locals` that are LOCAL_INIT.
-  std::vector<ReductionReference> reductions;
+  /// References to reduction intrinsics, and array expressions that are actual arguments. None holds another.
+  std::vector<Subexpression> reductions;
+  /// References to PURE functions with array results, in those or in an array assignment, from left to right.
+  std::vector<Subexpression> arrayCalls;
 };
 
 } // namespace f90cuda::ir

@@ -36,6 +36,11 @@ struct HostData {
   bool byAddress() const { return route.has_value(); }
   /// Whether it joins allocatable arrays, which lie anywhere, and which the launcher copies into one.
   bool isPatches() const { return joinsViews && parts.front()->variable->allocatable; }
+  /// gfortran copies the section in `t(a(2:, :))` to an allocatable component with the gaps between its
+  /// columns. So the guard also passes the last element's address, which the launcher tests.
+  bool mayHaveGaps() const {
+    return contiguous && parts.front()->variable->isIndirect() && parts.front()->variable->rank() > 1;
+  }
   bool isAllocatable() const { return !parts.empty() && parts.back()->variable->allocatable; }
 };
 

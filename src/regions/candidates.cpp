@@ -77,4 +77,19 @@ bool mayDisturb(const Stmt &stmt, const ExprPtr &reduction) {
   return found;
 }
 
+std::vector<Subexpression> callsInTheWay(const Stmt &stmt, const Subexpression *part,
+                                         const loops::Refusal &refusal) {
+  // A function that was inlined, and is not parallel, leaves its result on the host.
+  if (refusal.code < loops::RefusalCode::MissingBody || refusal.code == loops::RefusalCode::SideEffects)
+    return {};
+  std::vector<Subexpression> calls;
+  std::ranges::copy_if(stmt.arrayCalls, std::back_inserter(calls), [&](const Subexpression &call) {
+    const auto holdsIt = [&](const Subexpression &outer) {
+      return outer.text.begin <= call.text.begin && call.text.end <= outer.text.end;
+    };
+    return part ? holdsIt(*part) : std::ranges::none_of(stmt.reductions, holdsIt);
+  });
+  return calls;
+}
+
 } // namespace f90cuda::regions

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/stmt.h"
+#include "loops/refusal.h"
 
 namespace f90cuda::regions {
 
@@ -22,5 +23,8 @@ bool storesAcrossColumns(const ir::Stmt &loop);
 
 /// Whether a function elsewhere in the statement might change what `reduction` reads.
 bool mayDisturb(const ir::Stmt &stmt, const ir::ExprPtr &reduction);
+/// The calls in `part`, or else in the rest of the statement, that are worth making before another attempt.
+std::vector<ir::Subexpression> callsInTheWay(const ir::Stmt &stmt, const ir::Subexpression *part,
+                                             const loops::Refusal &refusal);
 
 } // namespace f90cuda::regions

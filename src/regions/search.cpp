@@ -103,23 +103,43 @@ private:
                                               : std::vector{obstacleOf(refusal, stmt.location)};
   }
 
-  const Variable &newResult(const ExprPtr &reduction) {
-    Variable result{.name = "f90cuda_result" + std::to_string(program_.variables.size()),
-                    .type = reduction->type,
-                    .owner = &procedure_};
-    if (facts::needsArrayTemporary(*reduction)) {
+  const Variable &newResult(const ExprPtr &part, const std::string &name) {
+    Variable result{.name = name, .type = part->type, .owner = &procedure_};
+    if (part->op == Op::Call || facts::needsArrayTemporary(*part)) {
       result.shape = Shape::Deferred;
       result.allocatable = true;
-      result.bounds.resize(reduction->rank);
-    } else if (reduction->rank > 0) {
+      result.bounds.resize(part->rank);
+    } else if (part->rank > 0) {
       result.shape = Shape::Explicit;
-      result.bounds = {{integer(1), integer(reduction->args[0]->rank)}};
+      result.bounds = {{integer(1), integer(part->args[0]->rank)}};
     }
     return program_.addVariable(std::move(result));
   }
 
-  void takeReduction(const Stmt &stmt, const ReductionReference &reduction, bool explain) {
-    const Variable &result = newResult(reduction.value);
+  /// Tries a refused assignment again, without `calls`, which the host then makes first. Returns what that
+  /// adds to its remark.
+  std::string takeAfterCalls(Candidate candidate, const std::vector<Subexpression> &calls) {
+    if (calls.empty()) return "";
+    std::vector<KeptCall> kept;
+    kept.reserve(calls.size());
+    for (const Subexpression &call : calls)
+      kept.push_back({call, &newResult(call.value, call.value->procedure->name + "_result")});
+    Stmt rest = candidate.source.statements.front();
+    rest.value = facts::afterCalls(rest.value, kept);
+    candidate.source.statements = {&rest, 1};
+    try {
+      regions_.push_back(attempt(candidate));
+    } catch (const Refusal &refusal) {
+      options_.log.record(rest.location, "after its calls", refusal);
+      return "";
+    }
+    regions_.back().site.kept = std::move(kept);
+    return "; while a GPU is in use, it runs in parallel once its functions have returned";
+  }
+
+  void takeReduction(const Stmt &stmt, const Subexpression &reduction, bool explain) {
+    const Variable &result =
+        newResult(reduction.value, "f90cuda_result" + std::to_string(program_.variables.size()));
     const std::string name = result.allocatable ? "array argument" : inCapitals(reduction.value->name);
     const Stmt alone = assignment(stmt.location, reference(&result), reduction.value);
     Candidate candidate = candidateFor(Goal::Parallel, {&stmt, 1});
@@ -135,6 +155,10 @@ private:
       if (explain) remark(stmt, Outcome::Parallel, name + " runs in parallel");
     } catch (const Refusal &refusal) {
       staysSerial(stmt, name, refusal, explain);
+      const std::string added = takeAfterCalls(candidate, callsInTheWay(stmt, &reduction, refusal));
+      if (added.empty()) return;
+      regions_.back().site.reduction = reduction;
+      if (explain) remarks_.back().message += added;
     }
   }
 
@@ -191,12 +215,15 @@ private:
           staysSerial(stmt, nounFor(stmt), refusal, explain);
           if (refusal.code == RefusalCode::MissingBody) waiting = waitForLink(stmt);
           if (waiting && explain) remarks_.back().message += "; the link will try again";
+          const std::string added =
+              takeAfterCalls(candidateFor(Goal::Parallel, {&stmt, 1}), callsInTheWay(stmt, nullptr, refusal));
+          if (explain) remarks_.back().message += added;
         }
       } else if (stmt.kind == Kind::While) {
         staysSerial(stmt, nounFor(stmt), analysis::unknownTrips(stmt.location), explain);
       }
       if (stmt.kind == Kind::Where || stmt.kind == Kind::Forall) continue;
-      for (const ReductionReference &reduction : stmt.reductions) takeReduction(stmt, reduction, explain);
+      for (const Subexpression &reduction : stmt.reductions) takeReduction(stmt, reduction, explain);
       search(stmt.body, depth + (stmt.kind == Kind::Do ? 1 : 0), explain);
       search(stmt.otherwise, depth, explain);
       if (waiting) waiting_[*waiting].loop.hasInnerRegions = regions_.size() > found;

@@ -8,6 +8,7 @@
 
 Marks in a source:
   ... ! parallel           the line lies in a region that ran on the target (sim, cpu and gpu)
+  ... ! device             the same on sim and gpu only
   ... ! serial: CODE       it lies in none that ran on cpu, and the nearest loop above was refused with that code
   ! MOVES-AT-MOST: N       under sim, at most N bytes move between host and device
   ! LAUNCHES-AT-MOST: N    under sim, at most N kernels start
@@ -32,7 +33,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-MARK = re.compile(r"\S.*! (parallel|serial)(?:: ([a-z-]+))?\s*$")
+MARK = re.compile(r"\S.*! (parallel|device|serial)(?:: ([a-z-]+))?\s*$")
 REFUSAL = re.compile(r"^(\d+):\d+: ([a-z-]+): .*\[(?:in parallel|inside a region), at ", re.MULTILINE)
 LIMIT = re.compile(r"^\s*! ([\w-]+)-AT-MOST:(.*)", re.MULTILINE)
 NUMBER = re.compile(r"([-+]?(?:\d+\.\d*|\.\d+)(?:[Ee][-+]?\d+)?)")
@@ -186,8 +187,8 @@ def check_profile(case: Case, profile: dict[str, Any], target: str) -> None:
     faults = []
     for file, line, mark in case.marks:
         inside = any(Path(r["file"]).name == file and r["line"] <= line <= r["end_line"] for r in ran)
-        if mark == "parallel" and not inside:
-            faults.append(f"{file}:{line}: marked parallel, but in no region that ran")
+        if not inside and (mark == "parallel" or (mark == "device" and target != "cpu")):
+            faults.append(f"{file}:{line}: marked {mark}, but in no region that ran")
         if mark == "serial" and inside and target == "cpu":
             faults.append(f"{file}:{line}: marked serial, but in a region that ran")
     if target == "sim":

@@ -38,7 +38,7 @@ std::string writeWords(const HostData &data, const ir::Route &route, int word, C
   const Variable &array = *data.variable;
   const std::string first = array.name + "Address";
   out.line("const Index " + first + " = " + addressAlong(route.offsets, route, word) + ";");
-  std::vector<std::string> words{first}, neighbours;
+  std::vector<std::string> words{first}, neighbours, last{first};
   for (int number = 0; number < array.rank(); ++number) {
     const ir::RoutedDimension &dimension = data.dimensions[number];
     if (dimension.descriptor.empty()) {
@@ -51,8 +51,10 @@ std::string writeWords(const HostData &data, const ir::Route &route, int word, C
     out.line("const auto " + name + " = " + described(dimension, route, word) + ";");
     words.insert(words.end(), {name + ".lower", name + ".upper"});
     neighbours.push_back(joined({first, name + ".stride"}, " + "));
+    last.push_back(name + ".reach()");
   }
   if (!data.contiguous) words.insert(words.end(), neighbours.begin(), neighbours.end());
+  if (data.mayHaveGaps()) words.push_back(joined(last, " + "));
   out.line("const Index " + array.name + "Words[] = {" + joined(words) + "};");
   return array.name + "Words";
 }
@@ -71,6 +73,12 @@ void writeArgument(const Argument &argument, const HostView &host, CodeWriter &o
   out.line(arrayType("ArrayOperand", variable, packingOf(variable, host)) + " " + operand + "(" +
            quoted(host.describe(&variable)) + ", Trust::" + spellingOf(data.trust) + ", " + words +
            (data.contiguous ? ", true);" : ", false);"));
+  if (data.mayHaveGaps()) {
+    const int place = 1 + 2 * variable.rank() + (data.isPatches() ? 2 : 0);
+    declineUnless(operand + ".endsAt(" + std::to_string(data.parts.front()->variable->rank()) + ", " + words +
+                      " + " + std::to_string(place) + ")",
+                  "a structure constructor has left gaps between an array's columns", out);
+  }
   if (argument.family != 0) out.line(operand + ".family = " + std::to_string(argument.family) + ";");
   if (data.joinsViews && !data.isPatches()) out.line(operand + ".markViews();");
   if (data.reshaped) out.line(operand + ".markReshaped();");

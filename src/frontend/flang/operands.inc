@@ -288,23 +288,24 @@ template <typename Node> void Bodies::findReductions(ir::Stmt &stmt, const Node 
   if (maskDepth_ > 0 || stmt.kind == ir::Kind::Unknown) return;
   Reductions reductions{*this, stmt};
   descend(node, reductions);
-  const std::vector<ir::ExprPtr> arguments = arrayArgumentsOf(stmt);
-  if (arguments.empty()) return;
-  ArrayExpressions arrays;
-  descend(node, arrays);
-  for (const ir::ExprPtr &argument : arguments) {
+  const auto addTo = [&](std::vector<ir::Subexpression> &parts, const ir::ExprPtr &part) {
+    ArrayExpressions arrays;
+    descend(node, arrays);
     std::vector<parser::CharBlock> texts;
     for (const parser::Expr *expr : arrays.found)
-      if ((texts.empty() || !texts.back().Contains(expr->source)) && ir::equal(value(*expr), argument))
+      if ((texts.empty() || !texts.back().Contains(expr->source)) && ir::equal(value(*expr), part))
         texts.push_back(expr->source);
     // Folding may have removed another that is spelled alike, or left a reduction in the text.
-    if (texts.size() != 1) continue;
+    if (texts.size() != 1) return;
     const ir::TextRange range = table_.rangeOf(texts.front());
-    const auto overlaps = [&](const ir::ReductionReference &other) {
+    const auto overlaps = [&](const ir::Subexpression &other) {
       return other.text.begin < range.end && range.begin < other.text.end;
     };
-    if (std::ranges::none_of(stmt.reductions, overlaps)) stmt.reductions.push_back({argument, range});
-  }
+    if (std::ranges::none_of(parts, overlaps)) parts.push_back({part, range});
+  };
+  for (const ir::ExprPtr &argument : arrayArgumentsOf(stmt)) addTo(stmt.reductions, argument);
+  for (const ir::ExprPtr &call : arrayCallsOf(stmt)) addTo(stmt.arrayCalls, call);
+  std::ranges::sort(stmt.arrayCalls, {}, [](const ir::Subexpression &call) { return call.text.begin; });
 }
 
 void Bodies::noteIntrinsicReferences(const parser::Block &statements) {

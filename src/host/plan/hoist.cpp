@@ -61,7 +61,7 @@ private:
     const StatementPlan &planned = plan_.statements[&stmt];
     StatementSummary summary{.mayMoveData = planned.calling.needed ||
                                             !planned.calling.foreignIfPresent.empty() ||
-                                            !planned.reductions.empty(),
+                                            planned.hasRegionsForParts(),
                              .jumps = mayJump(stmt),
                              .modified = file_.modificationsOf(file_.effectsOf(stmt))};
     if (!isIndivisible(stmt))
@@ -167,7 +167,7 @@ private:
         if (summary.mayMoveData) given.clear();
         std::erase_if(given, [&](const Notice &notice) { return isAffected(notice, summary.modified); });
       };
-      if (jumpsTo_.contains(stmt.label) || !planned.launches.empty() || !planned.reductions.empty())
+      if (jumpsTo_.contains(stmt.label) || !planned.launches.empty() || planned.hasRegionsForParts())
         given.clear();
       prune(planned.hoisted, given);
       if (stmt.kind == Kind::While) forgetChanged();
@@ -195,7 +195,7 @@ private:
       // The profile should name the statement that needs an array, and a test costs little beside its work.
       const bool usesArrays = stmt.kind != Kind::Assign && std::ranges::any_of(planned.before.list, hasRange);
       const bool isApart = jumpsTo_.contains(stmt.label) || !planned.launches.empty() ||
-                           !planned.reductions.empty() || stmt.kind == Kind::While ||
+                           planned.hasRegionsForParts() || stmt.kind == Kind::While ||
                            stmt.kind == Kind::Case || stmt.head == noStatement || stmt.form == Form::ElseIf;
       // An overwrite drops the device's values, which a notice that it passed would have fetched.
       const auto canMove = [&](const Notice &notice) {

@@ -30,15 +30,16 @@ struct AddedCode {
   void add(const StatementPlan &planned) {
     const CallPlan &calling = planned.calling;
     hasNotices |= !planned.before.empty() || !planned.hoisted.empty() || !planned.after.empty();
-    hasRegions |= !planned.launches.empty() || !planned.reductions.empty();
+    hasRegions |= !planned.launches.empty() || planned.hasRegionsForParts();
     hasCalls |= calling.needed;
     callees.insert(callees.end(), calling.markers.begin(), calling.markers.end());
     offloadsHere |= calling.offloadsHere;
     isNeeded |= calling.foreign || !calling.indirect.empty() || !calling.libraries.empty() ||
                 !calling.foreignIfPresent.empty() || !planned.lent.empty() || !planned.leaving.empty() ||
                 !planned.atEnd.empty() || planned.leavesFirst || planned.directed ||
-                std::ranges::any_of(planned.reductions,
-                                    [](const LaunchGuard &launch) { return launch.reductionCalls.needed; });
+                std::ranges::any_of(planned.reductions, [](const LaunchGuard &launch) {
+                  return launch.reduction.calling.needed;
+                });
   }
 };
 

@@ -1,5 +1,6 @@
 #include "host/plan/procedure_plan.h"
 
+#include "facts/array_temporaries.h"
 #include "facts/type_properties.h"
 #include "host/plan/hoist.h"
 #include "host/plan/plain_copy.h"
@@ -50,7 +51,7 @@ bool setsCaller(const StatementPlan &planned) {
   return planned.calling.needed || !planned.calling.foreignIfPresent.empty() ||
          !planned.atEnd.finalized.empty() ||
          std::ranges::any_of(planned.reductions,
-                             [](const LaunchGuard &launch) { return launch.reductionCalls.needed; });
+                             [](const LaunchGuard &launch) { return launch.reduction.calling.needed; });
 }
 
 /// The statement without the reductions that regions compute for it.
@@ -133,10 +134,12 @@ private:
                        .forOperands = noticesFor(effectsOfValues(addresses).accesses, file_)};
     if (region.reduction) {
       plan_.statements[first].reductions.push_back(std::move(launch));
-      return;
+    } else if (!region.kept.empty()) {
+      plan_.statements[first].afterCalls = std::move(launch);
+    } else {
+      plan_.statements[first].launches.push_back(std::move(launch));
+      ++plan_.statements[last].regionsEnded;
     }
-    plan_.statements[first].launches.push_back(std::move(launch));
-    ++plan_.statements[last].regionsEnded;
   }
 
   ScopeEnd scopeEndOf(const std::vector<const Variable *> &locals) const {
@@ -197,6 +200,7 @@ private:
       planEvaluation(planned, rest, effectsOf(rest, file_.contextOf(procedure_)));
       for (LaunchGuard &launch : planned.reductions) planReduction(launch);
     }
+    if (planned.afterCalls) planKeptCalls(*planned.afterCalls, stmt, planned.reductions);
     if (!planned.calling.needed) return;
     for (const ExprPtr &actual : file_.effectsOf(stmt).passed) {
       const Variable *root = rootOf(actual);
@@ -231,7 +235,7 @@ private:
           calling.foreignIfScattered.empty() && calling.foreignIfPresent.empty() && calling.held.empty() &&
           std::ranges::none_of(calling.leading, &LeadingElements::isHeld) && planned.after.empty() &&
           planned.launches.empty() && stmt->jumps.empty() && !planned.deepCopy && !calling.passesOn &&
-          planned.reductions.empty() &&
+          !planned.hasRegionsForParts() &&
           std::ranges::none_of(file_.effectsOf(*stmt).calls,
                                [](const CallSite &site) { return returnsArrays(*site.call); });
       if (stmt->kind != Kind::Continue && stmt->kind != Kind::Case)
@@ -239,15 +243,34 @@ private:
     }
   }
 
-  void planReduction(LaunchGuard &launch) {
+  Evaluation evaluationOf(const Stmt &stmt, bool isKept = false) const {
+    const StatementEffects effects = effectsOf(stmt, file_.contextOf(procedure_));
+    StatementPlan planned;
+    planStatement(planned, stmt, effects, file_);
+    planned.before.list = merged(planned.before.list);
+    CallPlan &calling = planned.calling;
+    if (isKept && calling.needed && !calling.foreign)
+      calling.passesOn = whatPassesOn(stmt, effects, file_, true);
+    return {std::move(planned.before), std::move(calling)};
+  }
+
+  void planReduction(LaunchGuard &launch) const {
     const LaunchSite &region = *launch.region;
     const Stmt original =
         assignment(launch.first->location, reference(region.result), region.reduction->value);
-    StatementPlan planned;
-    planStatement(planned, original, effectsOf(original, file_.contextOf(procedure_)), file_);
-    launch.forReduction = std::move(planned.before);
-    launch.forReduction.list = merged(launch.forReduction.list);
-    launch.reductionCalls = std::move(planned.calling);
+    launch.reduction = evaluationOf(original);
+    if (!region.kept.empty()) planKeptCalls(launch, original, {});
+  }
+
+  /// The `earlier` regions have computed parts of `whole`.
+  void planKeptCalls(LaunchGuard &launch, const Stmt &whole, const std::vector<LaunchGuard> &earlier) const {
+    const auto left = [&](const ExprPtr &target, const ExprPtr &value) {
+      return withoutReductions(assignment(whole.location, target, value), earlier);
+    };
+    const std::vector<KeptCall> &kept = launch.region->kept;
+    for (const auto &[call, result] : kept)
+      launch.kept.push_back(evaluationOf(left(reference(result), call.value), true));
+    launch.afterCalls = evaluationOf(left(whole.target, afterCalls(whole.value, kept)));
   }
 
   /// Ends the scopes that a jump leaves. If the jump may not be taken, their data is brought back instead.

@@ -81,14 +81,21 @@ struct ScopeEnd {
   bool empty() const { return forgotten.empty() && finalized.empty(); }
 };
 
-/// A region, with the notices for what its launch and, for a reduction, its original code read.
+/// What comes before a statement that is made of parts of one of the user's.
+struct Evaluation {
+  Notices before;
+  CallPlan calling;
+};
+
+/// A region, with the notices for what its launch reads.
 struct LaunchGuard {
   const ir::LaunchSite *region = nullptr;
   const ir::Stmt *first = nullptr; ///< The statements that the site names.
   const ir::Stmt *last = nullptr;
   Notices forOperands;
-  Notices forReduction;
-  CallPlan reductionCalls;
+  Evaluation reduction;         ///< As it is written.
+  std::vector<Evaluation> kept; ///< Of each of the site's kept calls.
+  Evaluation afterCalls;        ///< Of what they leave.
   /// If the guard finds the region too small, nothing is on a device, and all the regions in it are too
   /// small.
   bool coversInside = false;
@@ -108,6 +115,7 @@ struct StatementPlan {
   std::vector<LaunchGuard> launches; ///< Of the regions that start here, outermost first.
   Notices hoisted;                   ///< Out of the loop that starts here.
   std::vector<LaunchGuard> reductions;
+  std::optional<LaunchGuard> afterCalls; ///< What runs in place of the rest, while a device is in use.
   Notices before;
   bool waits = false;
   Notices lent; ///< Arrays that must stay right on the host from now on: see StatementEffects::viewed.
@@ -125,6 +133,8 @@ struct StatementPlan {
   ir::ExprPtr tripsLeft; ///< Of a loop over time steps, which tells the runtime at the start of each.
   int regionsEnded = 0;
   ScopeEnd atEnd; ///< Of a BLOCK.
+
+  bool hasRegionsForParts() const { return !reductions.empty() || afterCalls; }
 };
 
 /// A procedure runs as its plain copy if nothing is on a device, and its regions are all too small.

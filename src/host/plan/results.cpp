@@ -47,13 +47,13 @@ bool returnsArrays(const Expr &call) {
   return call.rank > 0 || call.type.polymorphic || holdsAllocatables(call.type);
 }
 
-std::optional<Caller> whatPassesOn(const Stmt &stmt, const StatementEffects &effects,
-                                   const FileSummary &file) {
+std::optional<Caller> whatPassesOn(const Stmt &stmt, const StatementEffects &effects, const FileSummary &file,
+                                   bool isKept) {
   if ((stmt.kind != Kind::Call && stmt.kind != Kind::Assign) || !stmt.jumps.empty() || effects.opaque ||
       std::ranges::any_of(effects.accesses, &SourceAccess::copied))
     return std::nullopt;
   std::set<const Expr *> passedOn;
-  if (takesAllocations(stmt, file)) passedOn.insert(resultIn(stmt.value));
+  if (isKept || takesAllocations(stmt, file)) passedOn.insert(resultIn(stmt.value));
   for (const CallSite &site : effects.calls) {
     const Expr &call = *site.call;
     if (!call.procedure || isElementwise(call)) return std::nullopt;

@@ -37,6 +37,10 @@ std::string FortranNames::intrinsic(const std::string &name) {
   return entry->second;
 }
 
+std::string FortranNames::arrayRoutine(const std::string &name, const std::string &type, int rank) {
+  return *imports_[interfaces_.moduleName()].insert(interfaces_.requireArrayRoutine(name, type, rank)).first;
+}
+
 std::string FortranNames::entity(const std::string &name) {
   return *imports_[interfaces_.moduleName()].insert(interfaces_.require(name)).first;
 }

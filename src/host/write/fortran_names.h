@@ -16,6 +16,7 @@ public:
   /// See InterfaceModule::require.
   std::string entity(const std::string &name);
   std::string launcher(const std::string &symbol);
+  std::string arrayRoutine(const std::string &name, const std::string &type, int rank);
   std::string marker(const MarkerKey &callee);
   std::string actuals(const std::string &letters) {
     return std::to_string(interfaces_.actualsIndex(letters)) + "_8";

@@ -189,7 +189,7 @@ std::string FortranPrinter::evenlySpaced(const ExprPtr &first) {
   const bool isPointer = first->variable->pointer;
   ExprPtr isAlike = isPointer ? binary(Op::Equal, distance(view, -1), expected) : logical(true);
   for (int d = 0; d < first->rank; ++d) {
-    if (isPointer)
+    if (isPointer || d > 0)
       isAlike = binary(Op::And, isAlike, binary(Op::Equal, distance(view, d), distance(view, -1)));
     for (const Op bound : {Op::LowerBound, Op::UpperBound})
       isAlike = binary(Op::And, isAlike,

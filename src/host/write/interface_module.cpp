@@ -1,6 +1,9 @@
 #include "host/write/interface_module.h"
 
 #include "f90cuda/abi/notices.h"
+#include "support/strings.h"
+
+#include <llvm/Support/FormatVariadic.h>
 
 #include <algorithm>
 #include <sstream>
@@ -140,6 +143,39 @@ end subroutine)",
   return table;
 }
 
+/// An allocatable array may have gaps between its columns: see HostData::mayHaveGaps. Without the INTRINSIC
+/// statement here, gfortran drops the module's own for SIZE.
+constexpr const char *arrayRoutines = R"(pure subroutine f90cuda_copy{0}(to, from)
+  {1}, target, intent(inout) :: to({2})
+  {1}, target, intent(in) :: from({2})
+  intrinsic :: size, storage_size
+  integer(8) :: first, last, bytes
+  if (size(from, kind=8) == 0) return
+  bytes = storage_size(from, 8)/8
+  first = f90cuda_address(from({3}))
+  last = f90cuda_address(from({4})) + bytes
+  if (last - first == bytes*size(from, kind=8)) then
+    call f90cuda_copy(first, last, f90cuda_address(to({3})))
+  else
+    call f90cuda_read(first, last)
+    to = from
+  end if
+end subroutine
+pure subroutine f90cuda_keep{0}(to, from)
+  {1}, allocatable, target, intent(out) :: to({2})
+  {1}, target, intent(in) :: from({2})
+  intrinsic :: size
+  allocate (to({4}))
+  call f90cuda_copy{0}(to, from)
+end subroutine)";
+
+std::string arrayRoutinesFor(std::size_t number, const std::string &type, int rank) {
+  std::vector<std::string> extents(rank);
+  for (int d = 0; d < rank; ++d) extents[d] = "size(from, " + std::to_string(d + 1) + ", 8)";
+  const auto each = [&](const char *text) { return support::joined(std::vector<std::string>(rank, text)); };
+  return llvm::formatv(arrayRoutines, number, type, each(":"), each("1"), support::joined(extents));
+}
+
 void appendText(Lines &lines, const std::string &text, const std::string &indent) {
   std::istringstream stream(text);
   for (std::string line; std::getline(stream, line);) lines.push_back(indent + line);
@@ -171,6 +207,11 @@ std::string InterfaceModule::requireLauncher(const std::string &symbol) {
 
 std::string InterfaceModule::requireWeight(const std::string &launcher) {
   return "f90cuda_weight" + std::to_string(indexIn(needs_.waitingLaunchers, launcher));
+}
+
+std::string InterfaceModule::requireArrayRoutine(const std::string &name, const std::string &type, int rank) {
+  for (const char *needed : {"address", "copy", "read"}) require(needed);
+  return "f90cuda_" + name + std::to_string(indexIn(arrayTypes_, {type, rank}));
 }
 
 int InterfaceModule::markerIndex(const MarkerKey &callee) { return indexIn(needs_.callees, callee); }
@@ -208,6 +249,8 @@ end subroutine)",
                "    ");
   lines.insert(lines.end(), {"  end interface", "contains"});
   appendPart(ModulePart::Procedures, "  ");
+  for (std::size_t i = 0; i < arrayTypes_.size(); ++i)
+    appendText(lines, arrayRoutinesFor(i + 1, arrayTypes_[i].first, arrayTypes_[i].second), "  ");
   if (lines.back() == "contains") lines.pop_back();
   lines.emplace_back("end module");
   return lines;

@@ -20,6 +20,9 @@ public:
   std::string requireLauncher(const std::string &symbol);
   /// Returns the Fortran name of the weight of a launcher that waits for the link.
   std::string requireWeight(const std::string &launcher);
+  /// Returns the name of a subroutine that copies its second array to its first, wherever the data is
+  /// current. "copy" takes a new array, and "keep" allocates one.
+  std::string requireArrayRoutine(const std::string &name, const std::string &type, int rank);
   /// Where in `f90cuda_markers` a procedure's marker is, counting from 1.
   int markerIndex(const MarkerKey &callee);
   /// What `f90cuda_is_aware` takes for the letters of a call's arguments.
@@ -35,6 +38,7 @@ private:
   LinkageNeeds needs_;
   std::set<std::string> intrinsics_;
   std::vector<std::string> launchers_;
+  std::vector<std::pair<std::string, int>> arrayTypes_; ///< With their ranks.
 };
 
 } // namespace f90cuda::host

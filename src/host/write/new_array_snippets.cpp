@@ -17,10 +17,10 @@ Lines Snippets::undefined(const std::vector<Notice> &arrays) {
 }
 
 Lines Snippets::copyArray(const DeepCopy::Part &array, const std::string &shape) {
-  const std::string to = beginOf(noticeFor(array.target, AccessMode::Write)->path);
-  return {"allocate (" + printer_.print(array.target) + shape + ")",
-          "if (" + names_.intrinsic("size") + "(" + printer_.print(array.source) + ", kind=8) > 0) " +
-              call("copy", bytesOf(*noticeFor(array.source, AccessMode::Read)) + ", " + to)};
+  const std::string target = printer_.print(array.target);
+  return {"allocate (" + target + shape + ")",
+          "call " + names_.arrayRoutine("copy", typeName(array.source->type), array.source->rank) + "(" +
+              target + ", " + printer_.print(array.source) + ")"};
 }
 
 Lines Snippets::deepCopy(const DeepCopy &copy) {

@@ -183,6 +183,8 @@ Lines Snippets::ifIdle(const std::vector<MarkerTest> &callees) {
   return {"if (" + support::joined(tests, " .and. ") + ") then"};
 }
 
+Lines Snippets::ifTracking() { return ifUnlikely(names_.entity("tracking")); }
+
 Lines Snippets::loans(const Notices &lent) {
   std::vector<Guarded> statements;
   if (lent.everything) statements.push_back({{}, call("lend_all")});

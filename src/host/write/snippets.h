@@ -32,6 +32,8 @@ public:
   Lines launch(const LaunchGuard &launch, const Notices &first, bool hasPlainCopy);
   /// Opens the IF block of a plain copy.
   Lines ifIdle(const std::vector<MarkerTest> &callees);
+  /// Opens an IF block that runs while a device is in use, or about to be.
+  Lines ifTracking();
   Lines ifAllTooSmall(const PlainBody &plain);
   /// Follows a launch's plain copy, and opens that block in its place.
   Lines endPlainCopy();

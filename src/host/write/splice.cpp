@@ -94,10 +94,14 @@ private:
     return lines;
   }
 
-  /// What comes before each evaluation of its head.
-  Lines preparation(const Stmt &stmt, const StatementPlan &planned) {
+  /// What comes before each evaluation of its head, or of that `part` of it.
+  Lines preparation(const Stmt &stmt, const StatementPlan &planned, TextRange part = {}) {
     Lines lines;
-    for (const LaunchGuard &launch : planned.reductions) append(lines, reduction(stmt, launch));
+    for (const LaunchGuard &launch : planned.reductions) append(lines, reduction(stmt, planned, launch));
+    if (planned.afterCalls) {
+      if (part.empty()) part = {0, static_cast<int>(textOf(stmt.head).size())};
+      append(lines, withKeptCalls(stmt, planned, *planned.afterCalls, "", part));
+    }
     snippets_.setUntested(planned.isUntested);
     if (!noticesGoInGuard(stmt, planned)) append(lines, snippets_.notices(planned.before, planned.waits));
     append(lines, snippets_.loans(planned.lent));
@@ -119,6 +123,7 @@ private:
     if (planned.plainCopy == PlainCopy::IfIdle) lines.emplace_back("end if");
     append(lines, snippets_.notices(planned.after));
     append(lines, snippets_.undefined(planned.undefined));
+    if (planned.afterCalls) lines.emplace_back("end if");
     for (const LaunchGuard &launch : planned.reductions)
       if (const Variable &result = *launch.region->result; result.allocatable)
         lines.push_back("deallocate (" + names_.variable(result) + ")");
@@ -126,8 +131,8 @@ private:
     return lines;
   }
 
-  Lines reduction(const Stmt &stmt, const LaunchGuard &launch) {
-    const Variable &result = *launch.region->result;
+  /// Returns its name.
+  std::string declareResult(const Variable &result) {
     std::vector<std::string> bounds;
     bounds.reserve(result.bounds.size());
     for (const Bounds &each : result.bounds)
@@ -137,11 +142,58 @@ private:
                                           typeName(result.type) + (result.allocatable ? ", allocatable" : ""),
                                           bounds.empty() ? "" : "(" + support::joined(bounds) + ")");
     names_.adopt(result, name);
-    const TextRange range = launch.region->reduction->text;
-    Lines lines = snippets_.launch(launch, launch.forReduction, false);
-    append(lines, snippets_.calling(launch.reductionCalls), 2);
-    lines.push_back("  " + name + " = " + editor_.text(stmt.head, range));
+    return name;
+  }
+
+  Lines launchOr(const LaunchGuard &launch, const Evaluation &evaluation, const std::string &statement) {
+    Lines lines = snippets_.launch(launch, evaluation.before, false);
+    append(lines, snippets_.calling(evaluation.calling), 2);
+    lines.push_back("  " + statement);
     append(lines, snippets_.endLaunch());
+    return lines;
+  }
+
+  Lines evaluate(const Evaluation &evaluation, const StatementPlan &planned, const std::string &statement) {
+    Lines lines = snippets_.notices(evaluation.before);
+    append(lines, snippets_.calling(evaluation.calling, planned.declared));
+    lines.push_back(statement);
+    append(lines, snippets_.afterStatement(evaluation.calling));
+    append(lines, snippets_.afterCalls(evaluation.calling));
+    return lines;
+  }
+
+  /// The first branch of an IF, whose ELSE is to hold the assignment that `start` and `range` make.
+  Lines withKeptCalls(const Stmt &stmt, const StatementPlan &planned, const LaunchGuard &launch,
+                      std::string start, TextRange range) {
+    Lines lines = snippets_.ifTracking();
+    std::vector<std::string> results;
+    for (const auto &[call, result] : launch.region->kept) {
+      const Evaluation &evaluation = launch.kept[results.size()];
+      results.push_back(declareResult(*result));
+      const std::string keeping = "call " +
+                                  names_.arrayRoutine("keep", typeName(result->type), result->rank()) + "(" +
+                                  results.back() + ", " + editor_.text(stmt.head, call.text) + ")";
+      append(lines, evaluate(evaluation, planned, keeping), 2);
+      start += editor_.text(stmt.head, {range.begin, call.text.begin}) + results.back();
+      range.begin = call.text.end;
+    }
+    append(lines, launchOr(launch, launch.afterCalls, start + editor_.text(stmt.head, range)), 2);
+    append(lines, {"  deallocate (" + support::joined(results) + ")", "else"});
+    return lines;
+  }
+
+  Lines reduction(const Stmt &stmt, const StatementPlan &planned, const LaunchGuard &launch) {
+    const std::string name = declareResult(*launch.region->result);
+    const TextRange range = launch.region->reduction->text;
+    const std::string original = name + " = " + editor_.text(stmt.head, range);
+    Lines lines;
+    if (launch.kept.empty()) {
+      lines = launchOr(launch, launch.reduction, original);
+    } else {
+      lines = withKeptCalls(stmt, planned, launch, name + " = ", range);
+      append(lines, evaluate(launch.reduction, planned, original), 2);
+      lines.emplace_back("end if");
+    }
     editor_.replace(stmt.head, range, name);
     return lines;
   }
@@ -187,7 +239,7 @@ private:
     const Stmt &inner = stmt.body.front();
     const StatementPlan &planned = plan_.statements.at(&inner);
     Lines lines = opening(inner, planned);
-    append(lines, preparation(inner, planned));
+    append(lines, preparation(inner, planned, stmt.part));
     const Lines after = closing(planned);
     if (lines.empty() && after.empty()) return;
     lines.push_back(editor_.text(stmt.head, stmt.part));

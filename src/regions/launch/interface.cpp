@@ -143,6 +143,13 @@ ir::Operand operandFor(const HostData &data, bool written) {
     operand.words.push_back(inquiry(Op::Address, holder));
     operand.words.push_back(inquiry(Op::Address, stepped(holder, data.parts.back(), 0)));
   }
+  if (data.mayHaveGaps()) {
+    const ExprPtr &array = data.parts.front();
+    std::vector<ExprPtr> last(array->variable->rank());
+    for (int dimension = 0; dimension < std::ssize(last); ++dimension)
+      last[dimension] = inquiry(Op::UpperBound, array, dimension);
+    operand.words.push_back(inquiry(Op::Address, element(array, last)));
+  }
   operand.isCopied = isLocalScalar(*data.designator);
   operand.isWritten = written;
   operand.mayMove = written && (data.isAllocatable() || operand.isCopied);

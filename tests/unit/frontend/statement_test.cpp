@@ -18,7 +18,7 @@ class Statements : public Lowering {
 protected:
   Strings reductions(const ir::Stmt &stmt) const {
     Strings result;
-    for (const ir::ReductionReference &each : stmt.reductions) result.push_back(text(stmt, each.text));
+    for (const ir::Subexpression &each : stmt.reductions) result.push_back(text(stmt, each.text));
     return result;
   }
 

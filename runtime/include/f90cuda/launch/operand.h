@@ -33,6 +33,8 @@ public:
   bool exists() const { return first_ != 0; }
   /// False if it cannot be subscripted as a kernel would, or the region surely leaves its bounds.
   bool usable() const { return usable_; }
+  /// Whether its first `dimensions` end with the element at the address `*last`, or have no elements.
+  bool endsAt(int dimensions, const std::int64_t *last) const;
 
   Index bytes() const;
   /// Whether 32 bits hold the offset of every element that the region uses; see Array.

@@ -18,6 +18,8 @@ struct DescribedDimension {
   DescribedDimension(Index descriptor, int dimension, Index elementBytes);
 
   Index extent() const { return upper - lower + 1; }
+  /// From the first element to the last, in bytes.
+  Index reach() const { return (upper - lower) * stride; }
 
   Index lower = 1;
   Index upper = 0;
