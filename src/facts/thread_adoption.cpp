@@ -1,6 +1,7 @@
 #include "facts/thread_adoption.h"
 
 #include "facts/statement_effects.h"
+#include "facts/thread_reductions.h"
 #include "facts/thread_variables.h"
 #include "ir/build.h"
 #include "ir/walk.h"
@@ -144,6 +145,9 @@ private:
     if (directive.hasAny({"target", "kernels", "serial"}) || (isOpenACC && directive.has("parallel")))
       checkCopiedScalars(construct);
     enter(directive, around);
+    for (const auto &[variable, operation] : around.reductions)
+      require(onlyCombines(construct.statements, *variable, operation),
+              "it does more with '" + variable->name + "' than reduce it by " + operation);
     if (directive.takesLoop()) return loop(construct, around);
     if (directive.has("workshare")) return workshare(construct, around);
     if (directive.hasAny({"single", "master"})) return once(construct, around);

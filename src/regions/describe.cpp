@@ -30,6 +30,17 @@ private:
   std::vector<std::string> names_;
 };
 
+/// Whether only the loops that test its subscripts beforehand can give the region up.
+bool abandonsOnlyInTests(const Body &body) {
+  int others = 0;
+  walk(body, [&](const Stmt &stmt) {
+    others += stmt.is<Abandon>() ? 1 : 0;
+    if (stmt.is<Do>() && stmt.get<Do>().isPreparation)
+      walk(stmt.get<Do>().body, [&](const Stmt &inner) { others -= inner.is<Abandon>() ? 1 : 0; });
+  });
+  return hasAbandon(body) && others == 0;
+}
+
 } // namespace
 
 std::string describe(const Region &region, const Plan &plan, const ExprPtr &work, bool hasInner) {
@@ -65,13 +76,14 @@ std::string describe(const Region &region, const Plan &plan, const ExprPtr &work
   if (host.hasPatches()) text += ", on a device's copy of all the patches";
   if (draws) text += ", each thread jumping ahead to its random numbers";
   if (kernels > 1) text += ", as " + std::to_string(kernels) + " kernels";
-  if (abandons) text += "; if an error branch is taken, it is undone and runs as written";
+  const bool testsSubscripts = abandonsOnlyInTests(region.body);
+  if (abandons && !testsSubscripts) text += "; if an error branch is taken, it is undone and runs as written";
   if (constantOf(work).value_or(leastWorkForThreads) < leastWorkForThreads)
     text += "; it is too small for threads, and only follows its data to a GPU";
   else if (const auto width = constantOf(plan.parallelism); width.value_or(narrowLoop) < narrowLoop)
     text += "; it is only " + std::to_string(width.value_or(0)) + " iterations wide, too few to fill a GPU";
   if (hasInner) return text + "; if a test at run time rules that out, the loops inside it do";
-  return region.preconditions.mayFail ? text + ", if a test at run time allows" : text;
+  return region.preconditions.mayFail || testsSubscripts ? text + ", if a test at run time allows" : text;
 }
 
 } // namespace f90cuda::regions

@@ -29,16 +29,13 @@ bool hasPrivateLayout(const parser::ActualArgSpec &argument) {
   return type && !type->typeSymbol().attrs().test(Attr::BIND_C);
 }
 
-struct CompilerInquiries : TreeVisitor {
-  using TreeVisitor::enter;
-  bool enter(const parser::FunctionReference &function) override {
-    const std::string name = intrinsicNameOf(function);
-    const auto &arguments = partOf<std::list<parser::ActualArgSpec>>(function.v);
-    if (describesCompiler(name, std::ranges::any_of(arguments, hasPrivateLayout))) found = name;
-    return found.empty();
-  }
-  std::string found;
-};
+bool isIntrinsicArray(const parser::ActualArgSpec &argument) {
+  const auto *expr = std::get_if<common::Indirection<parser::Expr>>(&partOf<parser::ActualArg>(argument).u);
+  const semantics::SomeExpr *typed = expr ? typedExprOf(expr->value().typedExpr) : nullptr;
+  if (!typed || typed->Rank() == 0) return false;
+  const auto *function = std::get_if<common::Indirection<parser::FunctionReference>>(&expr->value().u);
+  return function && !intrinsicNameOf(function->value()).empty();
+}
 
 struct IntrinsicReferences : TreeVisitor {
   using TreeVisitor::enter;
@@ -56,6 +53,31 @@ struct IntrinsicReferences : TreeVisitor {
   }
   std::vector<parser::CharBlock> sources;
   std::vector<parser::CharBlock> functions; ///< The expressions that are just a call of one of the user's.
+};
+
+struct CompilerInquiries : TreeVisitor {
+  using TreeVisitor::enter;
+  bool enter(const parser::FunctionReference &function) override {
+    const std::string name = intrinsicNameOf(function);
+    const auto &arguments = partOf<std::list<parser::ActualArgSpec>>(function.v);
+    if (describesCompiler(name, std::ranges::any_of(arguments, hasPrivateLayout))) found = name;
+    // Flang drops the conversion in `lbound(real(a))`, and then gives the bounds of `a`.
+    if ((name == "lbound" || name == "ubound") && std::ranges::any_of(arguments, isIntrinsicArray))
+      found = name;
+    return found.empty();
+  }
+  /// It also drops the call in `0*f()`, which gfortran makes.
+  bool enter(const parser::Expr &expr) override {
+    const semantics::SomeExpr *typed = typedExprOf(expr.typedExpr);
+    if (std::holds_alternative<parser::Expr::Multiply>(expr.u) && typed &&
+        evaluate::IsActuallyConstant(*typed)) {
+      IntrinsicReferences references;
+      descend(expr, references);
+      if (!references.functions.empty()) found = references.functions.front().ToString();
+    }
+    return found.empty();
+  }
+  std::string found;
 };
 
 /// Every expression that has a rank, outermost first.

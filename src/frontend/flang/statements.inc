@@ -132,6 +132,9 @@ void Bodies::fill(ir::Stmt &stmt, const parser::AssignmentStmt &assignment) {
     stmt.kind = ir::Kind::Assign;
     stmt.target = expressions_.lower(typed->lhs);
     stmt.value = assignedValue(expressions_.lower(typed->rhs), stmt.target->type);
+    // `a = real(b)` gives `a` the bounds of an expression, even if there is nothing to convert.
+    if (const ir::Variable *whole = stmt.target->variable; whole && whole->allocatable && whole->rank() > 0)
+      stmt.value = expressions_.keepValue(stmt.value, partOf<parser::Expr>(assignment).source);
     if (evaluate::GetCorank(typed->lhs) > 0 || evaluate::ExtractCoarrayRef(typed->lhs))
       stmt.target = asFixed(stmt.target);
     if (!stmt.target) return fillUnknown(stmt, assignment);

@@ -6,6 +6,7 @@
 #include "regions/lower/elements.h"
 #include "regions/lower/expressions.h"
 #include "regions/lower/locals.h"
+#include "regions/lower/vector_updates.h"
 
 namespace f90cuda::regions {
 
@@ -113,6 +114,7 @@ void reallocate(Lowering &state, const ExprPtr &target, const Value &value, Body
 bool mayHideBounds(const ExprPtr &expr) {
   if (expr->rank == 0) return false;
   if (expr->op == Op::Convert) return expr->args[0]->variable || mayHideBounds(expr->args[0]);
+  if (expr->op == Op::RealPart || expr->op == Op::ImaginaryPart) return true;
   return expr->op == Op::ArrayLiteral && std::ranges::all_of(expr->args, [](const ExprPtr &item) {
            return item->op == Op::Constant || item->op == Op::StructureLiteral;
          });
@@ -131,10 +133,13 @@ void copyElement(Lowering &state, const Value &target, const Value &value, const
     storeScalar(state, path, source, out);
 }
 
-void storeAll(Lowering &state, const Value &target, const Value &value, const Element &mask, Body &out) {
+void storeAll(Lowering &state, const Value &target, const Value &value, const Element &mask, Body &out,
+              bool trustsLists) {
   const auto masked = [&](const Value &to, const Value &from) {
     Body nest;
-    forEachElement(state, target.extents, true, nest, [&](const Subscripts &offsets, Body &body) {
+    // Programs repeat the entries of a vector subscript, although they may not. gfortran stores in order.
+    const bool independent = to.strided || (from.rank() == 0 && !mask);
+    forEachElement(state, target.extents, independent, nest, [&](const Subscripts &offsets, Body &body) {
       if (!mask) return copyElement(state, to, from, offsets, body);
       body.push_back(state.emit.when(mask(offsets, body)));
       copyElement(state, to, from, offsets, body.back().get<If>().taken());
@@ -142,7 +147,8 @@ void storeAll(Lowering &state, const Value &target, const Value &value, const El
     return nest;
   };
   Body direct = masked(target, value);
-  if (!readsOtherIterations(state, direct, target.extents.size())) return append(out, std::move(direct));
+  if (!readsOtherIterations(state, direct, target.extents.size(), trustsLists))
+    return append(out, std::move(direct));
   const Value old = temporary(state, "value", target.type, target.extents, out);
   append(out, masked(old, value));
   Body back = masked(target, old);
@@ -177,7 +183,8 @@ void lowerAssignment(Lowering &state, const ir::Stmt &stmt, Body &out) {
     target.extents = source.extents;
   }
   if (target.rank() > 0) target.extents = conformed(target.extents, source.extents);
-  storeAll(state, target, source, nullptr, out);
+  const Element isLast = lastUpdates(state, stmt, out);
+  storeAll(state, target, source, isLast, out, isLast || updatesInOrder(stmt));
 }
 
 } // namespace f90cuda::regions

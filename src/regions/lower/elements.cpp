@@ -12,13 +12,14 @@ using namespace loops;
 namespace {
 
 /// Whether each iteration uses only the element that it stores, which the language makes its own.
-bool areOneElement(const std::vector<analysis::Access> &uses, Loop nest) {
+bool areOneElement(const std::vector<analysis::Access> &uses, Loop nest, bool trustsLists) {
   if (uses.size() == 1) return true;
   const ExprPtr &element = uses[0].element;
   const auto changesSubscript = [&](const Stmt &stmt) {
     return asScalarAssign(stmt) && mentions(element, assignedBy(stmt));
   };
-  return std::ranges::none_of(uses[0].subscripts(), readsArray) && !contains(nest->body, changesSubscript) &&
+  return (trustsLists || std::ranges::none_of(uses[0].subscripts(), readsArray)) &&
+         !contains(nest->body, changesSubscript) &&
          std::ranges::all_of(uses, [&](const analysis::Access &use) { return equal(use.element, element); });
 }
 
@@ -98,7 +99,7 @@ void forEachElement(Lowering &state, const std::vector<ExprPtr> &extents, bool i
   nest(extents.size(), out);
 }
 
-bool readsOtherIterations(const Lowering &state, const Body &code, std::size_t depth) {
+bool readsOtherIterations(const Lowering &state, const Body &code, std::size_t depth, bool trustsLists) {
   if (depth == 0) return false;
   const std::vector<Loop> nest = perfectNest(Loop(code.back()));
   const std::vector<analysis::Access> accesses = analysis::accessesIn(nest[0]);
@@ -106,7 +107,7 @@ bool readsOtherIterations(const Lowering &state, const Body &code, std::size_t d
   for (const Variable *array : changes.variables()) {
     if (array->rank() == 0 || state.region.symbols.isLocalTo(array, nest[0]->id)) continue;
     const std::vector<analysis::Access> uses = analysis::accessesTo(array, accesses);
-    if (areOneElement(uses, nest[0])) continue;
+    if (areOneElement(uses, nest[0], trustsLists)) continue;
     // One statement may not store an element twice, but the order of two statements' stores matters.
     const auto conflicts = std::ranges::count(uses, true, &analysis::Access::write) > 1
                                ? analysis::Conflicts::All

@@ -20,6 +20,8 @@ Value materialized(Lowering &state, const Value &value, loops::Body &out);
 void forEachElement(Lowering &state, const std::vector<ir::ExprPtr> &extents, bool independent,
                     loops::Body &out, const Fill &fill);
 /// Of the first `depth` loops of the last statement: whether an iteration may read what another stores.
-bool readsOtherIterations(const Lowering &state, const loops::Body &code, std::size_t depth);
+/// With `trustsLists`, an iteration may read the element that it stores even if it looks that up.
+bool readsOtherIterations(const Lowering &state, const loops::Body &code, std::size_t depth,
+                          bool trustsLists = false);
 
 } // namespace f90cuda::regions

@@ -111,9 +111,10 @@ void lowerForall(Lowering &state, const ir::Stmt &stmt, Body &out) {
         });
         part.isVariable = true;
         const Value other = lowerValue(state, isSaving ? inner.value : inner.target, body);
-        forEachElement(state, own, true, body, [&](const Subscripts &offsets, Body &code) {
-          copyElement(state, isSaving ? part : other, isSaving ? other : part, offsets, code);
-        });
+        forEachElement(state, own, isSaving || other.strided, body,
+                       [&](const Subscripts &offsets, Body &code) {
+                         copyElement(state, isSaving ? part : other, isSaving ? other : part, offsets, code);
+                       });
       });
     if (readsOtherIterations(state, out, stmt.ranges.size()))
       throw Refusal(RefusalCode::Overlap, "an array is subscripted by its own elements");

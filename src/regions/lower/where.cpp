@@ -1,8 +1,10 @@
 #include "regions/lower/where.h"
 
+#include "facts/designators.h"
 #include "regions/lower/assignments.h"
 #include "regions/lower/elements.h"
 #include "regions/lower/expressions.h"
+#include "regions/lower/vector_updates.h"
 
 namespace f90cuda::regions {
 
@@ -54,7 +56,12 @@ bool fusedWhere(Lowering &state, const ir::Stmt &stmt, Body &out) {
       }))
     return false;
   Body nest;
-  forEachElement(state, mask.extents, true, nest, fill);
+  bool mayRepeat = false;
+  walk(stmt, [&](const ir::Stmt &inner) {
+    mayRepeat |=
+        inner.target && isDesignator(*inner.target) && facts::hasVectorSubscript(facts::pathOf(inner.target));
+  });
+  forEachElement(state, mask.extents, !mayRepeat, nest, fill);
   // What goes before the loops would miss the stores of earlier statements.
   const Changes stored(nest);
   const bool isSingle =
@@ -91,7 +98,8 @@ void whereWithStoredMasks(Lowering &state, const ir::Stmt &stmt, const Value *ou
       const Value target = lowerValue(state, inner.target, out);
       storeAll(
           state, target, lowerOperand(state, inner.value, true, out),
-          [&](const Subscripts &offsets, Body &body) { return readAt(state, mask, offsets, body); }, out);
+          [&](const Subscripts &offsets, Body &body) { return readAt(state, mask, offsets, body); }, out,
+          updatesInOrder(inner));
     }
 }
 
