@@ -9,7 +9,7 @@ namespace f90cuda::facts {
 using namespace ir;
 namespace {
 
-const ExprPtr &bare(const ExprPtr &expr) {
+ExprPtr bare(const ExprPtr &expr) {
   return expr->op == Op::Convert || expr->op == Op::Parentheses ? bare(expr->args[0]) : expr;
 }
 
@@ -31,25 +31,25 @@ std::size_t placesForTotal(const Expr &expr, std::string_view operation) {
 }
 
 bool combines(const ExprPtr &value, const ExprPtr &target, std::string_view operation) {
-  const Expr &expr = *bare(value);
+  const ExprPtr expr = bare(value);
   const auto isTotal = [&](const ExprPtr &operand) { return combines(operand, target, operation); };
-  return equal(bare(value), target) ||
-         std::ranges::any_of(std::span(expr.args).first(placesForTotal(expr, operation)), isTotal);
+  return equal(expr, target) ||
+         std::ranges::any_of(std::span(expr->args).first(placesForTotal(*expr, operation)), isTotal);
 }
 
 /// `if (x > most) most = x`
 bool keepsExtreme(const Stmt &stmt, const Variable &total, std::string_view operation) {
   if (stmt.kind != Kind::If || stmt.body.size() != 1 || !stmt.otherwise.empty()) return false;
   const Stmt &update = stmt.body.front();
-  const Expr &test = *bare(stmt.condition);
-  const bool isLess = test.op == Op::Less || test.op == Op::LessEqual;
+  const ExprPtr test = bare(stmt.condition);
+  const bool isLess = test->op == Op::Less || test->op == Op::LessEqual;
   if (update.kind != Kind::Assign || rootOf(update.target) != &total || mentions(update.value, &total) ||
       (operation != "max" && operation != "min") ||
-      !(isLess || test.op == Op::Greater || test.op == Op::GreaterEqual))
+      !(isLess || test->op == Op::Greater || test->op == Op::GreaterEqual))
     return false;
   const int ofTotal = isLess == (operation == "max") ? 0 : 1;
-  return equal(bare(test.args[ofTotal]), update.target) &&
-         equal(bare(test.args[1 - ofTotal]), bare(update.value));
+  return equal(bare(test->args[ofTotal]), update.target) &&
+         equal(bare(test->args[1 - ofTotal]), bare(update.value));
 }
 
 bool headOnlyCombines(const Stmt &stmt, const Variable &total, std::string_view operation) {
