@@ -29,9 +29,10 @@ Arguments storingFlags(const translate::Request &request, const std::string &not
   return {"-include", "stored.inc"};
 }
 
-/// gfortran makes the runtime's flags common symbols, of which a shared library would get its own.
-std::string withExternalFlags(const fs::path &path) {
+std::string withCommonsMended(const fs::path &path) {
   std::string object = support::readFile(path);
+  renameLargeCommonSection(object);
+  // gfortran makes the runtime's flags common symbols, of which a shared library would get its own.
   makeCommonsExternal(object, runtimeSymbol(""));
   return object;
 }
@@ -89,11 +90,11 @@ std::string GeneratedCode::join() {
     joinParts(rest + Arguments{"anchor.o"}, "rest.o");
     support::writeFile(folder_ / "plain.ld", "SECTIONS { /DISCARD/ : { *(.gnu.lto_* .gnu.debuglto_*) } }\n");
     joinParts({"-T", "plain.ld", "host.o", "rest.o"}, "plain.o");
-    support::writeFile(folder_ / "plain.o", withExternalFlags(folder_ / "plain.o"));
+    support::writeFile(folder_ / "plain.o", withCommonsMended(folder_ / "plain.o"));
     packHalves(tools_, folder_ / "plain.o", folder_ / "host.o", folder_ / "rest.o", folder_ / "carrier.o");
   }
   joinParts(lto_ ? Arguments{"plain.o", "carrier.o"} : Arguments{"host.o"} + rest, "joined.o");
-  return withExternalFlags(folder_ / "joined.o");
+  return withCommonsMended(folder_ / "joined.o");
 }
 
 void GeneratedCode::joinParts(const Arguments &parts, const std::string &object) const {

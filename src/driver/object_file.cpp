@@ -156,6 +156,17 @@ void makeCommonsExternal(std::string &object, std::string_view prefix) {
   });
 }
 
+void renameLargeCommonSection(std::string &object) {
+  try {
+    const ElfFile file = openElf(object);
+    for (const auto &section : checked(file.sections()))
+      if (const llvm::StringRef name = checked(file.getSectionName(section)); name == "LARGE_COMMON")
+        object[name.data() - object.data()] = 'l';
+  } catch (const Unreadable &) {
+    return;
+  }
+}
+
 void makeWeak(std::string &object, std::string_view name) {
   editSymbols(object, [&](ElfFile::Elf_Sym &symbol, std::string_view itsName) {
     if (itsName == name) symbol.setBinding(elf::STB_WEAK);

@@ -48,6 +48,9 @@ std::optional<std::vector<ObjectSummary>> summarizeObjects(const std::string &pa
 
 /// Turns the object's common symbols that start with `prefix` into references to another file's.
 void makeCommonsExternal(std::string &object, std::string_view prefix);
+/// Under -mcmodel=medium, `ld -r` leaves an empty section named LARGE_COMMON. The next link would take each
+/// large COMMON block to be defined in it.
+void renameLargeCommonSection(std::string &object);
 /// Lets a symbol stay undefined, and then be null.
 void makeWeak(std::string &object, std::string_view name);
 
