@@ -50,6 +50,16 @@ Arguments staticRuntime(const LinkSurvey &survey, const Toolchain &tools) {
          Arguments{"-Wl,--push-state,--as-needed", "-lstdc++", "-ldl", "-lpthread", "-Wl,--pop-state"};
 }
 
+/// Under -mcmodel=large, gigabytes of the program's zeros may come before the runtime's, whose code cannot
+/// reach so far. gold has no INSERT.
+Arguments runtimeDataFirst(const CommandLine &line, const Toolchain &tools) {
+  if (!line.has("-mcmodel=large") || line.has("-fuse-ld=gold")) return {};
+  const fs::path script = tools.scratch() / "near.ld";
+  support::writeFile(script, "SECTIONS { .bss.f90cuda : { *libf90cuda_runtime.a:*(.bss .bss.*) "
+                             "*libstdc++.a:*(.bss .bss.*) } } INSERT BEFORE .bss;\n");
+  return {"-Xlinker", "--script=" + script.string()};
+}
+
 /// A program holds the runtime, so that it stands alone, and lends it to the libraries that it loads.
 Arguments lendingFlags() {
   const fs::path list = Toolchain::privateFile("exports.list");
@@ -130,7 +140,8 @@ int link(const CommandLine &line, const std::vector<Input> &inputs, const Toolch
   const Arguments sharing =
       line.has("-static") || line.has("-static-pie") ? staticThreadFunctions() : lendingFlags();
   if (survey.canFinishLoops()) ending = ending + finishWaitingLoops(line, inputs, tools, report);
-  ending = ending + staticRuntime(survey, tools) + sharing + finishingObjects(survey, tools);
+  ending = ending + staticRuntime(survey, tools) + runtimeDataFirst(line, tools) + sharing +
+           finishingObjects(survey, tools);
   const std::optional<std::vector<Input>> halves = inputsForLto(line, inputs, survey, tools);
   if (!halves) return run(tools.loud("gfortran: link", command + ending)).status;
   const Completion optimised = run(tools.quiet("gfortran: link", commandFor(line, *halves, tools) + ending));
