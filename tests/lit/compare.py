@@ -213,7 +213,7 @@ def check_run(case: Case, command: list[str], target: str, is_profiled: bool) ->
 
 
 def check(case: Case, command: list[str], target: str) -> None:
-    """First as a user runs it. The profile, which the marks need, keeps a GPU's launches from being merged."""
+    """First as a user runs it, and then with the profile, which the marks need."""
     try:
         check_run(case, command, target, is_profiled=False)
         if target == "sim" or (target in ("cpu", "gpu") and case.marks):
