@@ -14,10 +14,6 @@ namespace {
 
 bool isArithmetic(const Expr &expr) { return expr.op >= Op::Convert && expr.op <= Op::Greater; }
 
-bool hasSideEffects(const Expr &node) {
-  return node.op == Op::Unknown || (node.op == Op::Call && !node.procedure->pure);
-}
-
 bool isComputedArray(const ExprPtr &value) {
   const bool isElemental = isArithmetic(*value) ||
                            (value->op == Op::Intrinsic && infoOf(*value).family <= IntrinsicFamily::Rounded);
@@ -77,6 +73,10 @@ std::vector<ExprPtr> withoutRepeated(std::vector<ExprPtr> found, const Stmt &stm
 }
 
 } // namespace
+
+bool hasSideEffects(const Expr &node) {
+  return node.op == Op::Unknown || (node.op == Op::Call && !node.procedure->pure);
+}
 
 std::vector<ExprPtr> arrayArgumentsOf(const Stmt &stmt) {
   if ((stmt.kind != Kind::Call && stmt.kind != Kind::Assign) || !stmt.jumps.empty()) return {};

@@ -6,6 +6,8 @@
 
 namespace f90cuda::frontend {
 
+/// Of this node alone.
+bool hasSideEffects(const ir::Expr &node);
 /// Those that the statement evaluates once, unconditionally, and for which a variable could stand.
 std::vector<ir::ExprPtr> arrayArgumentsOf(const ir::Stmt &stmt);
 /// The same for calls of PURE functions whose results may be large, once `reductions` is complete.

@@ -116,17 +116,13 @@ bool isOfDerivedType(const ir::ExprPtr &item) {
 }
 
 /// Whether an output list can change what a later item of it reads.
-bool hasSideEffect(const ir::Expr &expr) {
-  return expr.op == ir::Op::Unknown || (expr.op == ir::Op::Call && !expr.procedure->pure);
-}
-
 bool dependsOnEarlierItems(const ir::Stmt &output, const ir::ExprPtr &value) {
   const auto isMentioned = [&](const ir::ExprPtr &written) {
     return ir::mentions(value, ir::rootOf(written));
   };
   return std::ranges::any_of(output.writes, isMentioned) ||
          std::ranges::any_of(output.reads,
-                             [](const auto &item) { return ir::contains(item, hasSideEffect); });
+                             [](const auto &item) { return ir::contains(item, hasSideEffects); });
 }
 
 } // namespace
