@@ -68,6 +68,22 @@ bool mayCallReader(const ExprPtr &value, const Variable &variable) {
   });
 }
 
+/// Whether the statement itself shows gfortran that its two sides may overlap.
+bool showsOverlap(const ir::Stmt &stmt) {
+  const auto mayAlias = [](const Expr &node) {
+    return node.variable && (node.variable->pointer || node.variable->equivalenced ||
+                             node.variable->storage == Storage::Associate);
+  };
+  return mentions(stmt.value, rootOf(stmt.target)) || contains(stmt.target, mayAlias) ||
+         contains(stmt.value, mayAlias);
+}
+
+/// gfortran may let a function of explicit shape store straight into the target of `a = f()`.
+bool mayReturnInPlace(const ir::Stmt &stmt) {
+  const Variable *result = stmt.value->op == Op::Call ? stmt.value->procedure->result : nullptr;
+  return result && result->shape == Shape::Explicit && !showsOverlap(stmt);
+}
+
 void reallocate(Lowering &state, const ExprPtr &target, const Value &value, Body &out) {
   const Value array = lowerValue(state, target, out);
   if (array.type.polymorphic)
@@ -133,7 +149,7 @@ void copyElement(Lowering &state, const Value &target, const Value &value, const
     storeScalar(state, path, source, out);
 }
 
-void storeAll(Lowering &state, const Value &target, const Value &value, const Element &mask, Body &out,
+bool storeAll(Lowering &state, const Value &target, const Value &value, const Element &mask, Body &out,
               bool trustsLists) {
   const auto masked = [&](const Value &to, const Value &from) {
     Body nest;
@@ -147,14 +163,17 @@ void storeAll(Lowering &state, const Value &target, const Value &value, const El
     return nest;
   };
   Body direct = masked(target, value);
-  if (!readsOtherIterations(state, direct, target.extents.size(), trustsLists))
-    return append(out, std::move(direct));
+  if (!readsOtherIterations(state, direct, target.extents.size(), trustsLists)) {
+    append(out, std::move(direct));
+    return false;
+  }
   const Value old = temporary(state, "value", target.type, target.extents, out);
   append(out, masked(old, value));
   Body back = masked(target, old);
   if (readsOtherIterations(state, back, target.extents.size()))
     throw Refusal(RefusalCode::Overlap, "an array is subscripted by its own elements");
   append(out, std::move(back));
+  return true;
 }
 
 void lowerAssignment(Lowering &state, const ir::Stmt &stmt, Body &out) {
@@ -165,13 +184,19 @@ void lowerAssignment(Lowering &state, const ir::Stmt &stmt, Body &out) {
                     "the bounds of '" + stmt.target->variable->name + "' are not known");
     const Value source = lowerValue(state, stmt.value, out);
     allocate(state, stmt.target, source, out);
-    return storeAll(state, lowerValue(state, stmt.target, out), source, nullptr, out);
+    storeAll(state, lowerValue(state, stmt.target, out), source, nullptr, out);
+    return;
   }
   Value target = lowerValue(state, stmt.target, out);
   Body ignored;
   const Scoped assigned(state.beingAssigned,
                         target.isVariable ? rootOf(target.at(target.lowers, ignored)) : nullptr);
+  const std::size_t start = out.size();
   Value source = lowerOperand(state, stmt.value, target.rank() > 0, out);
+  if (mayReturnInPlace(stmt) && target.isVariable && isKernelType(target.type) &&
+      has(variablesIn(std::span<const Stmt>(out).subspan(start)),
+          rootOf(readElement(state, target, target.lowers, ignored))))
+    throw Refusal(RefusalCode::Overlap, "a function reads the array that takes its result");
   const Variable *whole = stmt.target->op == Op::Index ? nullptr : stmt.target->variable;
   if (whole && whole == state.source.result && target.rank() > 0 && !whole->allocatable) {
     for (std::int64_t offset = 0; offset < constantOf(target.extents[0]); ++offset)
@@ -184,7 +209,11 @@ void lowerAssignment(Lowering &state, const ir::Stmt &stmt, Body &out) {
   }
   if (target.rank() > 0) target.extents = conformed(target.extents, source.extents);
   const Element isLast = lastUpdates(state, stmt, out);
-  storeAll(state, target, source, isLast, out, isLast || updatesInOrder(stmt));
+  const bool overlaps = storeAll(state, target, source, isLast, out, isLast || updatesInOrder(stmt));
+  // gfortran takes dummies not to overlap, so its result depends on its copies and its vectoriser.
+  if (overlaps && state.scopes.callDepth() > 0 && !showsOverlap(stmt))
+    throw Refusal(RefusalCode::Overlap,
+                  "the arguments of '" + state.scopes.frame().procedure->name + "' may overlap");
 }
 
 } // namespace f90cuda::regions

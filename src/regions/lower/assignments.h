@@ -11,8 +11,8 @@ namespace f90cuda::regions {
 bool mayHideBounds(const ir::ExprPtr &expr);
 void copyElement(Lowering &state, const Value &target, const Value &value, const Subscripts &offsets,
                  loops::Body &out);
-/// `mask` may be null. For `trustsLists`, see readsOtherIterations.
-void storeAll(Lowering &state, const Value &target, const Value &value, const Element &mask, loops::Body &out,
+/// `mask` may be null. For `trustsLists`, see readsOtherIterations. Returns whether it took a temporary.
+bool storeAll(Lowering &state, const Value &target, const Value &value, const Element &mask, loops::Body &out,
               bool trustsLists = false);
 void lowerAssignment(Lowering &state, const ir::Stmt &stmt, loops::Body &out);
 

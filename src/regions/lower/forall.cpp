@@ -1,5 +1,6 @@
 #include "regions/lower/forall.h"
 
+#include "analysis/dependence.h"
 #include "regions/lower/assignments.h"
 #include "regions/lower/designators.h"
 #include "regions/lower/elements.h"
@@ -11,6 +12,27 @@ namespace f90cuda::regions {
 using namespace loops;
 
 namespace {
+
+/// Such a nest breaks its promise, and gfortran orders its loops as its optimiser sees fit.
+void refuseIfOrderMatters(const Lowering &state, const ir::Stmt &stmt, const Body &code) {
+  const std::size_t depth = stmt.ranges.size();
+  if (depth < 2 || state.source.directives.before(stmt) == facts::Directive::Parallel) return;
+  const std::vector<Loop> nest = perfectNest(Loop(code.back()));
+  const std::vector<analysis::Access> accesses = analysis::accessesIn(nest[0]);
+  const Changes changes(nest[0]);
+  for (const Variable *array : changes.variables()) {
+    if (array->rank() == 0 || state.region.symbols.isLocalTo(array, nest[0]->id)) continue;
+    const std::vector<analysis::Access> uses = analysis::accessesTo(array, accesses);
+    // A work array, whose subscripts have no index, is left to the test for privacy.
+    const auto conflicts = [&](Loop loop) {
+      return std::ranges::any_of(
+                 uses, [&](const analysis::Access &use) { return mentions(use.element, loop.index()); }) &&
+             !analysis::independence(loop, uses, changes, changes, analysis::Conflicts::All).holds;
+    };
+    if (std::ranges::count_if(std::span(nest).first(depth), conflicts) > 1)
+      throw Refusal(RefusalCode::Dependence, "its result may depend on the order of its indices");
+  }
+}
 
 void concurrentNest(Lowering &state, const ir::Stmt &stmt, Body &out, const Fill &fill) {
   std::vector<Range> ranges;
@@ -56,6 +78,7 @@ void lowerConcurrent(Lowering &state, const ir::Stmt &stmt, Body &out) {
     }
     append(body, lowerIteration(state, stmt));
   });
+  refuseIfOrderMatters(state, stmt, out);
 }
 
 void lowerForall(Lowering &state, const ir::Stmt &stmt, Body &out) {
@@ -68,7 +91,10 @@ void lowerForall(Lowering &state, const ir::Stmt &stmt, Body &out) {
         return inner.target && !readsArray(inner.target) && inner.target->rank == 0;
       }))
     throw Refusal(RefusalCode::UnsupportedConstruct, "a FORALL assigns to a scalar");
-  if (!readsOtherIterations(state, fused, stmt.ranges.size())) return append(out, std::move(fused));
+  if (!readsOtherIterations(state, fused, stmt.ranges.size())) {
+    refuseIfOrderMatters(state, stmt, fused);
+    return append(out, std::move(fused));
+  }
 
   std::vector<ExprPtr> extents;
   for (const Range &range : stmt.ranges) {
@@ -118,6 +144,7 @@ void lowerForall(Lowering &state, const ir::Stmt &stmt, Body &out) {
       });
     if (readsOtherIterations(state, out, stmt.ranges.size()))
       throw Refusal(RefusalCode::Overlap, "an array is subscripted by its own elements");
+    refuseIfOrderMatters(state, stmt, out);
   }
 }
 
