@@ -18,13 +18,12 @@ bool GpuAccount::affordsSetUp(const Costs &costs) const {
   return savings_ + std::max(-costs.setUp, savedAlone(costs)) >= 0;
 }
 
-void GpuAccount::foresee(const MachineProfile &machine, Address loop, std::int64_t tripsLeft) {
-  const Progress before = std::exchange(loops_[loop], {tripsLeft, missedGain_});
-  if (!wantsForesight() || before.tripsLeft <= tripsLeft) return;
-  const double eachTrip =
-      (missedGain_ - before.missedGain) / static_cast<double>(before.tripsLeft - tripsLeft);
-  const double gain =
-      eachTrip * static_cast<double>(tripsLeft) - threshold::toleratedCopiesOfAll * longestUpload_;
+void GpuAccount::foresee(const MachineProfile &machine, Address loop, std::span<const LoopLimit> limits) {
+  Progress &progress = loops_[loop];
+  const double missedLately = missedGain_ - std::exchange(progress.missedGain, missedGain_);
+  const std::optional<double> timesAsLong = progress.clocks.see(limits);
+  if (!wantsForesight() || !timesAsLong) return;
+  const double gain = missedLately * *timesAsLong - threshold::toleratedCopiesOfAll * longestUpload_;
   if (threshold::foreseenShare * gain < threshold::startPrice * machine.gpu.startUp) return;
   hasForeseen_ = true;
   savings_ += threshold::foreseenShare * gain;

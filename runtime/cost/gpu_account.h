@@ -5,6 +5,7 @@
 // the GPU's gains: copies, notices, and the launchers of regions that stay on the host.
 #pragma once
 
+#include "cost/loop_progress.h"
 #include "cost/time_model.h"
 
 #include <map>
@@ -33,9 +34,9 @@ public:
 
   /// Against the original code.
   void save(double seconds) { savings_ += seconds; }
-  /// A loop that is sure to go on starts a trip. If its earlier ones show that the rest will gain far more
-  /// than a start costs, part of that gain counts as saved already.
-  void foresee(const MachineProfile &machine, Address loop, std::int64_t tripsLeft);
+  /// A loop whose end can be foreseen starts a trip. If its earlier ones show that the rest will gain far
+  /// more than a start costs, part of that gain counts as saved already.
+  void foresee(const MachineProfile &machine, Address loop, std::span<const LoopLimit> limits);
   bool wantsForesight() const { return stage_ == Stage::Unstarted && !hasForeseen_ && missedGain_ > 0; }
   /// Whether this execution may go to the GPU. If not, it counts towards the time when one may.
   bool admits(const MachineProfile &machine, const Costs &costs);
@@ -59,7 +60,7 @@ private:
   double startLeft_ = 0;  ///< Of the start in the background, by the estimates of what ran meanwhile.
 
   struct Progress {
-    std::int64_t tripsLeft = 0;
+    LoopProgress clocks;
     double missedGain = 0;
   };
   std::map<Address, Progress> loops_; ///< At the start of their latest trips.

@@ -60,7 +60,7 @@ public:
   bool isWorthAsking(const Work &work) const;
   /// A launcher has left its execution to the original code, and so many further ones will be skipped.
   void chargeLauncher(const Work &work, std::uint32_t skips, bool anyResident);
-  void foresee(Address loop, std::int64_t tripsLeft) { gpu_.foresee(machine, loop, tripsLeft); }
+  void foresee(Address loop, std::span<const LoopLimit> limits) { gpu_.foresee(machine, loop, limits); }
   bool wantsForesight() const { return gpu_.wantsForesight(); }
   void chargeHostCalls(int count) { gpu_.charge(count * threshold::hostCall); }
   /// Takes the whole program's copies so far. True once, when all data must leave the GPU.

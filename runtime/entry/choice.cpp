@@ -96,9 +96,9 @@ Choice Runtime::chooseByCost(SiteState &site, Module &module, Footprints footpri
   return {decision.host, decision.threads, "no gain is expected", obstacle() ? obstacle() : decision.why};
 }
 
-void Runtime::foresee(Address loop, std::int64_t tripsLeft) {
+void Runtime::foresee(Address loop, std::span<const LoopLimit> limits) {
   const FloatingPointGuard guard;
-  placement_.foresee(loop, tripsLeft);
+  placement_.foresee(loop, limits);
   // Nothing is to be learnt before another region has run.
   std::atomic_ref(f90cuda2_foresees).store(0, std::memory_order_relaxed);
 }

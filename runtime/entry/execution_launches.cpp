@@ -31,18 +31,19 @@ bool Execution::canRun(Module &module) {
 
 bool Execution::hold(Kernel &kernel, const MapBody &body, const Grid &grid) {
   State &self = state();
+  if (!self.work.mayBeHeld) return false;
   return locked([&] {
     LaunchMerger &merger = *self.runtime.device();
     const bool mayHold = self.runtime.settings().mergesLaunches;
     // Nothing can be evicted while the held launches start, so their kernels are loaded now.
     if (mayHold && place_ == Place::Gpu)
       for (Kernel *each : {&kernel, kernel.merged})
-        if (!each->handle) residentBlocks(*each, threadsPerBlock);
+        if (each && !each->handle) residentBlocks(*each, threadsPerBlock);
     const bool isHeld = mayHold && merger.hold(kernel, body, grid, self.transaction->footprints());
     if (!isHeld) merger.flush();
     if (isHeld)
       ++self.site->record.heldRuns;
-    else if (self.isProfiled && self.work.mayBeHeld)
+    else if (self.isProfiled)
       self.startTimer(place_);
     return isHeld;
   });
@@ -94,6 +95,19 @@ void Execution::wait() {
   locked([&] {
     state().site->history.awaitsGpu = true;
     state().runtime.wait();
+  });
+}
+
+void Execution::mark() {
+  if (place_ == Place::Gpu) locked([&] { state().runtime.gpu()->queue().mark(); });
+}
+
+void Execution::waitForMark() {
+  if (place_ != Place::Gpu) return;
+  const Doing waiting(Activity::Waiting);
+  locked([&] {
+    state().site->history.awaitsGpu = true;
+    state().runtime.gpu()->queue().waitForMark();
   });
 }
 

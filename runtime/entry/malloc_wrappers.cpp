@@ -21,10 +21,9 @@ void *__real_realloc(void *block, std::size_t bytes);
 void __real_free(void *block);
 }
 
+// The profile knows the runtime's functions by this name.
+namespace f90cuda::runtime {
 namespace {
-
-using f90cuda::Span;
-using namespace f90cuda::runtime;
 
 [[gnu::always_inline]] inline bool tracksAll() {
   return std::atomic_ref(f90cuda2_tracking).load(std::memory_order_relaxed) != 0;
@@ -105,6 +104,9 @@ constinit std::atomic<Free *> nextFree = nullptr;
 constinit std::atomic<void *(*)(void *, std::size_t)> nextRealloc = nullptr;
 
 } // namespace
+} // namespace f90cuda::runtime
+
+using namespace f90cuda::runtime;
 
 extern "C" {
 

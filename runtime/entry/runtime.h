@@ -83,7 +83,7 @@ public:
   /// Under `auto`, these account for a launcher that has declined, and for a batch of host code's calls.
   void chargeLauncher(SiteState &site, const Work &work);
   void chargeHostCalls(int count);
-  void foresee(Address loop, std::int64_t tripsLeft);
+  void foresee(Address loop, std::span<const LoopLimit> limits);
 
   void hostAccess(Span span, HostUse access);
   void wait();

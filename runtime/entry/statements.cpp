@@ -156,10 +156,10 @@ void f90cuda2_leave(std::int64_t token) {
   });
 }
 
-void f90cuda2_trips_left(std::int64_t trips) {
+void f90cuda2_progress(std::int64_t count, const LoopLimit *limits) {
   if (!onControllingThread()) return;
   const Address loop = addressOf(__builtin_return_address(0));
-  locked([&] { Runtime::instance().foresee(loop, trips); });
+  locked([&] { Runtime::instance().foresee(loop, {limits, static_cast<std::size_t>(count)}); });
 }
 
 void f90cuda2_foreign_callback() { hasForeignCallback = true; }

@@ -27,19 +27,23 @@ void runtime::simulate(const MapBody &body, const Grid &grid, Index workers, con
     for (const char *part : others) totals.merge(totals.value, part);
 }
 
-void launchMap(Execution &execution, Kernel &kernel, const MapBody &body, const Index *counts,
-               const Workers &workers, const AnyTotals &totals) {
+namespace {
+
+/// False if there are no iterations.
+bool startIterations(Execution &execution, Kernel &kernel, const MapBody &body, const Index *counts,
+                     const Workers &workers, const AnyTotals &totals) {
   const Layout &layout = body.layout;
   Grid grid{.count = {1, 1}, .outer = 1, .origin = {-body.lead}, .wide = body.wide};
   for (int dimension = 0; dimension < layout.rank; ++dimension) {
-    if (counts[dimension] <= 0) return;
+    if (counts[dimension] <= 0) return false;
     grid.count[dimension] = counts[dimension];
     if (dimension >= 2) grid.outer *= counts[dimension];
   }
-  if (kernel.merged && execution.hold(kernel, body, grid)) return;
+  if (execution.hold(kernel, body, grid)) return true;
   if (execution.place() == Place::Sim) {
     execution.countSimulatedLaunch();
-    return runtime::simulate(body, grid, workers.count, totals);
+    runtime::simulate(body, grid, workers.count, totals);
+    return true;
   }
 
   Workspace space{};
@@ -52,7 +56,7 @@ void launchMap(Execution &execution, Kernel &kernel, const MapBody &body, const 
     LaunchShape shape;
     for (bool isFirst = true; nextCoveringShape(layout, grid, shape, isFirst, most); isFirst = false)
       execution.launch(kernel, shape, arguments);
-    return;
+    return true;
   }
   unsigned threads = workers.blockThreads;
   if (layout.runsLong && workers.sharedBytes == 0) {
@@ -66,9 +70,28 @@ void launchMap(Execution &execution, Kernel &kernel, const MapBody &body, const 
   LaunchShape shape = stridingShape(layout, grid, blocks, threads);
   shape.sharedBytes = workers.sharedBytes;
   execution.launch(kernel, shape, arguments);
-  if (!totals.merge) return;
+  return true;
+}
+
+} // namespace
+
+void launchMap(Execution &execution, Kernel &kernel, const MapBody &body, const Index *counts,
+               const Workers &workers, const AnyTotals &totals) {
+  if (!startIterations(execution, kernel, body, counts, workers, totals) || !totals.merge ||
+      execution.place() == Place::Sim)
+    return;
   execution.wait();
-  std::memcpy(totals.value, space.result, totals.bytes);
+  std::memcpy(totals.value, execution.workspace().result, totals.bytes);
+}
+
+void startMap(Execution &execution, Kernel &kernel, const MapBody &body, const Index *counts,
+              const Workers &workers, const AnyTotals &totals) {
+  if (startIterations(execution, kernel, body, counts, workers, totals) || execution.place() == Place::Sim)
+    return;
+  Grid none{};
+  Workspace space = execution.workspace();
+  void *arguments[] = {body.value, &none, &space};
+  execution.launch(kernel, {.block = {threadsPerBlock, 1, 1}}, arguments);
 }
 
 void launchThreads(Execution &execution, int rank, const Index *counts, const void *nest, NestTask task,

@@ -38,21 +38,25 @@ bool LaunchMerger::hold(Kernel &kernel, const MapBody &body, const Grid &grid, F
   return true;
 }
 
-void LaunchMerger::launchAlone(HeldLaunch &launch) {
-  launch.map.value = launch.body;
-  NoTotals none;
-  if (!gpu_) return simulate(launch.map, launch.grid, 1, withoutType(none));
-  Workspace space{};
-  void *arguments[] = {launch.body, &launch.grid, &space};
-  LaunchShape shape;
-  for (bool isFirst = true; nextCoveringShape(launch.map.layout, launch.grid, shape, isFirst);
-       isFirst = false)
-    gpu_->launch(*launch.kernel, shape, arguments);
+void LaunchMerger::markUndefined(Span bytes) {
+  if (std::ranges::any_of(touches_, [&](const Touch &touch) { return overlaps(touch.bytes, bytes); }))
+    flush();
+  device_.markUndefined(bytes);
 }
 
-std::size_t LaunchMerger::launchTogether(std::span<HeldLaunch *const> launches) {
+void LaunchMerger::addAlone(HeldLaunch &launch) {
+  const Workspace space{};
+  Grid grid = launch.grid;
+  LaunchShape shape;
+  for (bool isFirst = true; nextCoveringShape(launch.map.layout, grid, shape, isFirst); isFirst = false)
+    batch_.add(*launch.kernel, shape,
+               {std::as_bytes(std::span(launch.body, launch.map.bytes)), LaunchBatch::bytesOf(grid),
+                LaunchBatch::bytesOf(space)});
+}
+
+std::size_t LaunchMerger::addTogether(std::span<HeldLaunch *const> launches) {
   const HeldLaunch &first = *launches[0];
-  SmallLaunches merged;
+  SmallLaunches merged{};
   LaunchShape shape{.grid = {1, 0, 1}, .block = {threadsPerBlock, 1, 1}};
   std::size_t used = 0;
   for (const HeldLaunch *launch :
@@ -70,16 +74,22 @@ std::size_t LaunchMerger::launchTogether(std::span<HeldLaunch *const> launches) 
     used += roundUp(launch->map.bytes, SmallLaunches::bodyAlignment);
     shape.grid[0] = std::max<unsigned>(shape.grid[0], (iterationsOf(grid) - 1) / threadsPerBlock + 1);
   }
-  const std::size_t count = shape.grid[1];
-  if (gpu_ && count > 1) {
-    void *arguments[] = {&merged};
-    gpu_->launch(*first.kernel->merged, shape, arguments);
-  } else {
-    // Backwards, so that sim shows up a missed conflict.
-    for (std::size_t left = count; left > 0; --left) launchAlone(*launches[left - 1]);
+  if (shape.grid[1] > 1)
+    batch_.add(*first.kernel->merged, shape, {LaunchBatch::bytesOf(merged)});
+  else
+    addAlone(*launches[0]);
+  return shape.grid[1];
+}
+
+void LaunchMerger::simulateAll() {
+  // Each level goes backwards, so that sim shows up a missed conflict.
+  std::ranges::sort(order_, {},
+                    [](const HeldLaunch *launch) { return std::pair(launch->level, ~addressOf(launch)); });
+  for (HeldLaunch *launch : order_) {
+    launch->map.value = launch->body;
+    NoTotals none;
+    simulate(launch->map, launch->grid, 1, withoutType(none));
   }
-  if (!gpu_) countSimulatedLaunch();
-  return count;
 }
 
 std::uint64_t LaunchMerger::launches() const { return gpu_ ? gpu_->launches() : simulatedLaunches_; }
@@ -98,11 +108,18 @@ void LaunchMerger::flush() {
   std::ranges::sort(order_, {}, [](const HeldLaunch *launch) {
     return std::tuple(launch->level, launch->kernel->merged, launch);
   });
-  for (std::span<HeldLaunch *const> rest = order_; !rest.empty();) rest = rest.subspan(launchTogether(rest));
+  for (std::span<HeldLaunch *const> rest = order_; !rest.empty();)
+    rest = rest.subspan(addTogether(rest[0]->kernel->merged ? rest : rest.first(1)));
+  const std::size_t started = batches_.start(batch_);
+  if (!gpu_) {
+    simulatedLaunches_ += started;
+    simulateAll();
+  }
   timer.stop();
   held_.clear();
   touches_.clear();
   order_.clear();
+  batch_.clear();
 }
 
 } // namespace f90cuda::runtime

@@ -1,4 +1,5 @@
-// Holds small launches back, so that those that do not depend on each other can start as one.
+// Holds small launches back, so that they can start as one: light, independent ones of a file in one kernel,
+// and any that keep coming in the same order as a graph.
 //
 // A launch costs far more than a boundary's few thousand elements do. Each launch that is held gets a level:
 // one more than that of any earlier one whose bytes it conflicts with. The levels run in order as soon as the
@@ -7,6 +8,7 @@
 
 #include "f90cuda/launch/map.h"
 #include "f90cuda/small_launches.h"
+#include "launch/repeated_batches.h"
 #include "memory/footprint_checks.h"
 #include "targets/target.h"
 
@@ -14,15 +16,13 @@
 
 namespace f90cuda::runtime {
 
-class GpuTarget;
-
 /// On sim, runs a map as a GPU would.
 void simulate(const MapBody &body, const Grid &grid, Index workers, const AnyTotals &totals);
 
 class LaunchMerger : public Target {
 public:
   /// `gpu` is `device`, or null for sim.
-  LaunchMerger(Target &device, GpuTarget *gpu) : device_(device), gpu_(gpu) {}
+  LaunchMerger(Target &device, GpuTarget *gpu) : device_(device), gpu_(gpu), batches_(gpu) {}
 
   /// Takes a launch that touches nothing but the footprints, which are on the device. False if it is too
   /// large.
@@ -32,7 +32,7 @@ public:
   bool isTimed = false;
   double heldSeconds = 0; ///< Of all the launches that were held, if they are timed.
 
-  /// The kernels started so far. Merged launches count as one.
+  /// The kernels started so far. Merged launches count as one, and so does a graph.
   std::uint64_t launches() const;
   void countSimulatedLaunch() { ++simulatedLaunches_; }
 
@@ -53,7 +53,7 @@ public:
   }
   bool busy() const override { return !held_.empty() || device_.busy(); }
   void wait() override { flushed().wait(); }
-  void markUndefined(Span bytes) override { flushed().markUndefined(bytes); }
+  void markUndefined(Span bytes) override;
 
 private:
   struct HeldLaunch {
@@ -61,7 +61,7 @@ private:
     MapBody map; ///< Its value is `body`, wherever that is by then.
     Grid grid;
     int level;
-    alignas(SmallLaunches::bodyAlignment) char body[192];
+    alignas(SmallLaunches::bodyAlignment) char body[1024];
   };
   struct Touch {
     Span bytes; ///< On the device.
@@ -74,9 +74,10 @@ private:
     return device_;
   }
   int takeLevel(Footprints footprints);
-  void launchAlone(HeldLaunch &launch);
-  /// Returns how many of them it has taken.
-  std::size_t launchTogether(std::span<HeldLaunch *const> launches);
+  void addAlone(HeldLaunch &launch);
+  /// Adds one launch to the batch. Returns how many of them that stands for.
+  std::size_t addTogether(std::span<HeldLaunch *const> launches);
+  void simulateAll();
 
   Target &device_;
   GpuTarget *gpu_;
@@ -85,6 +86,8 @@ private:
   std::vector<HeldLaunch> held_;
   std::vector<Touch> touches_;
   std::vector<HeldLaunch *> order_;
+  LaunchBatch batch_;
+  RepeatedBatches batches_;
 };
 
 } // namespace f90cuda::runtime

@@ -7,14 +7,15 @@ const IntervalSet &bytesAffected(const Mirror &mirror, HostUse access) {
   return access == HostUse::Read ? mirror.stale : mirror.current;
 }
 
-/// The aligned block to take in on the `count`th small access. A probe or two costs only its own bytes, and a
-/// sweep soon moves blocks whose copying outweighs the wait for each.
-Span blockAround(Span span, int count) {
+/// The block to take in on the `count`th small access. A probe or two costs only its own bytes, and a sweep
+/// soon moves blocks whose copying outweighs the wait for each. Blocks count from `origin`, so that the same
+/// bytes move wherever the system has put the array.
+Span blockAround(Span span, Address origin, int count) {
   constexpr int exactAccesses = 8;
   constexpr int mostDoublings = 15;
   if (count <= exactAccesses) return span;
   const std::size_t bytes = std::size_t{256} << std::min(count - exactAccesses, mostDoublings);
-  return {roundDown(span.begin, bytes), roundUp(span.end, bytes)};
+  return {origin + roundDown(span.begin - origin, bytes), origin + roundUp(span.end - origin, bytes)};
 }
 
 } // namespace
@@ -63,9 +64,8 @@ void Tracker::leaveUndefined(Span span) {
 /// A store takes its neighbours in the same array with it, so that a sweep needs few notices.
 void Tracker::forgetUndefined(Span stored) {
   if (!undefined_.touches(stored)) return;
-  constexpr std::size_t blockBytes = 64 * kibibyte;
-  const Span block{roundDown(stored.begin, blockBytes),
-                   std::max(stored.end, roundUp(stored.end, blockBytes))};
+  constexpr std::size_t margin = 32 * kibibyte;
+  const Span block{stored.begin - std::min(stored.begin, margin), std::max(stored.end, stored.end + margin)};
   Span defined = stored;
   undefined_.forEachInside(block, [&](Span part) {
     if (overlaps(part, stored)) defined = hull(defined, part);
@@ -78,7 +78,7 @@ void Tracker::hostAccessAhead(Span span, HostUse access) {
   Mirror *mirror = sizeOf(span) <= smallBytes ? covering(span) : nullptr;
   Span block;
   if (mirror && !inUse(*mirror) && bytesAffected(*mirror, access).touches(span))
-    block = intersection(blockAround(span, ++mirror->smallAccesses), mirror->host);
+    block = intersection(blockAround(span, mirror->host.begin, ++mirror->smallAccesses), mirror->host);
   if (block.empty() || access == HostUse::Overwrite) hostAccess(span, access);
   hostAccess(block, access == HostUse::Read ? HostUse::Read : HostUse::Write);
 }

@@ -122,8 +122,8 @@ const std::vector<Frame> &Symbolizer::framesAt(Address address) {
 }
 
 void Symbolizer::lookUp(const Binary &binary) {
-  std::vector<std::string> command = {"addr2line", "--addresses", "--functions",
-                                      "--inlines", "-e",          binary.path};
+  std::vector<std::string> command = {"addr2line",  "--addresses", "--functions", "--inlines",
+                                      "--demangle", "-e",          binary.path};
   const auto first = frames_.lower_bound(binary.loaded.begin);
   const auto end = frames_.lower_bound(binary.loaded.end);
   for (auto it = first; it != end; ++it) {

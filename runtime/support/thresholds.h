@@ -145,6 +145,12 @@ constexpr std::size_t keptInspections = 16;
 constexpr Index mostHeldIterations = 1 << 16;
 /// Each launch that is held is compared with all the others, and the GPU may be idle meanwhile.
 constexpr std::size_t mostHeldLaunches = 48;
+/// Making and timing a graph costs about what so many starts of its batch do.
+constexpr int startsBeforeGraph = 32;
+/// Half of them are for each way. A graph's first launch is slow, and the best of the others counts.
+constexpr int graphTrials = 8;
+/// A graph takes some kilobytes for each launch.
+constexpr std::size_t mostKnownBatches = 256;
 
 // ---- The profile
 

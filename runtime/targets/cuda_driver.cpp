@@ -22,6 +22,14 @@ bool Driver::load(std::string &problem) {
     function = reinterpret_cast<std::remove_reference_t<decltype(function)>>(dlsym(library, name));
     if (!function) missing = name;
   };
+  find(graphCreate, "cuGraphCreate");
+  find(graphAddKernelNode, "cuGraphAddKernelNode");
+  find(graphInstantiate, "cuGraphInstantiateWithFlags");
+  find(graphSetKernelNode, "cuGraphExecKernelNodeSetParams");
+  find(graphLaunch, "cuGraphLaunch");
+  find(graphExecDestroy, "cuGraphExecDestroy");
+  find(graphDestroy, "cuGraphDestroy");
+  hasGraphs = !missing;
   find(pointerGetAttribute, "cuPointerGetAttribute");
   missing = nullptr;
   find(init, "cuInit");

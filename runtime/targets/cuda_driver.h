@@ -11,6 +11,9 @@ using Context = struct ContextTag *;
 using LoadedModule = struct ModuleTag *;
 using Function = struct FunctionTag *;
 using Event = struct EventTag *;
+using Graph = struct GraphTag *;
+using Node = struct NodeTag *;
+using RunnableGraph = struct RunnableGraphTag *;
 using Stream = struct StreamTag *;
 
 /// The legacy default stream, with which cuBLAS and cuSPARSE keep order by default.
@@ -34,6 +37,16 @@ constexpr int maxDynamicSharedBytesAttribute = 8;
 constexpr int bufferIdAttribute = 7;
 constexpr unsigned hostAllocDeviceMap = 2;
 constexpr unsigned eventDisableTiming = 2;
+
+/// CUDA_KERNEL_NODE_PARAMS_v1
+struct KernelNode {
+  Function function;
+  unsigned grid[3];
+  unsigned block[3];
+  unsigned sharedBytes;
+  void **arguments;
+  void **extra = nullptr;
+};
 
 /// A device address is a 64-bit integer in cuda.h, and is passed just as a pointer is.
 struct Driver {
@@ -72,6 +85,16 @@ struct Driver {
   Result (*eventQuery)(Event event);
   Result (*eventSynchronize)(Event event);
   Result (*eventElapsedTime)(float *milliseconds, Event start, Event end);
+
+  bool hasGraphs; ///< Otherwise these may be null.
+  Result (*graphCreate)(Graph *graph, unsigned flags);
+  Result (*graphAddKernelNode)(Node *node, Graph graph, const Node *before, std::size_t count,
+                               const KernelNode *content);
+  Result (*graphInstantiate)(RunnableGraph *runnable, Graph graph, unsigned long long flags);
+  Result (*graphSetKernelNode)(RunnableGraph runnable, Node node, const KernelNode *content);
+  Result (*graphLaunch)(RunnableGraph runnable, Stream stream);
+  Result (*graphExecDestroy)(RunnableGraph runnable);
+  Result (*graphDestroy)(Graph graph);
 
   /// False, with the cause in `problem`, if the library is missing or too old.
   bool load(std::string &problem);

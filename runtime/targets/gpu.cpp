@@ -214,6 +214,17 @@ void GpuTarget::launch(Kernel &kernel, const LaunchShape &shape, void **argument
   if (!tryLaunch(kernel, shape, arguments)) queue_.check(cuda::outOfMemory, "launching a kernel");
 }
 
+bool GpuTarget::tryLaunch(cuda::RunnableGraph graph) {
+  queue_.markBusy();
+  const bool started = succeeds(driver_.graphLaunch(graph, cuda::defaultStream), "launching kernels");
+  if (started) ++launches_;
+  return started;
+}
+
+cuda::Function GpuTarget::functionOf(const Kernel &kernel) {
+  return static_cast<const LoadedKernel *>(kernel.handle)->function;
+}
+
 bool GpuTarget::isUsable() {
   unsigned flags = 0;
   int active = 0;

@@ -45,6 +45,9 @@ public:
   bool load(Kernel &kernel, unsigned blockThreads, unsigned sharedBytes);
   bool tryLaunch(Kernel &kernel, const LaunchShape &shape, void **arguments);
   void launch(Kernel &kernel, const LaunchShape &shape, void **arguments);
+  bool tryLaunch(cuda::RunnableGraph graph);
+  /// Of a kernel that is loaded.
+  static cuda::Function functionOf(const Kernel &kernel);
   /// How many blocks the GPU holds at once, of the size that the kernel was last loaded for.
   static int residentBlocks(const Kernel &kernel);
   /// allocate() leaves room for loading kernels, but the program and other processes may take it.

@@ -37,6 +37,13 @@ void GpuQueue::wait() {
   if (running_) suspects_.push_back(running_);
 }
 
+void GpuQueue::mark() {
+  if (!mark_) check(driver.eventCreate(&mark_, cuda::eventDisableTiming), "making an event");
+  check(driver.eventRecord(mark_, cuda::defaultStream), "recording an event");
+}
+
+void GpuQueue::waitForMark() { check(driver.eventSynchronize(mark_), "waiting for the GPU"); }
+
 void GpuQueue::fail(cuda::Result result, const char *action) {
   failed_ = true;
   const std::string cause = driver.describe(result);

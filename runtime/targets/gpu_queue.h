@@ -30,6 +30,9 @@ public:
   bool busy() const { return busy_ || running_; }
   void markBusy() { busy_ = true; }
   void wait();
+  /// Only inside a region. The second waits for the work that came before the first.
+  void mark();
+  void waitForMark();
 
 private:
   [[noreturn]] void fail(cuda::Result result, const char *action);
@@ -39,6 +42,7 @@ private:
   std::vector<const SourceLines *> suspects_;
   bool moreSuspects_ = false;
   const SourceLines *running_ = nullptr;
+  cuda::Event mark_ = nullptr;
   bool busy_ = false;
   bool failed_ = false;
 };

@@ -31,10 +31,10 @@ void collectStores(const Body &steps, VariableSet &pending, VariableSet &stored)
 
 } // namespace
 
-bool losesOldValues(const Region &region, const VariableSet &stored) {
+bool losesOldValues(const Region &region, const VariableSet &stored, std::size_t steps) {
   if (stored.empty()) return false;
   const Changes changes(region.body);
-  const std::vector<Access> accesses = accessesIn(region.body);
+  const std::vector<Access> accesses = accessesIn(std::span(region.body).first(steps));
   return std::ranges::any_of(accesses, [&](const Access &use) {
     if (!stored.contains(use.array()) || !region.host.has(use.array())) return false;
     if (region.speculates) return true;
@@ -47,7 +47,9 @@ bool needsCheckpoint(const Region &region) {
   VariableSet pending;
   VariableSet stored;
   collectStores(region.body, pending, stored);
-  return losesOldValues(region, stored);
+  std::size_t steps = region.body.size();
+  while (steps > 0 && !hasAbandon(region.body[steps - 1])) --steps;
+  return losesOldValues(region, stored, steps);
 }
 
 } // namespace f90cuda::analysis

@@ -30,6 +30,7 @@ std::set<std::string> headersFor(std::span<const NamedRegion> regions) {
     if (plan.drawsRandomNumbers()) headers.insert("random");
     for (const Kernel &kernel : plan.kernels) {
       if (kernel.schedule.is<Rows>()) headers.insert("rows");
+      if (kernel.relay) headers.insert("relay");
       if (!kernel.scattered.empty()) headers.insert("scatter");
     }
   }
@@ -81,6 +82,8 @@ public:
 private:
   NamedKernel write(const Kernel &kernel, const Region &region) {
     NamedKernel named{kernel, region.host, newName(kernel.isForDevice() ? "Loop" : "Nest", region)};
+    if (kernel.relay && kernel.relay->isFirst) relayedType_ = newName("Scalars", region);
+    if (kernel.relay) named.relayedType = relayedType_;
     writeStruct(named, kernel.isForDevice() ? cuda_ : cpp_);
     if (kernel.isForDevice()) writeEntryPoints(named, cuda_);
     if (const auto *map = kernel.schedule.as<DeviceMap>(); map && map->isMergeable) {
@@ -103,6 +106,7 @@ private:
   CodeWriter &cpp_;
   std::map<std::string, int> uses_;
   std::vector<std::string> mergeable_;
+  std::string relayedType_; ///< Of the latest relay.
 };
 
 } // namespace

@@ -9,8 +9,11 @@ namespace f90cuda::facts {
 using namespace ir;
 namespace {
 
+/// Truncation stays: an integer total of real terms depends on how threads share them out.
 ExprPtr bare(const ExprPtr &expr) {
-  return expr->op == Op::Convert || expr->op == Op::Parentheses ? bare(expr->args[0]) : expr;
+  const bool keepsValue =
+      expr->op == Op::Convert && !(expr->type.isInteger() && expr->args[0]->type.isFloating());
+  return keepsValue || expr->op == Op::Parentheses ? bare(expr->args[0]) : expr;
 }
 
 /// How many of its first operands may stand for the total.

@@ -61,6 +61,12 @@ void collectCalls(const ExprPtr &expr, std::vector<ExprPtr> &found) {
     for (const ExprPtr &arg : expr->args) collectCalls(arg, found);
 }
 
+/// gfortran then finishes the call before it touches the array, whatever else the function does.
+bool copiesWholeResult(const Stmt &assignment) {
+  return assignment.value->op == Op::Call && !assignment.value->procedure->elemental &&
+         assignment.target->op == Op::Variable && assignment.target->variable->allocatable;
+}
+
 std::vector<ExprPtr> withoutRepeated(std::vector<ExprPtr> found, const Stmt &stmt) {
   std::erase_if(found, [&](const ExprPtr &part) {
     int count = 0;
@@ -88,7 +94,7 @@ std::vector<ExprPtr> arrayArgumentsOf(const Stmt &stmt) {
 std::vector<ExprPtr> arrayCallsOf(const Stmt &stmt) {
   std::vector<ExprPtr> found;
   if (stmt.kind == Kind::Assign && stmt.target->rank > 0 && !contains(stmt.target, hasSideEffects) &&
-      !contains(stmt.value, hasSideEffects))
+      (!contains(stmt.value, hasSideEffects) || copiesWholeResult(stmt)))
     collectCalls(stmt.value, found);
   for (const Subexpression &part : stmt.reductions)
     if (!contains(part.value, hasSideEffects)) collectCalls(part.value, found);

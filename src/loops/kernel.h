@@ -51,7 +51,8 @@ struct DeviceMap {
   bool hasWideForm = true;      ///< ...or with 64-bit ones, or both.
   bool limitsRegisters = false; ///< So that more threads fit.
   bool bypassesCache = false;   ///< For the shared arrays, which leaves the cache to the private ones.
-  bool isMergeable = false;     ///< It may share a launch with other small kernels of its file.
+  bool mayBeHeld = false;       ///< While it is small, its launch may wait for others...
+  bool isMergeable = false;     ///< ...and share a kernel with those of its file.
 };
 
 /// A part of a body that neighbouring iterations run in lockstep, in SIMD lanes.
@@ -142,6 +143,14 @@ struct Speculation {
   bool limitsTrips = false;   ///< It checks the trips of inner loops.
 };
 
+/// For a map among several that follow each other, and hand scalars on without the host.
+struct Relay {
+  VariableList scalars; ///< The same for all those maps.
+  bool isFirst = false;
+  bool isLast = false;
+  Body conclusion; ///< Scalar code, which the thread that gets the totals runs.
+};
+
 /// Something that a kernel takes from its launcher.
 struct Capture {
   enum class Kind : std::uint8_t {
@@ -170,6 +179,7 @@ struct Kernel {
   std::vector<Reduction> reductions;
   std::vector<Selection> selections;
   std::optional<Speculation> speculation;
+  std::optional<Relay> relay;
   std::vector<Capture> captures;
 
   /// Whether nvcc compiles it.

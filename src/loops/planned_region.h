@@ -25,7 +25,7 @@ struct Forecast {
   bool onlyDeviceAbandons = false; ///< The CPU then takes no checkpoint.
   bool usesDoubles = true;
   bool vectorizes = false;     ///< So does the original code, then.
-  bool isMergeable = false;    ///< Its launch may wait for others.
+  bool mayBeHeld = false;      ///< Its launch may wait for others.
   bool gainsOnOneCore = false; ///< It runs in lockstep.
   bool hasSearch = false;      ///< A kernel records what share of its iterations it ran...
   bool isAllSearch = false;    ///< ...and that share scales all the work.

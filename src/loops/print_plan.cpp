@@ -114,6 +114,11 @@ void listRoles(const Kernel &kernel, Listing &out) {
     out.line("speculates" + notes({{kernel.limitsTrips(), "limits trips"}}));
     out.list("checked", kernel.speculation->checkedArrays);
   }
+  if (kernel.relay) {
+    out.list(kernel.relay->isLast ? "takes from the device" : "keeps on the device", kernel.relay->scalars);
+    if (!kernel.relay->conclusion.empty())
+      out.under("with its totals", [&] { list(kernel.relay->conclusion, out); });
+  }
   out.list("captures", eachOf(kernel.captures, [](const Capture &capture) {
              return nameIn(captures, capture.kind) + " " + capture.variable->name;
            }));
@@ -222,7 +227,7 @@ std::string toString(const PlannedRegion &planned) {
                                   {forecast.needsCheckpoint, "checkpoint"},
                                   {!forecast.usesDoubles, "no doubles"},
                                   {forecast.vectorizes, "vectorizes"},
-                                  {forecast.isMergeable, "mergeable"},
+                                  {forecast.mayBeHeld, "may be held"},
                                   {forecast.gainsOnOneCore, "gains on one core"},
                                   {forecast.hasSearch, "search"}}),
               [&] { list(forecast.footprints, out); });

@@ -233,6 +233,10 @@ void verify(const Kernel &kernel, const Region &region) {
       ensure(false, "iterations share a scalar that they assign", reference(assigned));
   });
   verifySchedule(kernel, verifier);
+  if (!kernel.relay) return;
+  verifier.statements(kernel.relay->conclusion);
+  ensure(kernel.schedule.is<DeviceMap>() && (kernel.relay->isLast || !kernel.reductions.empty()),
+         "a kernel has nothing to relay");
 }
 
 void verify(const PlannedRegion &planned, Stage stage) {

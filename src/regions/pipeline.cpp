@@ -1,5 +1,6 @@
 #include "regions/pipeline.h"
 
+#include "analysis/checkpoint.h"
 #include "analysis/cost.h"
 #include "analysis/effort.h"
 #include "analysis/polynomial.h"
@@ -12,6 +13,7 @@
 #include "regions/launch/interface.h"
 #include "regions/launch/launches.h"
 #include "regions/launch/offer.h"
+#include "regions/launch/relay.h"
 #include "regions/launch/tuning.h"
 #include "regions/parallelize/fuse.h"
 #include "regions/parallelize/parallelize.h"
@@ -100,15 +102,24 @@ bool definesNothing(const Refusal &refusal) {
   return refusal.code == RefusalCode::InputOutput || refusal.code == RefusalCode::Stop;
 }
 
+bool isSimple(const Kernel *kernel) {
+  return kernel && kernel->schedule.is<DeviceMap>() && kernel->selections.empty() &&
+         kernel->scattered.empty() && kernel->isAllParallel() && !hasLongLoop(kernel->body);
+}
+
 std::optional<SimpleNest> simpleNestOf(const Region &region, const Plan &plan) {
   const Steps &steps = plan.device.steps;
   if (region.preconditions.mayFail || std::ranges::count_if(steps, &Step::is<Launch, Routine>) != 1)
     return std::nullopt;
   const Kernel *kernel = plan.launchedBy(*std::ranges::find_if(steps, &Step::is<Launch, Routine>));
-  if (!kernel || !kernel->schedule.is<DeviceMap>() || !kernel->selections.empty() ||
-      !kernel->scattered.empty() || !kernel->isAllParallel() || hasLongLoop(kernel->body))
-    return std::nullopt;
+  if (!isSimple(kernel)) return std::nullopt;
   return SimpleNest{kernel->band.size(), operationsOf(kernel->body)};
+}
+
+bool isSimpleRelay(const Region &region, const Plan &plan) {
+  return !region.preconditions.mayFail && !needsCheckpoint(region) &&
+         std::ranges::all_of(plan.launchesIn(plan.device.steps),
+                             [](const Kernel *kernel) { return isSimple(kernel) && kernel->relay; });
 }
 
 /// The last look at a parallel plan, before later passes take its loops apart.
@@ -116,8 +127,8 @@ void conclude(const Candidate &candidate, CompiledRegion &compiled) {
   Region &region = compiled.planned.region;
   const Plan &plan = compiled.planned.plan;
   compiled.simpleNest = simpleNestOf(region, plan);
-  if (candidate.goal == Goal::Fused && !compiled.simpleNest)
-    throw Refusal(RefusalCode::NotFusible, "they do not make one simple kernel");
+  if (candidate.goal == Goal::Fused && !compiled.simpleNest && !isSimpleRelay(region, plan))
+    throw Refusal(RefusalCode::NotFusible, "they make neither one simple kernel nor a relay of such");
   compiled.estimate = hostEstimateOf(region);
   const bool mayDecline = region.preconditions.mayFail || constantOf(plan.wideEnough) != 1;
   const bool hasInner = mayDecline && candidate.searchInside && candidate.searchInside();
@@ -221,6 +232,7 @@ CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, Pa
   };
   pass("plan",
        [&] { plan = goal == Goal::OneThread ? planOneThread(region) : planKernels(region, kernelPasses); });
+  pass("relay", [&] { relayTotals(plan); });
   if (goal != Goal::OneThread) conclude(candidate, compiled);
 
   pass("interface", [&] { planned.interface = makeInterface(region, plan); });

@@ -10,7 +10,7 @@ namespace f90cuda::regions {
 
 enum class Goal : std::uint8_t {
   Parallel,
-  Fused,     ///< Neighbouring statements, as one parallel nest.
+  Fused,     ///< Neighbouring statements, as one parallel nest, or as several that pass on their sums.
   OneThread, ///< A little work, on one thread of the device that has its data.
   Waiting,   ///< Only a guard, for a loop that the link will compile.
 };

@@ -252,9 +252,10 @@ private:
     const loops::Region &region = longest->compiled.planned.region;
     const std::string first = std::to_string(region.location.line), last = std::to_string(region.endLine);
     const std::string lines = first == last ? "line " + first : "lines " + first + " to " + last;
+    const char *const fate =
+        longest->compiled.simpleNest ? " are fused" : " keep their reductions on the GPU";
     for (const Stmt &stmt : fused)
-      if (remarkOf_.contains(&stmt))
-        remarks_[remarkOf_[&stmt]].message += "; the loops of " + lines + " are fused";
+      if (remarkOf_.contains(&stmt)) remarks_[remarkOf_[&stmt]].message += "; the loops of " + lines + fate;
     regions_.push_back(std::move(*longest));
     return fused.size();
   }

@@ -161,7 +161,7 @@ void StatementPrinter::writeIf(const If &choice, CodeWriter &out) {
 }
 
 void StatementPrinter::writeAbandon(CodeWriter &out) const {
-  if (!kernel_) return out.line("return abandonRegion(execution);");
+  if (!kernel_) return out.line(exprs.inLauncher ? "return abandonRegion(execution);" : "return false;");
   out.line(kernel_->speculation ? "speculation.abandon();" : "totals.wasAbandoned = true;");
   out.line("return;");
 }

@@ -19,6 +19,13 @@ public:
   StatementPrinter(const loops::Kernel &kernel, ExprPrinter printer)
       : exprs(std::move(printer)), kernel_(&kernel) {}
 
+  /// For scalar code in a device's function, which returns false to abandon the region.
+  static StatementPrinter forConclusion() {
+    StatementPrinter printer;
+    printer.exprs = {.forDevice = true};
+    return printer;
+  }
+
   ExprPrinter exprs;
 
   void write(loops::Statements statements, CodeWriter &out);

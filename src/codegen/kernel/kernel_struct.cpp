@@ -1,6 +1,7 @@
 #include "codegen/kernel/kernel_struct.h"
 
 #include "codegen/kernel/methods.h"
+#include "codegen/kernel/relay.h"
 #include "codegen/kernel/totals.h"
 
 namespace f90cuda::codegen {
@@ -75,6 +76,7 @@ std::vector<Member> membersOf(const NamedKernel &named) {
     for (const Variable *array : nest->tallied)
       members.push_back({"const Tally<" + typeName(array->type) + "> *" + array->name + "Tally",
                          "&" + array->name + "Tally"});
+  if (kernel.relay) members.push_back({"Baton<" + named.relayedType + "> theBaton", "theRelay.baton()"});
   if (kernel.limitsTrips()) members.push_back({"int *stopFlag", "stopFlag"});
   if (kernel.inLockstep() && kernel.usesWorkers()) members.push_back({"int mostLanes", "workers.lanes"});
   if (const auto *map = kernel.schedule.as<DeviceMap>(); map && map->leadingStore)
@@ -96,7 +98,7 @@ void writeMapEntryPoints(const NamedKernel &named, const DeviceMap &map, CodeWri
   const auto writeEntry = [&](const std::string &suffix, const std::string &type) {
     out.line("extern \"C\" __global__ void __launch_bounds__(" + bounds + ")");
     out.open(named.name + suffix + "(const " + type + " body, const Grid grid, const Workspace space)");
-    out.line("mapKernel(body, grid, space);");
+    out.line(std::string(named.kernel.relay ? "relayKernel" : "mapKernel") + "(body, grid, space);");
     out.close();
   };
   writeEntry("_kernel", typeOf(named));
@@ -107,6 +109,7 @@ void writeMapEntryPoints(const NamedKernel &named, const DeviceMap &map, CodeWri
 
 void writeStruct(const NamedKernel &named, CodeWriter &out) {
   const Kernel &kernel = named.kernel;
+  if (kernel.relay && kernel.relay->isFirst) writeRelayedType(named, out);
   out.line("// " + quoted(kernel.location.file) + ", line " + std::to_string(kernel.location.line));
   out.open((hasNarrowForm(kernel) ? "template <class Offset> struct " : "struct ") + named.name);
   for (const Member &member : membersOf(named)) out.line(member.declaration + ";");
@@ -116,6 +119,7 @@ void writeStruct(const NamedKernel &named, CodeWriter &out) {
         [&](const OneOf<DeviceMap, CpuNest, Rows, Histogram, Drawing, Fronts, Levels, Teams> auto &schedule) {
           writeMethods(schedule, iteration);
         });
+  if (kernel.relay) writeRelayMethods(named, out);
   out.close(";");
   out.line();
 }

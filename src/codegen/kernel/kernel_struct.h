@@ -11,6 +11,7 @@ struct NamedKernel {
   const loops::Kernel &kernel;
   const loops::HostView &host;
   std::string name;
+  std::string relayedType;                 ///< The struct of the scalars that its region relays, if any.
   std::optional<std::size_t> mergedNumber; ///< Its place in the file's merged kernel, if it has one.
 };
 

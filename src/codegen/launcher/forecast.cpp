@@ -121,7 +121,7 @@ void writeForecast(const PlannedRegion &planned, CodeWriter &out) {
   if (forecast.needsCheckpoint) fields.emplace_back(".mayAbandon = true");
   if (!forecast.usesDoubles) fields.emplace_back(".usesDoubles = false");
   if (forecast.vectorizes) fields.emplace_back(".vectorizes = true");
-  if (forecast.isMergeable) fields.emplace_back(".mayBeHeld = true");
+  if (forecast.mayBeHeld) fields.emplace_back(".mayBeHeld = true");
   if (forecast.gainsOnOneCore) fields.emplace_back(".gainsOnOneCore = true");
   if (forecast.needsDevice) fields.emplace_back(".needsDevice = true");
   if (forecast.onlyDeviceAbandons) fields.emplace_back(".onlyDeviceAbandons = true");

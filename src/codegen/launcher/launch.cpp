@@ -1,5 +1,6 @@
 #include "codegen/launcher/launch.h"
 
+#include "codegen/kernel/relay.h"
 #include "codegen/kernel/totals.h"
 #include "codegen/launcher/intervals.h"
 #include "codegen/launcher/operands.h"
@@ -77,8 +78,9 @@ std::string prepareCall(const NamedKernel &named, CodeWriter &out) {
         const std::string isNarrow = map.hasWideForm ? narrowCondition(kernel) : "";
         declareKernel("theKernel", "_kernel");
         if (!isNarrow.empty()) declareKernel("narrowKernel", "_narrow");
-        return "runMap(execution, " + (isNarrow.empty() ? "" : isNarrow + " ? narrowKernel : ") +
-               "theKernel, " + body + ", {" + joined(trips) + (kernel.usesWorkers() ? "}, workers)" : "})");
+        return (kernel.relay ? "theRelay.run(" : "runMap(execution, ") +
+               (isNarrow.empty() ? "" : isNarrow + " ? narrowKernel : ") + "theKernel, " + body + ", {" +
+               joined(trips) + (kernel.usesWorkers() ? "}, workers)" : "})");
       },
       [&](const Rows &rows) {
         out.line("static RowsKernels theKernel{&module, " + quoted(named.name) + "};");
@@ -120,7 +122,8 @@ void writeLaunch(const Launch &launch, const NamedKernel &named, CodeWriter &out
   out.open();
   declareTrips(launch, kernel, out);
   const std::string call = prepareCall(named, out);
-  const bool returnsTotals = kernel.hasTotals() && !kernel.schedule.is<Rows>();
+  const bool returnsTotals =
+      kernel.hasTotals() && !kernel.schedule.is<Rows>() && (!kernel.relay || kernel.relay->isLast);
   if (launch.copyBack) {
     std::vector<std::string> trips;
     trips.reserve(kernel.band.size());
@@ -135,6 +138,7 @@ void writeLaunch(const Launch &launch, const NamedKernel &named, CodeWriter &out
   if (launch.copyBack) out.close();
   if (const auto *nest = kernel.schedule.as<CpuNest>())
     for (const Variable *array : nest->tallied) out.line(array->name + "Tally.addUp();");
+  if (kernel.relay && kernel.relay->isLast) collectRelayed(*kernel.relay, out);
   if (returnsTotals) applyTotals(kernel, out);
   out.close();
 }

@@ -10,7 +10,7 @@ using namespace loops;
 
 namespace {
 
-void writeAllocations(const Sequence &sequence, CodeWriter &out) {
+void writeAllocations(const Sequence &sequence, std::span<const NamedKernel> kernels, CodeWriter &out) {
   using enum Allocation::Kind;
   std::vector<std::string> perWorker;
   std::vector<std::string> attempts;
@@ -30,6 +30,12 @@ void writeAllocations(const Sequence &sequence, CodeWriter &out) {
   if (sequence.needsStopFlag) {
     out.line("int *const stopFlag = newStopFlag(execution);");
     attempts.emplace_back("stopFlag");
+  }
+  for (const Step &step : sequence.steps) {
+    const NamedKernel *named = step.is<Launch>() ? &kernels[step.get<Launch>().kernel] : nullptr;
+    if (!named || !named->kernel.relay || !named->kernel.relay->isFirst) continue;
+    out.line("Relay<" + named->relayedType + "> theRelay(execution);");
+    attempts.emplace_back("theRelay.allocate()");
   }
   if (!attempts.empty())
     declineUnless(joined(attempts, " && "), "there is no memory for its temporaries", out);
@@ -126,7 +132,7 @@ private:
 } // namespace
 
 void writeSequence(const Sequence &sequence, std::span<const NamedKernel> kernels, CodeWriter &out) {
-  writeAllocations(sequence, out);
+  writeAllocations(sequence, kernels, out);
   requireNarrowOffsets(sequence, kernels, out);
   StepWriter(kernels, out).write(sequence.steps);
 }

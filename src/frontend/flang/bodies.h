@@ -7,8 +7,8 @@
 
 namespace f90cuda::frontend {
 
-/// The name of the first reference in `node` that Flang folds to another value than gfortran, if any.
-template <typename Node> std::string compilerInquiryIn(const Node &node);
+/// The first part of `node` to which Flang gives another value or other effects than gfortran, if any.
+template <typename Node> std::string disagreementIn(const Node &node);
 
 class Bodies {
 public:

@@ -274,7 +274,7 @@ void Bodies::append(ir::Body &body, const parser::BlockConstruct &block) {
   const Scope &scope = expressions_.scope().context().FindScope(tailOf(block).source);
   if (scope.kind() != Scope::Kind::BlockConstruct)
     throw UnsupportedProcedure{"the names of a BLOCK were not resolved"};
-  if (const std::string name = compilerInquiryIn(std::get<1>(block.t)); !name.empty())
+  if (const std::string name = disagreementIn(std::get<1>(block.t)); !name.empty())
     throw UnsupportedProcedure{"a declaration depends on the value of '" + name + "'"};
   const auto inside = expressions_.enter(scope);
   using UseStatements = std::list<parser::Statement<common::Indirection<parser::UseStmt>>>;

@@ -19,6 +19,7 @@
 #include "frontend/flang/variables.inc"
 #include "frontend/flang/procedures.inc"
 #include "frontend/flang/operands.inc"
+#include "frontend/flang/disagreements.inc"
 #include "frontend/flang/statements.inc"
 #include "frontend/flang/constructs.inc"
 #include "frontend/flang/salvage.inc"

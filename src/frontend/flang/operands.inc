@@ -21,22 +21,6 @@ std::string intrinsicNameOf(const parser::FunctionReference &function) {
   return symbol.attrs().test(Attr::INTRINSIC) ? publicName(symbol.name().ToString()) : std::string{};
 }
 
-/// Types that C can share are laid out alike by both compilers.
-bool hasPrivateLayout(const parser::ActualArgSpec &argument) {
-  const auto *expr = std::get_if<common::Indirection<parser::Expr>>(&partOf<parser::ActualArg>(argument).u);
-  const semantics::SomeExpr *typed = expr ? typedExprOf(expr->value().typedExpr) : nullptr;
-  const semantics::DerivedTypeSpec *type = typed ? evaluate::GetDerivedTypeSpec(typed->GetType()) : nullptr;
-  return type && !type->typeSymbol().attrs().test(Attr::BIND_C);
-}
-
-bool isIntrinsicArray(const parser::ActualArgSpec &argument) {
-  const auto *expr = std::get_if<common::Indirection<parser::Expr>>(&partOf<parser::ActualArg>(argument).u);
-  const semantics::SomeExpr *typed = expr ? typedExprOf(expr->value().typedExpr) : nullptr;
-  if (!typed || typed->Rank() == 0) return false;
-  const auto *function = std::get_if<common::Indirection<parser::FunctionReference>>(&expr->value().u);
-  return function && !intrinsicNameOf(function->value()).empty();
-}
-
 struct IntrinsicReferences : TreeVisitor {
   using TreeVisitor::enter;
   bool enter(const parser::FunctionReference &function) override {
@@ -53,31 +37,6 @@ struct IntrinsicReferences : TreeVisitor {
   }
   std::vector<parser::CharBlock> sources;
   std::vector<parser::CharBlock> functions; ///< The expressions that are just a call of one of the user's.
-};
-
-struct CompilerInquiries : TreeVisitor {
-  using TreeVisitor::enter;
-  bool enter(const parser::FunctionReference &function) override {
-    const std::string name = intrinsicNameOf(function);
-    const auto &arguments = partOf<std::list<parser::ActualArgSpec>>(function.v);
-    if (describesCompiler(name, std::ranges::any_of(arguments, hasPrivateLayout))) found = name;
-    // Flang drops the conversion in `lbound(real(a))`, and then gives the bounds of `a`.
-    if ((name == "lbound" || name == "ubound") && std::ranges::any_of(arguments, isIntrinsicArray))
-      found = name;
-    return found.empty();
-  }
-  /// It also drops the call in `0*f()`, which gfortran makes.
-  bool enter(const parser::Expr &expr) override {
-    const semantics::SomeExpr *typed = typedExprOf(expr.typedExpr);
-    if (std::holds_alternative<parser::Expr::Multiply>(expr.u) && typed &&
-        evaluate::IsActuallyConstant(*typed)) {
-      IntrinsicReferences references;
-      descend(expr, references);
-      if (!references.functions.empty()) found = references.functions.front().ToString();
-    }
-    return found.empty();
-  }
-  std::string found;
 };
 
 /// Every expression that has a rank, outermost first.
@@ -126,12 +85,6 @@ bool dependsOnEarlierItems(const ir::Stmt &output, const ir::ExprPtr &value) {
 }
 
 } // namespace
-
-template <typename Node> std::string compilerInquiryIn(const Node &node) {
-  CompilerInquiries inquiries;
-  descend(node, inquiries);
-  return inquiries.found;
-}
 
 /// Sorts the operands of an I/O, allocation or STOP statement. Flang's grammar has a Variable where the
 /// statement may define something, and an Expr elsewhere.
@@ -246,7 +199,7 @@ ir::ExprPtr Bodies::valueOf(const parser::TypedExpr &typed) {
 
 ir::ExprPtr Bodies::valueOf(const parser::Expr &expr) {
   const ir::ExprPtr result = valueOf(expr.typedExpr);
-  const bool isKnown = typedExprOf(expr.typedExpr) && compilerInquiryIn(expr).empty();
+  const bool isKnown = typedExprOf(expr.typedExpr) && disagreementIn(expr).empty();
   return isKnown ? result : unknown(result->type, result->rank, designatorsIn(expr));
 }
 

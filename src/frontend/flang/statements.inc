@@ -3,6 +3,7 @@
 #include "frontend/statement_text.h"
 #include "frontend/unsupported.h"
 #include "ir/build.h"
+#include "ir/walk.h"
 
 namespace f90cuda::frontend {
 namespace {
@@ -17,9 +18,22 @@ constexpr bool isImageControl =
     isOneOf<T, parser::EventPostStmt, parser::EventWaitStmt, parser::FailImageStmt, parser::FormTeamStmt,
             parser::LockStmt, parser::UnlockStmt, parser::NotifyWaitStmt, parser::SyncTeamStmt>;
 
-/// With one image, these only evaluate their operands and set their status.
 template <typename T>
 constexpr bool isSync = isOneOf<T, parser::SyncAllStmt, parser::SyncImagesStmt, parser::SyncMemoryStmt>;
+
+/// With one image, a SYNC statement only clears its STAT=. False if its operands might do more.
+bool reduceToStatus(ir::Stmt &sync) {
+  if (std::ranges::any_of(sync.reads, ir::hasCall) || std::ranges::any_of(sync.writes, ir::hasCall))
+    return false;
+  for (const ir::ExprPtr &written : std::exchange(sync.writes, {})) {
+    if (!written->type.isInteger()) continue;
+    sync.kind = ir::Kind::Assign;
+    sync.target = written;
+    sync.value = ir::integer(0, written->type);
+  }
+  sync.reads.clear();
+  return true;
+}
 
 /// Finds whether an ALLOCATE has cobounds, which would be taken for bounds.
 struct Coarrays : TreeVisitor {
@@ -55,7 +69,7 @@ ir::ExprPtr assignedValue(const ir::ExprPtr &value, ir::Type target) {
 
 template <typename Stmt> const evaluate::Assignment *typedAssignmentOf(const Stmt &assignment) {
   const auto *typed = assignment.typedAssignment.get();
-  return typed && typed->v && compilerInquiryIn(assignment).empty() ? &*typed->v : nullptr;
+  return typed && typed->v && disagreementIn(assignment).empty() ? &*typed->v : nullptr;
 }
 
 } // namespace
@@ -91,7 +105,8 @@ template <typename Node> void Bodies::fill(ir::Stmt &stmt, const Node &node) {
     if constexpr (std::is_same_v<Node, parser::WriteStmt>) findReductions(stmt, node.items);
     if constexpr (std::is_same_v<Node, parser::PrintStmt>) findReductions(stmt, std::get<1>(node.t));
   } else if constexpr (isSync<Node>) {
-    fillOperands(stmt, ir::Kind::Io, node);
+    fillOperands(stmt, ir::Kind::Continue, node);
+    if (!reduceToStatus(stmt)) fillUnknown(stmt, node);
   } else if constexpr (std::is_same_v<Node, parser::AllocateStmt>) {
     Coarrays coarrays;
     descend(node, coarrays);
@@ -153,7 +168,7 @@ void Bodies::fill(ir::Stmt &stmt, const parser::PointerAssignmentStmt &assignmen
 }
 
 void Bodies::fill(ir::Stmt &stmt, const parser::CallStmt &call) {
-  if (!call.typedCall.get() || !compilerInquiryIn(call).empty()) return fillUnknown(stmt, call);
+  if (!call.typedCall.get() || !disagreementIn(call).empty()) return fillUnknown(stmt, call);
   stmt.kind = ir::Kind::Call;
   stmt.value = expressions_.call(*call.typedCall);
   if (stmt.value->op == ir::Op::Unknown) return fillUnknown(stmt, call);

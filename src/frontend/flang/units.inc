@@ -175,7 +175,7 @@ private:
 
   /// A named constant would carry Flang's value into any procedure, and into other files.
   void checkDeclarations(const parser::SpecificationPart &declarations) const {
-    const std::string name = compilerInquiryIn(declarations);
+    const std::string name = disagreementIn(declarations);
     if (name.empty()) return;
     Outline outline;
     descend(declarations, outline);

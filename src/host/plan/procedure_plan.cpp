@@ -3,11 +3,11 @@
 #include "facts/array_temporaries.h"
 #include "facts/type_properties.h"
 #include "host/plan/hoist.h"
+#include "host/plan/loop_limits.h"
 #include "host/plan/plain_copy.h"
 #include "host/plan/results.h"
 #include "host/plan/statement_planner.h"
 #include "host/plan/threaded.h"
-#include "host/plan/trips_left.h"
 #include "host/plan/unset_handles.h"
 #include "ir/build.h"
 #include "ir/walk.h"
@@ -313,7 +313,7 @@ ProcedurePlan planProcedure(const Procedure &procedure, const FileSummary &file,
   hoistNotices(plan, procedure, file);
   planDirected(plan, procedure, threading, file);
   choosePlainCopies(plan, procedure, file);
-  planTripsLeft(plan, procedure, hidden);
+  planLimits(plan, procedure, hidden);
   return plan;
 }
 

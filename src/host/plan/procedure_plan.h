@@ -109,6 +109,12 @@ enum class PlainCopy : std::uint8_t {
   IfIdle,     ///< Nothing is on a device, and no callee can put anything there.
 };
 
+/// A loop ends once `clock`, which each trip advances, reaches `end`.
+struct LoopLimit {
+  ir::ExprPtr clock;
+  ir::ExprPtr end;
+};
+
 /// In the order in which they run. For an ELSE IF or a DO WHILE, all but `hoisted` go before each test of the
 /// condition.
 struct StatementPlan {
@@ -130,7 +136,7 @@ struct StatementPlan {
   bool isUntested = false;       ///< The runtime is called without a test of its flags first.
   PlainCopy plainCopy = PlainCopy::None;
   std::vector<MarkerTest> quietCallees; ///< For PlainCopy::IfIdle.
-  ir::ExprPtr tripsLeft; ///< Of a loop over time steps, which tells the runtime at the start of each.
+  std::vector<LoopLimit> limits; ///< Of a loop over time steps, which tells the runtime at the start of each.
   int regionsEnded = 0;
   ScopeEnd atEnd; ///< Of a BLOCK.
 

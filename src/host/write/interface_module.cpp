@@ -66,7 +66,11 @@ const std::map<std::string, ModuleEntity> &entities() {
       {"result", routine("result", "first, last, token")},
       {"result_part", routine("result_part", "first, last, token")},
       {"foresees", flag("foresees", 4)},
-      {"trips_left", routine("trips_left", "trips")},
+      {"progress",
+       {ModulePart::Interfaces, "pure subroutine f90cuda_progress(count, limits) " + boundTo("progress") + R"(
+  integer(8), value :: count
+  real(8), intent(in) :: limits(*)
+end subroutine)"}},
       {"undefined", routine("undefined", "first, last")},
       {"undefined_strided", strided("undefined")},
       {"copy", routine("copy", "first, last, to")},

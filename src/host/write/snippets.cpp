@@ -378,8 +378,13 @@ Lines Snippets::leave() {
   return unlikely(names_.entity("tracking"), {{{token + " /= 0"}, call("leave", token)}});
 }
 
-Lines Snippets::tripsLeft(const ExprPtr &count) {
-  return unlikely(names_.entity("foresees"), {{{}, call("trips_left", printer_.print(count))}});
+Lines Snippets::progress(const std::vector<LoopLimit> &limits) {
+  std::string fields;
+  for (const auto &[clock, end] : limits)
+    fields += (fields.empty() ? "" : ", ") + printer_.print(clock) + ", " + printer_.print(end) +
+              (clock->type.isInteger() ? ", 1" : ", 0");
+  const std::string arguments = std::to_string(limits.size()) + "_8, [real(8) :: " + fields + "]";
+  return unlikely(names_.entity("foresees"), {{{}, call("progress", arguments)}});
 }
 
 Lines Snippets::leaveEarly() {

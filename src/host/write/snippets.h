@@ -25,7 +25,7 @@ public:
   /// What a procedure does first, and on every way out.
   Lines entry(const ProcedurePlan &plan, bool isMain);
   Lines exit(const ProcedurePlan &plan, bool isMain);
-  Lines tripsLeft(const ir::ExprPtr &count);
+  Lines progress(const std::vector<LoopLimit> &limits);
   /// Before a tail call, whose callee then answers to this procedure's caller.
   Lines leaveEarly();
   /// Calls the launcher, gives the original code's first notices, and opens the IF block of that code.

@@ -204,7 +204,7 @@ private:
       return stmt.form == Form::OneLine ? spliceOneLineIf(stmt) : spliceBranches(stmt, false);
     if (stmt.kind == Kind::SelectType) return spliceAlternatives(stmt);
     if (stmt.kind == Kind::While) spliceCondition(stmt, planned);
-    if (planned.tripsLeft) editor_.after(stmt.head, snippets_.tripsLeft(planned.tripsLeft));
+    if (!planned.limits.empty()) editor_.after(stmt.head, snippets_.progress(planned.limits));
     const bool wasPure = printer_.isPure();
     printer_.setPure(wasPure || stmt.kind == Kind::Concurrent);
     Lines end = stmt.kind == Kind::Concurrent ? lowerLocality(stmt) : Lines{};

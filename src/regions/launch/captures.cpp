@@ -42,6 +42,10 @@ void findCaptures(Plan &plan) {
     for (const Variable *variable : used.list())
       if (const auto kind = kindOf(variable, assigned.contains(variable), kernel))
         kernel.captures.push_back({*kind, variable});
+    if (!kernel.relay) continue;
+    for (const VariableList &scalars : {kernel.relay->scalars, variablesIn(kernel.relay->conclusion)})
+      for (const Variable *scalar : scalars)
+        if (!has(kernel.captured({Value}), scalar)) kernel.captures.push_back({Value, scalar});
   }
 }
 

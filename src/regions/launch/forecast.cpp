@@ -27,9 +27,9 @@ Forecast forecastOf(const Region &region, const Plan &plan, const TripCounterTab
   const std::vector<const Kernel *> onCpu = plan.launchesIn(plan.cpu.steps);
   const bool sharesRows = std::ranges::any_of(
       onDevice, [](const Kernel *kernel) { return kernel && kernel->schedule.is<Rows>(); });
-  const auto isMergeable = [](const Kernel &kernel) {
+  const auto mayBeHeld = [](const Kernel &kernel) {
     const auto *map = kernel.schedule.as<DeviceMap>();
-    return map && map->isMergeable;
+    return map && map->mayBeHeld;
   };
   const bool hasSearch = std::ranges::any_of(plan.kernels, &Kernel::isSearch);
   const bool bodyNeedsCheckpoint = needsCheckpoint(region);
@@ -40,7 +40,7 @@ Forecast forecastOf(const Region &region, const Plan &plan, const TripCounterTab
           .onlyDeviceAbandons = !bodyNeedsCheckpoint && region.deviceMayAbandon,
           .usesDoubles = usesDoubles(region.body),
           .vectorizes = vectorizes(region.body),
-          .isMergeable = std::ranges::any_of(plan.kernels, isMergeable),
+          .mayBeHeld = std::ranges::any_of(plan.kernels, mayBeHeld),
           .gainsOnOneCore = std::ranges::any_of(plan.kernels, &Kernel::inLockstep),
           .hasSearch = hasSearch,
           .isAllSearch = hasSearch && onCpu.size() == 1};

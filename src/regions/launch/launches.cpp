@@ -44,8 +44,9 @@ bool followsTheLoops(const ExprPtr &element, const Kernel &kernel) {
 
 std::optional<CopyBack> copyBackBy(const Kernel &kernel, const HostView &host) {
   const auto *copy = kernel.body.size() == 1 ? kernel.body[0].as<Assign>() : nullptr;
-  if (!copy || !kernel.schedule.is<DeviceMap>() || !kernel.isAllParallel() || !kernel.isRectangular() ||
-      !followsTheLoops(copy->target, kernel) || !followsTheLoops(copy->value, kernel))
+  if (!copy || kernel.relay || !kernel.schedule.is<DeviceMap>() || !kernel.isAllParallel() ||
+      !kernel.isRectangular() || !followsTheLoops(copy->target, kernel) ||
+      !followsTheLoops(copy->value, kernel))
     return std::nullopt;
   const CopyBack arrays{rootOf(copy->target), rootOf(copy->value)};
   const bool isCopyBack = copy->target->type == copy->value->type && host.has(arrays.target) &&

@@ -63,13 +63,16 @@ bool fitsFewRegisters(const Kernel &kernel) {
          kernel.reductions.size() <= mostTotalsInFewRegisters;
 }
 
-/// Whether it is as light as a boundary's loop, and uses no memory but the program's arrays.
-bool suitsMerging(const Kernel &kernel, const HostView &host) {
-  constexpr std::size_t gridDimensions = 3;
+/// Whether its iterations are brief, and use no memory but the program's arrays.
+bool suitsHolding(const Kernel &kernel, const HostView &host) {
   const auto isHosts = [&](const Variable *variable) { return isScalar(variable) || host.has(variable); };
-  return !kernel.hasTotals() && !kernel.usesWorkers() && kernel.fastestFirst.size() <= gridDimensions &&
-         operationsOf(kernel.body) <= mostMergedOperations && !hasLongLoop(kernel.body) &&
+  return !kernel.hasTotals() && !kernel.usesWorkers() && !hasLongLoop(kernel.body) && !host.hasPatches() &&
          std::ranges::all_of(variablesIn(kernel.body), isHosts);
+}
+
+bool isAsLightAsABoundary(const Kernel &kernel) {
+  constexpr std::size_t gridDimensions = 3;
+  return kernel.fastestFirst.size() <= gridDimensions && operationsOf(kernel.body) <= mostMergedOperations;
 }
 
 } // namespace
@@ -86,8 +89,8 @@ void tuneDeviceMaps(Plan &plan, const HostView &host) {
     });
     map->limitsRegisters = fitsFewRegisters(kernel);
     map->bypassesCache = kernel.usesWorkers();
-    map->isMergeable =
-        launches.size() == 1 && launches[0] == &kernel && !map->hasNarrowForm && suitsMerging(kernel, host);
+    map->mayBeHeld = launches.size() == 1 && launches[0] == &kernel && suitsHolding(kernel, host);
+    map->isMergeable = map->mayBeHeld && !map->hasNarrowForm && isAsLightAsABoundary(kernel);
   }
 }
 

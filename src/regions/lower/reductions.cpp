@@ -131,8 +131,11 @@ ExprPtr norm(Lowering &state, const Expr &call, const Reduced &over, Body &out) 
   const auto root = [&](const ExprPtr &sum) { return intrinsic(Intrinsic::Sqrt, wide, {sum}); };
   const auto add = [&](const ExprPtr &sum, const ExprPtr &x) { return state.emit.set(sum, sum + x * x); };
   if (call.type.kind == 4) {
-    visitReduced(state, over, out, [&](const ExprPtr &x, const Subscripts &, Body &body) {
-      body.push_back(add(squares, state.emit.saved(convert(x, wide), "x", body)));
+    visitReduced(state, over, out, [&](const ExprPtr &element, const Subscripts &, Body &body) {
+      const ExprPtr x = state.emit.saved(intrinsic(Intrinsic::Abs, call.type, {element}), "x", body);
+      const ExprPtr square = select(binary(Op::Less, x, real(1, call.type)), convert(x * x, wide),
+                                    convert(x, wide) * convert(x, wide));
+      body.push_back(state.emit.set(squares, squares + intrinsic(Intrinsic::Abs, wide, {square})));
     });
     return state.emit.saved(convert(root(squares), call.type), "norm", out);
   }

@@ -163,11 +163,25 @@ private:
   std::vector<ExprPtr> conditions_;
 };
 
-/// Fuses the region's first two nests. Returns whether that needed a test at run time.
-bool fuseNext(Region &region) {
+Body::iterator nestAt(std::ptrdiff_t number, Body &body) {
+  return std::ranges::find_if(body, [&](const Stmt &stmt) { return !isShort(stmt) && number-- == 0; });
+}
+
+/// Whether the second nest reads a scalar that the first reduces, or one that is worked out from such.
+bool awaitsReduction(Body::iterator first, Body::iterator second) {
+  const Changes inFirst(*first);
+  VariableSet results;
+  for (const Variable *scalar : scalarFlow(Nest(*first).body()).exposed)
+    if (isScalar(scalar) && inFirst.has(scalar) && !Nest(*first).indices.contains(scalar))
+      results.insert(scalar);
+  for (const Stmt &between : Statements(first + 1, second))
+    if (usesAny(between, Changes(results))) results.merge(VariableSet(Changes(between).variables()));
+  return usesAny(*second, Changes(results));
+}
+
+/// Fuses a nest with the next. Returns whether that needed a test at run time.
+bool fusePair(Body::iterator first, Body::iterator second, Region &region) {
   Body &body = region.body;
-  const auto first = std::ranges::find_if_not(body, isShort);
-  const auto second = std::find_if_not(first + 1, body.end(), isShort);
   Body before(body.begin(), first);
   Body after;
   for (const Stmt &between : Statements(first + 1, second)) {
@@ -215,8 +229,15 @@ void fuse(Region &region) {
       throw notFusible("they are not plain loops, one after the other", stmt.location);
   if (!hasLongLoop(body)) throw notFusible("no loop is left of them", region.location);
   bool isConditional = false;
-  while (std::ssize(body) - std::ranges::count_if(body, isShort) > 1) isConditional |= fuseNext(region);
-  dropDeadArrays(*std::ranges::find_if_not(body, isShort), isConditional, region);
+  for (std::ptrdiff_t finished = 0; nestAt(finished + 1, body) != body.end();) {
+    const auto first = nestAt(finished, body), second = nestAt(finished + 1, body);
+    if (awaitsReduction(first, second))
+      ++finished;
+    else
+      isConditional |= fusePair(first, second, region);
+  }
+  for (Stmt &nest : body)
+    if (!isShort(nest)) dropDeadArrays(nest, isConditional, region);
 }
 
 } // namespace f90cuda::regions

@@ -10,8 +10,8 @@
 
 namespace f90cuda::regions {
 
-/// For a simplified region of nests whose loops are all parallel. Throws a Refusal unless they become one
-/// nest.
+/// For a simplified region of nests whose loops are all parallel. A nest that needs a reduction's result
+/// stays apart from it. Throws a Refusal if any others cannot be fused.
 void fuse(loops::Region &region);
 
 } // namespace f90cuda::regions

@@ -69,11 +69,13 @@ public:
     failIf(binary(Op::Or, logicalNot(isFinite(most)), binary(Op::Less, least, real(tiny, type))));
   }
 
-  void sum(const ExprPtr &total, bool canRedo) {
+  void sum(const ExprPtr &total, Redo redo) {
+    const bool canRedo = redo != Redo::Impossible;
     const bool mayCancel = contains(body_, [&](const Stmt &stmt) {
       return isUpdate(stmt, total) && !isNeverNegative(incrementOf(stmt));
     });
     if (!canRedo && !mayCancel) return;
+    if (redo == Redo::Region && mayCancel) return boundEveryOrder(total);
     if (canRedo || total->type.category == Category::Complex) return failIf(logicalNot(isFinite(total)));
     constexpr Type wide{Category::Real, 8};
     const auto scaled = [&](const ExprPtr &value, double factor) {
@@ -96,6 +98,23 @@ private:
   static Stmt set(const ExprPtr &target, const ExprPtr &value) { return makeAssign({}, target, value); }
   static bool isUpdate(const Stmt &stmt, const ExprPtr &total) {
     return assignedBy(stmt) == total->variable && updateOf(stmt);
+  }
+
+  /// The original order may overflow where another cancels. No order does if the terms' sizes have a sum.
+  void boundEveryOrder(const ExprPtr &total) {
+    const Type type = partType(total->type);
+    const auto sizeOf = [&](const ExprPtr &value) {
+      if (value->type.category != Category::Complex) return magnitude(convert(value, type));
+      const auto part = [&](Intrinsic which) {
+        return magnitude(convert(intrinsic(which, partType(value->type), {value}), type));
+      };
+      return part(Intrinsic::Real) + part(Intrinsic::Aimag);
+    };
+    const ExprPtr bound = newTotal(total, "AtMost", sizeOf(total), Combine::Sum);
+    forEachOperand(total, [&](const ExprPtr &operand, Body &out) {
+      out.push_back(set(bound, bound + sizeOf(operand)));
+    });
+    failIf(logicalNot(isFinite(bound)));
   }
 
   void failIf(const ExprPtr &condition) {
@@ -154,8 +173,9 @@ void watchSteps(Body &body, const LoopReductions &all, VariableSet &stored, Regi
     // Loops that were made from one share its id.
     std::erase_if(reductions, [&](const Reduction &own) { return !changes.has(own.variable); });
     if (reductions.empty()) continue;
-    const bool canRedo = hasAbandon(loop->body) || !losesOldValues(region, stored);
-    Watch watch = watchReductions(loop->body, reductions, canRedo, region);
+    const std::size_t steps = &body == &region.body ? position + 1 : region.body.size();
+    const bool canRedo = hasAbandon(loop->body) || !losesOldValues(region, stored, steps);
+    Watch watch = watchReductions(loop->body, reductions, canRedo ? Redo::Region : Redo::Impossible, region);
     if (watch.failed) watch.after.push_back(makeAbandonIf(stmt.location, watch.failed));
     body.insert(body.begin() + position + 1, watch.after.begin(), watch.after.end());
     body.insert(body.begin() + position, watch.before.begin(), watch.before.end());
@@ -171,12 +191,12 @@ ExprPtr isFinite(const ExprPtr &value) {
                 isFinite(intrinsic(Intrinsic::Aimag, partType(value->type), {value})));
 }
 
-Watch watchReductions(Body &body, const std::vector<Reduction> &reductions, bool canRedo, Region &region) {
+Watch watchReductions(Body &body, const std::vector<Reduction> &reductions, Redo redo, Region &region) {
   Watcher watcher(body, region.symbols);
   for (const auto &[variable, combine] : reductions) {
     if (!variable->type.isFloating() || region.watchers.contains(variable)) continue;
     if (combine == Combine::Sum)
-      watcher.sum(reference(variable), canRedo);
+      watcher.sum(reference(variable), redo);
     else if (combine == Combine::Product)
       watcher.product(reference(variable));
     else

@@ -14,9 +14,12 @@ struct Watch {
   ir::ExprPtr failed; ///< After the loop, whether the order may have mattered. Null if it cannot have.
 };
 
-/// Adds to `body`, one iteration of a loop of the region's, what is needed to tell. Unless `canRedo`, a sum
+/// What can be done again in the original order.
+enum class Redo : std::uint8_t { Impossible, Row, Region };
+
+/// Adds to `body`, one iteration of a loop of the region's, what is needed to tell. With no redo, a sum
 /// that overflows on the way is mended from a second one that cannot.
-Watch watchReductions(loops::Body &body, const std::vector<loops::Reduction> &reductions, bool canRedo,
+Watch watchReductions(loops::Body &body, const std::vector<loops::Reduction> &reductions, Redo redo,
                       loops::Region &region);
 
 /// The reductions of a region's outermost loops, by their ids.

@@ -8,7 +8,7 @@ contains
     real(8), intent(in) :: x(:)
     integer, intent(in) :: m
     real(8) :: lowest, highest, mean, variance
-    ! CHECK-COUNT-3: lines [[@LINE+1]] to [[@LINE+3]] are fused
+    ! CHECK-COUNT-4: lines [[@LINE+1]] to [[@LINE+4]] keep their reductions on the GPU
     lowest = minval(x(:m)) ! parallel
     highest = maxval(x(:m)) ! parallel
     mean = sum(x(:m))/max(m, 1) ! parallel

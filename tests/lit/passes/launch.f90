@@ -8,6 +8,7 @@
 ! RUN: FileCheck %s --check-prefix=ALLOCATIONS < launch.*[0-9]-allocations.txt
 ! RUN: FileCheck %s --check-prefix=LAUNCHES < launch.*[0-9]-launches.txt
 ! RUN: FileCheck %s --check-prefix=ACCUMULATE < launch.*[0-9]-accumulate.txt
+! RUN: FileCheck %s --check-prefix=RELAY < launch.*[0-9]-relay.txt
 
 ! PLAN: on a device
 ! PLAN-NEXT:   launch 0
@@ -23,7 +24,7 @@
 ! TUNE: schedule: device map [batch 4, 32-bit form]
 ! TUNE: wide indices: i, j
 ! TUNE: schedule: device map [batch 4, mergeable]
-! FORECAST: forecast [launches 1, no doubles, vectorizes]
+! FORECAST: forecast [launches 1, no doubles, vectorizes, may be held]
 ! FORECAST-NEXT:   over jValues1 = 1:n:1
 ! FORECAST-NEXT:     over iValues2 = 1:n:1
 ! FORECAST-NEXT:       overwrites new_(iValues2, jValues1)
@@ -69,4 +70,13 @@ subroutine forces(f, from, to, n)
     f(from(e)) = f(from(e)) + 1
     f(to(e)) = f(to(e)) - 1
   end do
+end subroutine
+
+! RELAY: keeps on the device: sumAtMost, sum
+! RELAY-NEXT: with its totals
+! RELAY: takes from the device: sumAtMost, sum
+subroutine share_out(x, n)
+  integer :: n
+  real :: x(n)
+  x = x/sum(x)
 end subroutine

@@ -47,8 +47,9 @@ subroutine compaction(x, y, n, k)
   end do
 end subroutine
 
-! WATCH-ORDER:   s = s+v(i)
-! WATCH-ORDER-NEXT: if .not.ieee_is_finite(s)
+! WATCH-ORDER:   sAtMost = sAtMost+abs(operand)
+! WATCH-ORDER-NEXT:   s = s+operand
+! WATCH-ORDER-NEXT: if .not.ieee_is_finite(sAtMost)
 ! WATCH-ORDER-NEXT:   abandon
 subroutine summed(v, n, s)
   integer :: n, i

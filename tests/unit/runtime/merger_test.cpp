@@ -27,7 +27,8 @@ protected:
 
   SimTarget device{SIZE_MAX};
   LaunchMerger merger{device, nullptr};
-  Kernel kernel{};
+  Kernel shared{};
+  Kernel kernel{.merged = &shared};
   std::string order;
 };
 

@@ -59,7 +59,8 @@ public:
     return run(number, input, output, sweepOver(static_cast<double>(output.bytes)));
   }
 
-  void startTrip(std::int64_t tripsLeft) { placement_.foresee(1, tripsLeft); }
+  void startTrip(std::int64_t tripsLeft) { startTrip({{-static_cast<double>(tripsLeft), 0, 1}}); }
+  void startTrip(const std::vector<LoopLimit> &limits) { placement_.foresee(1, limits); }
 
   void hostRead(Array &data) {
     if (data.onHost) return;

@@ -4,6 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 namespace f90cuda::runtime {
 namespace {
 
@@ -57,6 +59,29 @@ TEST(Foresight, StartsTheGpuEarlyForALongLoop) {
   EXPECT_TRUE(told.started());
   EXPECT_FALSE(untold.started());
 }
+
+/// Whether ten steps start the GPU, if each is `growth` times the one before.
+bool startsEarly(double firstStep, double growth, double mostSteps) {
+  ModelledProgram program(1);
+  auto &u = program.array(20'000'000);
+  double time = 0;
+  for (int step = 0; step < 10; ++step) {
+    program.startTrip({{time, 1, 0}, {static_cast<double>(step), mostSteps, 1}});
+    program.sweep(0, u, u);
+    time += firstStep * std::pow(growth, step);
+  }
+  return program.started();
+}
+
+TEST(Foresight, FollowsTheNearestOfALoopsLimits) {
+  EXPECT_TRUE(startsEarly(1e-4, 1, 1e6));
+  EXPECT_FALSE(startsEarly(1e-4, 1, 12));
+  EXPECT_FALSE(startsEarly(0.08, 1, 1e6));
+}
+
+TEST(Foresight, ExpectsTinyStepsToGoOnGrowing) { EXPECT_FALSE(startsEarly(1e-6, 3, 1e6)); }
+
+TEST(Foresight, LearnsNothingFromAClockThatStands) { EXPECT_FALSE(startsEarly(0, 1, 1e6)); }
 
 TEST_P(NeverSlower, WideLoopsBetweenLineSolvers) {
   auto &field = program.array(20'000'000);

@@ -101,6 +101,9 @@ public:
   std::size_t spareBytes() const;
   const Workspace &workspace();
   void wait();
+  /// The second waits only for the kernels that were launched before the first.
+  void mark();
+  void waitForMark();
 
 private:
   struct State;

@@ -31,6 +31,13 @@ constexpr std::int64_t openEnd = -1;
 /// The bits that say which notice f90cuda2_hold repeats. With neither, it is f90cuda2_read.
 enum NoticeFlag : std::uint8_t { NoticeWrites = 1, NoticeAround = 2 };
 
+/// A loop ends once `clock` reaches `end`. All are reals, so that Fortran can pass them as one array.
+struct LoopLimit {
+  double clock;
+  double end;
+  double isCount; ///< 1 if the clock is an integer, and else 0.
+};
+
 } // namespace f90cuda
 
 extern "C" {
@@ -49,8 +56,8 @@ extern std::int64_t f90cuda2_least_work;
 
 /// Non-zero if `auto` would like to know how much of a loop is left.
 extern std::int32_t f90cuda2_foresees;
-/// At the start of a time step: so many more are sure to follow.
-void f90cuda2_trips_left(std::int64_t trips);
+/// At the start of a time step, with all that can end its loop.
+void f90cuda2_progress(std::int64_t count, const f90cuda::LoopLimit *limits);
 
 /// Whether a pointer's target can be read, which the original code may never try.
 std::int32_t f90cuda2_is_readable(std::int64_t address);

@@ -155,17 +155,22 @@ F90CUDA_DEVICE void strideOverLongIterations(const Body &body, typename Body::To
 }
 
 template <class Body>
+F90CUDA_DEVICE void strideOverGrid(const Body &body, typename Body::Totals &totals, const Grid &grid) {
+  const Index worker = static_cast<Index>(blockInGrid()) * blockThreads() + threadInBlock();
+  if constexpr (Body::layout.runsLong)
+    strideOverLongIterations(body, totals, grid);
+  else if constexpr (Body::layout.rank == 1)
+    strideOverLoop(body, totals, grid, worker);
+  else
+    strideOverNest(body, totals, grid, worker);
+}
+
+template <class Body>
 F90CUDA_DEVICE void mapKernel(const Body &body, const Grid &grid, const Workspace &space) {
   using Totals = typename Body::Totals;
   if constexpr (strides<Body>) {
     Totals totals;
-    const Index worker = static_cast<Index>(blockInGrid()) * blockThreads() + threadInBlock();
-    if constexpr (Body::layout.runsLong)
-      strideOverLongIterations(body, totals, grid);
-    else if constexpr (Body::layout.rank == 1)
-      strideOverLoop(body, totals, grid, worker);
-    else
-      strideOverNest(body, totals, grid, worker);
+    strideOverGrid(body, totals, grid);
     if constexpr (hasTotals<Body>)
       mergeGrid(totals, static_cast<Totals *>(space.partials), space.arrivals,
                 static_cast<Totals *>(space.result));

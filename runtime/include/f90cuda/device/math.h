@@ -121,20 +121,28 @@ F90CUDA_INLINE double dprod(float x, float y) { return double(x) * double(y); }
 
 // Conversions
 
+/// A real that the integer cannot hold gives what the host's instruction gives. A GPU's would saturate.
 template <Ordered To, Ordered From> F90CUDA_INLINE To convert(From x) {
-  // The host wraps a value that is too large for a narrow kind, where a GPU would saturate.
-  if constexpr (Real<From> && sizeof(To) < 4)
-    return static_cast<To>(static_cast<std::int32_t>(x));
-  else
+  if constexpr (Real<From> && sizeof(To) < 4) {
+    return static_cast<To>(convert<std::int32_t>(x));
+  } else {
+#if defined(__CUDA_ARCH__) && defined(__x86_64__)
+    if constexpr (Real<From> && Integer<To>) {
+      constexpr To least = To(std::uint64_t{1} << (bitSize<To> - 1));
+      if (!(x < -From(least))) return least;
+    }
+#endif
     return static_cast<To>(x);
+  }
 }
 
+/// gfortran rounds to 64 bits, and keeps the low ones.
 template <Integer R, Real T> F90CUDA_INLINE R nint(T x) {
 #ifdef __CUDA_ARCH__
-  return convert<R>(anint(x));
+  return R(convert<std::int64_t>(anint(x)));
 #else
   // The same as rounding, without a call. Adding a whole half would round up its predecessor too.
-  return convert<R>(x + sign(T(0.5) - Model<T>::epsilon / 4, x));
+  return R(convert<std::int64_t>(x + sign(T(0.5) - Model<T>::epsilon / 4, x)));
 #endif
 }
 template <Integer R, Real T> F90CUDA_INLINE R floor(T x) {

@@ -59,10 +59,9 @@ template <class Totals> F90CUDA_DEVICE void mergeBlock(Totals &totals) {
   mergeWarp(totals);
 }
 
-/// Merges the grid into `*result`. The block that finishes last adds up the others' parts by their numbers,
-/// so the bits do not depend on which block that is.
-template <class Totals>
-F90CUDA_DEVICE void mergeGrid(Totals totals, Totals *partials, unsigned *arrivals, Totals *result) {
+/// Merges the grid into one thread, for which it returns true. The block that finishes last adds up the
+/// others' parts by their numbers, so the bits do not depend on which block that is.
+template <class Totals> F90CUDA_DEVICE bool gatherGrid(Totals &totals, Totals *partials, unsigned *arrivals) {
   __shared__ bool isLast;
   const unsigned thread = threadInBlock();
   const unsigned blocks = gridDim.x * gridDim.y * gridDim.z;
@@ -74,11 +73,16 @@ F90CUDA_DEVICE void mergeGrid(Totals totals, Totals *partials, unsigned *arrival
     __threadfence();
   }
   __syncthreads();
-  if (!isLast) return;
+  if (!isLast) return false;
   totals = {};
   for (unsigned block = thread; block < blocks; block += blockThreads()) totals.merge(partials[block]);
   mergeBlock(totals);
-  if (thread == 0) *result = totals;
+  return thread == 0;
+}
+
+template <class Totals>
+F90CUDA_DEVICE void mergeGrid(Totals totals, Totals *partials, unsigned *arrivals, Totals *result) {
+  if (gatherGrid(totals, partials, arrivals)) *result = totals;
 }
 
 #endif

@@ -38,6 +38,10 @@ struct MapBody {
 
 void launchMap(Execution &execution, Kernel &kernel, const MapBody &body, const Index *counts,
                const Workers &workers, const AnyTotals &totals);
+/// For a kernel that passes its totals on itself. On a GPU it runs even without iterations, and nothing
+/// waits.
+void startMap(Execution &execution, Kernel &kernel, const MapBody &body, const Index *counts,
+              const Workers &workers, const AnyTotals &totals);
 
 using NestTask = void (*)(const void *nest, void *totals, const Box &part, int worker);
 void launchThreads(Execution &execution, int rank, const Index *counts, const void *nest, NestTask task,
@@ -62,19 +66,23 @@ F90CUDA_SIMULATED void simulateThread(const void *opaque, void *opaqueTotals, co
     body(totals, pointAt<Body::layout.rank>(grid, place[0], place[1], place[2], worker));
 }
 
-/// Runs `body` on the execution's device. Waits only if there are totals to return.
-template <class Body>
-typename Body::Totals runMap(Execution &execution, Kernel &kernel, Body body,
-                             const Index (&counts)[Body::layout.rank], const Workers &workers = {}) {
-  typename Body::Totals totals;
-  static_assert(sizeof totals <= Workspace::resultBytes);
+template <class Body> MapBody withoutBodyType(Body &body) {
   MapBody erased{Body::layout, &body, sizeof body, simulateThread<Body>};
   if constexpr (Body::layout.lanes > 1) {
     erased.lead = body.lead();
     erased.wide = body.alignedAt(-erased.lead);
   }
   if constexpr (requires { body.rowLead; }) erased.rowLead = body.rowLead;
-  launchMap(execution, kernel, erased, counts, workers, withoutType(totals));
+  return erased;
+}
+
+/// Runs `body` on the execution's device. Waits only if there are totals to return.
+template <class Body>
+typename Body::Totals runMap(Execution &execution, Kernel &kernel, Body body,
+                             const Index (&counts)[Body::layout.rank], const Workers &workers = {}) {
+  typename Body::Totals totals;
+  static_assert(sizeof totals <= Workspace::resultBytes);
+  launchMap(execution, kernel, withoutBodyType(body), counts, workers, withoutType(totals));
   return totals;
 }
 

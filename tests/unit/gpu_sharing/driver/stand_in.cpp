@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <deque>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -55,6 +57,26 @@ std::vector<void *> &pinnedBlocks() {
   static auto &blocks = *new std::vector<void *>;
   return blocks;
 }
+
+struct Increment {
+  int *first;
+  unsigned count;
+
+  explicit Increment(void **arguments)
+      : first(*static_cast<int **>(arguments[0])), count(*static_cast<unsigned *>(arguments[1])) {}
+  void run() const {
+    for (unsigned i = 0; i < count; ++i) ++first[i];
+  }
+};
+
+/// It serves as its own instance.
+using Graph = std::deque<Increment>;
+
+struct KernelNode {
+  void *function;
+  unsigned shapeAndSharedBytes[7];
+  void **arguments;
+};
 
 } // namespace
 
@@ -150,10 +172,28 @@ int cuLaunchKernel(void *, unsigned, unsigned, unsigned, unsigned, unsigned, uns
   if (const int error = take(machine.localBytes)) return error;
   machine.localBytes = 0;
   ++current()->launches;
-  int *first = *static_cast<int **>(arguments[0]);
-  for (unsigned i = 0; i < *static_cast<unsigned *>(arguments[1]); ++i) ++first[i];
+  std::this_thread::sleep_for(machine.launchTime);
+  Increment(arguments).run();
   return success;
 }
+
+int cuGraphCreate(Graph **graph, unsigned) { return *graph = new Graph, checkContext(); }
+int cuGraphAddKernelNode(Increment **node, Graph *graph, void *, std::size_t, const KernelNode *content) {
+  return *node = &graph->emplace_back(content->arguments), success;
+}
+int cuGraphInstantiateWithFlags(Graph **instance, Graph *graph, unsigned long long) {
+  return *instance = graph, machine.refusesGraphs ? outOfMemory : success;
+}
+int cuGraphExecKernelNodeSetParams(Graph *, Increment *node, const KernelNode *content) {
+  return *node = Increment(content->arguments), success;
+}
+int cuGraphLaunch(Graph *graph, void *) {
+  std::this_thread::sleep_for(machine.graphLaunchTime);
+  for (const Increment &node : *graph) node.run();
+  return inContext([](Gpu &gpu) { return ++gpu.graphLaunches, success; });
+}
+int cuGraphExecDestroy(Graph *) { return success; }
+int cuGraphDestroy(Graph *graph) { return delete graph, success; }
 
 int cuStreamSynchronize(void *) { return checkContext(); }
 int cuEventCreate(void **event, unsigned) { return *event = &machine, checkContext(); }

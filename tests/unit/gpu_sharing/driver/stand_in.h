@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <map>
 
@@ -19,6 +20,7 @@ struct Gpu {
   bool isHeldByAnother = false; ///< In exclusive mode.
   bool isActive = false;
   int launches = 0;
+  int graphLaunches = 0;
   std::map<const void *, Allocation> allocations;
 };
 
@@ -29,6 +31,10 @@ struct Machine {
   std::size_t functionBytes = 0;
   std::size_t localBytes = 0;
   int wrongFrees = 0;
+  // How long the host spends in each of these calls.
+  std::chrono::milliseconds launchTime{};
+  std::chrono::milliseconds graphLaunchTime{};
+  bool refusesGraphs = false;
 };
 
 extern Machine machine;
