@@ -105,7 +105,42 @@ def band_solver(sketch: Sketch) -> list[str]:
     return ["do j = 1, m", loop(sketch, "i", "n"), *[update() for _ in range(scope.between(1, 7))], "end do", "end do"]
 
 
+def relay(sketch: Sketch) -> list[str]:
+    """Reductions whose results the next loops use, as a solver's are."""
+    pick = sketch.scope.pick
+    sketch.declarations += ["integer :: found", "real(8) :: weight"]
+
+    def nest(line: str) -> list[str]:
+        last = sketch.usually("n", "n - 1", "min(n, abs(t))")
+        return ["do j = 1, m", f"do i = 1, {last}", line, "end do", "end do"]
+
+    def stage() -> list[str]:
+        one, other = pick("ab"), pick("ab")
+        reduction = pick(
+            [
+                [f"found = sum({one}(1:n, 1:m) - 40)"],
+                [f"found = count({one}(1:n, 1:m) > t)"],
+                [pick(["found = 0", ""]), *nest(f"found = max(found, {one}(i, j) - t)")],
+                ["weight = t", *nest(f"weight = weight + {one}(i, j) - 40"), "found = weight"],
+            ]
+        )
+        scalars = [
+            "t = min(abs(found), 500)",
+            "top = t",
+            "t = max(-9, min(found - top, 9))",
+            "i = found",
+            "t = found/7",
+        ]
+        used = pick(["t", "top", "found"])
+        read = sketch.usually(f"{one}(i, j)", neighbour(sketch, one))
+        update = f"{other}(i, j) = mod({other}(i, j) + {read} + {used}, 97)"
+        return [*reduction, *[pick(scalars) for _ in range(sketch.scope.between(0, 3))], *nest(update)]
+
+    stages = [line for _ in range(sketch.scope.between(1, 3)) for line in stage()]
+    return ["found = 1", *stages, "total = total + found + top"]
+
+
 NESTS: list[Callable[[Sketch], list[str]]] = [
-    *[sweep, transport, band_solver] * 3,
+    *[sweep, transport, band_solver, relay] * 3,
     *[pivot, shift, sparse_sweep, planes],
 ]
