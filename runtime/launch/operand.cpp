@@ -29,7 +29,7 @@ ArrayLayout::ArrayLayout(const char *label, int elementBytes, int rank, Trust tr
     lower_[dimension] = words[1 + 2 * dimension];
     upper_[dimension] = words[2 + 2 * dimension];
     stride_[dimension] = contiguous ? packedStride : words[1 + 2 * rank + dimension] - words[0];
-    usable_ = usable_ && stride_[dimension] % elementBytes == 0;
+    if (stride_[dimension] % elementBytes != 0) forbidUse();
     hasElements = hasElements && extent(dimension) > 0;
     if (__builtin_mul_overflow(packedStride, extent(dimension), &packedStride)) packedStride = 0;
     const auto reach = static_cast<std::uintptr_t>(stride_[dimension]) * (extent(dimension) - 1);
@@ -180,6 +180,7 @@ void ArrayLayout::touch(Use use, bool sure, const Interval *subscripts) {
 }
 
 const void *ArrayLayout::addressOf(const Index *subscripts) const {
+  wasPeekedAt_ = true;
   if (!exists()) return nullptr;
   std::uintptr_t address = first_;
   for (int dimension = 0; dimension < rank_; ++dimension) {

@@ -16,12 +16,26 @@ bool setsScalar(const ir::Stmt &stmt) {
          stmt.target->type.isArithmeticOrLogical() && !hasCall(stmt.value);
 }
 
-/// Adds a region's arrays to the groups of those that are used together.
-void link(std::vector<Arrays> &groups, const FoundRegion &found) {
+bool isReduced(const Argument &argument, const FoundRegion &found) {
+  return std::ranges::any_of(found.compiled.planned.plan.kernels, [&](const Kernel &kernel) {
+    return std::ranges::count(kernel.reductions, argument.data->variable, &Reduction::variable) != 0;
+  });
+}
+
+/// Adds a region's arrays to the groups of those that are used together. The results of reductions
+/// count too.
+void link(std::vector<Arrays> &groups, const FoundRegion &found, const ir::Stmt &stmt, VariableSet &results) {
   Arrays own;
-  for (const Argument &argument : found.compiled.planned.interface.arguments)
-    if (!argument.data->parts.empty() && rootOf(argument.data->designator) != found.site.result)
-      own.push_back(argument.data->designator);
+  if (found.site.reduction) {
+    own.push_back(stmt.target);
+    results.insert(rootOf(stmt.target));
+  }
+  for (const Argument &argument : found.compiled.planned.interface.arguments) {
+    const Variable *root = rootOf(argument.data->designator);
+    if (root == found.site.result) continue;
+    if (isReduced(argument, found)) results.insert(root);
+    if (!argument.data->parts.empty() || results.contains(root)) own.push_back(argument.data->designator);
+  }
   const auto isSame = [](const ExprPtr &one, const ExprPtr &other) { return equal(one, other); };
   std::erase_if(groups, [&](const Arrays &group) {
     const bool shares = std::ranges::find_first_of(group, own, isSame) != group.end();
@@ -37,6 +51,7 @@ std::vector<std::size_t> fusibleLengths(std::span<const ir::Stmt> statements,
                                         const std::vector<FoundRegion> &regions) {
   std::vector<std::size_t> lengths;
   std::vector<Arrays> groups;
+  VariableSet results;
   std::vector<SimpleNest> nests;
   int operations = 0;
   for (const ir::Stmt &stmt : statements) {
@@ -49,7 +64,7 @@ std::vector<std::size_t> fusibleLengths(std::span<const ir::Stmt> statements,
       nests.push_back(*nest);
       operations += nest->operations;
       if (nest->depth != nests[0].depth) return lengths;
-      link(groups, found);
+      link(groups, found, stmt, results);
     }
     if (nests.empty() || nests.size() > mostFusedNests || operations > mostFusedOperations) break;
     if (nests.size() == before && (!setsScalar(stmt) || readsArray(stmt.value))) break;

@@ -75,9 +75,13 @@ void writeArgument(const Argument &argument, const HostView &host, CodeWriter &o
            (data.contiguous ? ", true);" : ", false);"));
   if (data.mayHaveGaps()) {
     const int place = 1 + 2 * variable.rank() + (data.isPatches() ? 2 : 0);
-    declineUnless(operand + ".endsAt(" + std::to_string(data.parts.front()->variable->rank()) + ", " + words +
-                      " + " + std::to_string(place) + ")",
-                  "a structure constructor has left gaps between an array's columns", out);
+    const std::string test = operand + ".endsAt(" + std::to_string(data.parts.front()->variable->rank()) +
+                             ", " + words + " + " + std::to_string(place) + ")";
+    // The descriptor of a pointer that the region never uses may hold anything.
+    if (data.parts.front()->variable->pointer && !data.isPatches())
+      out.line("if (!" + test + ") " + operand + ".forbidUse();");
+    else
+      declineUnless(test, "a structure constructor has left gaps between an array's columns", out);
   }
   if (argument.family != 0) out.line(operand + ".family = " + std::to_string(argument.family) + ";");
   if (data.joinsViews && !data.isPatches()) out.line(operand + ".markViews();");

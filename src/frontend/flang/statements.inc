@@ -1,4 +1,5 @@
 // Statements that stand alone, one-line IF, WHERE and FORALL among them.
+#include "frontend/array_arguments.h"
 #include "frontend/flang/bodies.h"
 #include "frontend/statement_text.h"
 #include "frontend/unsupported.h"
@@ -23,8 +24,8 @@ constexpr bool isSync = isOneOf<T, parser::SyncAllStmt, parser::SyncImagesStmt, 
 
 /// With one image, a SYNC statement only clears its STAT=. False if its operands might do more.
 bool reduceToStatus(ir::Stmt &sync) {
-  if (std::ranges::any_of(sync.reads, ir::hasCall) || std::ranges::any_of(sync.writes, ir::hasCall))
-    return false;
+  const auto doesMore = [](const ir::ExprPtr &operand) { return ir::contains(operand, hasSideEffects); };
+  if (std::ranges::any_of(sync.reads, doesMore) || std::ranges::any_of(sync.writes, doesMore)) return false;
   for (const ir::ExprPtr &written : std::exchange(sync.writes, {})) {
     if (!written->type.isInteger()) continue;
     sync.kind = ir::Kind::Assign;

@@ -7,8 +7,14 @@ program one_image
   do i = 1, 1000
     a(i) = i ! parallel
     sync all
-    sync images (*)
+    sync images (neighbours(i))
     sync memory (stat=status(i))
   end do
   print *, sum(a), sum(status)
+contains
+  pure function neighbours(i)
+    integer, intent(in) :: i
+    integer :: neighbours(1)
+    neighbours = min(i, 1)
+  end function
 end program

@@ -18,6 +18,7 @@ program relayed_sums
   end do
   call centre(grid, 64)
   print *, grid(1, 1), grid(64, 64)
+  call shift_by(grid, a, n)
   call scale_positive(grid, 64)
   print *, grid(1, 1), grid(64, 64)
   call cut(grid, 64)
@@ -54,6 +55,15 @@ subroutine centre(grid, n)
   grid = grid - mean
   spread = sum(grid**2)
   print *, mean, spread
+end subroutine
+
+subroutine shift_by(grid, other, n)
+  implicit none
+  integer :: n
+  real(8) :: grid(n), other(n), least
+  ! CHECK: :[[@LINE+1]]:{{.*}} keep their reductions on the GPU
+  least = minval(other)
+  grid = grid - least ! parallel
 end subroutine
 
 subroutine scale_positive(grid, n)

@@ -32,7 +32,9 @@ public:
   Index extent(int dimension) const;
   bool exists() const { return first_ != 0; }
   /// False if it cannot be subscripted as a kernel would, or the region surely leaves its bounds.
-  bool usable() const { return usable_; }
+  bool usable() const { return usable_ && !(isForbidden_ && (touches != 0 || wasPeekedAt_)); }
+  /// It is usable only if the region has no use for it.
+  void forbidUse() { isForbidden_ = true; }
   /// Whether its first `dimensions` end with the element at the address `*last`, or have no elements.
   bool endsAt(int dimensions, const std::int64_t *last) const;
 
@@ -89,6 +91,8 @@ private:
   bool reshaped_ = false;
   bool joinsViews_ = false;
   bool isShared_ = false;
+  bool isForbidden_ = false;
+  mutable bool wasPeekedAt_ = false;
 };
 
 template <class T, int Rank, int Step = 1, Index... Extents> class ArrayOperand : public ArrayLayout {
