@@ -61,4 +61,9 @@ template <Real T, Integer N> F90CUDA_INLINE Complex<T> power(Complex<T> z, N n) 
   return timesPower(one, n < 0 ? one / z : z, n);
 }
 
+/// gfortran writes out the smallest constant powers, without the factor of one that makes NaN of an infinity.
+template <int N, Real T> F90CUDA_INLINE Complex<T> power(Complex<T> z) {
+  return N == 2 ? z * z : N == 1 ? z : N == -1 ? Complex<T>{1, 0} / z : power(z, N);
+}
+
 } // namespace f90cuda::fortran

@@ -164,7 +164,7 @@ std::string ExprPrinter::operation(const Expr &expr, int context) const {
                       print(right, Unary));
   if (expr.op == Op::Power) {
     const auto exponent = constantOf(right);
-    if (exponent && left->type.category == Category::Real && std::abs(*exponent) <= 64)
+    if (exponent && left->type.isFloating() && std::abs(*exponent) <= 64)
       return "fortran::power<" + std::to_string(*exponent) + ">(" + this->expr(left) + ")";
     return intrinsic({.type = expr.type, .args = expr.args, .name = "power"}, context);
   }

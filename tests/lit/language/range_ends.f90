@@ -5,6 +5,7 @@ program range_ends
   integer, parameter :: n = 1000
   real :: x(n)
   real(8) :: y(n), zero, values(8)
+  complex(8) :: z(n)
   integer :: k(n), i
   integer(2) :: short(n)
   integer(8) :: long(n)
@@ -25,6 +26,12 @@ program range_ends
   k = floor(y) ! parallel
   long = ceiling(y, 8) ! parallel
   print *, k(:8), long(:8)
+  z = cmplx(y, 1, 8)
+  z = z**2 ! parallel
+  print *, z(:8)
+  k = [(mod(i, 8)*11 - 33, i=1, n)]
+  k = ibset(shiftl(3, k), k) + merge(1, 0, btest(1234567, k)) ! parallel
+  print *, k(:8)
   x = 1e-30
   print *, norm2(x) > 0 ! parallel
   x = 1e-22

@@ -19,14 +19,20 @@ template <Integer T> F90CUDA_INLINE T ieor(T i, T j) { return T(i ^ j); }
 template <Integer T> F90CUDA_INLINE T bitNot(T i) { return T(~i); }
 template <Integer T> F90CUDA_INLINE T merge_bits(T i, T j, T mask) { return T((i & mask) | (j & ~mask)); }
 
+/// What the host's instructions take of a count that is out of range.
+template <Integer T> F90CUDA_INLINE int wrappedCount(int count) { return count & (sizeof(T) == 8 ? 63 : 31); }
+template <Integer T> F90CUDA_INLINE T bitAt(int position) {
+  return T(unsignedBits(T(1)) << wrappedCount<T>(position));
+}
+
 template <Integer T> F90CUDA_INLINE T shiftl(T i, int shift) {
-  return unsigned(shift) < bitSize<T> ? T(unsignedBits(i) << shift) : T(0);
+  return shift < bitSize<T> ? T(unsignedBits(i) << wrappedCount<T>(shift)) : T(0);
 }
 template <Integer T> F90CUDA_INLINE T shiftr(T i, int shift) {
-  return unsigned(shift) < bitSize<T> ? T(unsignedBits(i) >> shift) : T(0);
+  return shift < bitSize<T> ? T(unsignedBits(i) >> wrappedCount<T>(shift)) : T(0);
 }
 template <Integer T> F90CUDA_INLINE T shifta(T i, int shift) {
-  return T(i >> (unsigned(shift) < bitSize<T> ? shift : bitSize<T> - 1));
+  return T(i >> (shift < bitSize<T> ? wrappedCount<T>(shift) : bitSize<T> - 1));
 }
 template <Integer T> F90CUDA_INLINE T ishft(T i, int shift) {
   return shift >= 0 ? shiftl(i, shift) : shiftr(i, -shift);
@@ -50,11 +56,9 @@ template <Integer T> F90CUDA_INLINE T ishftc(T i, int shift, int size = bitSize<
 template <Integer T> F90CUDA_INLINE T ibits(T i, int position, int length) {
   return iand(shiftr(i, position), maskr<T>(length));
 }
-template <Integer T> F90CUDA_INLINE T ibset(T i, int position) { return ior(i, shiftl(T(1), position)); }
-template <Integer T> F90CUDA_INLINE T ibclr(T i, int position) {
-  return iand(i, bitNot(shiftl(T(1), position)));
-}
-template <Integer T> F90CUDA_INLINE bool btest(T i, int position) { return (shiftr(i, position) & 1) != 0; }
+template <Integer T> F90CUDA_INLINE T ibset(T i, int position) { return ior(i, bitAt<T>(position)); }
+template <Integer T> F90CUDA_INLINE T ibclr(T i, int position) { return iand(i, bitNot(bitAt<T>(position))); }
+template <Integer T> F90CUDA_INLINE bool btest(T i, int position) { return (i & bitAt<T>(position)) != 0; }
 
 template <Integer T> F90CUDA_INLINE int popcnt(T i) {
 #ifdef __CUDA_ARCH__
