@@ -77,6 +77,8 @@ constexpr std::size_t mostFusedNests = 8;
 constexpr int mostFusedOperations = 300;
 /// A body as light as a boundary's. Merged kernels share the registers of the largest.
 constexpr int mostMergedOperations = 16;
+/// A heavier one runs for longer than its launch takes, so the GPU should not be kept waiting for it.
+constexpr int mostHeldOperations = 400;
 
 // A device's threads.
 

@@ -81,7 +81,7 @@ for feature, file in libraries.items():
     if file and Path(file).exists() and lit_config.params.get("libraries") != "no":
         config.available_features.add(feature)
 
-for program in ("meson", "fpm", "pkg-config", "dpkg-shlibdeps", "help2man", "h5fc", "nf-config"):
+for program in ("chromium", "meson", "fpm", "pkg-config", "dpkg-shlibdeps", "help2man", "h5fc", "nf-config"):
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
 

@@ -67,6 +67,7 @@ bool fitsFewRegisters(const Kernel &kernel) {
 bool suitsHolding(const Kernel &kernel, const HostView &host) {
   const auto isHosts = [&](const Variable *variable) { return isScalar(variable) || host.has(variable); };
   return !kernel.hasTotals() && !kernel.usesWorkers() && !hasLongLoop(kernel.body) && !host.hasPatches() &&
+         operationsOf(kernel.body) <= mostHeldOperations &&
          std::ranges::all_of(variablesIn(kernel.body), isHosts);
 }
 
