@@ -2,11 +2,23 @@
 
 #include "memory/batches.h"
 #include "support/foreign_code.h"
+#include "targets/threads.h"
 
 #include <cstring>
 #include <dlfcn.h>
+#include <sys/mman.h>
 
 namespace f90cuda::runtime {
+namespace {
+
+/// Taking small pages one by one costs several times as much as filling them.
+void askForHugePages(Span filled) {
+  constexpr std::size_t hugePageBytes = 2 * mebibyte;
+  const Span pages{roundUp(filled.begin, hugePageBytes), roundDown(filled.end, hugePageBytes)};
+  if (!pages.empty()) madvise(pointerTo(pages.begin), sizeOf(pages), MADV_HUGEPAGE);
+}
+
+} // namespace
 
 void storeChanges(void *to, const char *before, const char *after, std::size_t bytes) {
   constexpr std::uint64_t ones = 0x0101010101010101;
@@ -56,7 +68,8 @@ char *Snapshots::buffer(std::size_t bytes) {
 void Snapshots::uploadOne(Target &device, Span span, std::intptr_t shift) {
   if (!wanted_) return device.upload(pointerTo(span.begin + shift), pointerTo(span.begin), sizeOf(span));
   forEachChunk(span, [&](Span part, char *snapshot) {
-    std::memcpy(snapshot, pointerTo(part.begin), sizeOf(part));
+    askForHugePages(spanAt(snapshot, sizeOf(part)));
+    copyWithThreads(snapshot, pointerTo(part.begin), sizeOf(part));
     device.bufferStandsFor(part);
     device.upload(pointerTo(part.begin + shift), snapshot, sizeOf(part));
   });
@@ -104,12 +117,14 @@ void Snapshots::downloadPacked(Target &device, Pieces batch, std::intptr_t shift
 
 void Snapshots::store(Span span, const char *values) {
   const auto valuesOf = [&](Span part) { return values + (part.begin - span.begin); };
-  kept_.forEachOutside(span,
-                       [&](Span part) { std::memcpy(pointerTo(part.begin), valuesOf(part), sizeOf(part)); });
+  kept_.forEachOutside(
+      span, [&](Span part) { copyWithThreads(pointerTo(part.begin), valuesOf(part), sizeOf(part)); });
   kept_.forEachInside(span, [&](Span inside) {
     forEachChunk(inside, [&](Span part, char *snapshot) {
-      storeChanges(pointerTo(part.begin), snapshot, valuesOf(part), sizeOf(part));
-      std::memcpy(snapshot, valuesOf(part), sizeOf(part));
+      shareBytes(sizeOf(part), [&](std::size_t first, std::size_t count) {
+        storeChanges(pointerTo(part.begin + first), snapshot + first, valuesOf(part) + first, count);
+        std::memcpy(snapshot + first, valuesOf(part) + first, count);
+      });
     });
   });
 }

@@ -131,29 +131,20 @@ std::optional<TeamTimes> runUnlessOversubscribed(const Box &box, int threads, Ex
 
 std::uint64_t oversubscribedRuns() { return oversubscribedRunCount; }
 
+int threadsForCopying(std::size_t bytes) {
+  if (bytes < 2 * threshold::copyBytesForThread || !onControllingThread()) return 1;
+  return static_cast<int>(std::min<std::size_t>(threadLimit(), bytes / threshold::copyBytesForThread));
+}
+
 void copyWithThreads(void *to, const void *from, std::size_t bytes, bool pastCaches) {
-  if (bytes < 2 * threshold::copyBytesForThread || !onControllingThread()) {
-    std::memcpy(to, from, bytes);
-    return;
-  }
-  struct Ends {
-    char *to;
-    const char *from;
-    bool pastCaches;
-  } ends{static_cast<char *>(to), static_cast<const char *>(from), pastCaches};
-  const auto copyPart = [](void *context, const Box &part, int /*partNumber*/) {
-    const Ends &whole = *static_cast<Ends *>(context);
-    char *target = whole.to + part.begin[0];
-    const char *source = whole.from + part.begin[0];
-    const std::size_t count = part.end[0] - part.begin[0];
-    if (whole.pastCaches)
+  shareBytes(bytes, [&](std::size_t first, std::size_t count) {
+    char *target = static_cast<char *>(to) + first;
+    const char *source = static_cast<const char *>(from) + first;
+    if (pastCaches && count >= threshold::copyBytesForThread)
       copyPastCaches(target, source, count);
     else
       std::memcpy(target, source, count);
-  };
-  const int threads =
-      static_cast<int>(std::min<std::size_t>(threadLimit(), bytes / threshold::copyBytesForThread));
-  runInParallel({1, {0}, {static_cast<Index>(bytes)}}, threads, copyPart, &ends);
+  });
 }
 
 } // namespace f90cuda::runtime

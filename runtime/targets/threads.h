@@ -36,6 +36,17 @@ std::optional<TeamTimes> runUnlessOversubscribed(const Box &box, int threads, Ex
                                                  void *context);
 /// How many calls of that have kept to one thread.
 std::uint64_t oversubscribedRuns();
+
+int threadsForCopying(std::size_t bytes);
+/// Calls `work(first, count)` for parts of so many bytes, on as many threads as a copy of them is worth.
+template <class Work> void shareBytes(std::size_t bytes, Work work) {
+  const int threads = threadsForCopying(bytes);
+  if (threads == 1) return work(0, bytes);
+  const auto task = [](void *context, const Box &part, int /*partNumber*/) {
+    (*static_cast<Work *>(context))(part.begin[0], part.end[0] - part.begin[0]);
+  };
+  runInParallel({1, {0}, {static_cast<Index>(bytes)}}, threads, task, &work);
+}
 /// memcpy, which one core cannot do at the speed of the memory or of the bus.
 /// `pastCaches` is for a part of more than the caches hold.
 void copyWithThreads(void *to, const void *from, std::size_t bytes, bool pastCaches = false);
