@@ -178,16 +178,21 @@ private:
   }
 
   /// One piece of advice for all such regions, at the place of the first.
-  Obstacle lateStartOf(const RegionRecord &region) {
+  Obstacle lateStartOf(const SourceLines &place) {
     if (!lateStart_)
-      lateStart_ = {region, "late-start", "this region and others ran on the host before the GPU was started",
+      lateStart_ = {place, "late-start", "this and other work ran on the host before the GPU was started",
                     "Set F90CUDA_TARGET=gpu, if the run is always this long."};
     return *lateStart_;
   }
 
-  std::optional<Obstacle> causeInLibrary(const CallChain &chain) const {
+  std::optional<Obstacle> causeInLibrary(const CallChain &chain) {
     const Frame &frame = chain.frames.front();
     const SourceLines place{frame.file, frame.line, frame.line};
+    const auto isLateRoutine = [](const RegionRecord &region) {
+      return region.line == 0 && waitedForTheGpu(region);
+    };
+    if (mayBeServed(chain.library) && std::ranges::any_of(profile_.regions, isLateRoutine))
+      return lateStartOf(place);
     if (const std::string callee = foreignCalleeAt(place); !callee.empty())
       return {{place, "foreign-call", "the host spends its time in foreign code, '" + callee + "'",
                textOf(Need::ForeignCall).remedy}};

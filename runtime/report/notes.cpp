@@ -5,6 +5,7 @@
 #include "support/sections.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 namespace f90cuda::runtime {
@@ -111,6 +112,12 @@ std::vector<std::string> Notes::calledAt(const std::string &file, int line) cons
   return symbols;
 }
 
+bool mayBeServed(std::string_view library) {
+  return library.starts_with("lib") && !library.starts_with("libcu") &&
+         std::ranges::any_of(std::array{"blas", "blis", "lapack", "mkl", "fftw"},
+                             [&](const char *part) { return library.find(part) != std::string_view::npos; });
+}
+
 CallChain CallChains::of(const Stack &stack) {
   CallChain chain;
   std::string callee;
@@ -121,7 +128,7 @@ CallChain CallChains::of(const Stack &stack) {
       callee = name.substr(0, name.find(".so"));
       continue;
     }
-    if (symbolizer_.framesAt(address).empty()) callee = "f90cuda's runtime";
+    if (symbolizer_.framesAt(address).empty() && !mayBeServed(callee)) callee = "f90cuda's runtime";
     for (Frame frame : symbolizer_.framesAt(address)) {
       if (frame.function == "_start") continue;
       const auto [name, isNew] = names_.try_emplace(frame.file);

@@ -59,6 +59,9 @@ struct CallChain {
   std::string library;       ///< The library or foreign routine that the innermost has called, if any.
 };
 
+/// Whether it is a library of the host's whose calls the runtime takes, and may pass on.
+bool mayBeServed(std::string_view library);
+
 class CallChains {
 public:
   /// It can tell only of these stacks.

@@ -54,7 +54,7 @@ JsonObject &JsonObject::count(std::string_view key, std::uint64_t value) {
 JsonObject &JsonObject::real(std::string_view key, double value) {
   if (!std::isfinite(value)) return raw(key, "null");
   char digits[32]; // not printf, which follows the program's locale
-  const char *end = std::to_chars(digits, digits + sizeof digits, value, std::chars_format::general, 6).ptr;
+  const char *end = std::to_chars(digits, digits + sizeof digits, value, std::chars_format::general, 10).ptr;
   return raw(key, {digits, end});
 }
 
