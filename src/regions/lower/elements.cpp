@@ -99,14 +99,18 @@ void forEachElement(Lowering &state, const std::vector<ExprPtr> &extents, bool i
   nest(extents.size(), out);
 }
 
+StoredArrays::StoredArrays(const Lowering &state, const Body &code)
+    : nest(perfectNest(Loop(code.back()))), changes(nest[0]) {
+  const std::vector<analysis::Access> accesses = analysis::accessesIn(nest[0]);
+  for (const Variable *array : changes.variables())
+    if (array->rank() != 0 && !state.region.symbols.isLocalTo(array, nest[0]->id))
+      usesOfEach.push_back(analysis::accessesTo(array, accesses));
+}
+
 bool readsOtherIterations(const Lowering &state, const Body &code, std::size_t depth, bool trustsLists) {
   if (depth == 0) return false;
-  const std::vector<Loop> nest = perfectNest(Loop(code.back()));
-  const std::vector<analysis::Access> accesses = analysis::accessesIn(nest[0]);
-  const Changes changes(nest[0]);
-  for (const Variable *array : changes.variables()) {
-    if (array->rank() == 0 || state.region.symbols.isLocalTo(array, nest[0]->id)) continue;
-    const std::vector<analysis::Access> uses = analysis::accessesTo(array, accesses);
+  const auto [nest, changes, usesOfEach] = StoredArrays(state, code);
+  for (const std::vector<analysis::Access> &uses : usesOfEach) {
     if (areOneElement(uses, nest[0], trustsLists)) continue;
     // One statement may not store an element twice, but the order of two statements' stores matters.
     const auto conflicts = std::ranges::count(uses, true, &analysis::Access::write) > 1

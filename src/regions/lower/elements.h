@@ -1,6 +1,7 @@
 // Reading, making and looping over the elements of Values.
 #pragma once
 
+#include "analysis/accesses.h"
 #include "regions/lower/state.h"
 
 namespace f90cuda::regions {
@@ -19,6 +20,13 @@ Value materialized(Lowering &state, const Value &value, loops::Body &out);
 /// Adds a nest of loops, the first extent innermost.
 void forEachElement(Lowering &state, const std::vector<ir::ExprPtr> &extents, bool independent,
                     loops::Body &out, const Fill &fill);
+/// The perfect nest that is the last statement of some code, and what it stores for others to see.
+struct StoredArrays {
+  StoredArrays(const Lowering &state, const loops::Body &code);
+  std::vector<loops::Loop> nest;
+  loops::Changes changes;
+  std::vector<std::vector<analysis::Access>> usesOfEach;
+};
 /// Of the first `depth` loops of the last statement: whether an iteration may read what another stores.
 /// With `trustsLists`, an iteration may read the element that it stores even if it looks that up.
 bool readsOtherIterations(const Lowering &state, const loops::Body &code, std::size_t depth,

@@ -17,12 +17,8 @@ namespace {
 void refuseIfOrderMatters(const Lowering &state, const ir::Stmt &stmt, const Body &code) {
   const std::size_t depth = stmt.ranges.size();
   if (depth < 2 || state.source.directives.before(stmt) == facts::Directive::Parallel) return;
-  const std::vector<Loop> nest = perfectNest(Loop(code.back()));
-  const std::vector<analysis::Access> accesses = analysis::accessesIn(nest[0]);
-  const Changes changes(nest[0]);
-  for (const Variable *array : changes.variables()) {
-    if (array->rank() == 0 || state.region.symbols.isLocalTo(array, nest[0]->id)) continue;
-    const std::vector<analysis::Access> uses = analysis::accessesTo(array, accesses);
+  const auto [nest, changes, usesOfEach] = StoredArrays(state, code);
+  for (const std::vector<analysis::Access> &uses : usesOfEach) {
     // A work array, whose subscripts have no index, is left to the test for privacy.
     const auto conflicts = [&](Loop loop) {
       return std::ranges::any_of(
