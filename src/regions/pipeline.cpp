@@ -197,7 +197,10 @@ CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, Pa
   if (goal != Goal::OneThread) {
     LoopReductions reductions;
     pass("parallelize", [&] { reductions = parallelize(region); });
-    pass("watch-order", [&] { watchOrder(region, reductions); });
+    pass("watch-order", [&] {
+      if (!watchOrder(region, reductions) && goal == Goal::Fused)
+        throw Refusal(RefusalCode::NotFusible, "a sum could no longer be redone in its original order");
+    });
   }
   if (passedOver) return compiled;
 

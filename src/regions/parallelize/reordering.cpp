@@ -69,13 +69,12 @@ public:
     failIf(binary(Op::Or, logicalNot(isFinite(most)), binary(Op::Less, least, real(tiny, type))));
   }
 
-  void sum(const ExprPtr &total, Redo redo) {
-    const bool canRedo = redo != Redo::Impossible;
+  void sum(const ExprPtr &total, bool canRedo) {
     const bool mayCancel = contains(body_, [&](const Stmt &stmt) {
       return isUpdate(stmt, total) && !isNeverNegative(incrementOf(stmt));
     });
     if (!canRedo && !mayCancel) return;
-    if (redo == Redo::Region && mayCancel) return boundEveryOrder(total);
+    if (canRedo && mayCancel) return boundEveryOrder(total);
     if (canRedo || total->type.category == Category::Complex) return failIf(logicalNot(isFinite(total)));
     constexpr Type wide{Category::Real, 8};
     const auto scaled = [&](const ExprPtr &value, double factor) {
@@ -157,12 +156,13 @@ private:
   Symbols &symbols_;
 };
 
-/// `stored` gathers what the region has changed so far.
-void watchSteps(Body &body, const LoopReductions &all, VariableSet &stored, Region &region) {
+/// `stored` gathers what the region has changed so far. Returns what watchOrder does.
+bool watchSteps(Body &body, const LoopReductions &all, VariableSet &stored, Region &region) {
+  bool mendsNone = true;
   for (std::size_t position = 0; position < body.size(); ++position) {
     Stmt &stmt = body[position];
     if (auto *choice = stmt.as<If>()) {
-      for (Body &branch : choice->branches) watchSteps(branch, all, stored, region);
+      for (Body &branch : choice->branches) mendsNone &= watchSteps(branch, all, stored, region);
       continue;
     }
     const Changes changes(stmt);
@@ -175,12 +175,14 @@ void watchSteps(Body &body, const LoopReductions &all, VariableSet &stored, Regi
     if (reductions.empty()) continue;
     const std::size_t steps = &body == &region.body ? position + 1 : region.body.size();
     const bool canRedo = hasAbandon(loop->body) || !losesOldValues(region, stored, steps);
-    Watch watch = watchReductions(loop->body, reductions, canRedo ? Redo::Region : Redo::Impossible, region);
+    Watch watch = watchReductions(loop->body, reductions, canRedo, region);
+    mendsNone &= watch.after.empty();
     if (watch.failed) watch.after.push_back(makeAbandonIf(stmt.location, watch.failed));
     body.insert(body.begin() + position + 1, watch.after.begin(), watch.after.end());
     body.insert(body.begin() + position, watch.before.begin(), watch.before.end());
     position += watch.before.size() + watch.after.size();
   }
+  return mendsNone;
 }
 
 } // namespace
@@ -191,12 +193,12 @@ ExprPtr isFinite(const ExprPtr &value) {
                 isFinite(intrinsic(Intrinsic::Aimag, partType(value->type), {value})));
 }
 
-Watch watchReductions(Body &body, const std::vector<Reduction> &reductions, Redo redo, Region &region) {
+Watch watchReductions(Body &body, const std::vector<Reduction> &reductions, bool canRedo, Region &region) {
   Watcher watcher(body, region.symbols);
   for (const auto &[variable, combine] : reductions) {
     if (!variable->type.isFloating() || region.watchers.contains(variable)) continue;
     if (combine == Combine::Sum)
-      watcher.sum(reference(variable), redo);
+      watcher.sum(reference(variable), canRedo);
     else if (combine == Combine::Product)
       watcher.product(reference(variable));
     else
@@ -206,9 +208,9 @@ Watch watchReductions(Body &body, const std::vector<Reduction> &reductions, Redo
   return std::move(watcher.result);
 }
 
-void watchOrder(Region &region, const LoopReductions &reductions) {
+bool watchOrder(Region &region, const LoopReductions &reductions) {
   VariableSet stored;
-  watchSteps(region.body, reductions, stored, region);
+  return watchSteps(region.body, reductions, stored, region);
 }
 
 Body watchForNaN(Body &body, const ScalarRoles &scalars) {

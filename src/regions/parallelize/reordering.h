@@ -14,19 +14,17 @@ struct Watch {
   ir::ExprPtr failed; ///< After the loop, whether the order may have mattered. Null if it cannot have.
 };
 
-/// What can be done again in the original order.
-enum class Redo : std::uint8_t { Impossible, Row, Region };
-
-/// Adds to `body`, one iteration of a loop of the region's, what is needed to tell. With no redo, a sum
+/// Adds to `body`, one iteration of a loop of the region's, what is needed to tell. Unless `canRedo`, a sum
 /// that overflows on the way is mended from a second one that cannot.
-Watch watchReductions(loops::Body &body, const std::vector<loops::Reduction> &reductions, Redo redo,
+Watch watchReductions(loops::Body &body, const std::vector<loops::Reduction> &reductions, bool canRedo,
                       loops::Region &region);
 
 /// The reductions of a region's outermost loops, by their ids.
 using LoopReductions = std::map<int, std::vector<loops::Reduction>>;
 
-/// Watches those. The loops must have their final form, which decides what can be redone.
-void watchOrder(loops::Region &region, const LoopReductions &reductions);
+/// Watches those. The loops must have their final form, which decides what can be redone. False if a sum
+/// can only be mended.
+bool watchOrder(loops::Region &region, const LoopReductions &reductions);
 
 /// `if (.not. (e <= best))` depends on the order only when it meets a NaN. Leaves that case to the original
 /// code, and returns the tests of the entry values.

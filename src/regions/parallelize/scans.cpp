@@ -128,7 +128,7 @@ Body splitScan(Loop loop, const Variable *sum, Region &region) {
   substitute(counting, sum, own);
   counting.insert(counting.begin(), makeAssign(location, own, number(0, sum->type)));
   counting.push_back(makeAssign(location, slot, own));
-  const Stmt count = withBody(loop, std::move(counting));
+  Stmt count = withBody(loop, std::move(counting));
   const Stmt scan{{LibraryCall{{ExclusiveScan{element(added, {integer(1)}), trips}}}}, location};
 
   Stmt place = loop.stmt();
@@ -139,12 +139,16 @@ Body splitScan(Loop loop, const Variable *sum, Region &region) {
 
   const ExprPtr total = reference(sum) + element(added, {trips + integer(1)});
   if (!isReal) return {count, scan, place, makeAssign(location, reference(sum), total)};
-  // A sum that is not finite may be so only because of its order.
+  // No order overflows if the terms' sizes have a sum.
   const ExprPtr last = region.symbols.newScalar(sum->name + "Last", sum->type);
-  return {count,
+  const ExprPtr bound = region.symbols.newScalar(sum->name + "AtMost", sum->type);
+  const auto sizeOf = [&](const ExprPtr &value) { return intrinsic(Intrinsic::Abs, sum->type, {value}); };
+  count.get<Do>().body.push_back(makeAssign(location, bound, bound + sizeOf(slot)));
+  return {makeAssign(location, bound, sizeOf(reference(sum))),
+          count,
+          makeAbandonIf(location, logicalNot(isFinite(bound))),
           scan,
           makeAssign(location, last, total),
-          makeAbandonIf(location, logicalNot(isFinite(last))),
           place,
           makeAssign(location, reference(sum), last)};
 }

@@ -109,8 +109,8 @@ bool onlyStoresEntries(const Row &row, const Changes &nest) {
 /// A row whose order may have mattered is done again by one thread.
 void watchRows(Kernel &kernel, Rows &rows, bool canRedo, Region &region) {
   Body &body = kernel.body;
-  const Watch watch = watchReductions(body[rows.innerLoop].get<Do>().body, kernel.reductions,
-                                      canRedo ? Redo::Row : Redo::Impossible, region);
+  const Watch watch =
+      watchReductions(body[rows.innerLoop].get<Do>().body, kernel.reductions, canRedo, region);
   rows.redoIf = watch.failed;
   body.insert(body.begin() + rows.innerLoop + 1, watch.after.begin(), watch.after.end());
   kernel.reductions.insert(kernel.reductions.end(), watch.added.begin(), watch.added.end());

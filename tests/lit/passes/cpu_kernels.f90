@@ -34,7 +34,7 @@ end subroutine
 
 ! CHOOSE-SCHEDULE: schedule: histogram
 ! CHOOSE-SCHEDULE: schedule: rows, sharing k
-! CHOOSE-SCHEDULE-NEXT: redo a row if: .not.ieee_is_finite(s)
+! CHOOSE-SCHEDULE-NEXT: redo a row if: .not.ieee_is_finite(sAtMost)
 ! CHOOSE-SCHEDULE-NEXT: row state: i, s
 ! CHOOSE-SCHEDULE-NEXT: lengths from: first
 subroutine tally(h, bin, n, m)
