@@ -99,6 +99,7 @@ struct CpuNest {
 struct Rows {
   std::size_t innerLoop = 0; ///< Its position in the body.
   ExprPtr redoIf;            ///< When a row's totals show that their order may have mattered.
+  ExprPtr gaveUp;            ///< Rows that store cannot be redone. They set this element instead.
   bool isUniform = false;    ///< All rows are as long.
   bool areAdjacent = false;  ///< Neighbouring rows, and not a row's entries, are neighbours in memory.
   bool isCollapsed = false;  ///< Its loop stands for a nest, and the CPU does better without that.

@@ -199,7 +199,7 @@ CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, Pa
     pass("parallelize", [&] { reductions = parallelize(region); });
     pass("watch-order", [&] {
       if (!watchOrder(region, reductions) && goal == Goal::Fused)
-        throw Refusal(RefusalCode::NotFusible, "a sum could no longer be redone in its original order");
+        throw Refusal(RefusalCode::NotFusible, "redoing a sum in its original order would take a checkpoint");
     });
   }
   if (passedOver) return compiled;

@@ -25,6 +25,7 @@ ExprPtr magnitude(const ExprPtr &value) {
 bool isNeverNegative(const ExprPtr &term) {
   if (term->type.category != Category::Real) return false;
   switch (term->op) {
+  case Op::Constant: return std::get<double>(term->value) >= 0;
   case Op::Parentheses:
   case Op::Convert: return isNeverNegative(term->args[0]);
   case Op::Power: return constantOf(term->args[1]).value_or(1) % 2 == 0;
@@ -34,6 +35,23 @@ bool isNeverNegative(const ExprPtr &term) {
            std::ranges::all_of(term->args, isNeverNegative);
   default: return calls(*term, Intrinsic::Abs, Intrinsic::Sqrt);
   }
+}
+
+bool isUpdate(const Stmt &stmt, const Variable *total) { return assignedBy(stmt) == total && updateOf(stmt); }
+
+bool onlyGrows(const Variable *total, const Body &body) {
+  return !contains(
+      body, [&](const Stmt &stmt) { return isUpdate(stmt, total) && !isNeverNegative(incrementOf(stmt)); });
+}
+
+bool isNeverNegativeAfter(const Variable *total, Statements before) {
+  const auto last = std::find_if(before.rbegin(), before.rend(),
+                                 [&](const Stmt &stmt) { return Changes(stmt).has(total); });
+  return last != before.rend() && last->is<Assign>() && isNeverNegative(last->get<Assign>().value);
+}
+
+bool isFloatingSum(const Reduction &total) {
+  return total.combine == Combine::Sum && total.variable->type.isFloating();
 }
 
 class Watcher {
@@ -69,35 +87,15 @@ public:
     failIf(binary(Op::Or, logicalNot(isFinite(most)), binary(Op::Less, least, real(tiny, type))));
   }
 
-  void sum(const ExprPtr &total, bool canRedo) {
-    const bool mayCancel = contains(body_, [&](const Stmt &stmt) {
-      return isUpdate(stmt, total) && !isNeverNegative(incrementOf(stmt));
-    });
-    if (!canRedo && !mayCancel) return;
-    if (canRedo && mayCancel) return boundEveryOrder(total);
-    if (canRedo || total->type.category == Category::Complex) return failIf(logicalNot(isFinite(total)));
-    constexpr Type wide{Category::Real, 8};
-    const auto scaled = [&](const ExprPtr &value, double factor) {
-      return total->type == wide ? value * real(factor, wide) : value;
-    };
-    const ExprPtr backup = newTotal(total, "Scaled", scaled(convert(total, wide), 0x1p-64), Combine::Sum);
-    modify(body_, [&](Stmt &stmt) {
-      if (isUpdate(stmt, total)) stmt.get<Assign>().value = total + incrementOf(stmt);
-    });
-    forEachOperand(total, [&](const ExprPtr &operand, Body &out) {
-      out.push_back(set(backup, backup + scaled(convert(operand, wide), 0x1p-64)));
-    });
-    result.after.push_back(
-        makeIf({}, logicalNot(isFinite(total)), {set(total, convert(scaled(backup, 0x1p64), total->type))}));
+  void sum(const ExprPtr &total) {
+    if (onlyGrows(total->variable, body_)) return failIf(logicalNot(isFinite(total)));
+    boundEveryOrder(total);
   }
 
 private:
   using OperandVisitor = std::function<void(const ExprPtr &, Body &)>;
 
   static Stmt set(const ExprPtr &target, const ExprPtr &value) { return makeAssign({}, target, value); }
-  static bool isUpdate(const Stmt &stmt, const ExprPtr &total) {
-    return assignedBy(stmt) == total->variable && updateOf(stmt);
-  }
 
   /// The original order may overflow where another cancels. No order does if the terms' sizes have a sum.
   void boundEveryOrder(const ExprPtr &total) {
@@ -134,7 +132,7 @@ private:
     Body out;
     for (Stmt &stmt : body) {
       for (Body &inner : bodiesOf(stmt)) visitIn(inner, total, visit);
-      if (isUpdate(stmt, total)) {
+      if (isUpdate(stmt, total->variable)) {
         ExprPtr &value = stmt.get<Assign>().value;
         const bool isFunction = value->op == Op::Intrinsic;
         value = rewrite(value, [&](const ExprPtr &node) -> ExprPtr {
@@ -156,13 +154,28 @@ private:
   Symbols &symbols_;
 };
 
+/// Removes the sums that only grow, so that they cost no checkpoint. Only their first values could keep the
+/// original order from overflowing with ours. Returns the tests of those.
+Body leaveOutGrowingSums(std::vector<Reduction> &reductions, Statements before, Loop loop) {
+  constexpr double lostBesideHuge = -0x1p100;
+  Body tests;
+  std::erase_if(reductions, [&](const Reduction &own) {
+    if (!isFloatingSum(own) || !onlyGrows(own.variable, loop->body)) return false;
+    if (!isNeverNegativeAfter(own.variable, before))
+      tests.push_back(makeAbandonIf(loop.location(), binary(Op::Less, reference(own.variable),
+                                                            real(lostBesideHuge, own.variable->type))));
+    return true;
+  });
+  return tests;
+}
+
 /// `stored` gathers what the region has changed so far. Returns what watchOrder does.
 bool watchSteps(Body &body, const LoopReductions &all, VariableSet &stored, Region &region) {
-  bool mendsNone = true;
+  bool areSumsFree = true;
   for (std::size_t position = 0; position < body.size(); ++position) {
     Stmt &stmt = body[position];
     if (auto *choice = stmt.as<If>()) {
-      for (Body &branch : choice->branches) mendsNone &= watchSteps(branch, all, stored, region);
+      for (Body &branch : choice->branches) areSumsFree &= watchSteps(branch, all, stored, region);
       continue;
     }
     const Changes changes(stmt);
@@ -174,15 +187,19 @@ bool watchSteps(Body &body, const LoopReductions &all, VariableSet &stored, Regi
     std::erase_if(reductions, [&](const Reduction &own) { return !changes.has(own.variable); });
     if (reductions.empty()) continue;
     const std::size_t steps = &body == &region.body ? position + 1 : region.body.size();
-    const bool canRedo = hasAbandon(loop->body) || !losesOldValues(region, stored, steps);
-    Watch watch = watchReductions(loop->body, reductions, canRedo, region);
-    mendsNone &= watch.after.empty();
-    if (watch.failed) watch.after.push_back(makeAbandonIf(stmt.location, watch.failed));
-    body.insert(body.begin() + position + 1, watch.after.begin(), watch.after.end());
-    body.insert(body.begin() + position, watch.before.begin(), watch.before.end());
-    position += watch.before.size() + watch.after.size();
+    Body before, after;
+    if (!hasAbandon(loop->body) && losesOldValues(region, stored, steps)) {
+      before = leaveOutGrowingSums(reductions, Statements(body).first(position), Loop(stmt));
+      areSumsFree &= std::ranges::none_of(reductions, isFloatingSum);
+    }
+    const Watch watch = watchReductions(loop->body, reductions, region);
+    append(before, watch.before);
+    if (watch.failed) after.push_back(makeAbandonIf(stmt.location, watch.failed));
+    body.insert(body.begin() + position + 1, after.begin(), after.end());
+    body.insert(body.begin() + position, before.begin(), before.end());
+    position += before.size() + after.size();
   }
-  return mendsNone;
+  return areSumsFree;
 }
 
 } // namespace
@@ -193,12 +210,12 @@ ExprPtr isFinite(const ExprPtr &value) {
                 isFinite(intrinsic(Intrinsic::Aimag, partType(value->type), {value})));
 }
 
-Watch watchReductions(Body &body, const std::vector<Reduction> &reductions, bool canRedo, Region &region) {
+Watch watchReductions(Body &body, const std::vector<Reduction> &reductions, Region &region) {
   Watcher watcher(body, region.symbols);
   for (const auto &[variable, combine] : reductions) {
     if (!variable->type.isFloating() || region.watchers.contains(variable)) continue;
     if (combine == Combine::Sum)
-      watcher.sum(reference(variable), canRedo);
+      watcher.sum(reference(variable));
     else if (combine == Combine::Product)
       watcher.product(reference(variable));
     else
@@ -206,6 +223,10 @@ Watch watchReductions(Body &body, const std::vector<Reduction> &reductions, bool
   }
   for (const Reduction &added : watcher.result.added) region.watchers.insert(added.variable);
   return std::move(watcher.result);
+}
+
+bool cannotCancel(const Variable *sum, Statements before, const Body &body) {
+  return isNeverNegativeAfter(sum, before) && onlyGrows(sum, body);
 }
 
 bool watchOrder(Region &region, const LoopReductions &reductions) {

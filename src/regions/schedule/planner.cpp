@@ -157,9 +157,22 @@ private:
     if (mayHaveTeams && !hasWorkArrays) tryTeams();
     Steps result = teams
                        ? stepsOfTeams(std::move(teams->kernel), std::move(kernel), maySplit && hasWorkArrays)
-                       : Steps{launchOf(std::move(kernel), plan_)};
+                       : stepsOfKernel(std::move(kernel));
     for (Stmt &stmt : finalIndices(nest.band, isLive)) result.push_back({{std::move(stmt)}});
     return result;
+  }
+
+  Steps stepsOfKernel(Kernel kernel) {
+    const auto *rows = kernel.schedule.as<Rows>();
+    const ExprPtr gaveUp = rows ? rows->gaveUp : nullptr;
+    if (!gaveUp) return {launchOf(std::move(kernel), plan_)};
+    region_.deviceMayAbandon = true;
+    const Location location = kernel.location;
+    Steps steps;
+    add(makeAssign(location, gaveUp, logical(false)), Target::Device, steps);
+    steps.push_back(launchOf(std::move(kernel), plan_));
+    add(makeAbandonIf(location, gaveUp), Target::Device, steps);
+    return steps;
   }
 
   /// With `isPlainPoor`, threads of their own would neither coalesce nor keep their work arrays in a cache.

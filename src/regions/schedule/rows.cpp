@@ -69,18 +69,11 @@ bool onlyReduces(const Row &row, const Changes &nest) {
          });
 }
 
-/// Whether the entries also store, in any order, and the rest of the row has nothing to do with that. Such a
-/// row cannot be done again, so its totals must need no watching but that for an overflow.
-bool reducesAndStores(const Row &row, const std::vector<Loop> &loops, const ScalarRoles &roles,
-                      const Changes &nest) {
+/// Whether the entries also store, in any order, and the rest of the row has nothing to do with that.
+bool reducesAndStores(const Row &row, const std::vector<Loop> &loops, const Changes &nest) {
   const Changes stored(row.entries);
-  const auto needsNoRedo = [](const Reduction &total) {
-    const Type type = total.variable->type;
-    return !type.isFloating() || (type.category == Category::Real && total.combine == Combine::Sum);
-  };
   const Body heading = row.heading();
-  return std::ranges::all_of(roles.reductions, needsNoRedo) &&
-         std::ranges::all_of(loops, hasIndependentAccesses) &&
+  return std::ranges::all_of(loops, hasIndependentAccesses) &&
          std::ranges::none_of(accessesIn(heading),
                               [&](const Access &access) {
                                 const bool startsTotal = !access.write && !stored.has(access.array()) &&
@@ -106,13 +99,24 @@ bool onlyStoresEntries(const Row &row, const Changes &nest) {
                               [&](const Access &access) { return nest.has(access.array()); });
 }
 
-/// A row whose order may have mattered is done again by one thread.
-void watchRows(Kernel &kernel, Rows &rows, bool canRedo, Region &region) {
+/// A row whose order may have mattered is done again by one thread or, if it stores, by the original code.
+void watchRows(Kernel &kernel, Rows &rows, bool stores, Region &region) {
   Body &body = kernel.body;
-  const Watch watch =
-      watchReductions(body[rows.innerLoop].get<Do>().body, kernel.reductions, canRedo, region);
-  rows.redoIf = watch.failed;
-  body.insert(body.begin() + rows.innerLoop + 1, watch.after.begin(), watch.after.end());
+  Body &entry = body[rows.innerLoop].get<Do>().body;
+  std::vector<Reduction> watched = kernel.reductions;
+  std::erase_if(watched, [&](const Reduction &total) {
+    return stores && total.combine == Combine::Sum &&
+           cannotCancel(total.variable, Statements(body).first(rows.innerLoop), entry);
+  });
+  const Watch watch = watchReductions(entry, watched, region);
+  if (stores && watch.failed) {
+    const Variable &flag = region.symbols.newArray("gaveUp", logicalType, {{integer(1), integer(1)}});
+    rows.gaveUp = element(reference(&flag), {integer(1)});
+    body.insert(body.begin() + rows.innerLoop + 1,
+                makeIf({}, watch.failed, {makeAssign({}, rows.gaveUp, logical(true))}));
+  } else {
+    rows.redoIf = watch.failed;
+  }
   kernel.reductions.insert(kernel.reductions.end(), watch.added.begin(), watch.added.end());
   body.insert(body.begin() + rows.innerLoop, watch.before.begin(), watch.before.end());
   rows.innerLoop += watch.before.size();
@@ -150,7 +154,7 @@ void tryRows(Kernel &kernel, const Changes &nest, Region &region) {
   if (!hasPlainEntries(*row, roles)) return;
   const bool storesToo = !roles.reductions.empty() && !onlyReduces(*row, nest);
   if (roles.reductions.empty() ? isNest || !onlyStoresEntries(*row, nest)
-                               : storesToo && !(isNest && reducesAndStores(*row, loops, roles, nest)))
+                               : storesToo && !(isNest && reducesAndStores(*row, loops, nest)))
     return;
   const double along = localityOf(entries.index(), entries->body);
   const auto isFixed = [&](Loop level) { return nest.isPrecomputable(tripCount(level->range)); };
@@ -165,7 +169,7 @@ void tryRows(Kernel &kernel, const Changes &nest, Region &region) {
     return;
   if (isNest) kernel.body[rows.innerLoop] = collapsed(loops, region.symbols);
   kernel.reductions = roles.reductions;
-  watchRows(kernel, rows, !storesToo, region);
+  watchRows(kernel, rows, storesToo, region);
   findRowState(kernel, rows, region.host);
   kernel.schedule = {std::move(rows)};
 }

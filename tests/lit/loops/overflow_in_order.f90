@@ -34,4 +34,64 @@ program overflow_in_order
   y = y*total
   total = dot_product(x, y)
   print *, total
+  y = 1
+  call with_updates(y, n + command_argument_count())
+  call with_updates(x, n + command_argument_count())
+  call for_each_plane(x, 64 + command_argument_count(), 40)
+contains
+  subroutine with_updates(x, n)
+    integer, intent(in) :: n
+    real(8), intent(in) :: x(n)
+    real(8) :: y(n), total, squares
+    complex(8) :: both
+    integer :: i
+    y = x
+    total = 0
+    print *, y(1)
+    do i = 1, n
+      total = total + y(i) ! parallel
+      y(i) = y(i)/2
+    end do
+    print *, total, y(1), y(n/2)
+    both = 0
+    do i = 1, n
+      y(i) = y(i)*2 ! parallel
+      both = both + cmplx(1, y(i), 8)
+    end do
+    print *, both, y(1)
+    ! Here it is the original order that stays finite.
+    y = 0
+    y(n - 2:n - 1) = 2d0**(exponent(x(n/2)) - 1)
+    squares = -y(n - 1)
+    print *, squares
+    do i = 1, n
+      squares = squares + abs(y(i)) ! parallel
+      y(i) = y(i)/2
+    end do
+    print *, squares, y(n - 1)
+  end subroutine
+
+  subroutine for_each_plane(x, n, depth)
+    integer, intent(in) :: n, depth
+    real(8), intent(in) :: x(n, n)
+    real(8) :: a(n, n, depth), moved(depth), most(depth)
+    integer :: i, j, k, pass
+    a = 1
+    do pass = 1, 2
+      moved = 0
+      most = 0
+      print *, a(1, 1, 1)
+      do k = 1, depth
+        do j = 1, n
+          do i = 1, n
+            moved(k) = moved(k) + a(i, j, k) ! parallel
+            most(k) = max(most(k), a(i, j, k))
+            a(i, j, k) = a(i, j, k)/2
+          end do
+        end do
+      end do
+      print *, moved(6:7), most(6:7), a(n, n, depth)
+      a(:, :, 7) = x
+    end do
+  end subroutine
 end program
