@@ -1,5 +1,6 @@
 #include "libraries/datatype_map.h"
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <span>
@@ -112,9 +113,11 @@ private:
     std::int64_t marked = 0;
     char *const end = zeros_.data() + length;
     for (char *next = zeros_.data(); (next = static_cast<char *>(std::memchr(next, mark, end - next)));) {
+      const std::size_t run = strnlen(next, end - next);
       const auto first = static_cast<Address>(next - zeros_.data());
-      for (; next != end && *next == mark; ++marked) *next++ = 0;
-      map->add({first, static_cast<Address>(next - zeros_.data())});
+      map->add({first, first + run});
+      marked += static_cast<std::int64_t>(run);
+      next = std::fill_n(next, run, 0);
     }
     // Fewer are marked if the type repeats some, or if the library converts the values.
     return error == 0 && marked == layout.size ? std::move(map) : nullptr;
