@@ -19,6 +19,11 @@ double leastOriginalOf(const MachineProfile &machine, const PlacementRequest &re
   return request.originalIsThreaded ? std::min(least, threshold::conservativeShare * host.seconds) : least;
 }
 
+/// The savings must cover a set-up anyway, so what is lost without it need not be counted cautiously.
+double lostWithoutSetUp(const Costs &costs) {
+  return costs.gain() * (costs.gain() > 0 ? threshold::hostUnderestimate : 1);
+}
+
 } // namespace
 
 std::int64_t Placement::leastWork() const {
@@ -87,7 +92,7 @@ Costs Placement::costsOf(RegionHistory &history, const PlacementRequest &request
 
 /// As for the GPU's start: enough must have been lost without it, and saved to pay for it.
 bool Placement::affordsSetUp(RegionHistory &history, const Costs &costs) const {
-  history.lostBeforeSetUp += std::max(0.0, costs.gain() + costs.download + costs.uploadAgain);
+  history.lostBeforeSetUp += std::max(0.0, lostWithoutSetUp(costs) + costs.download + costs.uploadAgain);
   return history.lostBeforeSetUp >= threshold::lossBeforeStart * history.setUp && gpu_.affordsSetUp(costs);
 }
 
@@ -95,7 +100,7 @@ void Placement::decideOnGpu(RegionHistory &history, const Costs &costs, Decision
   if (!gpu_.admits(machine, costs)) {
     // This counts towards the region's own move, so that a time loop moves all at once.
     history.lostOnHost += std::max(0.0, costs.gain());
-    history.lostBeforeSetUp += std::max(0.0, costs.gain());
+    history.lostBeforeSetUp += std::max(0.0, lostWithoutSetUp(costs));
     if (gpu_.stage() == GpuAccount::Stage::Left) history.lostToCopies += std::max(0.0, costs.gain());
     decision.why =
         gpu_.stage() == GpuAccount::Stage::Unstarted  ? "too little work so far to repay starting a GPU"

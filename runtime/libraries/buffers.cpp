@@ -44,10 +44,11 @@ Span bytesOf(std::int64_t address, ItemRange items, const mpi::DatatypeLayout &l
 /// Nothing if moving the gaps too would cost about as little.
 std::optional<IntervalSet> withoutGaps(const Message &message, ItemRange items,
                                        const mpi::DatatypeLayout &layout) {
-  constexpr std::size_t leastSavedBytes = 16 * kibibyte;
   constexpr std::size_t bytesWorthOfPiece = 32;
   const auto count = static_cast<std::size_t>(items.end - items.first);
   const std::size_t spanned = sizeOf(bytesOf(message.address, items, layout));
+  // Finding the gaps of a type takes longer than moving all that it spans.
+  const std::size_t leastSavedBytes = std::max(16 * kibibyte, spanned / 8);
   const auto pays = [&](std::size_t pieces) {
     return count * (layout.size + pieces * bytesWorthOfPiece) + leastSavedBytes <= spanned;
   };

@@ -41,6 +41,18 @@ TEST(LibraryPlacement, SmallCallsLoadTheLibraryOnceTheirCopiesHaveCostEnough) {
   EXPECT_LT(callsOnHost, 30);
 }
 
+TEST(LibraryPlacement, CallsLoseLessOnTheHostThanAnAffordableLoadTakes) {
+  constexpr double call = 0.01, load = 1;
+  ModelledProgram program;
+  auto &field = program.array(100'000'000);
+  auto &line = program.array(1000);
+  ASSERT_TRUE(program.run(1, field, field, {.operations = 1e12, .bytes = 2e8, .parallelism = 1e7}));
+  double secondsOnHost = 0;
+  while (secondsOnHost < load && !program.callLibrary(0, line, callOf(call), load)) secondsOnHost += call;
+  EXPECT_GT(secondsOnHost, load / 10);
+  EXPECT_LT(secondsOnHost, load / 2);
+}
+
 TEST(LibraryPlacement, RegionsBetweenTheCallsJoinThemOnTheGpu) {
   ModelledProgram program;
   auto &data = program.array(100'000'000);
