@@ -38,8 +38,9 @@ struct CountIntoBins {
   Input<double, 1> x;
   Array<std::int64_t, 1> counts;
   double binCount;
+  using Totals = NoTotals;
 
-  template <class Bins> F90CUDA_INLINE void operator()(Bins &bins, Index i) const {
+  template <class Bins> F90CUDA_INLINE void operator()(Totals & /*totals*/, Bins &bins, Index i) const {
     bins.add(&counts(static_cast<int>(binCount * x(i))), std::int64_t{1});
   }
 };

@@ -8,8 +8,9 @@
 
 namespace f90cuda {
 
-void launchHistogram(Execution &execution, Kernel &kernel, void *body, Histogram histogram) {
-  constexpr Index mostSharedBytes = 48 << 10;
+void launchHistogram(Execution &execution, Kernel &kernel, void *body, Histogram histogram, Workspace space) {
+  // A block has 48 KiB, and needs some to merge its totals.
+  constexpr Index mostSharedBytes = 47 << 10;
   // Threads that share a copy collide less in more copies, but those leave room for fewer blocks.
   constexpr Index bytesForSharedCopies = 16 << 10;
   constexpr Index iterationsForABlock = 8 * threadsPerBlock;
@@ -24,7 +25,7 @@ void launchHistogram(Execution &execution, Kernel &kernel, void *body, Histogram
       histogram.copies > 0 ? std::max(iterationsForABlock, 2 * histogram.binCount) : iterationsForABlock / 4;
   const Index blocks = std::min<Index>(partsNeeded(histogram.iterations, each),
                                        execution.residentBlocks(kernel, threadsPerBlock, sharedBytes));
-  launchBlocks(execution, kernel, blocks, sharedBytes, Opaque{body}, histogram);
+  launchBlocks(execution, kernel, blocks, sharedBytes, Opaque{body}, histogram, space);
 }
 
 ThreadBins::ThreadBins(const Histogram &histogram, int threads) {

@@ -1,7 +1,7 @@
 // Sums into array elements that are chosen at run time: histograms, and scatters through an index array.
 //
-// A histogram's Body is a struct of its arrays and scalars, with
-//   template <class Bins> void operator()(Bins &bins, Index iteration) const;
+// A histogram's Body is a struct of its arrays and scalars, with a type Totals and
+//   template <class Bins> void operator()(Totals &totals, Bins &bins, Index iteration) const;
 // which calls bins.add(address, value) instead of adding to *address, and does not read the bins.
 #pragma once
 
@@ -65,7 +65,7 @@ struct Histogram {
   unsigned copies = 0; ///< In a block's shared memory: 0 or a power of two, up to one for each thread.
 };
 
-void launchHistogram(Execution &execution, Kernel &kernel, void *body, Histogram histogram);
+void launchHistogram(Execution &execution, Kernel &kernel, void *body, Histogram histogram, Workspace space);
 
 /// Copies of the bins for the CPU's threads, unless they would cost more than they save.
 class ThreadBins {
@@ -116,7 +116,7 @@ private:
 };
 
 template <int Batch, class Body, class Bins>
-F90CUDA_DEVICE void fillBins(const Body &body, Bins bins, Index iterations) {
+F90CUDA_DEVICE void fillBins(const Body &body, typename Body::Totals &totals, Bins bins, Index iterations) {
   constexpr Index tile = Batch * threadsPerBlock;
   Index first = blockIdx.x * tile + threadIdx.x;
 #pragma unroll 1
@@ -125,13 +125,13 @@ F90CUDA_DEVICE void fillBins(const Body &body, Bins bins, Index iterations) {
 #pragma unroll
     for (int item = 0; item < Batch; ++item) {
       held[item].bins = bins;
-      body(held[item], first + item * threadsPerBlock);
+      body(totals, held[item], first + item * threadsPerBlock);
     }
 #pragma unroll
     for (const auto &addition : held) addition.release();
   }
 #pragma unroll 1
-  for (; first < iterations; first += threadsPerBlock) body(bins, first);
+  for (; first < iterations; first += threadsPerBlock) body(totals, bins, first);
 }
 
 template <class T> F90CUDA_DEVICE void flushBins(const void *shared, const Histogram &histogram) {
@@ -146,10 +146,12 @@ template <class T> F90CUDA_DEVICE void flushBins(const void *shared, const Histo
   }
 }
 
-template <class Body> F90CUDA_DEVICE void histogramKernel(const Body &body, const Histogram &histogram) {
+template <class Body>
+F90CUDA_DEVICE void fillBinsOfBlock(const Body &body, typename Body::Totals &totals,
+                                    const Histogram &histogram) {
   extern __shared__ __align__(16) unsigned char dynamicShared[];
   const unsigned copies = histogram.copies, bytes = histogram.binCount * histogram.binBytes;
-  if (copies == 0) return fillBins<2>(body, AtomicBins{}, histogram.iterations);
+  if (copies == 0) return fillBins<2>(body, totals, AtomicBins{}, histogram.iterations);
 
   for (unsigned word = threadIdx.x; word < bytes * copies / 4; word += threadsPerBlock)
     reinterpret_cast<unsigned *>(dynamicShared)[word] = 0;
@@ -157,10 +159,11 @@ template <class Body> F90CUDA_DEVICE void histogramKernel(const Body &body, cons
   // The copies of one bin are neighbours, so that a warp's threads use different banks.
   void *own = dynamicShared + (threadIdx.x & (copies - 1)) * histogram.binBytes;
   if (copies == threadsPerBlock)
-    fillBins<8>(body, CopiedBins<false, unsigned>{histogram.bins, bytes, own, threadsPerBlock},
+    fillBins<8>(body, totals, CopiedBins<false, unsigned>{histogram.bins, bytes, own, threadsPerBlock},
                 histogram.iterations);
   else
-    fillBins<4>(body, CopiedBins<true, unsigned>{histogram.bins, bytes, own, copies}, histogram.iterations);
+    fillBins<4>(body, totals, CopiedBins<true, unsigned>{histogram.bins, bytes, own, copies},
+                histogram.iterations);
   __syncthreads();
   const bool isWide = histogram.binBytes == 8;
   if (histogram.isReal)
@@ -169,9 +172,20 @@ template <class Body> F90CUDA_DEVICE void histogramKernel(const Body &body, cons
     isWide ? flushBins<std::int64_t>(dynamicShared, histogram) : flushBins<int>(dynamicShared, histogram);
 }
 
+template <class Body>
+F90CUDA_DEVICE void histogramKernel(const Body &body, const Histogram &histogram, const Workspace &space) {
+  using Totals = typename Body::Totals;
+  Totals totals;
+  fillBinsOfBlock(body, totals, histogram);
+  if constexpr (hasTotals<Body>)
+    mergeGrid(totals, static_cast<Totals *>(space.partials), space.arrivals,
+              static_cast<Totals *>(space.result));
+}
+
 #define F90CUDA_HISTOGRAM_KERNEL(Body)                                                                       \
-  F90CUDA_KERNEL Body##_kernel(const Body body, const f90cuda::Histogram histogram) {                        \
-    f90cuda::histogramKernel(body, histogram);                                                               \
+  F90CUDA_KERNEL Body##_kernel(const Body body, const f90cuda::Histogram histogram,                          \
+                               const f90cuda::Workspace space) {                                             \
+    f90cuda::histogramKernel(body, histogram, space);                                                        \
   }
 
 #endif
@@ -206,28 +220,13 @@ private:
   ThreadBins copies_;
 };
 
-template <class Body, class T>
-void fillBinsOnThreads(Execution &execution, const Body &body, const Histogram &histogram, T *bins) {
+template <class Body, class Bins>
+void fillBinsInOrder(const Body &body, typename Body::Totals &totals, Bins bins, Index begin, Index end) {
+  for (Index iteration = begin; iteration < end; ++iteration) body(totals, bins, iteration);
+}
+
+template <class T> void addUpCopies(Execution &execution, const ThreadBins &copies, T *bins, Index binCount) {
   const int threads = execution.threads();
-  const Index count = histogram.iterations, binCount = histogram.binCount;
-  if (threads == 1) {
-    CopiedBins<false, std::size_t> own{bins, SIZE_MAX, bins, 1};
-    for (Index iteration = 0; iteration < count; ++iteration) body(own, iteration);
-    return;
-  }
-  const ThreadBins copies(histogram, threads);
-  forEachPart(execution, threads, [=, &copies](Index thread) {
-    const Index begin = partStart(count, thread, threads), end = partStart(count, thread + 1, threads);
-    if (copies.exist()) {
-      CopiedBins<false, std::size_t> own{bins, binCount * sizeof(T), copies.of(thread), 1};
-      __builtin_memset(own.copy, 0, own.bytes);
-      for (Index iteration = begin; iteration < end; ++iteration) body(own, iteration);
-    } else {
-      AtomicBins direct;
-      for (Index iteration = begin; iteration < end; ++iteration) body(direct, iteration);
-    }
-  });
-  if (!copies.exist()) return;
   constexpr Index binsForAThread = 4096;
   const Index parts = partsNeeded(binCount, binsForAThread);
   forEachPart(execution, parts, [=, &copies](Index part) {
@@ -240,17 +239,57 @@ void fillBinsOnThreads(Execution &execution, const Body &body, const Histogram &
   });
 }
 
-/// Runs iterations 0...count-1, which add to the `binCount` elements from `bins` on. The kernel is
-/// Body_kernel.
 template <class Body, class T>
-void runHistogram(Execution &execution, Kernel &kernel, Body body, Index count, T *bins, Index binCount) {
-  if (count <= 0) return;
+typename Body::Totals fillBinsOnThreads(Execution &execution, const Body &body, const Histogram &histogram,
+                                        T *bins) {
+  using Totals = typename Body::Totals;
+  using Unshared = CopiedBins<false, std::size_t>;
+  const int threads = execution.threads();
+  const Index count = histogram.iterations, binCount = histogram.binCount;
+  if (threads == 1) {
+    Totals totals;
+    fillBinsInOrder(body, totals, Unshared{bins, SIZE_MAX, bins, 1}, 0, count);
+    return totals;
+  }
+  const ThreadBins copies(histogram, threads);
+  const Totals totals =
+      runThreads<Totals>(execution, {threads}, [=, &copies](Totals &own, const Box &part, int) {
+        for (Index thread = part.begin[0]; thread < part.end[0]; ++thread) {
+          const Index begin = partStart(count, thread, threads), end = partStart(count, thread + 1, threads);
+          if (copies.exist()) {
+            __builtin_memset(copies.of(thread), 0, binCount * sizeof(T));
+            fillBinsInOrder(body, own, Unshared{bins, binCount * sizeof(T), copies.of(thread), 1}, begin,
+                            end);
+          } else {
+            fillBinsInOrder(body, own, AtomicBins{}, begin, end);
+          }
+        }
+      });
+  if (copies.exist()) addUpCopies(execution, copies, bins, binCount);
+  return totals;
+}
+
+/// Runs iterations 0...count-1, which add to the `binCount` elements from `bins` on. The kernel is
+/// Body_kernel. Waits only if there are totals to return.
+template <class Body, class T>
+typename Body::Totals runHistogram(Execution &execution, Kernel &kernel, Body body, Index count, T *bins,
+                                   Index binCount) {
+  using Totals = typename Body::Totals;
+  if (count <= 0) return {};
   const Histogram histogram{count, bins, binCount > 0 ? binCount : 0, sizeof(T), fortran::Real<T>};
-  if (execution.place() == Place::Gpu) return launchHistogram(execution, kernel, &body, histogram);
   if (execution.place() == Place::Cpu) return fillBinsOnThreads(execution, body, histogram, bins);
+  if (execution.place() == Place::Gpu) {
+    const Workspace space = execution.workspace();
+    launchHistogram(execution, kernel, &body, histogram, space);
+    if constexpr (!hasTotals<Body>) return {};
+    execution.wait();
+    return *static_cast<const Totals *>(space.result);
+  }
   execution.countSimulatedLaunch();
+  Totals totals;
   AtomicBins direct;
-  forEachScrambled(count, [&](Index iteration) { body(direct, iteration); });
+  forEachScrambled(count, [&](Index iteration) { body(totals, direct, iteration); });
+  return totals;
 }
 
 } // namespace f90cuda

@@ -88,7 +88,8 @@ void writeMethods(const DeviceMap &map, IterationWriter &iteration) {
 }
 
 void writeMethods(const Histogram &, IterationWriter &iteration) {
-  writeFlatOperator("template <class Bins> F90CUDA_INLINE void operator()(Bins &bins, Index flatTrip) const",
+  writeFlatOperator("template <class Bins> F90CUDA_INLINE void operator()(Totals &totals, Bins &bins, Index "
+                    "flatTrip) const",
                     iteration);
 }
 

@@ -110,6 +110,7 @@ private:
     };
     if (nest.isAllParallel() && !isOrdered(loop)) promoteAccumulators(body, isShared, region_.symbols);
     reductions[loop->id] = nest.scalars.reductions;
+    for (const Variable *array : nest.scattered) reductions[loop->id].push_back({array, Combine::Sum});
     return {};
   }
 

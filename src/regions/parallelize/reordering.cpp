@@ -2,6 +2,7 @@
 
 #include "analysis/checkpoint.h"
 
+#include <cmath>
 #include <limits>
 
 namespace f90cuda::regions {
@@ -20,6 +21,25 @@ ExprPtr magnitude(const ExprPtr &value) {
   const ExprPtr x = intrinsic(Intrinsic::Real, partType(value->type), {value});
   const ExprPtr y = intrinsic(Intrinsic::Aimag, partType(value->type), {value});
   return x * x + y * y;
+}
+
+/// No less than the magnitude of either part.
+ExprPtr sizeIn(Type type, const ExprPtr &value) {
+  if (value->type.category != Category::Complex) return magnitude(convert(value, type));
+  const auto part = [&](Intrinsic which) {
+    return magnitude(convert(intrinsic(which, partType(value->type), {value}), type));
+  };
+  return part(Intrinsic::Real) + part(Intrinsic::Aimag);
+}
+
+/// A magnitude that is lost in the rounding of values near HUGE.
+double negligibleIn(Type type) { return type.kind == 4 ? 0x1p100 : 0x1p960; }
+
+/// Whether it is a constant that no loop could add often enough to reach that.
+bool isCount(const ExprPtr &term) {
+  if (term->op == Op::Negate) return isCount(term->args[0]);
+  return term->op == Op::Constant && term->type.category == Category::Real &&
+         std::abs(std::get<double>(term->value)) <= 0x1p40;
 }
 
 bool isNeverNegative(const ExprPtr &term) {
@@ -51,7 +71,18 @@ bool isNeverNegativeAfter(const Variable *total, Statements before) {
 }
 
 bool isFloatingSum(const Reduction &total) {
-  return total.combine == Combine::Sum && total.variable->type.isFloating();
+  return total.combine == Combine::Sum && isScalar(total.variable) && total.variable->type.isFloating();
+}
+
+/// Lets `visit` change each statement, and add others that go before it.
+void insertBefore(Body &body, const std::function<void(Stmt &, Body &)> &visit) {
+  Body out;
+  for (Stmt &stmt : body) {
+    for (Body &inner : bodiesOf(stmt)) insertBefore(inner, visit);
+    visit(stmt, out);
+    out.push_back(std::move(stmt));
+  }
+  body = std::move(out);
 }
 
 class Watcher {
@@ -92,6 +123,21 @@ public:
     boundEveryOrder(total);
   }
 
+  /// The elements' first values may be anything, so the terms must be too small to make one overflow.
+  void scatter(const Variable *array) {
+    const Type type = array->type;
+    ExprPtr bound;
+    insertBefore(body_, [&](Stmt &stmt, Body &out) {
+      if (!isUpdate(stmt, array) || isCount(incrementOf(stmt))) return;
+      if (!bound) bound = newTotal(reference(array), "AtMost", number(0, type), Combine::Sum);
+      const ExprPtr term = symbols_.newScalar("operand", type);
+      out.push_back(makeAssign(stmt.location, term, incrementOf(stmt)));
+      out.push_back(set(bound, bound + magnitude(term)));
+      stmt.get<Assign>().value = stmt.get<Assign>().target + term;
+    });
+    if (bound) failIf(logicalNot(binary(Op::Less, bound, real(negligibleIn(type), type))));
+  }
+
 private:
   using OperandVisitor = std::function<void(const ExprPtr &, Body &)>;
 
@@ -100,16 +146,9 @@ private:
   /// The original order may overflow where another cancels. No order does if the terms' sizes have a sum.
   void boundEveryOrder(const ExprPtr &total) {
     const Type type = partType(total->type);
-    const auto sizeOf = [&](const ExprPtr &value) {
-      if (value->type.category != Category::Complex) return magnitude(convert(value, type));
-      const auto part = [&](Intrinsic which) {
-        return magnitude(convert(intrinsic(which, partType(value->type), {value}), type));
-      };
-      return part(Intrinsic::Real) + part(Intrinsic::Aimag);
-    };
-    const ExprPtr bound = newTotal(total, "AtMost", sizeOf(total), Combine::Sum);
+    const ExprPtr bound = newTotal(total, "AtMost", sizeIn(type, total), Combine::Sum);
     forEachOperand(total, [&](const ExprPtr &operand, Body &out) {
-      out.push_back(set(bound, bound + sizeOf(operand)));
+      out.push_back(set(bound, bound + sizeIn(type, operand)));
     });
     failIf(logicalNot(isFinite(bound)));
   }
@@ -126,28 +165,21 @@ private:
   }
 
   /// Puts each value that is combined with `total` in a scalar, and lets `visit` add statements after that.
-  void forEachOperand(const ExprPtr &total, const OperandVisitor &visit) { visitIn(body_, total, visit); }
-
-  void visitIn(Body &body, const ExprPtr &total, const OperandVisitor &visit) {
-    Body out;
-    for (Stmt &stmt : body) {
-      for (Body &inner : bodiesOf(stmt)) visitIn(inner, total, visit);
-      if (isUpdate(stmt, total->variable)) {
-        ExprPtr &value = stmt.get<Assign>().value;
-        const bool isFunction = value->op == Op::Intrinsic;
-        value = rewrite(value, [&](const ExprPtr &node) -> ExprPtr {
-          // In max(max(a, b), total), the inner MAX could drop a NaN.
-          if (mentions(node, total->variable) || calls(*node, intrinsicOf(*value))) return nullptr;
-          if (node->op == Op::Constant && isFunction) return node;
-          ExprPtr operand = symbols_.newScalar("operand", node->type);
-          out.push_back(makeAssign(stmt.location, operand, node));
-          visit(operand, out);
-          return operand;
-        });
-      }
-      out.push_back(std::move(stmt));
-    }
-    body = std::move(out);
+  void forEachOperand(const ExprPtr &total, const OperandVisitor &visit) {
+    insertBefore(body_, [&](Stmt &stmt, Body &out) {
+      if (!isUpdate(stmt, total->variable)) return;
+      ExprPtr &value = stmt.get<Assign>().value;
+      const bool isFunction = value->op == Op::Intrinsic;
+      value = rewrite(value, [&](const ExprPtr &node) -> ExprPtr {
+        // In max(max(a, b), total), the inner MAX could drop a NaN.
+        if (mentions(node, total->variable) || calls(*node, intrinsicOf(*value))) return nullptr;
+        if (node->op == Op::Constant && isFunction) return node;
+        ExprPtr operand = symbols_.newScalar("operand", node->type);
+        out.push_back(makeAssign(stmt.location, operand, node));
+        visit(operand, out);
+        return operand;
+      });
+    });
   }
 
   Body &body_;
@@ -157,13 +189,13 @@ private:
 /// Removes the sums that only grow, so that they cost no checkpoint. Only their first values could keep the
 /// original order from overflowing with ours. Returns the tests of those.
 Body leaveOutGrowingSums(std::vector<Reduction> &reductions, Statements before, Loop loop) {
-  constexpr double lostBesideHuge = -0x1p100;
   Body tests;
   std::erase_if(reductions, [&](const Reduction &own) {
     if (!isFloatingSum(own) || !onlyGrows(own.variable, loop->body)) return false;
     if (!isNeverNegativeAfter(own.variable, before))
-      tests.push_back(makeAbandonIf(loop.location(), binary(Op::Less, reference(own.variable),
-                                                            real(lostBesideHuge, own.variable->type))));
+      tests.push_back(makeAbandonIf(loop.location(),
+                                    binary(Op::Less, reference(own.variable),
+                                           real(-negligibleIn(own.variable->type), own.variable->type))));
     return true;
   });
   return tests;
@@ -214,7 +246,9 @@ Watch watchReductions(Body &body, const std::vector<Reduction> &reductions, Regi
   Watcher watcher(body, region.symbols);
   for (const auto &[variable, combine] : reductions) {
     if (!variable->type.isFloating() || region.watchers.contains(variable)) continue;
-    if (combine == Combine::Sum)
+    if (isArray(variable))
+      watcher.scatter(variable);
+    else if (combine == Combine::Sum)
       watcher.sum(reference(variable));
     else if (combine == Combine::Product)
       watcher.product(reference(variable));

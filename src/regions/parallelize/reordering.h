@@ -20,7 +20,7 @@ Watch watchReductions(loops::Body &body, const std::vector<loops::Reduction> &re
 /// Whether a real sum that `before` starts, and `body` adds to, overflows in all orders or in none.
 bool cannotCancel(const ir::Variable *sum, loops::Statements before, const loops::Body &body);
 
-/// The reductions of a region's outermost loops, by their ids.
+/// The reductions of a region's outermost loops, by their ids. An array among them has scattered sums.
 using LoopReductions = std::map<int, std::vector<loops::Reduction>>;
 
 /// Watches those. The loops must have their final form, which decides what can be redone. False if that

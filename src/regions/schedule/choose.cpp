@@ -10,9 +10,11 @@ using namespace analysis;
 
 namespace {
 
-bool isHistogram(const Kernel &kernel, const HostView &host) {
-  const HostData *bins = kernel.scattered.size() == 1 ? host.find(kernel.scattered[0]) : nullptr;
-  return bins && bins->contiguous && bins->trust != Trust::AssumedSize && !kernel.hasTotals() &&
+bool isHistogram(const Kernel &kernel, const Region &region) {
+  const HostData *bins = kernel.scattered.size() == 1 ? region.host.find(kernel.scattered[0]) : nullptr;
+  const auto onlyWatches = [&](const Reduction &total) { return region.watchers.contains(total.variable); };
+  return bins && bins->contiguous && bins->trust != Trust::AssumedSize && kernel.selections.empty() &&
+         !hasAbandon(kernel.body) && std::ranges::all_of(kernel.reductions, onlyWatches) &&
          kernel.isAllParallel() && kernel.isRectangular();
 }
 
@@ -26,7 +28,7 @@ void chooseSchedule(Kernel &kernel, const Changes &nest, Region &region) {
     if (needsWorkers)
       throw Refusal(RefusalCode::RandomNumbers, "it takes random numbers and has a large private array",
                     kernel.location);
-  } else if (!needsWorkers && isHistogram(kernel, region.host)) {
+  } else if (!needsWorkers && isHistogram(kernel, region)) {
     kernel.schedule = {Histogram{}};
   } else {
     tryRows(kernel, nest, region);

@@ -37,6 +37,8 @@ program overflow_in_order
   y = 1
   call with_updates(y, n + command_argument_count())
   call with_updates(x, n + command_argument_count())
+  call into_bins(y, n + command_argument_count())
+  call into_bins(cshift(x, n/2), n + command_argument_count())
   call for_each_plane(x, 64 + command_argument_count(), 40)
 contains
   subroutine with_updates(x, n)
@@ -69,6 +71,28 @@ contains
       y(i) = y(i)/2
     end do
     print *, squares, y(n - 1)
+  end subroutine
+
+  subroutine into_bins(x, n)
+    integer, intent(in) :: n
+    real(8), intent(in) :: x(n)
+    real(8) :: weights(0:3), net(0:4), moved(n)
+    integer :: bin(n), i
+    bin = [(min(i/8, (n - i)/8, 3), i=1, n)]
+    weights = 1
+    net = 2
+    moved = 1
+    print *, bin(n)
+    do i = 1, n
+      weights(bin(i)) = weights(bin(i)) + x(i) ! parallel
+    end do
+    print *, weights
+    do i = 1, n
+      net(bin(i)) = net(bin(i)) - x(i) ! parallel
+      net(bin(i) + 1) = net(bin(i) + 1) + moved(i)
+      moved(i) = 2*moved(i)
+    end do
+    print *, net, moved(n)
   end subroutine
 
   subroutine for_each_plane(x, n, depth)

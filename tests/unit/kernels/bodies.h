@@ -70,7 +70,13 @@ template <class T> struct AddToChosen {
   const int *choices;
   T *elements;
 
-  template <class Bins> F90CUDA_INLINE void operator()(Bins &bins, Index iteration) const {
+  struct Totals {
+    Index iterations = 0;
+    F90CUDA_INLINE void merge(const Totals &other) { iterations += other.iterations; }
+  };
+
+  template <class Bins> F90CUDA_INLINE void operator()(Totals &totals, Bins &bins, Index iteration) const {
+    ++totals.iterations;
     if (choices[iteration] >= 0) bins.add(elements + choices[iteration], T(iteration % 3 + 1));
   }
 };

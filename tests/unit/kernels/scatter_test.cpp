@@ -8,7 +8,7 @@ protected:
   /// One more element is added to than the bins hold.
   template <class T> void check(const char *name) {
     static Kernel kernel{&bodiesModule, name};
-    for (const Index binCount : {0, 1, 16, 24, 48, 49, 1000, 6144, 12288, 200000})
+    for (const Index binCount : {0, 1, 16, 23, 47, 48, 1000, 6016, 12032, 12288, 200000})
       for (const Index count : {Index{0}, Index{777}, sized(30011, 2500009)}) {
         std::vector<int> choices(count);
         const std::vector<T> before(binCount + 2, T{5});
@@ -18,7 +18,7 @@ protected:
           if (choices[iteration] >= 0) expected[choices[iteration]] += T(iteration % 3 + 1);
         }
         const AddToChosen<T> body{target.upload(choices), target.upload(before)};
-        runHistogram(target, kernel, body, count, body.elements, binCount);
+        EXPECT_EQ(runHistogram(target, kernel, body, count, body.elements, binCount).iterations, count);
         EXPECT_TRUE(target.download(body.elements, before.size()) == expected)
             << count << " into " << binCount;
       }
