@@ -33,6 +33,7 @@ INPUTS = {
     "small_routines": (4, 30000000),
     "dense_lu": (2000, 1),
     "sweeps": (300, 2000),
+    "mesh_sums": (1400, 30),
 }
 
 

@@ -3,6 +3,19 @@
 #include "support/thresholds.h"
 
 namespace f90cuda::runtime {
+namespace {
+
+/// Arithmetic may be far quicker than its estimate, and then no longer hides a checkpoint, a scatter or
+/// temporaries that the original code may do without.
+bool surelyRepaysOverhead(const MachineProfile &machine, Work work, int threads) {
+  if (cpuOverheadSeconds(machine, work, threads) == 0 && work.temporaryBytes == 0) return true;
+  work.operations *= lanesOf(work) / threshold::bestCaseSpeedUp;
+  const double seconds = cpuSeconds(machine, work, threads);
+  work.bytes -= work.temporaryBytes;
+  return seconds < threshold::clearGain * originalSeconds(machine, work);
+}
+
+} // namespace
 
 bool HostChoice::writesSpreadData(Footprints footprints) const {
   return std::ranges::any_of(footprints, [&](const Footprint *footprint) {
@@ -50,8 +63,9 @@ HostPlan HostChoice::choose(const MachineProfile &machine, const Work &work, Foo
   const int threads = affordableThreads(machine, work, usefulThreads(machine, work, footprints, threadLimit));
   if (threads == 1 && !work.gainsOnOneCore) return original;
   const double seconds = cpuSeconds(machine, work, threads);
-  return seconds < threshold::clearGain * original.seconds ? HostPlan{Place::Cpu, threads, seconds}
-                                                           : original;
+  if (seconds >= threshold::clearGain * original.seconds || !surelyRepaysOverhead(machine, work, threads))
+    return original;
+  return {Place::Cpu, threads, seconds};
 }
 
 } // namespace f90cuda::runtime

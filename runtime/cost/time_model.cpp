@@ -12,9 +12,12 @@ double roofline(const Work &work, double operationRate, double byteRate) {
   return std::max(work.operations / operationRate, work.bytes / byteRate);
 }
 
+double byteRateOf(const MachineProfile &machine, int threads) {
+  return std::min(threads * machine.cpu.coreBytes, machine.cpu.memoryBytes);
+}
+
 double firstTouchSeconds(const MachineProfile &machine, const Work &work, int threads) {
-  return threshold::firstTouchSlowdown * work.untouchedBytes /
-         std::min(threads * machine.cpu.coreBytes, machine.cpu.memoryBytes);
+  return threshold::firstTouchSlowdown * work.untouchedBytes / byteRateOf(machine, threads);
 }
 
 /// The large arrays that it only stores, which are most likely new.
@@ -27,7 +30,29 @@ double untouchedBytes(Footprints footprints) {
   return total;
 }
 
+/// Each copy is cleared, and later read.
+double bytesToCopyBins(double binBytes, int threads) {
+  const double all = binBytes * threads;
+  return all * (2 + (all >= threshold::mappedArrayBytes ? threshold::firstTouchSlowdown : 0));
+}
+
+double scatterSeconds(const MachineProfile &machine, const Work &work, int threads) {
+  if (threads == 1) return 0;
+  const double slowAdditions =
+      work.scatteredSums * threshold::bytesWorthOfAtomic / (threads * machine.cpu.coreBytes);
+  if (!prefersCopiesOfBins(work.binBytes, work.scatteredSums, threads)) return slowAdditions;
+  // An addition that misses the core's cache takes about as long as an atomic one.
+  return bytesToCopyBins(work.binBytes, threads) / byteRateOf(machine, threads) +
+         (work.binBytes > threshold::coreCacheBytes ? slowAdditions : 0);
+}
+
 } // namespace
+
+bool prefersCopiesOfBins(double binBytes, double additions, int threads) {
+  return binBytes <= threshold::contendedBinBytes ||
+         (binBytes * threads <= threshold::mostCopiedBinBytes &&
+          bytesToCopyBins(binBytes, threads) <= additions * threshold::bytesWorthOfAtomic);
+}
 
 double lanesOf(const Work &work) { return work.vectorizes ? threshold::vectorLanes : 1; }
 
@@ -46,6 +71,7 @@ Work withFootprints(Work work, Footprints footprints) {
     read += static_cast<double>(sizeOf(footprint->reads));
     written += static_cast<double>(sizeOf(footprint->writes));
     work.touches += footprint->touches;
+    if (footprint->isScattered) work.binBytes += static_cast<double>(sizeOf(footprint->writes));
   }
   work.bytes = std::min(work.bytes, read + written) + work.temporaryBytes;
   // All that may be written is saved, however little of it is.
@@ -67,13 +93,17 @@ double leastOriginalSeconds(const MachineProfile &machine, Work work) {
   return threshold::conservativeShare * originalSeconds(machine, work);
 }
 
+double cpuOverheadSeconds(const MachineProfile &machine, const Work &work, int threads) {
+  const double checkpointBytes = work.onlyDeviceAbandons ? work.testBytes : work.checkpointBytes;
+  return checkpointBytes / byteRateOf(machine, threads) + scatterSeconds(machine, work, threads);
+}
+
 double cpuSeconds(const MachineProfile &machine, const Work &work, int threads) {
   const MachineProfile::Cpu &cpu = machine.cpu;
   const double start = threads > 1 ? cpu.teamStart + threads * cpu.teamStartPerThread : 0;
-  const double byteRate = std::min(threads * cpu.coreBytes, cpu.memoryBytes);
-  const double checkpoint = (work.onlyDeviceAbandons ? work.testBytes : work.checkpointBytes) / byteRate;
-  return cpu.launch + work.launches * start + checkpoint + firstTouchSeconds(machine, work, threads) +
-         roofline(work, threads * lanesOf(work) * cpu.coreOperations, byteRate);
+  return cpu.launch + work.launches * start + cpuOverheadSeconds(machine, work, threads) +
+         firstTouchSeconds(machine, work, threads) +
+         roofline(work, threads * lanesOf(work) * cpu.coreOperations, byteRateOf(machine, threads));
 }
 
 double gpuSeconds(const MachineProfile &machine, const Work &work) {

@@ -19,6 +19,10 @@ double launcherSeconds(const MachineProfile &machine, const Work &work);
 double originalSeconds(const MachineProfile &machine, const Work &work);
 /// A time that the original code is unlikely to beat.
 double leastOriginalSeconds(const MachineProfile &machine, Work work);
+/// Whether threads had better add to copies of the bins than to the bins themselves, atomically.
+bool prefersCopiesOfBins(double binBytes, double additions, int threads);
+/// What a kernel on the CPU spends on things that the original code has no need of.
+double cpuOverheadSeconds(const MachineProfile &machine, const Work &work, int threads);
 double cpuSeconds(const MachineProfile &machine, const Work &work, int threads);
 double gpuSeconds(const MachineProfile &machine, const Work &work);
 double copySeconds(const MachineProfile &machine, Traffic traffic);

@@ -9,6 +9,11 @@ using namespace runtime;
 
 int Execution::threads() const { return state().threads; }
 
+bool Execution::copiesBins(std::size_t bytes, Index leastAdditions) const {
+  const double additions = std::max(state().work.scatteredSums, static_cast<double>(leastAdditions));
+  return prefersCopiesOfBins(static_cast<double>(bytes), additions, threads());
+}
+
 void Execution::parallel(const Box &box, Task task, void *context) {
   State &self = state();
   if (self.runtime.settings().mode != TargetMode::Auto || threads() == 1 ||

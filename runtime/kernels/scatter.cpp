@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <cstring>
 
 namespace f90cuda {
 
@@ -28,17 +29,14 @@ void launchHistogram(Execution &execution, Kernel &kernel, void *body, Histogram
   launchBlocks(execution, kernel, blocks, sharedBytes, Opaque{body}, histogram, space);
 }
 
-ThreadBins::ThreadBins(const Histogram &histogram, int threads) {
+ThreadBins::ThreadBins(Execution &execution, Index bytes, Index iterations) : execution_(execution) {
   constexpr Index cacheLinePair = 128;
-  // An atomic addition costs about as much as clearing and merging this many bins.
-  constexpr Index binsForAnAtomic = 8;
-  constexpr Index mostBytes = Index{1} << 30;
-  const Index bytes = partsNeeded(histogram.binCount * histogram.binBytes, cacheLinePair) * cacheLinePair;
-  spacing_ = bytes;
-  if (bytes == 0 || bytes > mostBytes / threads) return;
-  if (bytes > 64 * cacheLinePair && histogram.binCount * threads > binsForAnAtomic * histogram.iterations)
-    return;
-  memory_ = static_cast<char *>(std::aligned_alloc(cacheLinePair, bytes * threads));
+  const int threads = execution.threads();
+  if (bytes <= 0 || threads == 1 || !execution.copiesBins(bytes, iterations)) return;
+  spacing_ = partsNeeded(bytes, cacheLinePair) * cacheLinePair;
+  memory_ = static_cast<char *>(std::aligned_alloc(cacheLinePair, spacing_ * threads));
+  if (memory_)
+    forEachPart(execution, threads, [this](Index thread) { std::memset(of(thread), 0, spacing_); });
 }
 
 ThreadBins::~ThreadBins() { std::free(memory_); }

@@ -39,6 +39,12 @@ constexpr double smallLoopShare = 0.25;
 constexpr int remoteDataSlowdown = 8;
 /// Less than this for each thread, and starting it takes longer than the copy.
 constexpr std::size_t copyBytesForThread = 256 * kibibyte;
+/// A core streams this much in the time of one atomic addition, which is about 6 ns.
+constexpr double bytesWorthOfAtomic = 72;
+/// Threads that shared so few bins would keep taking the same cache lines from each other.
+constexpr double contendedBinBytes = 8 * kibibyte;
+/// For all threads' copies of the bins together.
+constexpr double mostCopiedBinBytes = 1024 * mebibyte;
 /// An idle thread polls for about as long as a few sleeps and wakings would take.
 constexpr auto pollingTime = std::chrono::microseconds(200);
 /// After this, which covers the gap between two loops in a row, it offers its core to any thread that waits.

@@ -47,9 +47,10 @@ IntervalExpr named(std::string name) { return {.op = IntervalExpr::Op::Named, .n
 
 class FootprintBuilder {
 public:
-  FootprintBuilder(const Region &region, const TripCounterTable &tripCounters, bool sharesRows)
-      : region_(region), tripCounters_(tripCounters), sharesRows_(sharesRows), changes_(region.body),
-        accesses_(accessesIn(region.body)),
+  FootprintBuilder(const Region &region, const TripCounterTable &tripCounters, bool sharesRows,
+                   const VariableList &scattered)
+      : region_(region), tripCounters_(tripCounters), scattered_(scattered), sharesRows_(sharesRows),
+        changes_(region.body), accesses_(accessesIn(region.body)),
         mayStopPartWay_(region.speculates || region.deviceMayAbandon || needsCheckpoint(region)) {
     for (const Access &access : accesses_) accessesOf_[access.stmt].push_back(&access);
   }
@@ -134,6 +135,7 @@ private:
     if (!touches.list.empty()) out.push_back({std::move(touches)});
     if (!scope.countsWork) return;
     AddWork work = workOf(region_, body, own);
+    for (const Stmt &stmt : body) work.scatteredSums += has(scattered_, assignedBy(stmt)) ? 1 : 0;
     if (scope.isPreparation) work = {.testBytes = work.bytes + work.temporaryBytes};
     work.times = scope.times;
     out.push_back({std::move(work)});
@@ -259,6 +261,7 @@ private:
 
   const Region &region_;
   const TripCounterTable &tripCounters_;
+  const VariableList &scattered_;
   bool sharesRows_;
   Changes changes_;
   std::vector<Access> accesses_;
@@ -270,8 +273,9 @@ private:
 
 } // namespace
 
-Footprints footprintsOf(const Region &region, const TripCounterTable &tripCounters, bool sharesRows) {
-  return FootprintBuilder(region, tripCounters, sharesRows).run();
+Footprints footprintsOf(const Region &region, const TripCounterTable &tripCounters, bool sharesRows,
+                        const VariableList &scattered) {
+  return FootprintBuilder(region, tripCounters, sharesRows, scattered).run();
 }
 
 } // namespace f90cuda::analysis

@@ -8,6 +8,6 @@ namespace f90cuda::analysis {
 
 /// With `sharesRows`, the trips of inner loops count as parallelism.
 loops::Footprints footprintsOf(const loops::Region &region, const loops::TripCounterTable &tripCounters,
-                               bool sharesRows);
+                               bool sharesRows, const loops::VariableList &scattered);
 
 } // namespace f90cuda::analysis

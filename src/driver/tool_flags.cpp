@@ -87,14 +87,20 @@ Arguments strictFlags(const CommandLine &line) {
   return line.strictFp ? Arguments{"-ffp-contract=off"} : Arguments{};
 }
 
-/// A guard, its notices and a plain copy add about 100 to a routine's size as GCC counts it. Its limits, of
-/// 15 and 30, rise by that and a little more, so that it still inlines a small routine.
-Arguments inliningFlags(const Flags &flags) {
+/// Keeps the code that is added from changing how well GCC optimises the user's.
+Arguments compensatingFlags(const Flags &flags) {
   std::string level;
   for (const Flag &flag : flags)
     if (flag.name.starts_with("-O")) level = flag.name;
-  if (level == "-O2") return {"--param=max-inline-insns-auto=120"};
-  return isOneOf(level, {"-O3", "-Ofast"}) ? Arguments{"--param=max-inline-insns-auto=135"} : Arguments{};
+  if (!isOneOf(level, {"-O", "-O1", "-O2", "-O3", "-Ofast"})) return {};
+  // No register keeps a real across a guard's calls. Unless each loop has its own allocation, GCC may then
+  // leave a total in memory for the whole of the original loop.
+  Arguments added{"-fira-region=all"};
+  // A guard, its notices and a plain copy add about 100 to a routine's size as GCC counts it. Its limits, of
+  // 15 and 30, rise by that and a little more, so that it still inlines a small routine.
+  if (level == "-O2") added.emplace_back("--param=max-inline-insns-auto=120");
+  if (isOneOf(level, {"-O3", "-Ofast"})) added.emplace_back("--param=max-inline-insns-auto=135");
+  return added;
 }
 
 Arguments searchFlags(const CommandLine &line, const Input &source) {
@@ -127,7 +133,7 @@ Arguments probeFlags(const CommandLine &line, const Input &source) {
 }
 
 Arguments hostFlags(const CommandLine &line, const Input &source, bool fixedForm, bool diagnostics) {
-  Arguments flags = searchFlags(line, source) + inliningFlags(line.flags);
+  Arguments flags = searchFlags(line, source) + compensatingFlags(line.flags);
   const std::optional<std::string> standard = strictStandard(line.flags);
   flags = flags + select(line.flags, [&](std::string_view flag) {
             return !concernsDependencies(flag) && !concernsPreprocessor(flag) && !reports(flag) &&

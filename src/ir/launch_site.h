@@ -54,8 +54,8 @@ struct LaunchSite {
   std::vector<Operand> operands;
   std::vector<AimedPointer> aimedPointers;
   ExprPtr reallocated; ///< The allocatable left side of an assignment, if the launcher may ask to reshape it.
-  /// An integer estimate of the operations, cheap and always safe to evaluate. The launcher is called only if
-  /// this reaches f90cuda2_least_work. Null if it is to be called only while data is on the device.
+  /// An integer estimate of the operations, cheap and safe to evaluate at the site. The launcher is called
+  /// only if this reaches f90cuda2_least_work. Null if it is to be called only while data is on the device.
   ExprPtr work;
   bool workIsGuessed = false; ///< The trips of some of its loops are not known beforehand.
   /// Its launcher declines, unless the link replaces it. `work` then counts iterations, which the link

@@ -47,6 +47,7 @@ struct AddWork {
   int privateBytes = 0;
   int temporaryBytes = 0;
   int testBytes = 0;
+  int scatteredSums = 0;
 };
 
 /// The library's routine does far less than the loops that it stands for.

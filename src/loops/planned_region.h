@@ -19,7 +19,8 @@ using TripCounterTable = std::map<int, TripCounters>;
 /// What the launcher tells the runtime, which then chooses where the region runs.
 struct Forecast {
   Footprints footprints;
-  ExprPtr launches; ///< Precomputable.
+  ExprPtr launches;       ///< Precomputable.
+  VariableList scattered; ///< The host's arrays that the CPU's threads add to together.
   bool needsDevice = false;
   bool needsCheckpoint = false;    ///< If it is abandoned, it must put back what it has stored.
   bool onlyDeviceAbandons = false; ///< The CPU then takes no checkpoint.

@@ -76,7 +76,8 @@ void listOne(const FootprintStep &step, Listing &out) {
         out.list("work, " + textOf(work.times),
                  chosen({amount(work.operations, "operations"), amount(work.bytes, "bytes"),
                          amount(work.privateBytes, "private bytes"), amount(work.testBytes, "bytes of tests"),
-                         amount(work.temporaryBytes, "temporary bytes")}));
+                         amount(work.temporaryBytes, "temporary bytes"),
+                         amount(work.scatteredSums, "scattered sums")}));
       },
       [&](const AddMatmulWork &work) {
         out.line("work, " + textOf(work.times) + ": a product of " + toString(work.rows) + " by " +

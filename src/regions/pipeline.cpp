@@ -129,7 +129,7 @@ void conclude(const Candidate &candidate, CompiledRegion &compiled) {
   compiled.simpleNest = simpleNestOf(region, plan);
   if (candidate.goal == Goal::Fused && !compiled.simpleNest && !isSimpleRelay(region, plan))
     throw Refusal(RefusalCode::NotFusible, "they make neither one simple kernel nor a relay of such");
-  compiled.estimate = hostEstimateOf(region);
+  compiled.estimate = hostEstimateOf(region, candidate.original);
   const bool mayDecline = region.preconditions.mayFail || constantOf(plan.wideEnough) != 1;
   const bool hasInner = mayDecline && candidate.searchInside && candidate.searchInside();
   // A narrow execution is better left to the inner regions.

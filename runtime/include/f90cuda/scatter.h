@@ -67,10 +67,10 @@ struct Histogram {
 
 void launchHistogram(Execution &execution, Kernel &kernel, void *body, Histogram histogram, Workspace space);
 
-/// Copies of the bins for the CPU's threads, unless they would cost more than they save.
+/// Cleared copies of the bins for the CPU's threads, unless they would cost more than they save.
 class ThreadBins {
 public:
-  ThreadBins(const Histogram &histogram, int threads);
+  ThreadBins(Execution &execution, Index bytes, Index iterations);
   ~ThreadBins();
   ThreadBins(const ThreadBins &) = delete;
   ThreadBins &operator=(const ThreadBins &) = delete;
@@ -78,9 +78,25 @@ public:
   bool exist() const { return memory_ != nullptr; }
   void *of(Index thread) const { return memory_ + thread * spacing_; }
 
+  template <class T> void addTo(T *bins, Index binCount) const {
+    constexpr Index binsForAThread = 4096;
+    if (!exist()) return;
+    const int threads = execution_.threads();
+    const Index parts = partsNeeded(binCount, binsForAThread);
+    forEachPart(execution_, parts, [=, this](Index part) {
+      const Index begin = partStart(binCount, part, parts), end = partStart(binCount, part + 1, parts);
+      for (int thread = 0; thread < threads; ++thread) {
+        const T *sums = static_cast<const T *>(of(thread));
+        for (Index bin = begin; bin < end; ++bin)
+          if (sums[bin] != 0) bins[bin] += sums[bin];
+      }
+    });
+  }
+
 private:
+  Execution &execution_;
   char *memory_ = nullptr;
-  std::size_t spacing_;
+  std::size_t spacing_ = 0;
 };
 
 #ifdef __CUDACC__
@@ -190,82 +206,39 @@ F90CUDA_DEVICE void histogramKernel(const Body &body, const Histogram &histogram
 
 #endif
 
-/// The bins of a CPU loop that does more than add to them. Few bins get a copy for each thread.
+/// The bins of a loop on the CPU.
 template <class T> class Tally {
 public:
   Tally(Execution &execution, T *bins, Index binCount, Index iterations)
-      : bins_(bins), threads_(execution.threads()),
-        binCount_(threads_ > 1 && binCount > 0 && binCount <= iterations / threads_ ? binCount : 0),
-        copies_({iterations, bins, binCount_, sizeof(T), fortran::Real<T>}, threads_) {
-    if (!copies_.exist()) binCount_ = 0;
-    for (int thread = 0; thread < threads_ && binCount_ > 0; ++thread)
-      __builtin_memset(copies_.of(thread), 0, binCount_ * sizeof(T));
+      : bins_(bins), binCount_(binCount), isAlone_(execution.threads() == 1),
+        copies_(execution, binCount * Index{sizeof(T)}, iterations) {}
+
+  CopiedBins<false, std::size_t> of(Index thread) const {
+    if (isAlone_) return {bins_, SIZE_MAX, bins_, 1};
+    return {bins_, copies_.exist() ? binCount_ * sizeof(T) : 0, copies_.of(thread), 1};
   }
 
-  CopiedBins<false, std::size_t> of(int thread) const {
-    if (threads_ == 1) return {bins_, SIZE_MAX, bins_, 1};
-    return {bins_, binCount_ * sizeof(T), copies_.of(thread), 1};
-  }
-
-  void addUp() const {
-    for (int thread = 0; thread < threads_; ++thread)
-      for (Index bin = 0; bin < binCount_; ++bin)
-        if (const T sum = static_cast<const T *>(copies_.of(thread))[bin]; sum != 0) bins_[bin] += sum;
-  }
+  void addUp() const { copies_.addTo(bins_, binCount_); }
 
 private:
   T *bins_;
-  int threads_;
   Index binCount_;
+  bool isAlone_;
   ThreadBins copies_;
 };
-
-template <class Body, class Bins>
-void fillBinsInOrder(const Body &body, typename Body::Totals &totals, Bins bins, Index begin, Index end) {
-  for (Index iteration = begin; iteration < end; ++iteration) body(totals, bins, iteration);
-}
-
-template <class T> void addUpCopies(Execution &execution, const ThreadBins &copies, T *bins, Index binCount) {
-  const int threads = execution.threads();
-  constexpr Index binsForAThread = 4096;
-  const Index parts = partsNeeded(binCount, binsForAThread);
-  forEachPart(execution, parts, [=, &copies](Index part) {
-    const Index begin = partStart(binCount, part, parts), end = partStart(binCount, part + 1, parts);
-    for (int thread = 0; thread < threads; ++thread) {
-      const T *sums = static_cast<const T *>(copies.of(thread));
-      for (Index bin = begin; bin < end; ++bin)
-        if (sums[bin] != 0) bins[bin] += sums[bin];
-    }
-  });
-}
 
 template <class Body, class T>
 typename Body::Totals fillBinsOnThreads(Execution &execution, const Body &body, const Histogram &histogram,
                                         T *bins) {
   using Totals = typename Body::Totals;
-  using Unshared = CopiedBins<false, std::size_t>;
-  const int threads = execution.threads();
-  const Index count = histogram.iterations, binCount = histogram.binCount;
-  if (threads == 1) {
-    Totals totals;
-    fillBinsInOrder(body, totals, Unshared{bins, SIZE_MAX, bins, 1}, 0, count);
-    return totals;
-  }
-  const ThreadBins copies(histogram, threads);
-  const Totals totals =
-      runThreads<Totals>(execution, {threads}, [=, &copies](Totals &own, const Box &part, int) {
-        for (Index thread = part.begin[0]; thread < part.end[0]; ++thread) {
-          const Index begin = partStart(count, thread, threads), end = partStart(count, thread + 1, threads);
-          if (copies.exist()) {
-            __builtin_memset(copies.of(thread), 0, binCount * sizeof(T));
-            fillBinsInOrder(body, own, Unshared{bins, binCount * sizeof(T), copies.of(thread), 1}, begin,
-                            end);
-          } else {
-            fillBinsInOrder(body, own, AtomicBins{}, begin, end);
-          }
-        }
+  const Tally<T> tally(execution, bins, histogram.binCount, histogram.iterations);
+  const Totals totals = runThreads<Totals>(
+      execution, {histogram.iterations}, [body, &tally](Totals &own, const Box &part, int thread) {
+        auto ownBins = tally.of(thread);
+        for (Index iteration = part.begin[0]; iteration < part.end[0]; ++iteration)
+          body(own, ownBins, iteration);
       });
-  if (copies.exist()) addUpCopies(execution, copies, bins, binCount);
+  tally.addUp();
   return totals;
 }
 

@@ -56,6 +56,7 @@ void writeWork(const AddWork &work, CodeWriter &out) {
   add("operations", work.operations);
   add("privateBytes", work.privateBytes);
   add("testBytes", work.testBytes);
+  add("scatteredSums", work.scatteredSums);
   add("temporaryBytes", work.temporaryBytes);
 }
 
@@ -133,6 +134,7 @@ void writeForecast(const PlannedRegion &planned, CodeWriter &out) {
   for (const auto &[loop, counters] : planned.tripCounters)
     out.line("static TripHistory " + counters.trips->name + "History;");
   write(forecast.footprints, out);
+  for (const Variable *array : forecast.scattered) out.line(array->name + "Operand.isScattered = true;");
   if (forecast.hasSearch) out.line("static double searchedShare = 1;");
   if (!forecast.isAllSearch) return;
   out.line("work.operations *= searchedShare;");

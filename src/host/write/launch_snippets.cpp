@@ -90,8 +90,14 @@ std::string Snippets::status(std::size_t depth) {
   return names_.local("status" + (depth > 1 ? std::to_string(depth) : ""), "integer(4)");
 }
 
+/// It does not matter while anything is resident, and its elements may then be out of date.
+std::string Snippets::estimateOf(const ExprPtr &work) {
+  if (!contains(work, [](const Expr &node) { return node.op == Op::Index; })) return printer_.anyKind(work);
+  return names_.intrinsic("merge") + "(0_8, " + printer_.print(work) + ", " + flagIsSet("resident") + ")";
+}
+
 std::string Snippets::workOf(const LaunchSite &region) {
-  if (!region.waitsForLink) return printer_.anyKind(region.work);
+  if (!region.waitsForLink) return estimateOf(region.work);
   return "(" + printer_.print(region.work) + ")*" + names_.weight(region.launcher);
 }
 
@@ -159,7 +165,7 @@ Lines Snippets::ifAllTooSmall(const PlainBody &plain) {
   if (work.empty()) return ifIdle({});
   ExprPtr largest = work.front();
   for (const ExprPtr &estimate : work) largest = maximum(largest, estimate);
-  return {"if (" + printer_.anyKind(largest) + " < " + names_.entity("least_work") +
+  return {"if (" + estimateOf(largest) + " < " + names_.entity("least_work") +
           (plain.hasCalls ? " .and. " + untracked : "") + ") then"};
 }
 

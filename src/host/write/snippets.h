@@ -86,6 +86,7 @@ private:
   };
   Words wordsOf(const ir::LaunchSite &region, bool onlyMoved);
   Lines noticesIf(const std::string &condition, const Notices &notices);
+  std::string estimateOf(const ir::ExprPtr &work);
   std::string workOf(const ir::LaunchSite &region);
   std::string implicitNames(const ir::LaunchSite &region);
   std::string status(std::size_t depth);

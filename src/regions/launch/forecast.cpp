@@ -20,6 +20,15 @@ ExprPtr launchesOf(const std::vector<const Kernel *> &kernels) {
   return launches;
 }
 
+VariableList scatteredBy(const std::vector<const Kernel *> &kernels, const HostView &host) {
+  VariableCollector arrays;
+  for (const Kernel *kernel : kernels)
+    if (kernel)
+      for (const Variable *array : kernel->scattered)
+        if (host.has(array)) arrays.add(array);
+  return arrays.list();
+}
+
 } // namespace
 
 Forecast forecastOf(const Region &region, const Plan &plan, const TripCounterTable &tripCounters) {
@@ -33,8 +42,10 @@ Forecast forecastOf(const Region &region, const Plan &plan, const TripCounterTab
   };
   const bool hasSearch = std::ranges::any_of(plan.kernels, &Kernel::isSearch);
   const bool bodyNeedsCheckpoint = needsCheckpoint(region);
-  return {.footprints = footprintsOf(region, tripCounters, sharesRows),
+  const VariableList scattered = scatteredBy(onCpu, region.host);
+  return {.footprints = footprintsOf(region, tripCounters, sharesRows, scattered),
           .launches = launchesOf(onDevice),
+          .scattered = scattered,
           .needsDevice = plan.cpu.steps.empty() && constantOf(plan.parallelism) != 1,
           .needsCheckpoint = bodyNeedsCheckpoint || region.deviceMayAbandon,
           .onlyDeviceAbandons = !bodyNeedsCheckpoint && region.deviceMayAbandon,

@@ -2,6 +2,7 @@
 
 #include "analysis/cost.h"
 #include "analysis/polynomial.h"
+#include "facts/safe_evaluation.h"
 #include "regions/launch/interface.h"
 
 namespace f90cuda::regions {
@@ -30,9 +31,30 @@ ExprPtr raggedArrayLength(const Do &loop, const Changes &changes, const HostView
   return nullptr;
 }
 
+/// For a single loop whose bounds are elements, such as a sparse row's. The original code reads those next.
+/// Null for any other.
+ExprPtr workByOriginalBounds(const Region &region, std::span<const ir::Stmt> original) {
+  if (original.size() != 1 || original[0].kind != ir::Kind::Do) return nullptr;
+  const Range &range = original[0].ranges[0];
+  // The host's copy of an element may be out of date.
+  const auto mayFault = [](const Expr &node) {
+    return (node.op == Op::Index || node.op == Op::Divide || node.op == Op::Intrinsic) &&
+           std::ranges::any_of(node.args, readsArray);
+  };
+  const auto isReadable = [&](const ExprPtr &bound) {
+    return bound->type.isInteger() && facts::isRepeatable(bound) && !contains(bound, mayFault);
+  };
+  const bool isNest = contains(
+      region.body, [](const Stmt &stmt) { return stmt.is<Do>() && hasLongLoop(stmt.get<Do>().body); });
+  if (constantOf(range.step) != 1 || !isReadable(range.first) || !isReadable(range.last) || isNest ||
+      holds<While, LibraryCall>(region.body))
+    return nullptr;
+  return (convert(range.last, indexType) - range.first + integer(1)) * integer(operationsOf(region.body));
+}
+
 } // namespace
 
-HostEstimate hostEstimateOf(const Region &region) {
+HostEstimate hostEstimateOf(const Region &region, std::span<const ir::Stmt> original) {
   // The original code evaluates the bounds of the first loop in any case.
   const auto first = std::ranges::find_if_not(region.body, isShort);
   const ExprPtr surely =
@@ -74,8 +96,11 @@ HostEstimate hostEstimateOf(const Region &region) {
     const ExprPtr entries = loop ? raggedArrayLength(*loop, changes, region.host) : nullptr;
     if (entries && isUsable(entries)) work = maximum(work, entries * integer(operationsOf(loop->body)));
   });
-  // Where the host cannot tell, the launcher must be asked.
-  if (!isComplete || (surely && !changes.isPrecomputable(surely))) return {integer(noUpperBound), true};
+  if (!isComplete || (surely && !changes.isPrecomputable(surely))) {
+    // Where the host cannot tell, the launcher must be asked.
+    const ExprPtr byBounds = workByOriginalBounds(region, original);
+    return {byBounds ? byBounds : integer(noUpperBound), true};
+  }
   return {rewrite(work,
                   [&](const ExprPtr &node) {
                     return node->op == Op::Variable ? inHostTerms(node->variable) : nullptr;

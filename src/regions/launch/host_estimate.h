@@ -11,6 +11,7 @@ struct HostEstimate {
   bool isGuessed = false;
 };
 
-HostEstimate hostEstimateOf(const loops::Region &region);
+/// `original` is the source that the region stands for.
+HostEstimate hostEstimateOf(const loops::Region &region, std::span<const ir::Stmt> original);
 
 } // namespace f90cuda::regions

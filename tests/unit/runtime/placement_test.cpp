@@ -39,6 +39,25 @@ TEST(Placement, ALargeCheckpointCostsMostOnTheFirstExecution) {
   EXPECT_GT(cpuSeconds(server, onFirstExecution(work, {}), 8), 2 * cpuSeconds(server, work, 8));
 }
 
+TEST(Placement, ThreadsTakeAScatterOnlyIfItsBinsAreCheapToCopy) {
+  Work work{.operations = 2e8, .bytes = 2e8, .parallelism = 1e7, .scatteredSums = 2e7, .binBytes = 1e5};
+  EXPECT_EQ(HostChoice().choose(server, work, {}, 2).place, Place::Cpu);
+  work.binBytes = 4e7;
+  EXPECT_EQ(HostChoice().choose(server, work, {}, 2).place, Place::Original);
+  work.operations = 2e10;
+  EXPECT_EQ(HostChoice().choose(server, work, {}, 2).place, Place::Cpu);
+}
+
+TEST(Placement, LightArithmeticIsNotReliedOnToHideACheckpointOrTemporaries) {
+  Work work{.operations = 1e8, .bytes = 2e8, .parallelism = 1e7};
+  EXPECT_EQ(HostChoice().choose(server, work, {}, 2).place, Place::Cpu);
+  work.checkpointBytes = 2e8;
+  EXPECT_EQ(HostChoice().choose(server, work, {}, 2).place, Place::Original);
+  work.checkpointBytes = 0;
+  work.temporaryBytes = 1e8;
+  EXPECT_EQ(HostChoice().choose(server, work, {}, 2).place, Place::Original);
+}
+
 TEST(Placement, ThreadsDoNotPayForADevicesCheckpoint) {
   const Work plain{.operations = 1e9, .parallelism = 1e6};
   const Work checked{.operations = 1e9,

@@ -82,6 +82,8 @@ public:
 
   // Place::Cpu
   int threads() const;
+  /// Whether a copy of so many bytes of bins for each thread costs less than atomic additions.
+  bool copiesBins(std::size_t bytes, Index leastAdditions) const;
   using Task = void (*)(void *context, const Box &part, int partNumber);
   /// Splits `box` into at most threads() parts, the same way on every run, and runs `task` on each at once.
   /// Part numbers rise with the iterations of the loop that was split.

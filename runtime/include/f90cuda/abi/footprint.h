@@ -29,6 +29,7 @@ struct Footprint {
       false; ///< `certain` is all of a variable that is neither a dummy nor a pointer's target.
   bool overwritten = false; ///< Every byte of `writes` is stored, and none is read before that.
   bool hostOnly = false;    ///< A scalar, which the launcher itself reads or writes on the host.
+  bool isScattered = false; ///< Iterations add to elements of it that they may share.
   int family =
       0; ///< Footprints of one non-zero family are different components, however their hulls overlap.
   /// If `period` is not zero, it touches only `slice`, and the same bytes of each later period.
@@ -52,9 +53,11 @@ struct Work {
   bool needsDevice = false;    ///< It has no kernel for the CPU.
   bool onlyDeviceAbandons = false;
   double temporaryBytes = 0;
-  double privateBytes = 0; ///< In large work arrays, which a core's cache holds and a GPU's does not.
-  double testBytes = 0;    ///< In kernels that only prepare for the others, unlike the original code.
+  double privateBytes = 0;  ///< In large work arrays, which a core's cache holds and a GPU's does not.
+  double testBytes = 0;     ///< In kernels that only prepare for the others, unlike the original code.
+  double scatteredSums = 0; ///< Additions to elements that iterations may share.
   // The runtime works these out.
+  double binBytes = 0;        ///< Of those elements.
   int touches = 0;            ///< Of all the footprints.
   double untouchedBytes = 0;  ///< In pages that a run on the host would be the first to use.
   double checkpointBytes = 0; ///< Loaded and stored. It includes `testBytes`.
