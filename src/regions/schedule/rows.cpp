@@ -99,6 +99,18 @@ bool onlyStoresEntries(const Row &row, const Changes &nest) {
                               [&](const Access &access) { return nest.has(access.array()); });
 }
 
+/// Whether neighbouring rows, and not a row's entries, are neighbours in memory. A matrix decides that, since
+/// the vectors beside it stay in a cache either way.
+bool areRowsAdjacent(const Variable *rowIndex, Loop entries) {
+  const std::vector<Access> all = accessesIn(entries->body);
+  std::vector<Access> matrices;
+  std::ranges::copy_if(all, std::back_inserter(matrices), [&](const Access &access) {
+    return mentions(access.element, rowIndex) && mentions(access.element, entries.index());
+  });
+  const std::vector<Access> &deciding = matrices.empty() ? all : matrices;
+  return localityOf(rowIndex, deciding) > localityOf(entries.index(), deciding);
+}
+
 /// A row whose order may have mattered is done again by one thread or, if it stores, by the original code.
 void watchRows(Kernel &kernel, Rows &rows, bool stores, Region &region) {
   Body &body = kernel.body;
@@ -160,7 +172,7 @@ void tryRows(Kernel &kernel, const Changes &nest, Region &region) {
   const auto isFixed = [&](Loop level) { return nest.isPrecomputable(tripCount(level->range)); };
   Rows rows{.innerLoop = row->before.size(),
             .isUniform = std::ranges::all_of(loops, isFixed),
-            .areAdjacent = localityOf(kernel.band[kernel.fastestFirst[0]].range.index, entries->body) > along,
+            .areAdjacent = areRowsAdjacent(kernel.band[kernel.fastestFirst[0]].range.index, entries),
             .isCollapsed = isNest};
   // Work that is not bound by memory, or whose entries all threads share, is best left to a thread for each
   // row.
