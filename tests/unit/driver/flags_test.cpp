@@ -126,7 +126,7 @@ TEST(ToolFlags, HostCodeIsQuietGnuFortranInAnotherFolder) {
       parseCommandLine({"-O1", "-std=f2008", "-pedantic", "-Werror", "-cpp", "-MD", "-MF", "a.d", "-Jmods",
                         "-flto", "-fdefault-real-8", "src/a.f90"});
   EXPECT_EQ(hostFlags(line, line.inputs[0], false, false),
-            (Arguments{"-Isrc", "-Imods", "-O1", "-flto", "-fdefault-real-8", "-w", "-g1",
+            (Arguments{"-Isrc", "-Imods", "-fira-region=all", "-O1", "-flto", "-fdefault-real-8", "-w", "-g1",
                        "-gno-record-gcc-switches", "-ffree-form", "-fpreprocessed"}));
 }
 
