@@ -5,14 +5,11 @@
 namespace f90cuda::runtime {
 namespace {
 
-/// Arithmetic may be far quicker than its estimate, and then no longer hides a checkpoint, a scatter or
-/// temporaries that the original code may do without.
+/// Arithmetic may be far quicker than its estimate, and then no longer hides a checkpoint or a scatter.
 bool surelyRepaysOverhead(const MachineProfile &machine, Work work, int threads) {
-  if (cpuOverheadSeconds(machine, work, threads) == 0 && work.temporaryBytes == 0) return true;
+  if (cpuOverheadSeconds(machine, work, threads) == 0) return true;
   work.operations *= lanesOf(work) / threshold::bestCaseSpeedUp;
-  const double seconds = cpuSeconds(machine, work, threads);
-  work.bytes -= work.temporaryBytes;
-  return seconds < threshold::clearGain * originalSeconds(machine, work);
+  return cpuSeconds(machine, work, threads) < threshold::clearGain * originalSeconds(machine, work);
 }
 
 } // namespace

@@ -13,6 +13,7 @@ namespace {
 /// The field that counts the array's traffic, or null.
 int AddWork::*accountOf(const Region &region, const Variable *array) {
   if (region.host.has(array)) return &AddWork::bytes;
+  if (region.scanned.contains(array)) return &AddWork::testBytes;
   if (array->storage == Storage::Constant || isLocalArray(array)) return nullptr;
   return region.symbols.isLocal(array) ? &AddWork::privateBytes : &AddWork::temporaryBytes;
 }

@@ -58,6 +58,8 @@ struct Region {
   VariableSet searches;
   /// Reductions that only watch the order of others.
   VariableSet watchers;
+  /// The temporaries of prefix sums, which the original code does without.
+  VariableSet scanned;
   /// Whether the original code may leave a loop, so that kernels run iterations that it does not.
   bool speculates = false;
   bool deviceMayAbandon = false; ///< A kernel for a device has checks that `body` has not.

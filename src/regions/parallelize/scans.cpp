@@ -124,6 +124,7 @@ Body splitScan(Loop loop, const Variable *sum, Region &region) {
 
   const ExprPtr added =
       reference(&region.symbols.newArray(sum->name + "Added", sum->type, {{integer(1), trips + integer(1)}}));
+  region.scanned.insert(added->variable);
   const ExprPtr slot = element(added, {tripOf(loop->range) + integer(1)});
   substitute(counting, sum, own);
   counting.insert(counting.begin(), makeAssign(location, own, number(0, sum->type)));

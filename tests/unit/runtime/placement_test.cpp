@@ -48,13 +48,10 @@ TEST(Placement, ThreadsTakeAScatterOnlyIfItsBinsAreCheapToCopy) {
   EXPECT_EQ(HostChoice().choose(server, work, {}, 2).place, Place::Cpu);
 }
 
-TEST(Placement, LightArithmeticIsNotReliedOnToHideACheckpointOrTemporaries) {
+TEST(Placement, LightArithmeticIsNotReliedOnToHideACheckpoint) {
   Work work{.operations = 1e8, .bytes = 2e8, .parallelism = 1e7};
   EXPECT_EQ(HostChoice().choose(server, work, {}, 2).place, Place::Cpu);
   work.checkpointBytes = 2e8;
-  EXPECT_EQ(HostChoice().choose(server, work, {}, 2).place, Place::Original);
-  work.checkpointBytes = 0;
-  work.temporaryBytes = 1e8;
   EXPECT_EQ(HostChoice().choose(server, work, {}, 2).place, Place::Original);
 }
 
