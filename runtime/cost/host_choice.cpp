@@ -56,7 +56,7 @@ int HostChoice::affordableThreads(const MachineProfile &machine, const Work &wor
 HostPlan HostChoice::choose(const MachineProfile &machine, const Work &work, Footprints footprints,
                             int threadLimit) {
   const HostPlan original{.seconds = originalSeconds(machine, work)};
-  if (work.parallelism <= 1 || work.needsDevice) return original;
+  if (work.parallelism <= 1 || work.needsDevice || work.losesOnThreads) return original;
   const int threads = affordableThreads(machine, work, usefulThreads(machine, work, footprints, threadLimit));
   if (threads == 1 && !work.gainsOnOneCore) return original;
   const double seconds = cpuSeconds(machine, work, threads);

@@ -95,7 +95,8 @@ private:
     // Verification has no second version to compare it with.
     if (runtime.verifier()) return std::nullopt;
     const FloatingPointGuard guard;
-    const Work work = workOf(job.estimate(), runtime.machine());
+    Work work = workOf(job.estimate(), runtime.machine());
+    work.mayAbandon = job.solves;
     if (work.operations < static_cast<double>(f90cuda2_least_work)) return std::nullopt;
     const bool isSmall = runtime.settings().mode == TargetMode::Auto && anyResident() &&
                          work.operations < static_cast<double>(leastWork(runtime.machine()));
@@ -147,9 +148,21 @@ private:
       f90cuda2_enter();
       token = f90cuda2_token;
     }
-    if (!execution.prepare() || !run(job, execution)) return false;
+    if (!execution.prepare() || !runWithinRange(job, execution)) return false;
     execution.commit();
     return true;
+  }
+
+  bool runWithinRange(Job &job, Execution &execution) {
+    const auto staysInRange = [&] {
+      if (job.staysInRange(execution)) return true;
+      execution.decline("its numbers are near overflow, or not finite");
+      return false;
+    };
+    if (!job.solves) return staysInRange() && run(job, execution);
+    if (execution.checkpoint()) return run(job, execution) && staysInRange();
+    execution.decline("there is no memory for a checkpoint");
+    return false;
   }
 
   bool run(Job &job, Execution &execution) {

@@ -63,12 +63,10 @@ Index residentBlocks(Execution &execution, BodyKernel &body) {
 RowStatistics measure(Execution &execution, const RowsJob &job, MeasureOnSim measureOnSim, Index *work) {
   if (execution.place() == Place::Sim) return measureOnSim(job.body, job.rows, work);
   BodyKernel &body = stateOf(job.kernels).measure;
-  const Workspace &space = execution.workspace();
   launchBlocks(execution, body.kernel,
                std::min(partsNeeded(job.rows, threadsPerBlock), residentBlocks(execution, body)), 0,
-               Opaque{job.body}, job.rows, work, space);
-  execution.wait();
-  return *static_cast<const RowStatistics *>(space.result);
+               Opaque{job.body}, job.rows, work, execution.workspace());
+  return awaitTotals<RowStatistics>(execution);
 }
 
 RowPlan planTeams(Execution &execution, const RowsJob &job, UniformRows shape) {

@@ -5,7 +5,6 @@
 
 namespace f90cuda {
 
-constexpr int warpsPerBlock = threadsPerBlock / 32;
 /// The elements that a warp loads at once.
 constexpr int scanTile = 8 * 32;
 

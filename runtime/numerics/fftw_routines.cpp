@@ -54,12 +54,14 @@ KnownPlan withEstimate(const FftwPlan &plan) {
   const FloatingPointGuard guard;
   const Transform &transform = plan.transform;
   std::vector<Pass> passes = passesOf(transform, plan.in, plan.out);
-  Estimate estimate{.launches = 0, .usesDoubles = transform.isDouble, .host = HostLibrary::fftwSpeed()};
+  Estimate estimate{
+      .launches = 1 + Estimate::waiting, .usesDoubles = transform.isDouble, .host = HostLibrary::fftwSpeed()};
   if (!transform.isDouble) estimate.host.operations *= 2;
   double reals = 0;
   for (const Side side : {Side::In, Side::Out})
     reals += static_cast<double>(transform.elements(side)) * transform.width(side) / 2;
   estimate.bytes = 2 * reals * static_cast<double>(transform.realBytes());
+  estimate.gpuBytes = estimate.bytes / 2;
   // FFTW's own measure: 5 N log2 N for N complex numbers. Its real-to-real kinds use no SIMD.
   for (const Axis &axis : transform.axes) estimate.operations += 2.5 * reals * std::log2(axis.count);
   if (transform.domain == Domain::RealToReal) estimate.host.operations /= 2;
@@ -92,6 +94,15 @@ public:
   Estimate estimate() const override { return plan_.estimate; }
   bool lacksLibrary() const override { return cufft.isMissing(); }
   double setUpSeconds() const override { return secondsToPlan(passes()); }
+
+  bool staysInRange(Execution &execution) const override {
+    const Transform &transform = plan_.transform;
+    const Elements input = transform.inputAt(shifted(Side::In));
+    int exponent =
+        (transform.isDouble ? exponentsAbove<double> : exponentsAbove<float>)(execution, input, {})[0];
+    for (const Axis &axis : transform.axes) exponent += exponentAbove(2 * axis.count);
+    return exponent < (transform.isDouble ? negligibleExponent<double> : negligibleExponent<float>);
+  }
 
   bool runOnGpu(Execution &execution) override {
     return runWithCufft(execution, passes(), plan_.transform.isForward, shifted(Side::In),

@@ -57,6 +57,7 @@ ReturnRegisters HostRoutine::call(const Words &words) const {
 MatrixCall::MatrixCall(const HostRoutine &routine, const Words &words) : routine_(routine), words_(words) {
   isValid_ = routine.integerBytes != 0;
   suitsDevice = !routine.callsReplacements;
+  solves = signature().solves();
   std::size_t place = 0;
   for (const MatrixArgument &argument : signature().arguments) {
     if (!isValid_) return;
@@ -115,9 +116,14 @@ void MatrixCall::readSize(char letter, std::size_t place) {
 
 void MatrixCall::readScalar(char letter, std::size_t place) {
   const bool isComplex = signature().isComplex() && (letter == 'a' || letter == 'b');
-  const bool zero = isZero(words_[place], signature().realBytes(), isComplex ? 2 : 1);
+  const int parts = isComplex ? 2 : 1;
+  const bool zero = isZero(words_[place], signature().realBytes(), parts);
   // The arrays need not exist then, and libraries differ on whether a NaN in them survives.
-  if (letter == 'a' || letter == 'A') suitsDevice &= !zero;
+  if (letter == 'a' || letter == 'A') {
+    suitsDevice &= !zero;
+    alphaExponent_ = signature().isDouble() ? exponentAbove(argumentAt<double>(words_[place]), parts)
+                                            : exponentAbove(argumentAt<float>(words_[place]), parts);
+  }
   if (letter == 'b' || letter == 'B') betaIsZero_ = zero;
 }
 
@@ -126,7 +132,7 @@ void MatrixCall::readArray(const MatrixArgument &argument, std::size_t place) {
       argument.condition != 0 && option(argument.condition) != 0 ? argument.otherwise : argument.letters;
   const bool isMatrix = extents.size() == 2;
   const Array &shape = shapes_[arrayCount] = {place, isMatrix ? size(extents[0]) : 1, size(extents.back()),
-                                              argument.hasStride() ? integerAt(place + 1) : 1};
+                                              argument.hasStride() ? integerAt(place + 1) : 1, extents};
   const std::size_t elementBytes = argument.isPivots() ? routine_.integerBytes : signature().elementBytes();
   constexpr Index mostElements = Index{1} << 48;
   isValid_ = shape.stride >= (isMatrix ? shape.rows : -INT_MAX) && shape.stride <= INT_MAX;
@@ -163,7 +169,11 @@ Estimate MatrixCall::estimate() const {
   estimate.gpuBytes = 2 * estimate.bytes;
   estimate.launches = 1 + static_cast<int>(signature().launchesForEachRow * static_cast<double>(size('o')));
   // The host waits for a result.
-  if (signature().result != 0 || signature().isLapack()) estimate.launches += 4;
+  if (signature().result != 0 || signature().isLapack()) estimate.launches += Estimate::waiting;
+  if (!signature().factors.empty()) {
+    estimate.launches += 2 + Estimate::waiting;
+    estimate.gpuBytes += estimate.bytes;
+  }
   if (!signature().isDouble()) estimate.host.operations *= 2;
   return estimate;
 }
@@ -172,6 +182,45 @@ bool MatrixCall::lacksLibrary() const { return (signature().isLapack() ? cusolve
 
 double MatrixCall::setUpSeconds() const {
   return (signature().isLapack() ? cusolver : cublas).secondsToLoad();
+}
+
+Elements::Band MatrixCall::bandOf(std::string_view extents) const {
+  const bool hasTriangle = signature().hasTriangle();
+  const bool isLower = hasTriangle && option('u') == 0;
+  if (extents == "wn") {
+    const Index above = isLower ? 0 : size('h');
+    return {-1, above, above + size('m') - 1};
+  }
+  if (!hasTriangle || (extents != "nn" && extents != "oo")) return {};
+  const Index order = size(extents[0]);
+  return isLower ? Elements::Band{1, 0, order} : Elements::Band{1, -order, 0};
+}
+
+Elements MatrixCall::elementsOf(int number) const {
+  const Array &shape = array(number);
+  return {onDevice(number),
+          signature().isComplex() ? 2 : 1,
+          {{shape.rows, 1}, {shape.columns, std::abs(shape.stride)}},
+          bandOf(shape.extents)};
+}
+
+bool MatrixCall::staysInRange(Execution &execution) const {
+  const std::string_view factors = signature().factors;
+  if (factors.empty()) return true;
+  const Elements first = elementsOf(0);
+  const Elements second = factors.back() == '0' ? Elements{} : elementsOf(factors.back() - '0');
+  auto &last = routine_.lastSearched;
+  const std::uint64_t version = arrays[0].writes.empty() ? execution.version(arrays[0]) : 0;
+  const bool isKnown = version != 0 && version == last.version && first == last.elements;
+  const auto search = signature().isDouble() ? exponentsAbove<double> : exponentsAbove<float>;
+  const auto [ofFirst, ofSecond] = search(execution, isKnown ? Elements{} : first, second);
+  if (!isKnown) last = {first, version, ofFirst};
+
+  // LAPACK solves with two triangles, one after the other.
+  const int ofTerms = exponentAbove(std::ranges::max(sizes_)) * (signature().isLapack() ? 2 : 1);
+  int exponent = ofTerms + alphaExponent_;
+  for (const char factor : factors) exponent += factor == '0' ? last.exponent : ofSecond;
+  return exponent < (signature().isDouble() ? negligibleExponent<double> : negligibleExponent<float>);
 }
 
 bool MatrixCall::runOnGpu(Execution &execution) {

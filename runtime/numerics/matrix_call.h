@@ -1,6 +1,7 @@
 // One call of BLAS or LAPACK, read by its signature.
 #pragma once
 
+#include "kernels/magnitudes.h"
 #include "numerics/matrix_signature.h"
 #include "numerics/served_routine.h"
 
@@ -13,6 +14,12 @@ struct HostRoutine {
   int integerBytes = 0; ///< Zero if it is called in a way that is not understood.
   bool callsReplacements = false;
   HostSpeed speed;
+  /// The first array of its last call on a device. A solver that iterates passes the same matrix again.
+  mutable struct {
+    Elements elements;
+    std::uint64_t version = 0;
+    int exponent = 0;
+  } lastSearched{};
 
   ReturnRegisters call(const Words &words) const;
 };
@@ -28,6 +35,7 @@ public:
   Estimate estimate() const override;
   bool lacksLibrary() const override;
   double setUpSeconds() const override;
+  bool staysInRange(Execution &execution) const override;
   bool runOnGpu(Execution &execution) override;
   void runOnSim() override;
 
@@ -37,6 +45,7 @@ public:
     Index rows;
     Index columns;
     Index stride; ///< Between columns. A vector has one row.
+    std::string_view extents;
   };
   const MatrixSignature &signature() const { return routine_.signature; }
   const Words &words() const { return words_; }
@@ -52,6 +61,9 @@ private:
   void readSize(char letter, std::size_t place);
   void readScalar(char letter, std::size_t place);
   void readArray(const MatrixArgument &argument, std::size_t place);
+  /// Those that the routine uses.
+  Elements elementsOf(int number) const;
+  Elements::Band bandOf(std::string_view extents) const;
 
   static constexpr std::string_view sizeLetters = "mnklh";
   static constexpr std::string_view optionLetters = "tTusd";
@@ -60,6 +72,7 @@ private:
   Index sizes_[sizeLetters.size()] = {-1, 0, 0, 0, 0};
   int options_[optionLetters.size()] = {};
   Array shapes_[mostArrays];
+  int alphaExponent_ = 0;
   bool betaIsZero_ = false;
   bool isValid_ = true;
   ReturnRegisters result_{};

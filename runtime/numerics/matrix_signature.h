@@ -1,6 +1,7 @@
 // The routines of BLAS and LAPACK that are served, and what their arguments mean.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -37,6 +38,9 @@ struct MatrixSignature {
   std::string_view stem; ///< As "gemm".
   char type;             ///< s, d, c or z.
   std::vector<MatrixArgument> arguments;
+  /// The numbers of the arrays, from '0', whose elements multiply each other in a term of its sums. Empty if
+  /// libraries agree on when it overflows.
+  std::string_view factors;
   char result; ///< `v` for a value of its type, `r` for a real, `i` for an index, or 0.
   /// Each term is a factor and the letters of the sizes that it multiplies.
   std::vector<std::pair<int, std::string_view>> tenthsOfOperations;
@@ -45,6 +49,10 @@ struct MatrixSignature {
   bool isComplex() const { return type == 'c' || type == 'z'; }
   bool isDouble() const { return type == 'd' || type == 'z'; }
   bool isLapack() const { return arguments.back().role == MatrixArgument::Role::Info; }
+  bool hasTriangle() const {
+    return std::ranges::any_of(arguments, [](const MatrixArgument &one) { return one.letters == "u"; });
+  }
+  bool solves() const { return isLapack() || stem.ends_with("sv") || stem == "trsm"; }
   std::size_t realBytes() const { return isDouble() ? 8 : 4; }
   std::size_t elementBytes() const { return realBytes() * (isComplex() ? 2 : 1); }
 };

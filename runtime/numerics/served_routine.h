@@ -42,6 +42,8 @@ struct HostSpeed {
 };
 
 struct Estimate {
+  /// The host's wait for the device, as a count of launches.
+  static constexpr int waiting = 4;
   double operations = 0;
   double bytes = 0;    ///< Of the arrays.
   double gpuBytes = 0; ///< Loaded and stored by all the kernels.
@@ -57,6 +59,7 @@ public:
   Footprint arrays[mostArrays];
   int arrayCount = 0;
   bool suitsDevice = true;
+  bool solves = false; ///< Its results are terms of its sums, so it is tested afterwards, and may be undone.
 
   std::span<Footprint> footprints() { return {arrays, static_cast<std::size_t>(arrayCount)}; }
   std::span<const Footprint> footprints() const { return {arrays, static_cast<std::size_t>(arrayCount)}; }
@@ -73,6 +76,8 @@ public:
   virtual bool lacksLibrary() const = 0;
   /// What a run on the GPU would now cost once only: loading that library, and making plans.
   virtual double setUpSeconds() const = 0;
+  /// Whether no order of its sums can overflow, with the numbers that are now on the device.
+  virtual bool staysInRange(Execution &execution) const = 0;
   /// False if it has changed nothing, and the user's library must do it.
   virtual bool runOnGpu(Execution &execution) = 0;
   /// Gives the simulated device's memory to the user's library.

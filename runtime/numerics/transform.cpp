@@ -128,6 +128,14 @@ Span Transform::spanOf(Side side, const void *array) const {
   return elements(side) == 0 ? Span{} : span;
 }
 
+Elements Transform::inputAt(const void *array) const {
+  static_assert(Lattice::mostRank <= Elements::mostRank);
+  Elements input{array, width(Side::In)};
+  Elements::Dimension *next = input.dimensions;
+  forEachAxis(*this, [&](const Axis &axis) { *next++ = {countOf(axis, Side::In), axis.in}; });
+  return input;
+}
+
 std::size_t DenseTransform::bytes(Side side) const {
   std::size_t reals = std::size_t{1} * batch * widthOf(domain, side);
   for (int d = 0; d < rank; ++d)

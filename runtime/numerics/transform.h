@@ -1,6 +1,7 @@
 // What an FFTW plan computes, and how that is done with transforms of dense arrays, which cuFFT is best at.
 #pragma once
 
+#include "kernels/magnitudes.h"
 #include "numerics/line_steps.h"
 #include "support/span.h"
 
@@ -35,6 +36,8 @@ struct Transform {
   Index elements(Side side) const;
   /// From the lowest byte to the highest.
   Span spanOf(Side side, const void *array) const;
+  /// Only if it has passes.
+  Elements inputAt(const void *array) const;
   Index countOf(const Axis &axis, Side side) const;
 };
 

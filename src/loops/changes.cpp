@@ -96,6 +96,14 @@ VariableList variablesIn(Statements statements) {
   return variables.list();
 }
 
+bool hasAbandon(Statements statements) {
+  return contains(statements, [](const Stmt &stmt) {
+    const auto *call = stmt.as<LibraryCall>();
+    const Matmul *product = call ? call->routine.as<Matmul>() : nullptr;
+    return stmt.is<Abandon>() || (product && product->mayAbandon);
+  });
+}
+
 bool jumpsOut(Statements statements) {
   std::set<int> labels;
   walk(statements, [&](const Stmt &stmt) {

@@ -50,7 +50,7 @@ private:
 VariableList variablesIn(Statements statements);
 
 inline bool hasLoop(Statements statements) { return holds<Do, While>(statements); }
-inline bool hasAbandon(Statements statements) { return holds<Abandon>(statements); }
+bool hasAbandon(Statements statements);
 inline bool hasJump(Statements statements) { return holds<Goto, Abandon>(statements); }
 /// Whether a Goto has its label elsewhere.
 bool jumpsOut(Statements statements);

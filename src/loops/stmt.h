@@ -124,6 +124,7 @@ struct Matmul {
   Matrix product;
   Matrix left;
   Matrix right;
+  bool mayAbandon = false; ///< Where the order of its sums could decide whether they overflow.
 };
 
 struct RandomFill {

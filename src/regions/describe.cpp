@@ -38,7 +38,7 @@ bool abandonsOnlyInTests(const Body &body) {
     if (stmt.is<Do>() && stmt.get<Do>().isPreparation)
       walk(stmt.get<Do>().body, [&](const Stmt &inner) { others -= inner.is<Abandon>() ? 1 : 0; });
   });
-  return hasAbandon(body) && others == 0;
+  return holds<Abandon>(body) && others == 0;
 }
 
 } // namespace

@@ -18,11 +18,20 @@ template <class T> struct MatrixView {
   F90CUDA_INLINE MatrixView transposed() const { return {data, columns, rows, columnStride, rowStride}; }
 };
 
+/// With up to this many rows or columns, filling tiles costs more than it saves.
+constexpr Index thinColumns = 3;
+
+/// Threads divide only the tiles of the result. With few of those, they spend their time copying the factors.
+inline bool isTooDeepForThreads(double rows, double columns, double depth) {
+  constexpr double fewTiles = 64 * 64;
+  return rows > thinColumns && columns > thinColumns && rows * columns < fewTiles && depth > rows * columns;
+}
+
 /// Whether matmul can run at the execution's place. Call it after Execution::choose.
 bool matmulAvailable(Execution &execution);
 
 /// c = a b, where c overlaps neither a nor b. T is float, double, a fortran::Complex, std::int32_t or
-/// std::int64_t.
-template <class T> void matmul(Execution &execution, MatrixView<T> c, MatrixView<T> a, MatrixView<T> b);
+/// std::int64_t. False if real sums could overflow in some order; c is then undefined.
+template <class T> bool matmul(Execution &execution, MatrixView<T> c, MatrixView<T> a, MatrixView<T> b);
 
 } // namespace f90cuda

@@ -115,7 +115,6 @@ template <class Body>
 typename Body::Totals runDrawing(Execution &execution, Kernel &kernel, RandomStream &stream, Body body,
                                  Index count, Index drawsPerIteration) {
   using Totals = typename Body::Totals;
-  static_assert(sizeof(Totals) <= Workspace::resultBytes);
   if (count <= 0) return {};
   const Generator first = stream.take(count * drawsPerIteration);
   if (execution.place() != Place::Gpu)
@@ -129,9 +128,7 @@ typename Body::Totals runDrawing(Execution &execution, Kernel &kernel, RandomStr
   Workspace space = execution.workspace();
   void *arguments[] = {&body, &launch.drawing, &space};
   execution.launch(kernel, launch.shape, arguments);
-  if constexpr (!hasTotals<Body>) return {};
-  execution.wait();
-  return *static_cast<const Totals *>(space.result);
+  return awaitTotals<Totals>(execution);
 }
 
 } // namespace f90cuda

@@ -252,11 +252,8 @@ typename Body::Totals runHistogram(Execution &execution, Kernel &kernel, Body bo
   const Histogram histogram{count, bins, binCount > 0 ? binCount : 0, sizeof(T), fortran::Real<T>};
   if (execution.place() == Place::Cpu) return fillBinsOnThreads(execution, body, histogram, bins);
   if (execution.place() == Place::Gpu) {
-    const Workspace space = execution.workspace();
-    launchHistogram(execution, kernel, &body, histogram, space);
-    if constexpr (!hasTotals<Body>) return {};
-    execution.wait();
-    return *static_cast<const Totals *>(space.result);
+    launchHistogram(execution, kernel, &body, histogram, execution.workspace());
+    return awaitTotals<Totals>(execution);
   }
   execution.countSimulatedLaunch();
   Totals totals;

@@ -66,6 +66,7 @@ void writeMatmulWork(const AddMatmulWork &work, CodeWriter &out) {
   out.line("work.operations += " + joined({"0.25", rows, columns, depth, times}, " * ") + ";");
   out.line("work.temporaryBytes += " + std::to_string(work.elementBytes) + " * (" + rows + " * " + columns +
            " + (" + rows + " + " + columns + ") * " + depth + ") * " + times + ";");
+  out.line("work.losesOnThreads |= isTooDeepForThreads(" + joined({rows, columns, depth}) + ");");
 }
 
 void writeNarrow(const Narrow &part, CodeWriter &out) {

@@ -74,8 +74,9 @@ std::string callOf(const Routine &routine) {
   return match<std::string>(
       routine.node,
       [&](const Matmul &call) {
-        return "f90cuda::matmul<" + typeName(call.product.corner->type) + ">(execution, " +
-               joined({matrix(call.product), matrix(call.left), matrix(call.right)}) + ")";
+        const std::string text = "f90cuda::matmul<" + typeName(call.product.corner->type) + ">(execution, " +
+                                 joined({matrix(call.product), matrix(call.left), matrix(call.right)}) + ")";
+        return call.mayAbandon ? "if (!" + text + ") return abandonRegion(execution)" : text;
       },
       [&](const RandomFill &call) { return overElements("randomStream.fill", call.first, call.count); },
       [&](const ExclusiveScan &call) { return overElements("exclusiveScan", call.first, call.count); });

@@ -18,11 +18,15 @@ void handToLibrary(const Lowering &state, Routine routine, Body &out) {
   out.back() = {{std::move(call)}, state.emit.location};
 }
 
-Matrix matrixOf(Lowering &state, const Value &matrix, Body &out) {
+/// A vector is one row if `isRow`, and otherwise one column.
+Matrix matrixOf(Lowering &state, const Value &value, bool isRow, Body &out) {
   const auto at = [&](int row, int column) {
-    return readAt(state, matrix, {integer(row), integer(column)}, out);
+    const Subscripts both{integer(row), integer(column)};
+    return readAt(state, value, value.rank() == 2 ? both : Subscripts{both[isRow ? 1 : 0]}, out);
   };
-  return {matrix.extents[0], matrix.extents[1], at(0, 0), at(1, 0), at(0, 1)};
+  std::vector<ExprPtr> extents = value.extents;
+  if (value.rank() == 1) extents.insert(isRow ? extents.begin() : extents.end(), integer(1));
+  return {extents[0], extents[1], at(0, 0), at(1, 0), at(0, 1)};
 }
 
 } // namespace
@@ -35,8 +39,11 @@ Value lowerMatmul(Lowering &state, const Expr &call, Body &out) {
   Value b = lowerValue(state, call.args[1], out);
   const bool isSmall = constantOf(sizeOf(a) * sizeOf(b)).value_or(INT64_MAX) <
                        analysis::fewIterations * analysis::fewIterations;
-  const bool byLibrary =
-      !state.emit.isInLoop() && call.rank == 2 && !isSmall && !isLogical && call.type.kind >= 4;
+  // Loops would redo a sum that could overflow in their own order, which is not libgfortran's.
+  const bool hasLongRealSums =
+      call.type.isFloating() && constantOf(b.extents[0]).value_or(INT64_MAX) >= analysis::fewIterations;
+  const bool byLibrary = !state.emit.isInLoop() && (call.rank == 2 || hasLongRealSums) && !isSmall &&
+                         !isLogical && call.type.kind >= 4;
   // A table of constants is not in the device's memory.
   const auto isInPlace = [&](const Value &factor) {
     Body ignored;
@@ -67,7 +74,10 @@ Value lowerMatmul(Lowering &state, const Expr &call, Body &out) {
   if (!byLibrary) return product;
 
   Value c = materialized(state, product, out);
-  handToLibrary(state, {Matmul{matrixOf(state, c, out), matrixOf(state, a, out), matrixOf(state, b, out)}},
+  const bool hasOneRow = a.rank() == 1;
+  handToLibrary(state,
+                {Matmul{matrixOf(state, c, hasOneRow, out), matrixOf(state, a, true, out),
+                        matrixOf(state, b, false, out)}},
                 out);
   return c;
 }

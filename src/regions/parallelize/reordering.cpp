@@ -212,6 +212,9 @@ bool watchSteps(Body &body, const LoopReductions &all, VariableSet &stored, Regi
     }
     const Changes changes(stmt);
     stored.insert(changes.variables().begin(), changes.variables().end());
+    if (auto *call = stmt.as<LibraryCall>())
+      if (auto *matmul = call->routine.as<Matmul>())
+        matmul->mayAbandon = matmul->product.corner->type.isFloating();
     auto *loop = stmt.as<Do>();
     if (!loop || !all.contains(loop->id)) continue;
     std::vector<Reduction> reductions = all.at(loop->id);

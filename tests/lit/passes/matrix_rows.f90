@@ -2,7 +2,7 @@
 ! RUN: rm -rf %t && mkdir %t && cd %t && %f90cuda --no-gpu -c --emit-passes=. %s
 ! RUN: cat matrix_rows.*[0-9]-choose-schedule.txt | FileCheck %s
 subroutine matrix_times_vector(a, x, y)
-  real(8) :: a(:, :), x(:), y(:)
+  integer :: a(:, :), x(:), y(:)
   ! CHECK: schedule: rows, {{.*}}uniform, adjacent
   y = matmul(a, x)
 end subroutine

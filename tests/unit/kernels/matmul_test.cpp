@@ -42,7 +42,7 @@ protected:
     const Stored<T> a(rows, depth, ofA), b(depth, columns, ofB);
     Stored<T> c(rows, columns, ofC);
     T *onTarget = target.upload(c.memory);
-    matmul(target, c.in(onTarget), a.in(target.upload(a.memory)), b.in(target.upload(b.memory)));
+    ASSERT_TRUE(matmul(target, c.in(onTarget), a.in(target.upload(a.memory)), b.in(target.upload(b.memory))));
     std::vector<T> result = target.download(onTarget, c.memory.size());
     for (Index j = 0; j < columns; ++j)
       for (Index i = 0; i < rows; ++i) {
@@ -63,13 +63,36 @@ TYPED_TEST_SUITE(Matmul, Types);
 TYPED_TEST(Matmul, OfEveryShapeAndStorage) {
   using enum Storage;
   ASSERT_TRUE(matmulAvailable(this->target));
-  const Index shapes[][3] = {{1, 1, 1},    {0, 4, 5},  {9, 0, 7},    {5, 0, 1},   {300, 41, 1}, {1, 41, 300},
-                             {2, 5000, 3}, {70, 9, 2}, {37, 19, 29}, {5, 530, 6}, {1100, 3, 5}, {5, 3, 2100}};
+  const Index shapes[][3] = {{1, 1, 1},    {0, 4, 5},    {9, 0, 7},    {5, 0, 1},    {300, 41, 1},
+                             {1, 41, 300}, {2, 5000, 3}, {70, 9, 2},   {3500, 7, 3}, {11, 150, 2},
+                             {37, 19, 29}, {5, 530, 6},  {1100, 3, 5}, {5, 3, 2100}};
   for (const auto &[rows, depth, columns] : shapes) {
     this->check(rows, depth, columns, Columns, Columns, Columns);
+    this->check(rows, depth, columns, Columns, Rows, Columns);
     this->check(rows, depth, columns, Rows, Columns, Scattered);
     this->check(rows, depth, columns, Scattered, Rows, Rows);
     this->check(rows, depth, columns, Columns, Scattered, Rows);
+  }
+}
+
+TYPED_TEST(Matmul, RefusesSumsThatCouldOverflow) {
+  using T = TypeParam;
+  if constexpr (!std::is_integral_v<T>) {
+    using Real = decltype(fortran::abs(T{}));
+    for (const Index columns : {1, 40})
+      for (const Storage storage : {Storage::Columns, Storage::Rows, Storage::Scattered}) {
+        Stored<T> a(30, 2500, storage), b(2500, columns, storage), c(30, columns, storage);
+        const auto isAccepted = [&] {
+          auto &on = this->target;
+          return matmul(on, c.in(on.upload(c.memory)), a.in(on.upload(a.memory)), b.in(on.upload(b.memory)));
+        };
+        const T huge = fortran::convert<T>(-std::numeric_limits<Real>::max());
+        a.memory.back() = huge;
+        EXPECT_TRUE(isAccepted()) << "a gap is no element";
+        a.view(29, 2498) = a.view(29, 2499) = huge;
+        b.view(2498, 0) = b.view(2499, 0) = fortran::convert<T>(1);
+        EXPECT_FALSE(isAccepted());
+      }
   }
 }
 

@@ -51,6 +51,7 @@ struct Work {
   bool mayBeHeld = false;      ///< On a device it is one map, which goes through Execution::hold.
   bool gainsOnOneCore = false; ///< Its CPU kernel fills SIMD lanes in a way that the original code cannot.
   bool needsDevice = false;    ///< It has no kernel for the CPU.
+  bool losesOnThreads = false; ///< Its CPU kernel is slower than the original code.
   bool onlyDeviceAbandons = false;
   double temporaryBytes = 0;
   double privateBytes = 0;  ///< In large work arrays, which a core's cache holds and a GPU's does not.

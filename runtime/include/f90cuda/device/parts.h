@@ -11,6 +11,7 @@ namespace f90cuda {
 
 constexpr int logThreadsPerBlock = 8;
 static_assert(1 << logThreadsPerBlock == threadsPerBlock);
+constexpr int warpsPerBlock = threadsPerBlock / 32;
 
 F90CUDA_INLINE constexpr Index partsNeeded(Index count, Index partSize) {
   return (count + partSize - 1) / partSize;

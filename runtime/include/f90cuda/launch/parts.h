@@ -1,10 +1,18 @@
-// Running the parts of rows, scans, random numbers and scatters on the CPU's threads and on sim.
+// Running the parts of rows, scans, random numbers and scatters.
 #pragma once
 
 #include "f90cuda/device/parts.h"
 #include "f90cuda/launch/map.h"
 
 namespace f90cuda {
+
+/// The totals of the kernel that was launched last. Waits only if there are any.
+template <class Totals> Totals awaitTotals(Execution &execution) {
+  static_assert(sizeof(Totals) <= Workspace::resultBytes);
+  if constexpr (__is_same(Totals, NoTotals)) return {};
+  execution.wait();
+  return *static_cast<const Totals *>(execution.workspace().result);
+}
 
 /// Calls `task(part)` for each part, on the CPU's threads.
 template <class Task> void forEachPart(Execution &execution, Index parts, const Task &task) {
