@@ -118,8 +118,8 @@ void MatrixCall::readScalar(char letter, std::size_t place) {
   const bool isComplex = signature().isComplex() && (letter == 'a' || letter == 'b');
   const int parts = isComplex ? 2 : 1;
   const bool zero = isZero(words_[place], signature().realBytes(), parts);
-  // The arrays need not exist then, and libraries differ on whether a NaN in them survives.
   if (letter == 'a' || letter == 'A') {
+    // The arrays need not exist then, and libraries differ on whether a NaN in them survives.
     suitsDevice &= !zero;
     alphaExponent_ = signature().isDouble() ? exponentAbove(argumentAt<double>(words_[place]), parts)
                                             : exponentAbove(argumentAt<float>(words_[place]), parts);

@@ -58,7 +58,7 @@ struct Do {
   std::optional<Sharing> sharing; ///< Only in a kernel for teams.
   /// No iteration uses what another stores, though scalars may be carried.
   bool isVectorizable = false;
-  /// It only tests or copies for the sake of later loops, and the original code has nothing like it.
+  /// It only tests or copies for the sake of other loops, and the original code has nothing like it.
   bool isPreparation = false;
   std::vector<ExprPtr> prefetches; ///< Elements that each trip asks for, which need not exist.
   int unroll = 0;                  ///< How many times nvcc must unroll it, or 0 to let it choose.

@@ -58,6 +58,14 @@ void copyScalar(Lowering &state, const ExprPtr &target, const ExprPtr &source, B
   copyComponents(state, to, from, out);
 }
 
+void markAsPreparation(Body &nest) {
+  for (Stmt &stmt : nest)
+    if (auto *loop = stmt.as<Do>()) {
+      loop->isPreparation = true;
+      markAsPreparation(loop->body);
+    }
+}
+
 /// Whether it calls something that could see the variable without being given it, or that has effects.
 bool mayCallReader(const ExprPtr &value, const Variable &variable) {
   const bool isHidden =
@@ -172,6 +180,7 @@ bool storeAll(Lowering &state, const Value &target, const Value &value, const El
   Body back = masked(target, old);
   if (readsOtherIterations(state, back, target.extents.size()))
     throw Refusal(RefusalCode::Overlap, "an array is subscripted by its own elements");
+  if (!state.emit.isInLoop() && onlyShifts(state, direct)) markAsPreparation(back);
   append(out, std::move(back));
   return true;
 }

@@ -1,6 +1,7 @@
 #include "regions/lower/elements.h"
 
 #include "analysis/dependence.h"
+#include "analysis/polynomial.h"
 #include "facts/declarations.h"
 #include "ir/print.h"
 #include "regions/lower/assignments.h"
@@ -123,6 +124,25 @@ bool readsOtherIterations(const Lowering &state, const Body &code, std::size_t d
     }
   }
   return false;
+}
+
+bool onlyShifts(const Lowering &state, const Body &code) {
+  for (const std::vector<analysis::Access> &uses : StoredArrays(state, code).usesOfEach) {
+    const auto store = std::ranges::find_if(uses, &analysis::Access::write);
+    if (store == uses.end()) return false;
+    const auto stored = store->subscripts();
+    for (std::size_t dimension = 0; dimension < stored.size(); ++dimension) {
+      std::set<bool> sides;
+      for (const analysis::Access &use : uses) {
+        const auto distance =
+            constantOf(analysis::simplified(use.subscripts()[dimension] - stored[dimension]));
+        if (!distance) return false;
+        if (*distance != 0) sides.insert(*distance > 0);
+      }
+      if (sides.size() > 1) return false;
+    }
+  }
+  return true;
 }
 
 } // namespace f90cuda::regions

@@ -31,5 +31,8 @@ struct StoredArrays {
 /// With `trustsLists`, an iteration may read the element that it stores even if it looks that up.
 bool readsOtherIterations(const Lowering &state, const loops::Body &code, std::size_t depth,
                           bool trustsLists = false);
+/// Whether the last statement reads what it stores only at fixed distances, on one side in each dimension.
+/// gfortran then runs its loops in the safe direction, and needs no temporary.
+bool onlyShifts(const Lowering &state, const loops::Body &code);
 
 } // namespace f90cuda::regions

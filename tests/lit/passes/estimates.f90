@@ -30,3 +30,20 @@ subroutine sub_steps(a, steps, n)
     end do
   end do
 end subroutine
+
+! gfortran shifts in place, so only our side pays for the second pass.
+! CHECK-LABEL: std::int32_t Launch_shift
+! CHECK: work.testBytes += 16 *
+subroutine shift(a, n)
+  integer :: n
+  real(8) :: a(n, n)
+  a(2:, :n - 1) = a(:n - 1, 2:) + a(:n - 1, :n - 1)
+end subroutine
+
+! CHECK-LABEL: std::int32_t Launch_both_sides
+! CHECK-NOT: work.testBytes
+subroutine both_sides(a, n)
+  integer :: n
+  real(8) :: a(n)
+  a(2:n - 1) = a(:n - 2) + a(3:)
+end subroutine
