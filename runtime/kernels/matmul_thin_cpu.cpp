@@ -45,7 +45,6 @@ private:
     for (Index j = 0; j < product.c.columns; ++j) {
       T factors[Terms];
       for (int term = 0; term < Terms; ++term) factors[term] = product.b(k + term, j);
-#pragma GCC ivdep
       for (Index i = 0; i < rows; ++i) {
         typename Product<T>::Totals totals{sums_[j][i], atMost_[j][i]};
         for (int term = 0; term < Terms; ++term) totals.add(a[i + term * stride], factors[term]);
