@@ -23,7 +23,10 @@ std::string verdictOf(const Remark &remark) {
 }
 
 Obstacle ofRemark(const Remark &remark) {
-  Obstacle obstacle = remark.obstacles.front();
+  // Another obstacle keeps the link from looking for a missing body, which it might well find.
+  const auto sure =
+      std::ranges::find_if(remark.obstacles, [](const Obstacle &one) { return one.code != "missing-body"; });
+  Obstacle obstacle = sure != remark.obstacles.end() ? *sure : remark.obstacles.front();
   const std::size_t others = remark.obstacles.size() - 1;
   obstacle.message = verdictOf(remark) + ": " + obstacle.message;
   if (others > 0) obstacle.message += "; " + std::to_string(others) + " more may stand in the way";
