@@ -20,7 +20,7 @@ constexpr std::uintmax_t largestSource = 16 << 20;
 bool isFortran(const fs::path &path) {
   const std::string ending = llvm::StringRef(path.extension().string()).lower();
   for (const char *known : {".f", ".for", ".ftn", ".fpp", ".f77", ".f90", ".f95", ".f03", ".f08", ".f18",
-                            ".fypp", ".inc", ".fh", ".h"})
+                            ".fypp", ".inc", ".fh", ".h", ".h90"})
     if (ending == known) return true;
   return false;
 }
