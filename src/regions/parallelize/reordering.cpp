@@ -1,6 +1,7 @@
 #include "regions/parallelize/reordering.h"
 
 #include "analysis/checkpoint.h"
+#include "loops/magnitudes.h"
 
 #include <cmath>
 #include <limits>
@@ -13,24 +14,6 @@ using namespace analysis;
 namespace {
 
 ExprPtr isNaN(const ExprPtr &x) { return binary(Op::NotEqual, x, x); }
-Type partType(Type type) { return {Category::Real, type.kind}; }
-
-/// The square of it, for a complex value.
-ExprPtr magnitude(const ExprPtr &value) {
-  if (value->type.category == Category::Real) return intrinsic(Intrinsic::Abs, value->type, {value});
-  const ExprPtr x = intrinsic(Intrinsic::Real, partType(value->type), {value});
-  const ExprPtr y = intrinsic(Intrinsic::Aimag, partType(value->type), {value});
-  return x * x + y * y;
-}
-
-/// No less than the magnitude of either part.
-ExprPtr sizeIn(Type type, const ExprPtr &value) {
-  if (value->type.category != Category::Complex) return magnitude(convert(value, type));
-  const auto part = [&](Intrinsic which) {
-    return magnitude(convert(intrinsic(which, partType(value->type), {value}), type));
-  };
-  return part(Intrinsic::Real) + part(Intrinsic::Aimag);
-}
 
 /// A magnitude that is lost in the rounding of values near HUGE.
 double negligibleIn(Type type) { return type.kind == 4 ? 0x1p100 : 0x1p960; }
@@ -238,12 +221,6 @@ bool watchSteps(Body &body, const LoopReductions &all, VariableSet &stored, Regi
 }
 
 } // namespace
-
-ExprPtr isFinite(const ExprPtr &value) {
-  if (value->type.category == Category::Real) return intrinsic(Intrinsic::IeeeIsFinite, logicalType, {value});
-  return binary(Op::And, isFinite(intrinsic(Intrinsic::Real, partType(value->type), {value})),
-                isFinite(intrinsic(Intrinsic::Aimag, partType(value->type), {value})));
-}
 
 Watch watchReductions(Body &body, const std::vector<Reduction> &reductions, Region &region) {
   Watcher watcher(body, region.symbols);

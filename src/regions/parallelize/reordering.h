@@ -31,7 +31,4 @@ bool watchOrder(loops::Region &region, const LoopReductions &reductions);
 /// code, and returns the tests of the entry values.
 loops::Body watchForNaN(loops::Body &body, const analysis::ScalarRoles &scalars);
 
-/// Of a real or complex value.
-ir::ExprPtr isFinite(const ir::ExprPtr &value);
-
 } // namespace f90cuda::regions

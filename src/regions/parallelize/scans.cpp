@@ -4,7 +4,7 @@
 #include "analysis/polynomial.h"
 #include "analysis/scalar_flow.h"
 #include "analysis/scalars.h"
-#include "regions/parallelize/reordering.h"
+#include "loops/magnitudes.h"
 #include "regions/simplify/dead_code.h"
 
 namespace f90cuda::regions {
