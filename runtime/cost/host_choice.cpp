@@ -9,6 +9,7 @@ namespace {
 bool surelyRepaysOverhead(const MachineProfile &machine, Work work, int threads) {
   if (cpuOverheadSeconds(machine, work, threads) == 0) return true;
   work.operations *= lanesOf(work) / threshold::bestCaseSpeedUp;
+  work.kernelOperations /= threshold::bestCaseSpeedUp;
   return cpuSeconds(machine, work, threads) < threshold::clearGain * originalSeconds(machine, work);
 }
 

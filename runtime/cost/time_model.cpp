@@ -102,7 +102,7 @@ double cpuSeconds(const MachineProfile &machine, const Work &work, int threads) 
   const MachineProfile::Cpu &cpu = machine.cpu;
   const double start = threads > 1 ? cpu.teamStart + threads * cpu.teamStartPerThread : 0;
   return cpu.launch + work.launches * start + cpuOverheadSeconds(machine, work, threads) +
-         firstTouchSeconds(machine, work, threads) +
+         firstTouchSeconds(machine, work, threads) + work.kernelOperations / (threads * cpu.coreOperations) +
          roofline(work, threads * lanesOf(work) * cpu.coreOperations, byteRateOf(machine, threads));
 }
 
@@ -115,7 +115,7 @@ double gpuSeconds(const MachineProfile &machine, const Work &work) {
                                 : 0;
   const double operations = work.usesDoubles ? gpu.operations : gpu.singleOperations;
   return work.launches * gpu.launch + checkpoint +
-         roofline({work.operations, work.bytes + work.privateBytes},
+         roofline({work.operations + work.kernelOperations, work.bytes + work.privateBytes},
                   std::min(operations, threads * gpu.threadOperations),
                   std::min(gpu.bytes, threads * gpu.threadBytes));
 }

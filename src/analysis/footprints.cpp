@@ -72,6 +72,7 @@ private:
     bool hasUnitSteps = true;
     bool countsWork = true;
     bool isPreparation = false;
+    bool addsMatmulTerms = false;
     std::size_t guessesAround = 0; ///< The loops whose trips are a guess.
     std::optional<Loop> outermostLoop;
   };
@@ -137,6 +138,7 @@ private:
     AddWork work = workOf(region_, body, own);
     for (const Stmt &stmt : body) work.scatteredSums += has(scattered_, assignedBy(stmt)) ? 1 : 0;
     if (scope.isPreparation) work = {.testBytes = work.bytes + work.temporaryBytes};
+    if (scope.addsMatmulTerms) work = asMatmulTerm(work);
     work.times = scope.times;
     out.push_back({std::move(work)});
   }
@@ -207,6 +209,7 @@ private:
                               : sharesOfGuess[std::min(scope.guessesAround++, sharesOfGuess.size() - 1)];
     scope.times = {.loopCount = over.count, .guessedTrips = scope.times.guessedTrips};
     scope.isPreparation = loop->isPreparation;
+    scope.addsMatmulTerms = loop->addsMatmulTerms;
     scope.isSure = scope.isSure && changes_.isPrecomputable(range);
     scope.hasUnitSteps = scope.hasUnitSteps && hasUnitStep(range);
     scope.intervals.indices[range.index] = named(over.values);

@@ -23,6 +23,8 @@ constexpr double shareOfRepeats = 0.125;
 /// In additions: about the latency of a division, and of a function such as EXP.
 constexpr int divisionCost = 4;
 constexpr int mathsFunctionCost = 20;
+/// With so many terms in each sum, gfortran's order of a MATMUL's loops fills SIMD lanes better than ours.
+constexpr std::int64_t manyMatmulTerms = 16;
 /// A body with more operations than this keeps a GPU's memory busy without help.
 constexpr int lightBody = 48;
 

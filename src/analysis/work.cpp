@@ -42,6 +42,15 @@ AddWork workOf(const Region &region, const Body &body, const std::vector<const A
   return work;
 }
 
+AddWork asMatmulTerm(const AddWork &trip) {
+  // The loads, and the watch for overflow, overlap with the chain of additions.
+  constexpr int overlapping = 3;
+  return {.bytes = trip.bytes,
+          .privateBytes = trip.privateBytes,
+          .kernelOperations = std::max(trip.operations / overlapping, 2),
+          .isMatmulTerm = true};
+}
+
 AddMatmulWork workOf(const Matmul &call, const Changes &inRegion) {
   const auto known = [&](const ExprPtr &extent) {
     return inRegion.isPrecomputable(extent) ? extent : integer(fewIterations);

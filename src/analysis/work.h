@@ -12,6 +12,9 @@ namespace f90cuda::analysis {
 loops::AddWork workOf(const loops::Region &region, const loops::Body &body,
                       const std::vector<const Access *> &accesses);
 
+/// `trip` is that of a loop which adds up an element of a MATMUL.
+loops::AddWork asMatmulTerm(const loops::AddWork &trip);
+
 loops::AddMatmulWork workOf(const loops::Matmul &call, const loops::Changes &inRegion);
 
 /// Of a wavefront: about how many diagonals of points it has. Never zero.

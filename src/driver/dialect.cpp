@@ -35,6 +35,12 @@ int lineLength(const Flags &flags, bool fixedForm, int gfortranVersion) {
   return gfortranVersion >= 14 && isOneOf(standard, {"-std=f202*"}) ? 10000 : 132;
 }
 
+bool inlinesMatmul(const Flags &flags) {
+  const Flag *level = last(flags, {"-O*"});
+  return isEnabled(flags, "frontend-optimize", level && !isOneOf(level->name, {"-O0", "-Og"})) &&
+         !last(flags, {"-finline-matmul-limit=*"});
+}
+
 } // namespace
 
 bool isEnabled(const Flags &flags, const std::string &name, bool byDefault) {
@@ -71,6 +77,7 @@ frontend::Options dialectOf(const Flags &flags, const Input &source, int gfortra
   options.openMP = isEnabled(flags, "openmp") || isEnabled(flags, "openmp-simd");
   options.directives = {.openMP = isEnabled(flags, "openmp"), .openACC = isEnabled(flags, "openacc")};
   options.reallocates = isEnabled(flags, "realloc-lhs", strictStandard(flags) != "-std=f95");
+  options.inlinesMatmul = options.reallocates && inlinesMatmul(flags);
   options.backslashEscapes = isEnabled(flags, "backslash");
   options.allSaved = !isEnabled(flags, "automatic", true) || last(flags, {"-fmax-stack-var-size=0"});
   return options;

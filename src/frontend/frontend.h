@@ -21,6 +21,7 @@ struct Options {
   bool openMP = false; ///< Lines that start with "!$ " are code.
   ir::DirectiveDialect directives;
   bool reallocates = true; ///< An assignment may allocate its left side.
+  bool inlinesMatmul = false;
   bool backslashEscapes = false;
   bool allSaved = false;       ///< -fno-automatic
   std::string compilerOptions; ///< What COMPILER_OPTIONS() gives under the user's own command.

@@ -64,6 +64,12 @@ std::vector<DirectiveLines> executableDirectives(const Source &source, Directive
   return std::move(reader.directives);
 }
 
+bool hasWorkshare(const Source &source, DirectiveDialect dialect) {
+  return std::ranges::any_of(executableDirectives(source, dialect), [](const DirectiveLines &directive) {
+    return directive.text.find("workshare") != std::string::npos;
+  });
+}
+
 std::string withoutExecutableDirectives(const Source &source, DirectiveDialect dialect) {
   std::string text = source.text;
   std::size_t at = 0;

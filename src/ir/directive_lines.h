@@ -23,6 +23,7 @@ struct DirectiveLines {
 
 /// All but those that declare something, in order.
 std::vector<DirectiveLines> executableDirectives(const Source &source, DirectiveDialect dialect);
+bool hasWorkshare(const Source &source, DirectiveDialect dialect);
 /// The text with blanks in their place.
 std::string withoutExecutableDirectives(const Source &source, DirectiveDialect dialect);
 

@@ -41,6 +41,7 @@ struct Procedure {
   /// Those of its own names that its specification part mentions, outside statement functions.
   std::set<std::string> specifiedNames;
   std::set<std::string> externalNames; ///< Those that it declares by EXTERNAL or PROCEDURE.
+  bool inlinesMatmul = false;          ///< Its file lets gfortran write MATMUL out as loops.
   bool savesAll = false;               ///< It has a SAVE statement without a list.
 
   StatementId header = noStatement;          ///< None for a main program without a PROGRAM statement.

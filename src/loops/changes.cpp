@@ -96,6 +96,11 @@ VariableList variablesIn(Statements statements) {
   return variables.list();
 }
 
+bool hasErrorBranch(Statements statements) {
+  return contains(statements,
+                  [](const Stmt &stmt) { return stmt.is<Abandon>() && !stmt.get<Abandon>().onlyWatches; });
+}
+
 bool hasAbandon(Statements statements) {
   return contains(statements, [](const Stmt &stmt) {
     const auto *call = stmt.as<LibraryCall>();

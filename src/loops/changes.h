@@ -51,6 +51,8 @@ VariableList variablesIn(Statements statements);
 
 inline bool hasLoop(Statements statements) { return holds<Do, While>(statements); }
 bool hasAbandon(Statements statements);
+/// Whether it holds an Abandon at which the original code may stop.
+bool hasErrorBranch(Statements statements);
 inline bool hasJump(Statements statements) { return holds<Goto, Abandon>(statements); }
 /// Whether a Goto has its label elsewhere.
 bool jumpsOut(Statements statements);

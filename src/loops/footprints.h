@@ -48,6 +48,8 @@ struct AddWork {
   int temporaryBytes = 0;
   int testBytes = 0;
   int scatteredSums = 0;
+  int kernelOperations = 0; ///< Those that the original code has no need of.
+  bool isMatmulTerm = false;
 };
 
 /// The library's routine does far less than the loops that it stands for.

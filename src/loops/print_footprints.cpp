@@ -73,11 +73,13 @@ void listOne(const FootprintStep &step, Listing &out) {
         for (const Touch &touch : touches.list) out.line(textOf(touch));
       },
       [&](const AddWork &work) {
-        out.list("work, " + textOf(work.times),
-                 chosen({amount(work.operations, "operations"), amount(work.bytes, "bytes"),
-                         amount(work.privateBytes, "private bytes"), amount(work.testBytes, "bytes of tests"),
-                         amount(work.temporaryBytes, "temporary bytes"),
-                         amount(work.scatteredSums, "scattered sums")}));
+        out.list(
+            "work, " + textOf(work.times),
+            chosen({amount(work.operations, "operations"), amount(work.bytes, "bytes"),
+                    amount(work.privateBytes, "private bytes"), amount(work.testBytes, "bytes of tests"),
+                    amount(work.temporaryBytes, "temporary bytes"),
+                    amount(work.scatteredSums, "scattered sums"), amount(work.isMatmulTerm, "term of MATMUL"),
+                    amount(work.kernelOperations, "operations of kernels")}));
       },
       [&](const AddMatmulWork &work) {
         out.line("work, " + textOf(work.times) + ": a product of " + toString(work.rows) + " by " +

@@ -30,6 +30,7 @@ std::string headOf(const Do &loop) {
                 {loop.mark == Mark::Parallel, "marked parallel"},
                 {loop.isIndependent, "independent"},
                 {loop.isPreparation, "prepares"},
+                {loop.addsMatmulTerms, "terms of MATMUL"},
                 {loop.wavefront.has_value(), "wavefront"},
                 {loop.sharing.has_value(),
                  "team shares " + std::to_string(loop.sharing.value_or(Sharing()).depth)},

@@ -60,6 +60,7 @@ struct Do {
   bool isVectorizable = false;
   /// It only tests or copies for the sake of other loops, and the original code has nothing like it.
   bool isPreparation = false;
+  bool addsMatmulTerms = false;    ///< Which gfortran does far more quickly.
   std::vector<ExprPtr> prefetches; ///< Elements that each trip asks for, which need not exist.
   int unroll = 0;                  ///< How many times nvcc must unroll it, or 0 to let it choose.
 };
@@ -96,7 +97,8 @@ struct Abandon {
   /// Unless the branch is surely rare: why the region is refused if the launcher cannot test for the branch
   /// beforehand. Simplification resolves these.
   std::optional<Refusal> refusal;
-  bool isWarning = false; ///< The branch prints a message. It is taken to be rare if data decides it.
+  bool isWarning = false;   ///< The branch prints a message. It is taken to be rare if data decides it.
+  bool onlyWatches = false; ///< The original code goes on from here, so later iterations are no speculation.
 };
 
 /// The extents of a temporary, which are final only once scalars have been substituted. Simplification moves

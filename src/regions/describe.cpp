@@ -34,11 +34,11 @@ private:
 bool abandonsOnlyInTests(const Body &body) {
   int others = 0;
   walk(body, [&](const Stmt &stmt) {
-    others += stmt.is<Abandon>() ? 1 : 0;
+    others += stmt.is<Abandon>() && hasErrorBranch(stmt) ? 1 : 0;
     if (stmt.is<Do>() && stmt.get<Do>().isPreparation)
       walk(stmt.get<Do>().body, [&](const Stmt &inner) { others -= inner.is<Abandon>() ? 1 : 0; });
   });
-  return holds<Abandon>(body) && others == 0;
+  return hasErrorBranch(body) && others == 0;
 }
 
 } // namespace
@@ -63,7 +63,7 @@ std::string describe(const Region &region, const Plan &plan, const ExprPtr &work
       sharedRows = kernel->reductions.empty() ? ", with threads sharing the inner loop"
                                               : ", with threads sharing the inner reduction";
     draws = draws || kernel->schedule.is<Drawing>();
-    abandons = abandons || hasAbandon(kernel->body);
+    abandons = abandons || hasErrorBranch(kernel->body);
   }
   std::string text = parallel.between(" over ") + serial.between(", with ", " in order inside each thread") +
                      reduced.between(", reducing ") + integerBins.between(", adding into ") +

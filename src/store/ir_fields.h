@@ -135,6 +135,7 @@ void bodyFields(Is<ir::Procedure> auto &node, auto &&field) {
   field("host", node.host);
   field("hasBody", node.hasBody);
   field("obstacle", node.obstacle);
+  field("inlinesMatmul", node.inlinesMatmul);
   field("body", node.body);
   field("locals", node.locals);
   field("specifications", node.specifications);

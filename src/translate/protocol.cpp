@@ -25,6 +25,7 @@ void forEachField(frontend::Options &options, auto field) {
   field("openacc_directives", options.directives.openACC);
   field("stays_on_host", options.directives.staysOnHost);
   field("reallocates", options.reallocates);
+  field("inlines_matmul", options.inlinesMatmul);
   field("backslash_escapes", options.backslashEscapes);
   field("all_saved", options.allSaved);
   field("compiler_options", options.compilerOptions);

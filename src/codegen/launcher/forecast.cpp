@@ -47,6 +47,9 @@ void writeTouches(const Touches &touches, CodeWriter &out) {
   }
 }
 
+/// In operations. Blocked products keep their factors in SIMD registers.
+constexpr auto matmulTermCost = "0.25";
+
 void writeWork(const AddWork &work, CodeWriter &out) {
   const auto add = [&](const std::string &account, int amount) {
     if (amount > 0)
@@ -58,12 +61,15 @@ void writeWork(const AddWork &work, CodeWriter &out) {
   add("testBytes", work.testBytes);
   add("scatteredSums", work.scatteredSums);
   add("temporaryBytes", work.temporaryBytes);
+  add("kernelOperations", work.kernelOperations);
+  if (work.isMatmulTerm)
+    out.line("work.operations += " + joined({matmulTermCost, textOf(work.times)}, " * ") + ";");
 }
 
 void writeMatmulWork(const AddMatmulWork &work, CodeWriter &out) {
   const std::string rows = onHost(work.rows), columns = onHost(work.columns), depth = onHost(work.depth);
   const std::string times = textOf(work.times);
-  out.line("work.operations += " + joined({"0.25", rows, columns, depth, times}, " * ") + ";");
+  out.line("work.operations += " + joined({matmulTermCost, rows, columns, depth, times}, " * ") + ";");
   out.line("work.temporaryBytes += " + std::to_string(work.elementBytes) + " * (" + rows + " * " + columns +
            " + (" + rows + " + " + columns + ") * " + depth + ") * " + times + ";");
   out.line("work.losesOnThreads |= isTooDeepForThreads(" + joined({rows, columns, depth}) + ");");

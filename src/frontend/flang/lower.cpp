@@ -244,6 +244,8 @@ std::unique_ptr<ir::Program> attempt(const Options &options, RetryState &retry) 
   Units{context, table, withholder.withheld, *program}.lower(*parsing.parseTree());
   if (!options.reallocates)
     for (ir::Procedure &procedure : program->procedures) forgetArrayArguments(procedure.body);
+  if (options.inlinesMatmul && !ir::hasWorkshare(program->source, options.directives))
+    for (ir::Procedure &procedure : program->procedures) procedure.inlinesMatmul = procedure.hasBody;
   if (!options.backslashEscapes)
     for (ir::SourceStatement &statement : program->source.statements) undoubleBackslashes(statement.text);
   program->source.words = wordsOf(program->source.statements);

@@ -1,6 +1,8 @@
 #include "regions/lower/library_calls.h"
 
 #include "analysis/thresholds.h"
+#include "facts/inlined_matmul.h"
+#include "loops/magnitudes.h"
 #include "regions/lower/assignments.h"
 #include "regions/lower/elements.h"
 #include "regions/lower/expressions.h"
@@ -29,6 +31,50 @@ Matrix matrixOf(Lowering &state, const Value &value, bool isRow, Body &out) {
   return {extents[0], extents[1], at(0, 0), at(1, 0), at(0, 1)};
 }
 
+/// Whether gfortran's build may add the terms in another order, and so overflow where loops do not.
+bool mayBeReordered(Lowering &state, const Expr &call, const Value &a, const Value &b) {
+  constexpr std::int64_t fewestLanes = 4;
+  if (constantOf(b.extents[0]).value_or(fewestLanes) < fewestLanes) return false;
+  const auto isSmall = [](const ExprPtr &extent) {
+    return constantOf(extent).value_or(INT64_MAX) <= facts::largestInlinedExtent;
+  };
+  if (b.rank() == 2 && !(std::ranges::all_of(a.extents, isSmall) && std::ranges::all_of(b.extents, isSmall)))
+    return true;
+  const ir::Procedure *callee = state.scopes.frame().procedure;
+  return !facts::isInlinedMatmul(call, callee ? *callee : state.source.procedure);
+}
+
+struct Factors {
+  Value a;
+  Value b;
+  Type type;
+  bool isWatched = false; ///< A sum that could overflow in some order abandons the region.
+};
+
+/// One element of the product.
+ExprPtr sumOfTerms(Lowering &state, const Factors &factors, const Subscripts &offsets, Body &out) {
+  const Value &a = factors.a, &b = factors.b;
+  const Type type = factors.type;
+  const bool isLogical = type.category == Category::Logical;
+  ExprPtr sum = state.emit.saved(number(0, type), "product", out);
+  const ExprPtr bound =
+      factors.isWatched ? state.emit.saved(number(0, partType(type)), "productAtMost", out) : nullptr;
+  forEachElement(state, {b.extents[0]}, false, out, [&](const Subscripts &k, Body &body) {
+    const ExprPtr left = readAt(state, a, a.rank() == 2 ? Subscripts{offsets[0], k[0]} : k, body);
+    const ExprPtr right = readAt(state, b, b.rank() == 2 ? Subscripts{k[0], offsets.back()} : k, body);
+    const ExprPtr term =
+        binary(isLogical ? Op::And : Op::Multiply, convert(left, type), convert(right, type));
+    body.push_back(state.emit.set(sum, binary(isLogical ? Op::Or : Op::Add, sum, term)));
+    if (bound) body.push_back(state.emit.set(bound, bound + sizeIn(bound->type, term)));
+  });
+  const bool hasManyTerms = constantOf(b.extents[0]).value_or(INT64_MAX) >= analysis::manyMatmulTerms;
+  out.back().get<Do>().addsMatmulTerms = bound || (hasManyTerms && !isLogical);
+  if (bound)
+    out.push_back(state.emit.when(logicalNot(isFinite(bound)),
+                                  {Stmt{{Abandon{.onlyWatches = true}}, state.emit.location}}));
+  return sum;
+}
+
 } // namespace
 
 Value lowerMatmul(Lowering &state, const Expr &call, Body &out) {
@@ -39,7 +85,7 @@ Value lowerMatmul(Lowering &state, const Expr &call, Body &out) {
   Value b = lowerValue(state, call.args[1], out);
   const bool isSmall = constantOf(sizeOf(a) * sizeOf(b)).value_or(INT64_MAX) <
                        analysis::fewIterations * analysis::fewIterations;
-  // Loops would redo a sum that could overflow in their own order, which is not libgfortran's.
+  // The library's rows can watch for overflow while threads share their sums.
   const bool hasLongRealSums =
       call.type.isFloating() && constantOf(b.extents[0]).value_or(INT64_MAX) >= analysis::fewIterations;
   const bool byLibrary = !state.emit.isInLoop() && (call.rank == 2 || hasLongRealSums) && !isSmall &&
@@ -58,17 +104,11 @@ Value lowerMatmul(Lowering &state, const Expr &call, Body &out) {
   std::vector<ExprPtr> extents;
   if (a.rank() == 2) extents.push_back(a.extents[0]);
   if (b.rank() == 2) extents.push_back(b.extents[1]);
+  const bool isWatched = call.type.isFloating() && !byLibrary && mayBeReordered(state, call, a, b);
   Value product = fromOffsets(
-      call.type, extents, [&state, a, b, isLogical, type = call.type](const Subscripts &offsets, Body &body) {
-        ExprPtr sum = state.emit.saved(number(0, type), "product", body);
-        forEachElement(state, {b.extents[0]}, false, body, [&](const Subscripts &k, Body &inner) {
-          const ExprPtr left = readAt(state, a, a.rank() == 2 ? Subscripts{offsets[0], k[0]} : k, inner);
-          const ExprPtr right = readAt(state, b, b.rank() == 2 ? Subscripts{k[0], offsets.back()} : k, inner);
-          inner.push_back(state.emit.set(sum, binary(isLogical ? Op::Or : Op::Add, sum,
-                                                     binary(isLogical ? Op::And : Op::Multiply,
-                                                            convert(left, type), convert(right, type)))));
-        });
-        return sum;
+      call.type, extents,
+      [&state, factors = Factors{a, b, call.type, isWatched}](const Subscripts &offsets, Body &body) {
+        return sumOfTerms(state, factors, offsets, body);
       });
   product.costly = true;
   if (!byLibrary) return product;

@@ -86,7 +86,7 @@ private:
 
 void settle(Region &region, std::vector<Refusal> *passedOver) {
   Settler(region, passedOver).settle(region.body, logical(true));
-  region.speculates = hasAbandon(region.body);
+  region.speculates = hasErrorBranch(region.body);
 }
 
 } // namespace f90cuda::regions

@@ -1,5 +1,6 @@
 ! libgfortran adds in an order of its own, so it must do the products that could overflow in some order.
 ! RUN: %compare %s
+! RUN: %compare %s --flags -O0
 program matmul_overflow
   implicit none
   integer :: n, pass
@@ -18,6 +19,7 @@ program matmul_overflow
       z(299:302, 2) = cmplx(0, huge(1d0)*[1, 1, -1, -1], 8)
     end if
     call multiply
+    call in_loops(merge(2., huge(1.), pass == 1), n/10)
   end do
 contains
   subroutine multiply
@@ -33,5 +35,31 @@ contains
     print *, x(2:3)
     z(:, :8) = matmul(a, z(:, :8)) ! parallel
     print *, z(5, 1:2)
+  end subroutine
+
+  subroutine in_loops(large, n)
+    real, intent(in) :: large
+    integer, intent(in) :: n
+    real :: batch(n, n, 40), ones(n, n), short(8, 500), pair(8, 2), sums(2, 500)
+    integer :: k
+    batch = 1
+    batch(1, n/2 - 1:n/2 + 2, 3) = large*[1, 1, -1, -1]
+    ones = 1
+    pair = 1
+    short = 1
+    short(1:5, 7) = large*[1, 1, 0, 0, -1]
+    print *, batch(2, 2, 2), short(1, 1)
+    do k = 1, 40
+      batch(:, :, k) = matmul(batch(:, :, k), ones) ! parallel
+    end do
+    print *, batch(1:2, 1, 3), batch(1, 1, 1), batch(1, 1, 40)
+    do k = 1, 500
+      sums(:, k) = matmul(short(:, k), pair) ! parallel
+    end do
+    print *, sums(1, 6:8)
+    do k = 1, 500
+      sums(:, k) = matmul(transpose(pair), short(:, k)) ! parallel
+    end do
+    print *, sums(2, 6:8)
   end subroutine
 end program

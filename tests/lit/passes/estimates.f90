@@ -47,3 +47,15 @@ subroutine both_sides(a, n)
   real(8) :: a(n)
   a(2:n - 1) = a(:n - 2) + a(3:)
 end subroutine
+
+! libgfortran's blocked product is far quicker than loops.
+! CHECK-LABEL: std::int32_t Launch_products
+! CHECK: work.kernelOperations +=
+! CHECK-NEXT: work.operations += 0.25 *
+subroutine products(a, b, c, n, count)
+  integer :: n, count, k
+  real(8) :: a(n, n, count), b(n, n, count), c(n, n, count)
+  do k = 1, count
+    c(:, :, k) = matmul(a(:, :, k), b(:, :, k))
+  end do
+end subroutine

@@ -61,6 +61,14 @@ TEST(Dialect, DefaultKinds) {
   EXPECT_EQ(dialect({"a.f", "-fdefault-integer-8", "-fno-default-integer-8"}).defaultIntegerKind, 4);
 }
 
+TEST(Dialect, MatmulIsInlinedOnlyByTheFrontEndsOptimiser) {
+  EXPECT_TRUE(dialect({"a.f", "-O1"}).inlinesMatmul);
+  EXPECT_TRUE(dialect({"a.f", "-ffrontend-optimize"}).inlinesMatmul);
+  EXPECT_FALSE(dialect({"a.f"}).inlinesMatmul);
+  for (const char *flag : {"-O0", "-Og", "-fno-frontend-optimize", "-finline-matmul-limit=0"})
+    EXPECT_FALSE(dialect({"a.f", "-O2", flag}).inlinesMatmul) << flag;
+}
+
 TEST(Dialect, Preprocessing) {
   EXPECT_TRUE(preprocessed({"a.F90"}));
   EXPECT_TRUE(preprocessed({"a.f90", "-cpp"}));

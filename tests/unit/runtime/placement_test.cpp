@@ -55,6 +55,13 @@ TEST(Placement, LightArithmeticIsNotReliedOnToHideACheckpoint) {
   EXPECT_EQ(HostChoice().choose(server, work, {}, 2).place, Place::Original);
 }
 
+TEST(Placement, AKernelThatDoesMoreThanTheOriginalCodeNeedsManyThreads) {
+  const Work work{.operations = 1e9, .parallelism = 1e6, .kernelOperations = 12e9};
+  EXPECT_EQ(HostChoice().choose(server, work, {}, 2).place, Place::Original);
+  EXPECT_EQ(HostChoice().choose(server, work, {}, 16).place, Place::Cpu);
+  EXPECT_GT(gpuSeconds(server, work), 5 * gpuSeconds(server, {.operations = 1e9, .parallelism = 1e6}));
+}
+
 TEST(Placement, ThreadsDoNotPayForADevicesCheckpoint) {
   const Work plain{.operations = 1e9, .parallelism = 1e6};
   const Work checked{.operations = 1e9,

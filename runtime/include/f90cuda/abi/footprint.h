@@ -54,9 +54,10 @@ struct Work {
   bool losesOnThreads = false; ///< Its CPU kernel is slower than the original code.
   bool onlyDeviceAbandons = false;
   double temporaryBytes = 0;
-  double privateBytes = 0;  ///< In large work arrays, which a core's cache holds and a GPU's does not.
-  double testBytes = 0;     ///< In kernels that only prepare for the others, unlike the original code.
-  double scatteredSums = 0; ///< Additions to elements that iterations may share.
+  double privateBytes = 0;     ///< In large work arrays, which a core's cache holds and a GPU's does not.
+  double testBytes = 0;        ///< In kernels that only prepare for the others, unlike the original code.
+  double scatteredSums = 0;    ///< Additions to elements that iterations may share.
+  double kernelOperations = 0; ///< Beyond `operations`, where the original code has a quicker way.
   // The runtime works these out.
   double binBytes = 0;        ///< Of those elements.
   int touches = 0;            ///< Of all the footprints.
