@@ -76,6 +76,7 @@ Runtime::Runtime(Settings settings, Tuning tuning)
 Runtime::~Runtime() = default;
 
 void Runtime::startTracking() {
+  if (f90cuda2_tracking == 0) callerIsUnknown = true;
   setFlag(f90cuda2_tracking, 1);
   idleTrackingSeconds_ = 0;
 }

@@ -92,6 +92,8 @@ public:
   void publish();
   /// Clears f90cuda2_tracking, so that host code makes no more calls. Nothing may be resident.
   static void stopTracking();
+  /// For the profile: tracking began inside the latest call, so f90cuda2_caller only stands for ignorance.
+  static inline constinit bool callerIsUnknown = false;
 
 private:
   Runtime(Settings settings, Tuning tuning);

@@ -10,6 +10,7 @@
 #include "support/this_process.h"
 
 #include <cstring>
+#include <utility>
 
 alignas(64) std::int64_t f90cuda2_token = 0;
 
@@ -84,6 +85,7 @@ void f90cuda2_calling(std::int32_t caller) {
   if (kind == Caller::Library && hasForeignCallback) kind = Caller::Foreign;
   if (kind == Caller::Foreign) yieldToForeignCode(Need::ForeignCall);
   if (!onControllingThread()) return;
+  Runtime::callerIsUnknown = false;
   if (hasTemporaries(kind)) statementSerial = knownObjects().nextSerial();
   endHeld = firstHeld;
   setCaller(kind);
@@ -137,13 +139,15 @@ void f90cuda2_result_part(std::int64_t begin, std::int64_t end, std::int64_t tok
 
 void f90cuda2_leave(std::int64_t token) {
   if (token == 0 || !onControllingThread()) return;
+  const bool isUnknown = std::exchange(Runtime::callerIsUnknown, false) || token == untrackedToken;
   if (token == untrackedToken) token = static_cast<std::int64_t>(Caller::Foreign);
   const Caller caller = callerOf(token);
   endHeld = firstHeld;
   firstHeld = std::min(static_cast<std::uint64_t>(token) >> callerBits & mostHeld, endHeld);
   statementSerial = static_cast<std::uint64_t>(token) >> (callerBits + heldBits);
   setCaller(caller);
-  if (caller == Caller::Foreign) return yieldToForeignCode(Need::ForeignCaller);
+  if (caller == Caller::Foreign)
+    return yieldToForeignCode(isUnknown ? Need::UnknownCaller : Need::ForeignCaller);
   if (caller == Caller::Library) return f90cuda2_write_all();
   if (!anyResident()) return;
   std::for_each(held + firstHeld, held + endHeld, giveAgain);

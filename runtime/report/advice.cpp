@@ -33,6 +33,21 @@ Obstacle ofRemark(const Remark &remark) {
   return obstacle;
 }
 
+/// It follows from the program's moves to and from the GPU, which have causes of their own.
+bool comesOfAMove(const Transfer &transfer) {
+  return transfer.need == Need::Retreat || transfer.need == Need::UnknownCaller;
+}
+
+/// The costliest of those that empty the device about as often as `upload` is made, and so account for it.
+const Transfer *emptierBefore(const Transfer &upload, const std::vector<const Transfer *> &costliestFirst) {
+  const auto found = std::ranges::find_if(costliestFirst, [&](const Transfer *one) {
+    const bool empties = one->need == Need::Anything || one->need == Need::ForeignCall ||
+                         one->need == Need::ForeignCaller || comesOfAMove(*one);
+    return empties && upload.traffic.copies <= 2 * one->traffic.copies;
+  });
+  return found == costliestFirst.end() ? nullptr : *found;
+}
+
 /// Whether its own tests or branches left most of its executions to the original code.
 bool mostlyDeclined(const RegionRecord &region) {
   std::uint64_t declined = 0, others = 0;
@@ -104,18 +119,30 @@ private:
     return "";
   }
 
+  SourceLines regionThatUploads(const std::string &array) const {
+    const auto upload = std::ranges::find_if(profile_.transfers, [&](const Transfer &transfer) {
+      return transfer.array == array && transfer.need == Need::Region;
+    });
+    return upload == profile_.transfers.end() ? SourceLines() : upload->place;
+  }
+
   std::optional<Obstacle> causeOf(const Transfer &transfer) const {
     const Remark *blocker = transfer.need == Need::Message ? nullptr : blockerOf(transfer.chain);
     const std::string callee = transfer.need == Need::ForeignCall ? foreignCalleeAt(transfer.place) : "";
     if (const Remark *file = notes_.untranslated(callee)) blocker = file;
     if (blocker && !blocker->obstacles.empty()) return ofRemark(*blocker);
-    if (transfer.need == Need::Retreat) return std::nullopt;
+    if (comesOfAMove(transfer)) return std::nullopt;
     const auto [code, clause, remedy] = textOf(transfer.need);
     const std::string copies = std::to_string(transfer.traffic.copies) + " copies";
     if (transfer.need == Need::ForeignCall)
       return {{transfer.place, code,
                "all arrays return to the host for a call of foreign code" +
                    (callee.empty() ? "" : ", '" + callee + "'"),
+               remedy}};
+    if (transfer.need == Need::ForeignCaller && transfer.place.file.empty())
+      return {{regionThatUploads(transfer.array), code,
+               "'" + transfer.array + "' leaves the GPU in " + copies +
+                   ", as the procedure with this region returns to foreign code",
                remedy}};
     const bool returns = transfer.direction == Direction::ToHost;
     return {{transfer.place, code,
@@ -144,14 +171,18 @@ private:
       if (mayChange(transfer)) totals[transfer.array].changes += transfer.predictedSeconds;
     }
     std::ranges::sort(costliestFirst, std::greater(), &Transfer::predictedSeconds);
-    double lost = findings_.lostToCopies;
+    Advice *costliest = nullptr;
     for (const Transfer *transfer : costliestFirst) {
       const auto [uploads, changes] = totals[transfer->array];
       if (transfer->direction == Direction::ToDevice && changes > 0) continue;
-      Advice *advice = add(causeOf(*transfer),
+      const Transfer *emptier =
+          transfer->need == Need::Region ? emptierBefore(*transfer, costliestFirst) : nullptr;
+      Advice *advice = add(causeOf(emptier ? *emptier : *transfer),
                            transfer->predictedSeconds * (mayChange(*transfer) ? 1 + uploads / changes : 1));
-      if (advice && transfer->need != Need::Region) advice->gainSeconds += std::exchange(lost, 0);
+      if (!advice || transfer->need == Need::Region) continue;
+      if (!costliest || advice->gainSeconds > costliest->gainSeconds) costliest = advice;
     }
+    if (costliest) costliest->gainSeconds += findings_.lostToCopies;
   }
 
   /// The commonest reason for which it ran as written although it might have gained.

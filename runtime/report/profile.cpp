@@ -90,6 +90,9 @@ NeedText textOf(Need need) {
             "routines."};
   case Need::ForeignCaller:
     return {"foreign-caller", ", which returns to foreign code", "Compile its caller with f90cuda too."};
+  case Need::UnknownCaller:
+    return {"unknown-caller", ", whose call began while the GPU was not in use",
+            "Remove the other transfers first."};
   case Need::Message: return {"message", ", which gives it to MPI", "Send fewer or smaller messages."};
   case Need::Result:
     return {"result", ", which returns it", "Make the function a subroutine that stores into an argument."};

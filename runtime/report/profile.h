@@ -46,6 +46,7 @@ enum class Need : std::uint8_t {
   Anything,
   ForeignCall,
   ForeignCaller,
+  UnknownCaller,
   Message,
   Result,
   Temporary,

@@ -5,8 +5,10 @@
 ! RUN: env F90CUDA_AUTO_DEVICE=sim XDG_CACHE_HOME=/nonexistent F90CUDA_PROFILE=1 %t > %t.actual 2> %t.profile
 ! RUN: diff %t.expected %t.actual
 ! RUN: FileCheck %s < %t.profile
+! RUN: not grep 'foreign code' %t.profile
 ! CHECK-DAG: sim: the GPU is faster
 ! CHECK-DAG: its launcher has often been called in vain
+! CHECK-DAG: whose call began while the GPU was not in use
 program retreat
   implicit none
   integer, parameter :: n = 20000
