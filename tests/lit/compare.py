@@ -239,11 +239,24 @@ def run_built(options: argparse.Namespace) -> None:
         check(case, [str(options.built.resolve())], target)
 
 
+def with_copied_libraries(flags: str, folder: Path) -> str:
+    """Copy the shared libraries that the flags name, and return flags that find them once the folder has moved."""
+    words = []
+    for word in shlex.split(flags):
+        if word.endswith(".so"):
+            shutil.copy(word, folder)
+            words += [f"-L{folder}", f"-l:{Path(word).name}", f"-Wl,-rpath,$ORIGIN:{folder}"]
+        else:
+            words.append(word)
+    return shlex.join(words)
+
+
 def build_into(options: argparse.Namespace, folder: Path) -> None:
     # One test may build a source in several ways.
     digest = hashlib.sha256(repr((options.sources, options.flags, options.args)).encode()).hexdigest()[:6]
     name = f"{options.sources[-1].stem}-{digest}"
     folder.mkdir(parents=True, exist_ok=True)
+    options.flags = with_copied_libraries(options.flags, folder)
     case, _ = build(options, folder / name, cuda=True)
     (folder / f"{name}.json").write_text(json.dumps(asdict(case)))
     shutil.copy(__file__, folder)

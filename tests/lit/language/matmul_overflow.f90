@@ -52,7 +52,8 @@ contains
     do k = 1, 40
       batch(:, :, k) = matmul(batch(:, :, k), ones) ! parallel
     end do
-    print *, batch(1:2, 1, 3), batch(1, 1, 1), batch(1, 1, 40)
+    ! libgfortran's value for this element depends on the CPU's maker. Adding in order would overflow.
+    print *, abs(batch(1, 1, 3)) < 100, batch(2, 1, 3), batch(1, 1, 1), batch(1, 1, 40)
     do k = 1, 500
       sums(:, k) = matmul(short(:, k), pair) ! parallel
     end do
