@@ -73,6 +73,7 @@ private:
     bool countsWork = true;
     bool isPreparation = false;
     bool addsMatmulTerms = false;
+    bool onlyCounts = false;       ///< In the first pass of a prefix sum.
     std::size_t guessesAround = 0; ///< The loops whose trips are a guess.
     std::optional<Loop> outermostLoop;
   };
@@ -139,6 +140,7 @@ private:
     for (const Stmt &stmt : body) work.scatteredSums += has(scattered_, assignedBy(stmt)) ? 1 : 0;
     if (scope.isPreparation) work = {.testBytes = work.bytes + work.temporaryBytes};
     if (scope.addsMatmulTerms) work = asMatmulTerm(work);
+    if (scope.onlyCounts) work = asCountingPass(work, storesTermsOfScan(region_, body));
     work.times = scope.times;
     out.push_back({std::move(work)});
   }
@@ -210,6 +212,7 @@ private:
     scope.times = {.loopCount = over.count, .guessedTrips = scope.times.guessedTrips};
     scope.isPreparation = loop->isPreparation;
     scope.addsMatmulTerms = loop->addsMatmulTerms;
+    scope.onlyCounts = scope.onlyCounts || storesTermsOfScan(region_, loop->body);
     scope.isSure = scope.isSure && changes_.isPrecomputable(range);
     scope.hasUnitSteps = scope.hasUnitSteps && hasUnitStep(range);
     scope.intervals.indices[range.index] = named(over.values);

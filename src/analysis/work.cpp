@@ -4,6 +4,8 @@
 #include "analysis/polynomial.h"
 #include "analysis/scalar_values.h"
 
+#include <utility>
+
 namespace f90cuda::analysis {
 
 using namespace loops;
@@ -49,6 +51,20 @@ AddWork asMatmulTerm(const AddWork &trip) {
           .privateBytes = trip.privateBytes,
           .kernelOperations = std::max(trip.operations / overlapping, 2),
           .isMatmulTerm = true};
+}
+
+bool storesTermsOfScan(const Region &region, const Body &body) {
+  return std::ranges::any_of(body,
+                             [&](const Stmt &stmt) { return region.scanned.contains(assignedBy(stmt)); });
+}
+
+AddWork asCountingPass(AddWork trip, bool storesTerms) {
+  // After a term is stored, the scan reads it twice and stores it again.
+  constexpr int movesOfATerm = 4;
+  // The model credits kernels with quicker arithmetic, which must not hide that they do the work again.
+  trip.kernelOperations += 2 * std::exchange(trip.operations, 0);
+  if (storesTerms) trip.testBytes = movesOfATerm * trip.testBytes + std::exchange(trip.bytes, 0);
+  return trip;
 }
 
 AddMatmulWork workOf(const Matmul &call, const Changes &inRegion) {

@@ -15,6 +15,11 @@ loops::AddWork workOf(const loops::Region &region, const loops::Body &body,
 /// `trip` is that of a loop which adds up an element of a MATMUL.
 loops::AddWork asMatmulTerm(const loops::AddWork &trip);
 
+bool storesTermsOfScan(const loops::Region &region, const loops::Body &body);
+/// `trip` is in the pass that finds the terms of a prefix sum, which the original code does not make. Only
+/// the loop that stores them is taken to miss the cache.
+loops::AddWork asCountingPass(loops::AddWork trip, bool storesTerms);
+
 loops::AddMatmulWork workOf(const loops::Matmul &call, const loops::Changes &inRegion);
 
 /// Of a wavefront: about how many diagonals of points it has. Never zero.

@@ -59,3 +59,20 @@ subroutine products(a, b, c, n, count)
     c(:, :, k) = matmul(a(:, :, k), b(:, :, k))
   end do
 end subroutine
+
+! Only the kernels make a pass to count, and scan the counts.
+! CHECK-LABEL: std::int32_t Launch_compacts
+! CHECK: Read
+! CHECK-NOT: work.{{(bytes|operations)}} +=
+! CHECK: work.testBytes += 24 *
+! CHECK-NEXT: work.kernelOperations +=
+subroutine compacts(a, b, n, kept)
+  integer :: n, kept, i
+  real(8) :: a(n), b(n)
+  do i = 1, n
+    if (a(i) > 0) then
+      kept = kept + 1
+      b(kept) = a(i)
+    end if
+  end do
+end subroutine
