@@ -143,9 +143,8 @@ Body splitScan(Loop loop, const Variable *sum, Region &region) {
   // No order overflows if the terms' sizes have a sum.
   const ExprPtr last = region.symbols.newScalar(sum->name + "Last", sum->type);
   const ExprPtr bound = region.symbols.newScalar(sum->name + "AtMost", sum->type);
-  const auto sizeOf = [&](const ExprPtr &value) { return intrinsic(Intrinsic::Abs, sum->type, {value}); };
-  count.get<Do>().body.push_back(makeAssign(location, bound, bound + sizeOf(slot)));
-  return {makeAssign(location, bound, sizeOf(reference(sum))),
+  count.get<Do>().body.push_back(makeAssign(location, bound, bound + magnitude(slot)));
+  return {makeAssign(location, bound, magnitude(reference(sum))),
           count,
           makeAbandonIf(location, logicalNot(isFinite(bound))),
           scan,
