@@ -159,7 +159,7 @@ private:
     };
     const auto mayChange = [](const Transfer &transfer) {
       return transfer.direction == Direction::ToHost && transfer.need != Need::Read &&
-             transfer.need != Need::Retreat;
+             !comesOfAMove(transfer);
     };
     std::map<std::string, Totals> totals;
     std::vector<const Transfer *> costliestFirst;

@@ -45,6 +45,12 @@ TEST(Advice, DoesNotBlameAMoveToTheGpuOrFromIt) {
   EXPECT_EQ(advice[0].gainSeconds, 101);
 }
 
+TEST(Advice, AMoveToTheGpuDoesNotHideAnArraysFrequentUploads) {
+  const std::vector<Advice> advice = adviceOn({download("u", 1, Need::UnknownCaller, 1), upload("u", 2, 50)});
+  ASSERT_EQ(advice.size(), 1U);
+  EXPECT_EQ(advice[0].place.line, 2);
+}
+
 TEST(Advice, BlamesAForeignCallOnlyForTheUploadsThatItCanExplain) {
   const std::vector<Advice> advice =
       adviceOn({download("u", 1, Need::ForeignCall, 1), upload("table", 2, 3), upload("buffer", 3, 50)});
