@@ -97,6 +97,11 @@ std::string ExprPrinter::intrinsic(const Expr &call, int context) const {
     return within(context, Conditional,
                   print(call.args[2], Disjunction) + " ? " + exactly(call.args[0], Disjunction) + " : " +
                       exactly(call.args[1], Conditional));
+  // A launcher that counts a kernel's trips has no iteration to abandon.
+  if (inLauncher && infoOf(call).family == IntrinsicFamily::SpeculationCheck)
+    return print(calls(call, Intrinsic::CheckedQuotient) ? ir::binary(Op::Divide, call.args[0], call.args[1])
+                                                         : call.args[0],
+                 context);
   if (isRandomDraw(call)) return "generator.next<" + typeName(call.type) + ">()";
   std::vector<std::string> args;
   args.reserve(call.args.size());
