@@ -210,7 +210,7 @@ private:
       const bool isFixed = std::ranges::none_of(pathOf(actual), [&](const Part &part) {
         return std::ranges::any_of(part.subscripts, [&](const ExprPtr &each) { return variesWithin(each); });
       });
-      if (isFixed && isRepeatable(actual) &&
+      if (isFixed && isRepeatable(actual) && rootOf(actual)->shape != Shape::AssumedRank &&
           (!site.conditional || isAlwaysSafe(actual) || actual->op == Op::Variable))
         planned_.calling.leading.push_back(
             {{.path = pathOf(actual)}, "", largestSmallBytes, followsOffload(site)});

@@ -210,9 +210,10 @@ std::string Snippets::awarenessTest(const Expr &call) {
   const bool undeclared = variable->storage == Storage::Dummy && !variable->pointer &&
                           !call.procedure->explicitInterface &&
                           !variable->owner->externalNames.contains(variable->name);
-  // LOC of a function whose result has a descriptor crashes gfortran.
+  // LOC of a function whose result has a descriptor or a length crashes gfortran.
   const Variable *result = call.procedure->result;
-  const bool plain = !result || (result->rank() == 0 && !result->isIndirect() && !result->type.polymorphic);
+  const bool plain = !result || (result->rank() == 0 && !result->isIndirect() && !result->type.polymorphic &&
+                                 result->type.category != Category::Character);
   return printer_.isPure() || undeclared || !plain
              ? ".false."
              : names_.entity("is_aware") + "(" + printer_.address(call.callee) + ", " +
