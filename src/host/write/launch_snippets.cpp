@@ -65,14 +65,14 @@ Lines Snippets::noticesIf(const std::string &condition, const Notices &notices) 
 
 /// A term of zero, by which the region's implicitly typed scalars appear before the guard's BLOCK.
 std::string Snippets::implicitNames(const LaunchSite &region) {
-  std::vector<std::string> kinds;
+  std::vector<std::string> ranks;
   const auto mention = [&](const ExprPtr &node) {
     if (node->op != Op::Variable || !names_.isImplicit(*node->variable)) return;
-    const std::string kind = names_.intrinsic("kind") + "(" + printer_.print(node) + ")";
-    if (std::ranges::find(kinds, kind) == kinds.end()) kinds.push_back(kind);
+    const std::string rank = names_.intrinsic("rank") + "(" + printer_.print(node) + ")";
+    if (std::ranges::find(ranks, rank) == ranks.end()) ranks.push_back(rank);
   };
   for (const Operand &operand : region.operands) walk(operand.object, mention);
-  return kinds.empty() ? "" : " + 0*(" + support::joined(kinds, " + ") + ")";
+  return ranks.empty() ? "" : " + 0*(" + support::joined(ranks, " + ") + ")";
 }
 
 Lines Snippets::reshape(const ExprPtr &array) {

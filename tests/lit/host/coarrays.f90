@@ -29,6 +29,19 @@ contains
     shared(2)[0] = 5
     print *, sum(shared), lbound(shared), lcobound(shared)
   end subroutine
+
+  subroutine in_a_block
+    type holder
+      integer, allocatable :: values(:)
+    end type
+    block
+      type(holder), allocatable :: shared[:]
+      allocate (shared[*])
+      allocate (shared%values(n))
+      shared%values = 4 ! parallel
+      print *, sum(shared%values)
+    end block
+  end subroutine
 end module
 
 program coarrays
@@ -37,6 +50,7 @@ program coarrays
   integer, allocatable :: u(:, :), v(:, :)
   integer :: step, most
   call with_cobounds
+  call in_a_block
   allocate (u(0:n, n), v(n, n))
   u = 1
   do step = 1, 10
