@@ -309,7 +309,7 @@ private:
     }
     // The host code does not expect MATMUL to call a procedure, and a kernel would not call it.
     if (reply_.usesMatmul && isEnabled(effective_, "external-blas"))
-      return leave("kernels cannot honour '-fexternal-blas' for its MATMUL");
+      return leave("kernels cannot honour '-fexternal-blas' for its MATMUL", true);
     if (standardHidesIntrinsic())
       return leave("it calls a procedure that is intrinsic in GNU Fortran but not under '" +
                    *strictStandard(line_.flags) + "'");

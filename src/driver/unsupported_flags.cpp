@@ -155,6 +155,8 @@ std::vector<UnsupportedFlag> unsupportedAmong(const Flags &flags) {
 } // namespace
 
 std::string UnsupportedFlag::reason() const {
+  if (flag == "-fopenacc")
+    return "gfortran may use the GPU itself under '-fopenacc', which '-foffload=disable' prevents";
   return effect == FlagEffect::Unknown ? "f90cuda does not know what '" + flag + "' would mean for kernels"
                                        : "kernels cannot honour '" + flag + "'";
 }
