@@ -6,6 +6,7 @@
 #include "ir/walk.h"
 
 #include <algorithm>
+#include <array>
 
 namespace f90cuda::facts {
 using namespace ir;
@@ -64,7 +65,11 @@ public:
         liveness_(program, procedure), constructs_(constructsOf(procedure, source_, lines)) {}
 
   ProcedureThreading settle(std::vector<Remark> &remarks) {
-    for (const ThreadConstruct &construct : constructs_) outermost(construct);
+    for (const ThreadConstruct &construct : constructs_) {
+      outermost(construct);
+      if (const DirectiveLines &lines = *construct.directive.lines; lines.isOpenACC)
+        threading_.deviceStarts.push_back(lines.firstLine);
+    }
     for (const auto &[stmt, variables] : clauseReads_)
       for (const Variable *variable : variables) stmt->reads.push_back(reference(variable));
     for (const auto &[whole, lastId] : kept_) collapse(procedure_.body, whole, lastId);
@@ -166,6 +171,13 @@ void leaveAsItIs(Program &program, const Procedure &cause, const std::string &re
 }
 
 } // namespace
+
+bool needsOpenACCDevice(const Procedure &callee) {
+  constexpr std::array families{"acc_wait",   "acc_async_",     "acc_delete",  "acc_copyout", "acc_update_",
+                                "acc_detach", "acc_unmap_data", "acc_memcpy_", "acc_shutdown"};
+  return !callee.hasBody && !callee.pure &&
+         std::ranges::any_of(families, [&](const char *start) { return callee.symbol.starts_with(start); });
+}
 
 Threading settleDirectives(Program &program, DirectiveDialect dialect, std::vector<Remark> &remarks) {
   const Source &source = program.source;

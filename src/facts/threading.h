@@ -2,8 +2,7 @@
 // as serial code, and each construct now meets one of three fates:
 //
 // - It is adopted if one thread would do just what many do. Its worksharing loops may then become regions,
-// and
-//   each keeps a combined directive of its own for when it runs as written.
+//   and each keeps a combined directive of its own for when it runs as written.
 // - Otherwise it is kept as it is, and becomes one statement that is not understood.
 // - If not even that is possible, as for an orphaned directive, its procedure is left to gfortran.
 #pragma once
@@ -24,10 +23,17 @@ struct DirectedStatement {
 struct ProcedureThreading {
   std::map<int, DirectedStatement> statements; ///< By `id`.
   std::vector<int> droppedLines;               ///< The directives that those replace, or that do nothing.
+  std::vector<int> deviceStarts;               ///< Those of them that `startsOpenACCDevice` replaces.
   bool hidesCalls = false;                     ///< One of the statements has a call inside.
 };
 
 using Threading = std::map<const ir::Procedure *, ProcedureThreading>;
+
+/// gfortran's OpenACC library chooses its device, the host, at the first directive that runs. This one does
+/// nothing else.
+constexpr const char *startsOpenACCDevice = "!$acc wait";
+/// Whether it is a routine of that library which crashes if no directive has run.
+bool needsOpenACCDevice(const ir::Procedure &callee);
 
 /// Must come straight after the front end. Changes the procedures whose constructs are not adopted.
 Threading settleDirectives(ir::Program &program, ir::DirectiveDialect dialect,

@@ -15,7 +15,8 @@ HostCode generateHostCode(const ir::Program &program, const std::vector<ir::Laun
     const facts::ProcedureThreading directives =
         found == threading.end() ? facts::ProcedureThreading{} : found->second;
     hidesCalls |= directives.hidesCalls;
-    for (const int line : directives.droppedLines) editor.dropLine(line);
+    for (const int line : directives.droppedLines) editor.replaceLine(line, "");
+    for (const int line : directives.deviceStarts) editor.replaceLine(line, facts::startsOpenACCDevice);
     const ProcedurePlan plan = planProcedure(*procedure, file, regions, directives);
     spliceProcedure(editor, interfaces, program.source, *procedure, plan);
   }

@@ -34,12 +34,12 @@ struct AddedCode {
     hasCalls |= calling.needed;
     callees.insert(callees.end(), calling.markers.begin(), calling.markers.end());
     offloadsHere |= calling.offloadsHere;
-    isNeeded |= calling.foreign || !calling.indirect.empty() || !calling.libraries.empty() ||
-                !calling.foreignIfPresent.empty() || !planned.lent.empty() || !planned.leaving.empty() ||
-                !planned.atEnd.empty() || planned.leavesFirst || planned.directed ||
-                std::ranges::any_of(planned.reductions, [](const LaunchGuard &launch) {
-                  return launch.reduction.calling.needed;
-                });
+    isNeeded |=
+        calling.foreign || !calling.indirect.empty() || !calling.libraries.empty() ||
+        !calling.foreignIfPresent.empty() || !planned.lent.empty() || !planned.leaving.empty() ||
+        !planned.atEnd.empty() || planned.leavesFirst || planned.directed || planned.startsOpenACCDevice ||
+        std::ranges::any_of(planned.reductions,
+                            [](const LaunchGuard &launch) { return launch.reduction.calling.needed; });
   }
 };
 

@@ -130,6 +130,7 @@ struct StatementPlan {
   bool leavesFirst = false; ///< It hands the procedure's token on, so that its call can be a tail call.
   ScopeEnd leaving;         ///< The BLOCKs that it jumps out of.
   std::optional<DeepCopy> deepCopy; ///< What runs in its place while anything is on a device.
+  bool startsOpenACCDevice = false; ///< A region may have run in the place of all earlier directives.
   const facts::DirectedStatement *directed = nullptr;
   Notices after;
   std::vector<Notice> undefined; ///< The arrays that it has allocated.

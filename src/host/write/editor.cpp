@@ -81,8 +81,11 @@ private:
 
   /// Copies lines that hold no statement.
   void copyUpTo(int end) {
-    for (; nextLine_ < end; ++nextLine_)
-      formatter_.verbatim(editor_.droppedLines_.contains(nextLine_) ? "" : lines_[nextLine_]);
+    for (; nextLine_ < end; ++nextLine_) {
+      const auto replaced = editor_.replacedLines_.find(nextLine_);
+      formatter_.verbatim(replaced != editor_.replacedLines_.end() ? std::string_view(replaced->second)
+                                                                   : std::string_view(lines_[nextLine_]));
+    }
   }
 
   bool mustBeRewritten(StatementId first, StatementId last) const {

@@ -29,8 +29,8 @@ public:
   /// A replacement supersedes those that lie inside its range.
   void replace(ir::StatementId id, ir::TextRange range, std::string text);
   void replace(ir::StatementId id, std::string text);
-  /// Leaves out a physical line that holds no statement.
-  void dropLine(int line) { droppedLines_.insert(line); }
+  /// For a physical line that holds no statement.
+  void replaceLine(int line, std::string text) { replacedLines_[line] = std::move(text); }
   /// Marks the end of a `DO label` loop. If anything is put next to `tail`, the loop becomes a block DO.
   void endLabelledDo(ir::StatementId head, ir::TextRange label, ir::StatementId tail);
 
@@ -68,7 +68,7 @@ private:
 
   const ir::Source &source_;
   std::map<ir::StatementId, Edit> edits_;
-  std::set<int> droppedLines_;
+  std::map<int, std::string> replacedLines_;
 };
 
 } // namespace f90cuda::host

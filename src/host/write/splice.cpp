@@ -111,6 +111,7 @@ private:
     append(lines, snippets_.scopeEnd(planned.leaving));
     if (stmt.kind == Kind::Return) append(lines, exit_);
     if (planned.deepCopy) append(lines, snippets_.deepCopy(*planned.deepCopy));
+    if (planned.startsOpenACCDevice) lines.emplace_back(facts::startsOpenACCDevice);
     if (planned.directed) append(lines, planned.directed->opening);
     return lines;
   }
