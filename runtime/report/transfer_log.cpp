@@ -32,7 +32,7 @@ std::string TransferLog::nameIn(Span span) const {
 
 void TransferLog::add(const std::string &array, Direction direction, std::size_t bytes) {
   const bool isRegions = region_ && Because::current != Need::Retreat;
-  copies_[{array, direction, region_, region_ ? Stack{} : currentStack(),
+  copies_[{array, direction, region_, region_ ? Stack{} : stacks_.current(),
            isRegions ? Need::Region : Because::current}]
       .addCopy(bytes);
 }

@@ -3,7 +3,7 @@
 
 #include "memory/footprint_checks.h"
 #include "report/profile.h"
-#include "support/stack_trace.h"
+#include "support/stack_memo.h"
 #include "targets/target.h"
 
 #include <tuple>
@@ -67,6 +67,7 @@ private:
   Target &device_;
   const RegionRecord *region_ = nullptr;
   std::optional<Span> standsFor_;
+  StackMemo stacks_;
   std::map<Address, Named> names_; ///< By their ends. They do not overlap.
   std::map<std::tuple<std::string, Direction, const RegionRecord *, Stack, Need>, Traffic> copies_;
 };

@@ -69,9 +69,8 @@ Frame frameOf(std::string_view function, std::string_view location) {
 } // namespace
 
 Stack currentStack() {
-  constexpr int deepest = 24;
-  void *returns[deepest];
-  Stack stack(backtrace(returns, deepest));
+  void *returns[deepestStack];
+  Stack stack(backtrace(returns, deepestStack));
   // A call returns to the instruction after it, which may be on the next line.
   std::transform(returns, returns + stack.size(), stack.begin(),
                  [](void *next) { return addressOf(next) - 1; });

@@ -11,6 +11,7 @@ namespace f90cuda::runtime {
 
 /// Addresses within the calls that are in progress, innermost first.
 using Stack = std::vector<Address>;
+constexpr std::size_t deepestStack = 24;
 
 Stack currentStack();
 /// In a signal's handler: the stack of the instruction that raised it, without the system's libraries.
