@@ -84,8 +84,9 @@ public:
 private:
   Advice *add(const std::optional<Obstacle> &cause, double seconds) {
     if (!cause || cause->place.file.empty()) return nullptr;
-    Advice &advice =
-        byPlace_.try_emplace({cause->place.file, cause->place.line}, Advice{*cause}).first->second;
+    // A late start is no fault of its line, which may have advice of its own.
+    const SourceLines place = cause->code == "late-start" ? SourceLines() : cause->place;
+    Advice &advice = byPlace_.try_emplace({place.file, place.line}, Advice{*cause}).first->second;
     advice.gainSeconds += seconds;
     return &advice;
   }

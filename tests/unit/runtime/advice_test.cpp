@@ -69,5 +69,15 @@ TEST(Advice, NamesTheRegionIfAForeignCallerHasNoLineNumbers) {
   EXPECT_EQ(advice[0].place.line, 7);
 }
 
+TEST(Advice, DoesNotBlameALibraryCallsCopiesForALateStart) {
+  RunProfile profile{.transfers = {download("u", 7, Need::Read, 1)}};
+  profile.regions.emplace_back().explanations[{Place::Original, "too little work so far"}].runs = 1;
+  const CallChain call{.frames = {{"solve", "a.f90", 7}}, .library = "libfftw3"};
+  const std::vector<Advice> advice = adviceFor(profile, {.samples = {{call, 9}}, .callers = {call}});
+  ASSERT_EQ(advice.size(), 2U);
+  EXPECT_EQ(advice[0].code, "late-start");
+  EXPECT_EQ(advice[1].gainSeconds, 1);
+}
+
 } // namespace
 } // namespace f90cuda::runtime
