@@ -24,6 +24,8 @@ set(F90CUDA_SANITIZERS "" CACHE STRING "As for -fsanitize=; compiled programs th
 if(F90CUDA_SANITIZERS)
   # Flang's libraries have no type information for the vptr check.
   add_compile_options(-fsanitize=${F90CUDA_SANITIZERS} -fno-sanitize=vptr -fno-sanitize-recover=all -g1)
+  # Instrumented code misleads this warning of GCC's.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_link_options(-fsanitize=${F90CUDA_SANITIZERS})
   set(CMAKE_CXX_FLAGS_RELEASE "-O1")
 endif()
