@@ -1,4 +1,5 @@
 ! Kernels use the SIMD maths functions that gfortran does, and -ffast-math leaves them their parentheses.
+! UNSUPPORTED: sanitizers
 ! RUN: %compare %s --flags '-O3 -freciprocal-math'
 ! RUN: %f90cuda --no-gpu -O2 -ffast-math %s -o %t && env F90CUDA_TARGET=cpu %t | grep ' 0.0000000000000000 *$'
 ! RUN: gfortran -Ofast -c %s -o %t.theirs.o

@@ -36,6 +36,11 @@ protected:
     return execution.place();
   }
 
+  /// For a test that starts the runtime again: a loaded kernel points into the earlier one.
+  void forgetKernels() {
+    for (Kernel &kernel : kernels) kernel.handle = nullptr;
+  }
+
   static void callForeignCode() { f90cuda2_calling(static_cast<std::int32_t>(Caller::Foreign)); }
 
   static constexpr unsigned intsInMebibyte = mebibyte / sizeof(int);

@@ -20,6 +20,7 @@ protected:
 TEST_F(Sharing, TheProgramKeepsItsCurrentContextOrItsLackOfOne) {
   for (const int chosen : {-1, 0, 1}) {
     if (chosen >= 0) stand_in::setDevice(chosen);
+    forgetKernels();
     start();
     EXPECT_EQ(stand_in::currentDevice(), chosen);
     const HeapArray a = heapArray(1000);

@@ -42,6 +42,7 @@ TEST_F(Start, ThreadsCarryOnAndTheSwitchComesAtTheSameStepHoweverLongTheStartTak
   ASSERT_LT(steps, 1000);
   EXPECT_EQ(hostRead(&a[0]), steps + 1);
 
+  forgetKernels();
   restart({.threadCount = 4});
   stand_in::startsBegun = 0;
   stepIntoHeldStart();
