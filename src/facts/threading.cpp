@@ -67,7 +67,9 @@ public:
   ProcedureThreading settle(std::vector<Remark> &remarks) {
     for (const ThreadConstruct &construct : constructs_) {
       outermost(construct);
-      if (const DirectiveLines &lines = *construct.directive.lines; lines.isOpenACC)
+      // Added declarations go just before the first executable statement.
+      if (const DirectiveLines &lines = *construct.directive.lines;
+          lines.isOpenACC && lines.firstLine > source_.statements[procedure_.firstExecutable].firstLine)
         threading_.deviceStarts.push_back(lines.firstLine);
     }
     for (const auto &[stmt, variables] : clauseReads_)

@@ -29,4 +29,17 @@ program openacc_routines
   if (acc_async_test(1)) call acc_wait_all()
   print *, sum(a)
   call acc_delete(a)
+  call starts_with_directive
+  print *, sum(a)
+contains
+  subroutine starts_with_directive
+    integer :: row, column
+    !$acc kernels async(2)
+    do column = 1, n ! parallel
+      do row = 1, n
+        a(row, column) = row + column
+      end do
+    end do
+    !$acc end kernels
+  end subroutine
 end program
