@@ -60,6 +60,8 @@ bool mostlyDeclined(const RegionRecord &region) {
   return declined > others;
 }
 
+constexpr const char *lateStartCode = "late-start";
+
 class Adviser {
 public:
   Adviser(const RunProfile &profile, const Findings &findings)
@@ -85,7 +87,7 @@ private:
   Advice *add(const std::optional<Obstacle> &cause, double seconds) {
     if (!cause || cause->place.file.empty()) return nullptr;
     // A late start is no fault of its line, which may have advice of its own.
-    const SourceLines place = cause->code == "late-start" ? SourceLines() : cause->place;
+    const SourceLines place = cause->code == lateStartCode ? SourceLines() : cause->place;
     Advice &advice = byPlace_.try_emplace({place.file, place.line}, Advice{*cause}).first->second;
     advice.gainSeconds += seconds;
     return &advice;
@@ -215,7 +217,7 @@ private:
   /// One piece of advice for all such regions, at the place of the first.
   Obstacle lateStartOf(const SourceLines &place) {
     if (!lateStart_)
-      lateStart_ = {place, "late-start", "this and other work ran on the host before the GPU was started",
+      lateStart_ = {place, lateStartCode, "this and other work ran on the host before the GPU was started",
                     "Set F90CUDA_TARGET=gpu, if the run is always this long."};
     return *lateStart_;
   }

@@ -6,7 +6,6 @@
 #include "ir/walk.h"
 
 #include <algorithm>
-#include <array>
 
 namespace f90cuda::facts {
 using namespace ir;
@@ -67,10 +66,7 @@ public:
   ProcedureThreading settle(std::vector<Remark> &remarks) {
     for (const ThreadConstruct &construct : constructs_) {
       outermost(construct);
-      // Added declarations go just before the first executable statement.
-      if (const DirectiveLines &lines = *construct.directive.lines;
-          lines.isOpenACC && lines.firstLine > source_.statements[procedure_.firstExecutable].firstLine)
-        threading_.deviceStarts.push_back(lines.firstLine);
+      if (construct.directive.lines->isOpenACC) startDeviceAt(construct.directive.lines->firstLine);
     }
     for (const auto &[stmt, variables] : clauseReads_)
       for (const Variable *variable : variables) stmt->reads.push_back(reference(variable));
@@ -82,6 +78,25 @@ public:
 private:
   void drop(const DirectiveLines &lines) {
     for (int line = lines.firstLine; line <= lines.lastLine; ++line) threading_.droppedLines.push_back(line);
+  }
+
+  void startDeviceAt(int line) {
+    procedure_.holdsOpenACC = true;
+    markHolders(procedure_.body, line);
+    // Added declarations go just before the first executable statement.
+    if (line < source_.statements[procedure_.firstExecutable].firstLine)
+      threading_.startsDeviceOnEntry = true;
+    else
+      threading_.deviceStarts.push_back(line);
+  }
+
+  void markHolders(Body &body, int line) const {
+    for (Stmt &stmt : body) {
+      stmt.holdsOpenACC |= stmt.head != noStatement && line > source_.statements[stmt.head].firstLine &&
+                           line < source_.statements[stmt.tail].lastLine;
+      markHolders(stmt.body, line);
+      markHolders(stmt.otherwise, line);
+    }
   }
 
   void outermost(const ThreadConstruct &construct) {
@@ -173,13 +188,6 @@ void leaveAsItIs(Program &program, const Procedure &cause, const std::string &re
 }
 
 } // namespace
-
-bool needsOpenACCDevice(const Procedure &callee) {
-  constexpr std::array families{"acc_wait",   "acc_async_",     "acc_delete",  "acc_copyout", "acc_update_",
-                                "acc_detach", "acc_unmap_data", "acc_memcpy_", "acc_shutdown"};
-  return !callee.hasBody && !callee.pure &&
-         std::ranges::any_of(families, [&](const char *start) { return callee.symbol.starts_with(start); });
-}
 
 Threading settleDirectives(Program &program, DirectiveDialect dialect, std::vector<Remark> &remarks) {
   const Source &source = program.source;

@@ -24,16 +24,16 @@ struct ProcedureThreading {
   std::map<int, DirectedStatement> statements; ///< By `id`.
   std::vector<int> droppedLines;               ///< The directives that those replace, or that do nothing.
   std::vector<int> deviceStarts;               ///< Those of them that `startsOpenACCDevice` replaces.
+  bool startsDeviceOnEntry = false;            ///< One comes before the first statement.
   bool hidesCalls = false;                     ///< One of the statements has a call inside.
 };
 
 using Threading = std::map<const ir::Procedure *, ProcedureThreading>;
 
-/// gfortran's OpenACC library chooses its device, the host, at the first directive that runs. This one does
-/// nothing else.
+/// gfortran's OpenACC library starts its device, the host, at the first directive that runs. Before then most
+/// of its routines crash, and afterwards `acc_init` does. So this directive, which does nothing else, runs
+/// just when one of the program's would have.
 constexpr const char *startsOpenACCDevice = "!$acc wait";
-/// Whether it is a routine of that library which crashes if no directive has run.
-bool needsOpenACCDevice(const ir::Procedure &callee);
 
 /// Must come straight after the front end. Changes the procedures whose constructs are not adopted.
 Threading settleDirectives(ir::Program &program, ir::DirectiveDialect dialect,

@@ -33,6 +33,7 @@ struct Procedure {
   Body body;                            ///< A statement function's is one assignment to `result`.
   std::vector<const Variable *> locals; ///< All that it declares outside BLOCKs, but for dummies and result.
   std::vector<ExprPtr> specifications;  ///< Bounds and lengths that are evaluated on entry.
+  bool holdsOpenACC = false;            ///< As for a statement.
   std::string
       fingerprint; ///< Set when the body came from a side file: a hash that the linked code must match.
 

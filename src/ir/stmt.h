@@ -83,6 +83,7 @@ struct Stmt {
   int construct = 0;
   std::vector<const Variable *> locals;
   std::vector<Association> associations;
+  bool holdsOpenACC = false; ///< A directive inside it may be the first: see facts::startsOpenACCDevice.
 
   // The source text. A Continue that stands for a label on an END statement has no head.
   Form form = Form::Plain;

@@ -26,6 +26,8 @@ Entry entryOf(RefusalCode code) {
             "Draw an array of numbers before the loop, or take equally many in each iteration."};
   case RefusalCode::StrictFp: return {"strict-fp", "Compile this file without --strict-fp."};
   case RefusalCode::Directive: return {"directive", "Remove the directive."};
+  case RefusalCode::InnerOpenACC:
+    return {"inner-openacc", "Move the directive to this loop, or compile without -fopenacc."};
   case RefusalCode::TooShort: return {"too-short", "Nothing is needed. Look at the loop around it."};
   case RefusalCode::NeverHolds:
     return {"never-holds", "Check its bounds and subscripts, which make the iterations overlap."};

@@ -21,6 +21,7 @@ enum class RefusalCode : std::uint8_t {
   RandomNumbers,
   StrictFp,
   Directive,
+  InnerOpenACC,
   TooShort,
   NeverHolds,
   // What they call.

@@ -62,6 +62,8 @@ struct Region {
   VariableSet scanned;
   /// Whether the original code may leave a loop, so that kernels run iterations that it does not.
   bool speculates = false;
+  /// Of a statement or a callee that holds an OpenACC directive, which its kernels would skip.
+  std::optional<Location> skippedOpenACC;
   bool deviceMayAbandon = false; ///< A kernel for a device has checks that `body` has not.
 };
 

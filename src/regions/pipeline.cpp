@@ -202,6 +202,8 @@ CompiledRegion compile(const Candidate &candidate, facts::Liveness &liveness, Pa
         throw Refusal(RefusalCode::NotFusible, "redoing a sum in its original order would take a checkpoint");
     });
   }
+  if (region.skippedOpenACC)
+    throw Refusal(RefusalCode::InnerOpenACC, "an OpenACC directive runs inside it", *region.skippedOpenACC);
   if (passedOver) return compiled;
 
   // The planner calls this for each nest, once for a device and once for the CPU.

@@ -111,6 +111,7 @@ void fields(Is<ir::Stmt> auto &node, auto &&field) {
   field("construct", node.construct);
   field("locals", node.locals);
   field("associations", node.associations);
+  field("holdsOpenACC", node.holdsOpenACC);
   field("initializedLocals", node.initializedLocals);
 }
 
@@ -139,6 +140,7 @@ void bodyFields(Is<ir::Procedure> auto &node, auto &&field) {
   field("body", node.body);
   field("locals", node.locals);
   field("specifications", node.specifications);
+  field("holdsOpenACC", node.holdsOpenACC);
 }
 
 void fields(Is<ir::Procedure> auto &node, auto &&field) {

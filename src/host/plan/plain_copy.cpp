@@ -34,12 +34,12 @@ struct AddedCode {
     hasCalls |= calling.needed;
     callees.insert(callees.end(), calling.markers.begin(), calling.markers.end());
     offloadsHere |= calling.offloadsHere;
-    isNeeded |=
-        calling.foreign || !calling.indirect.empty() || !calling.libraries.empty() ||
-        !calling.foreignIfPresent.empty() || !planned.lent.empty() || !planned.leaving.empty() ||
-        !planned.atEnd.empty() || planned.leavesFirst || planned.directed || planned.startsOpenACCDevice ||
-        std::ranges::any_of(planned.reductions,
-                            [](const LaunchGuard &launch) { return launch.reduction.calling.needed; });
+    isNeeded |= calling.foreign || !calling.indirect.empty() || !calling.libraries.empty() ||
+                !calling.foreignIfPresent.empty() || !planned.lent.empty() || !planned.leaving.empty() ||
+                !planned.atEnd.empty() || planned.leavesFirst || planned.directed ||
+                std::ranges::any_of(planned.reductions, [](const LaunchGuard &launch) {
+                  return launch.reduction.calling.needed;
+                });
   }
 };
 
@@ -75,7 +75,7 @@ public:
 
   /// Returns whether that leaves its loops nothing to gain.
   bool chooseWhole(const Modifications &modified) {
-    if (procedure_.kind == ProcedureKind::Main || !plan_.atEnd.finalized.empty() ||
+    if (procedure_.kind == ProcedureKind::Main || procedure_.holdsOpenACC || !plan_.atEnd.finalized.empty() ||
         procedure_.end - procedure_.firstExecutable > mostStatementsInProcedure ||
         !canBeCopied(procedure_.body, procedure_.firstExecutable, procedure_.end - 1))
       return false;
@@ -138,7 +138,7 @@ private:
 
   bool canBeCopied(const Stmt &loop) const {
     return loop.head != noStatement && loop.tail - loop.head <= mostStatements && !loop.isNamed &&
-           canBeCopied(loop.body, loop.head + 1, loop.tail) &&
+           !loop.holdsOpenACC && canBeCopied(loop.body, loop.head + 1, loop.tail) &&
            !contains(loop.body, [](const Stmt &stmt) { return stmt.kind == Kind::Return; });
   }
 

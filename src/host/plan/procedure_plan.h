@@ -99,7 +99,8 @@ struct LaunchGuard {
   /// If the guard finds the region too small, nothing is on a device, and all the regions in it are too
   /// small.
   bool coversInside = false;
-  bool originalIsThreaded = false; ///< By OpenMP.
+  bool originalIsThreaded = false;  ///< By OpenMP.
+  bool startsOpenACCDevice = false; ///< A directive stands between its statements.
 };
 
 /// When a loop runs as its plain copy: see plain_copy.h.
@@ -130,7 +131,6 @@ struct StatementPlan {
   bool leavesFirst = false; ///< It hands the procedure's token on, so that its call can be a tail call.
   ScopeEnd leaving;         ///< The BLOCKs that it jumps out of.
   std::optional<DeepCopy> deepCopy; ///< What runs in its place while anything is on a device.
-  bool startsOpenACCDevice = false; ///< A region may have run in the place of all earlier directives.
   const facts::DirectedStatement *directed = nullptr;
   Notices after;
   std::vector<Notice> undefined; ///< The arrays that it has allocated.
@@ -157,6 +157,7 @@ struct ProcedurePlan {
   std::map<const ir::Stmt *, StatementPlan> statements;
   bool takesToken = false;
   bool entersAtLaunch = false; ///< It calls nothing that cares, so its token can wait for a launch.
+  bool startsOpenACCDevice = false;
   std::vector<const ir::Variable *> declared; ///< Large objects, on the first entry.
   std::vector<Notice> undefined;              ///< Its own arrays, on every entry.
   Notices result;

@@ -138,7 +138,6 @@ private:
     const Expr &call = *site.call;
     const CalleeKind kind = file_.kindOf(call);
     offloads_ |= kind != CalleeKind::Quiet;
-    planned_.startsOpenACCDevice |= call.procedure && needsOpenACCDevice(*call.procedure);
     calling.offloadsHere |= kind == CalleeKind::Offloads;
     const bool isKnown = kind == CalleeKind::Quiet || kind == CalleeKind::Offloads;
     if (isKnown ? file_.entryReadsOf(*call.procedure).polymorphicDummy : kind != CalleeKind::Foreign)

@@ -39,6 +39,16 @@ void emptyInside(ProcedurePlan &plan, const Stmt &loop, const FileSummary &file)
   });
 }
 
+void planDeviceStarts(ProcedurePlan &plan, const ProcedureThreading &threading, const Source &source) {
+  plan.startsOpenACCDevice = threading.startsDeviceOnEntry;
+  for (StatementPlan &planned : plan.statements | std::views::values)
+    for (LaunchGuard &launch : planned.launches)
+      launch.startsOpenACCDevice = std::ranges::any_of(threading.deviceStarts, [&](int line) {
+        return line > source.statements[launch.first->tail].lastLine &&
+               line < source.statements[launch.last->tail].firstLine;
+      });
+}
+
 } // namespace
 
 std::set<int> statementsInsideDirected(const Procedure &procedure, const ProcedureThreading &threading) {
@@ -52,6 +62,7 @@ std::set<int> statementsInsideDirected(const Procedure &procedure, const Procedu
 
 void planDirected(ProcedurePlan &plan, const Procedure &procedure, const ProcedureThreading &threading,
                   const FileSummary &file) {
+  planDeviceStarts(plan, threading, file.source());
   if (threading.statements.empty()) return;
   walkDivisible(procedure.body, [&](const Stmt &stmt) {
     const auto directed = threading.statements.find(stmt.id);

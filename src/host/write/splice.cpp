@@ -38,6 +38,7 @@ public:
       editor_.above(procedure_.firstExecutable, {"  return", "end if"});
     }
     editor_.above(procedure_.firstExecutable, entry);
+    if (plan_.startsOpenACCDevice) editor_.above(procedure_.firstExecutable, {startsOpenACCDevice});
   }
 
 private:
@@ -85,6 +86,7 @@ private:
   Lines opening(const Stmt &stmt, const StatementPlan &planned) {
     Lines lines;
     for (const LaunchGuard &launch : planned.launches) {
+      if (launch.startsOpenACCDevice) lines.emplace_back(startsOpenACCDevice);
       const bool isInnermost = &launch == &planned.launches.back();
       append(lines, snippets_.launch(
                         launch, isInnermost && noticesGoInGuard(stmt, planned) ? planned.before : Notices{},
@@ -111,7 +113,6 @@ private:
     append(lines, snippets_.scopeEnd(planned.leaving));
     if (stmt.kind == Kind::Return) append(lines, exit_);
     if (planned.deepCopy) append(lines, snippets_.deepCopy(*planned.deepCopy));
-    if (planned.startsOpenACCDevice) lines.emplace_back(facts::startsOpenACCDevice);
     if (planned.directed) append(lines, planned.directed->opening);
     return lines;
   }

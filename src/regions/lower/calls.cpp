@@ -70,6 +70,7 @@ Value inlineCall(Lowering &state, const ir::Procedure &callee, int id,
     state.region.host.requiredSymbols.insert(state.source.offer
                                                  ? storedSymbol(callee.fingerprint)
                                                  : bodySymbol(callee.symbol, callee.fingerprint));
+  if (callee.holdsOpenACC) state.region.skippedOpenACC = callee.location;
   const Scoped notBinding(state.isBinding, false);
   const Scoped notAssigning(state.beingAssigned, nullptr);
   const auto deeper = state.scopes.enterConstruct();

@@ -294,6 +294,7 @@ void lowerStatement(Lowering &state, const ir::Stmt &stmt, Body &out) {
   const bool isConstruct = stmt.kind == Kind::While || !stmt.body.empty() || !stmt.otherwise.empty();
   const int exit = isConstruct ? state.region.symbols.newId() : 0;
   if (isConstruct) state.scopes.frame().exits[stmt.id] = exit;
+  if (stmt.holdsOpenACC) state.region.skippedOpenACC = stmt.location;
   const std::size_t start = out.size();
   lowerByKind(state, stmt, out);
   const std::span<Stmt> lowered = std::span(out).subspan(start);
