@@ -1,5 +1,6 @@
 #include "codegen/cpp/statements.h"
 
+#include <cmath>
 #include <stdexcept>
 
 namespace f90cuda::codegen {
@@ -17,6 +18,21 @@ bool isIncrement(const Assign &assign) {
 
 void writeUnrolling(int times, CodeWriter &out) {
   if (times != 0) out.line("#pragma unroll " + std::to_string(times));
+}
+
+/// The step after the last trip may overflow. A C++ compiler that can foresee that drops the trip, or the
+/// loop's end. Other loops keep a signed step, without which they are not vectorised.
+bool mustWrap(const Range &range) {
+  constexpr double longStep = 1 << 16;
+  const auto step = static_cast<double>(constantOf(range.step).value_or(0));
+  const auto last = static_cast<double>(constantOf(range.last).value_or(0));
+  return std::abs(step) >= longStep || std::abs(last + step) >= std::ldexp(1, 8 * range.index->type.kind - 1);
+}
+
+std::string stepOf(const Range &range) {
+  const std::string &index = range.index->name;
+  if (range.index->type.kind < 4 || !mustWrap(range)) return index + " += " + index + "Step";
+  return index + " += Unsigned" + std::to_string(range.index->type.kind) + "(" + index + "Step)";
 }
 
 } // namespace
@@ -43,7 +59,7 @@ int openLoop(const Range &range, bool hasFixedEnd, const ExprPrinter &printer, C
   if (!pragma.empty()) out.line(pragma);
   const std::string start = "for (" + index + " = " + printer.linear(range.first) + "; ";
   if (step == 0)
-    out.open(start + index + "Left > 0; --" + index + "Left, " + index + " += " + index + "Step)");
+    out.open(start + index + "Left > 0; --" + index + "Left, " + stepOf(range) + ")");
   else
     out.open(start + index + (step > 0 ? " <= " : " >= ") +
              (isPlain ? printer.linearTerm(range.last) : index + "Last") + "; " +

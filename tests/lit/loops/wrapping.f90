@@ -36,6 +36,18 @@ program wrapping
     end do
   end do
   print *, picked(1), picked(n)
+  do i = 1, n
+    do j = 5, huge(j) - 3, 50000000
+      picked(i) = ieor(picked(i), j)/2 ! parallel
+    end do
+    do j = -5, -last, -700000000
+      picked(i) = ieor(picked(i), j)/2
+    end do
+    do j = huge(j) - 60, huge(j) - 1, 3
+      picked(i) = ieor(picked(i), j)/2 + i
+    end do
+  end do
+  print *, picked(1), picked(n)
   do i8 = 1, huge(i8) - command_argument_count(), 2_8**56
     total = total + mod(i8, 7_8)
   end do
