@@ -8,6 +8,8 @@ set_target_properties(f90cuda_runtime PROPERTIES
 target_include_directories(f90cuda_runtime PUBLIC include PRIVATE .)
 target_compile_options(f90cuda_runtime PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition -ffunction-sections -fdata-sections>)
+# A sanitizer's own variables may lie in the pages that these handlers protect.
+set_source_files_properties(support/page_traps.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 if(NVCC)
   # NVTX is only headers, which come with the toolkit.
   find_path(NVTX_HEADERS nvtx3/nvToolsExt.h HINTS ${CUDA_FOLDER}/include ${CUDA_FOLDER}/targets/x86_64-linux/include)

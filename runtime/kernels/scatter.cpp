@@ -29,11 +29,11 @@ void launchHistogram(Execution &execution, Kernel &kernel, void *body, Histogram
   launchBlocks(execution, kernel, blocks, sharedBytes, Opaque{body}, histogram, space);
 }
 
-ThreadBins::ThreadBins(Execution &execution, Index bytes, Index iterations) : execution_(execution) {
+ThreadBins::ThreadBins(Execution &execution, std::size_t bytes, Index iterations) : execution_(execution) {
   constexpr Index cacheLinePair = 128;
   const int threads = execution.threads();
-  if (bytes <= 0 || threads == 1 || !execution.copiesBins(bytes, iterations)) return;
-  spacing_ = partsNeeded(bytes, cacheLinePair) * cacheLinePair;
+  if (bytes == 0 || threads == 1 || !execution.copiesBins(bytes, iterations)) return;
+  spacing_ = partsNeeded(static_cast<Index>(bytes), cacheLinePair) * cacheLinePair;
   memory_ = static_cast<char *>(std::aligned_alloc(cacheLinePair, spacing_ * threads));
   if (memory_)
     forEachPart(execution, threads, [this](Index thread) { std::memset(of(thread), 0, spacing_); });

@@ -156,8 +156,10 @@ Arguments hostFlags(const CommandLine &line, const Input &source, bool fixedForm
 
 Arguments sanitizerFlags() {
   const char *const sanitizers = SANITIZERS;
-  return *sanitizers ? Arguments{std::string("-fsanitize=") + sanitizers, "-fno-sanitize-recover=all"}
-                     : Arguments{};
+  if (!*sanitizers) return {};
+  // An array's origin lies outside it, and that of an empty array lies near null.
+  return {std::string("-fsanitize=") + sanitizers, "-fno-sanitize=pointer-overflow",
+          "-fno-sanitize-recover=all"};
 }
 
 Arguments cxxFlags(const CommandLine &line) {

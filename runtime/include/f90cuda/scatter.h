@@ -70,7 +70,7 @@ void launchHistogram(Execution &execution, Kernel &kernel, void *body, Histogram
 /// Cleared copies of the bins for the CPU's threads, unless they would cost more than they save.
 class ThreadBins {
 public:
-  ThreadBins(Execution &execution, Index bytes, Index iterations);
+  ThreadBins(Execution &execution, std::size_t bytes, Index iterations);
   ~ThreadBins();
   ThreadBins(const ThreadBins &) = delete;
   ThreadBins &operator=(const ThreadBins &) = delete;
@@ -211,7 +211,7 @@ template <class T> class Tally {
 public:
   Tally(Execution &execution, T *bins, Index binCount, Index iterations)
       : bins_(bins), binCount_(binCount), isAlone_(execution.threads() == 1),
-        copies_(execution, binCount * Index{sizeof(T)}, iterations) {}
+        copies_(execution, binCount * sizeof(T), iterations) {}
 
   CopiedBins<false, std::size_t> of(Index thread) const {
     if (isAlone_) return {bins_, SIZE_MAX, bins_, 1};

@@ -146,7 +146,8 @@ public:
   ScalarOperand(Execution &execution, const char *label, std::int64_t address, bool written)
       : ScalarFootprint(execution, label, address, sizeof(T), written) {}
 
-  T load() const { return *static_cast<const T *>(value_); }
+  /// A dangling pointer's target may be read too, though never used.
+  [[gnu::no_sanitize_address]] T load() const { return *static_cast<const T *>(value_); }
   void store(T value) const { storeBytes(&value); }
 };
 
