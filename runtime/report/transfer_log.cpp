@@ -14,7 +14,10 @@ void TransferLog::beginRegion(const RegionRecord &region, Footprints footprints)
 
 void TransferLog::name(Span span, const char *array) {
   if (span.empty()) return;
-  for (auto it = names_.upper_bound(span.begin); it != names_.end() && it->second.begin < span.end;) {
+  auto it = names_.upper_bound(span.begin);
+  if (it != names_.end() && contains({it->second.begin, it->first}, span) && it->second.array == array)
+    return;
+  while (it != names_.end() && it->second.begin < span.end) {
     if (it->second.begin < span.begin) names_.emplace(span.begin, it->second);
     if (it->first > span.end) {
       it->second.begin = span.end;
@@ -22,7 +25,7 @@ void TransferLog::name(Span span, const char *array) {
     }
     it = names_.erase(it);
   }
-  names_.emplace(span.end, Named{span.begin, array});
+  names_.emplace_hint(it, span.end, Named{span.begin, array});
 }
 
 std::string TransferLog::nameIn(Span span) const {
@@ -38,7 +41,7 @@ void TransferLog::add(const std::string &array, Direction direction, std::size_t
 }
 
 template <class Copy> void TransferLog::timed(Direction direction, const Copy &copy) {
-  if (direction == Direction::ToHost) {
+  if (direction == Direction::ToHost && device_.busy()) {
     const Doing waiting(Activity::Waiting);
     device_.wait();
   }

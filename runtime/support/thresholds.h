@@ -162,11 +162,11 @@ constexpr std::size_t mostKnownBatches = 256;
 
 /// The host's time is sampled this often. A sample takes a few microseconds.
 constexpr auto samplingPeriod = std::chrono::milliseconds(2);
-/// Two events take a few microseconds too. So after its first runs, a region that is briefer than this is
-/// timed in only one run of so many, as are merged launches.
-constexpr double briefKernel = 100e-6;
+/// Two events take the host about ten microseconds, which is 1% of this. After its first runs, a briefer
+/// region is timed in only one run of so many, as are merged launches.
+constexpr double briefKernel = 1e-3;
 constexpr std::uint64_t fullyTimedRuns = 64;
-constexpr std::uint64_t runsForOneTimed = 16;
+constexpr std::uint64_t runsForOneTimed = 32;
 /// Advice must be worth this share of the run.
 constexpr double leastAdvisedShare = 0.02;
 /// A region with fewer iterations leaves much of a GPU idle, so the loop around it is worth freeing.
