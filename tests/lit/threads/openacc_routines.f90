@@ -79,7 +79,12 @@ program openacc_routines
   call finish
 contains
   subroutine finish
-    call acc_wait_all()
+    procedure(), pointer :: unseen
+    external :: acc_wait_all_h
+    unseen => acc_wait_all_h
+    call unseen()
+    if (acc_async_test(1)) call acc_wait_all()
+    call acc_delete(a)
     print *, sum(int(a, 8))
     call restart
   end subroutine
